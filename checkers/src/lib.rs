@@ -1,0 +1,9 @@
+//! What is true of an input or an output: parsers, validators, reference
+//! solvers and comparers. Nothing here draws a random number.
+//!
+//! This crate is internal to the `whittle` command. Its items may change in any release.
+
+mod input_error;
+pub mod text;
+
+pub use input_error::InputError;

@@ -1,0 +1,14 @@
+//! What to try: the seeded stream, the strategies and the shrink passes of each
+//! problem, behind one [`Problem`] interface. Nothing here starts a process or prints.
+//!
+//! This crate is internal to the `whittle` command. Its items may change in any release.
+
+mod gate;
+mod problem;
+mod recipe;
+mod stream;
+
+pub use gate::{Gate, Oracle, Ranking, Stopped};
+pub use problem::{Coverage, Enumeration, Measure, Problem, Scale, Strategy, Subtask};
+pub use recipe::{MAX_SEED, Recipe, Refusal, SizeRange};
+pub use stream::Stream;

@@ -1,0 +1,124 @@
+//! The interface that built-in problems and specs share.
+
+use whittle_checkers::InputError;
+
+use crate::{Oracle, Recipe, Refusal};
+
+/// Everything that the commands need to know of a problem's inputs.
+///
+/// An `input` argument is a text that [`Problem::validate`] accepts.
+pub trait Problem: Send + Sync {
+    /// The input format and its bounds, in a few lines of plain text.
+    fn input_format(&self) -> String;
+
+    fn strategies(&self) -> Vec<Strategy>;
+
+    /// From the tightest bounds to the loosest. Empty for a pass-or-fail problem.
+    fn subtasks(&self) -> Vec<Subtask>;
+
+    /// A valid input: a pure function of the recipe, frozen at release.
+    fn generate(&self, recipe: &Recipe) -> Result<String, Refusal>;
+
+    /// About how large `generate` will make the input, at a fraction of its cost.
+    fn forecast(&self, recipe: &Recipe) -> Result<Scale, Refusal>;
+
+    /// Strict, as a judge is. `subtask` is a name from [`Problem::subtasks`].
+    fn validate(&self, text: &str, subtask: Option<&str>) -> Result<(), InputError>;
+
+    /// The valid input that `text` means, forgiving its layout.
+    fn tidy(&self, text: &str) -> Result<String, InputError>;
+
+    fn measure(&self, input: &str) -> Measure;
+
+    /// The simplest input that the passes find to fail, starting from a failing `input`.
+    /// It stays within `subtask`. When the oracle stops, the best so far is returned.
+    fn shrink(&self, input: &str, subtask: Option<&str>, oracle: &mut dyn Oracle) -> String;
+
+    /// Every valid input within the recipe's size and subtask, or why that is out of reach.
+    fn enumerate(&self, recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal>;
+
+    /// At most `count` recipes for a contest's tests, most valuable first, reaching every subtask.
+    fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe>;
+
+    /// Which bounds and answer classes these inputs reach.
+    fn coverage(&self, inputs: &[&str]) -> Vec<Coverage>;
+
+    /// One C++17 file, needing only the standard library, that reads an input on stdin and
+    /// exits 42 if it is valid, else 43. `--group NAME` adds a subtask's bounds.
+    fn standalone_validator(&self) -> String;
+
+    /// Whether [`Problem::solve`] gives answers.
+    fn has_reference(&self) -> bool {
+        false
+    }
+
+    fn solve(&self, _input: &str) -> Option<String> {
+        None
+    }
+
+    /// Why the answer is what it is, in full.
+    fn explain(&self, _input: &str) -> Option<String> {
+        None
+    }
+
+    /// The few lines of the explanation that matter to a program which printed `output`.
+    fn explain_failure(&self, _input: &str, _output: &str) -> Option<String> {
+        None
+    }
+
+    /// An inline `<svg>` element that draws the input and its answer.
+    fn picture(&self, _input: &str) -> Option<String> {
+        None
+    }
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Strategy {
+    pub name: &'static str,
+    pub summary: &'static str,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Subtask {
+    pub name: String,
+    pub points: u32,
+    /// As a statement would say it, such as `N <= 5`.
+    pub bounds: String,
+}
+
+/// The two things that can make a brute force slow.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Scale {
+    /// What `--size` bounds: the largest dimension.
+    pub size: u64,
+    /// The bit length of the largest value that is not a dimension; 0 if there is none.
+    pub value_bits: u32,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Measure {
+    pub scale: Scale,
+    /// Completes "Shrunk from ...", such as `21x21`, `3 boards` or `n = 7`.
+    pub label: String,
+}
+
+/// A bound or a class of answers that a strong test set reaches.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Coverage {
+    /// The heading that it stands under, such as `Bounds`.
+    pub topic: &'static str,
+    pub label: String,
+    /// How many inputs reach it.
+    pub hits: usize,
+}
+
+/// A finite set of inputs in a fixed order, smallest first, that workers and shards can split.
+pub trait Enumeration: Send + Sync {
+    fn count(&self) -> u64;
+
+    /// The input at an index below [`Enumeration::count`].
+    fn input(&self, index: u64) -> String;
+
+    /// Just what the set holds, such as `all 32,020 mazes with N <= 4`.
+    fn describe(&self) -> String;
+}
