@@ -3,6 +3,7 @@
 //!
 //! This crate is internal to the `whittle` command. Its items may change in any release.
 
+pub mod compare;
 mod input_error;
 pub mod text;
 

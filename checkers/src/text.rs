@@ -60,6 +60,23 @@ pub fn strict(bytes: &[u8]) -> Result<&str, InputError> {
     }
 }
 
+/// Any bytes as one line that a terminal shows whole, with escapes for what it would hide or obey.
+pub fn visible(bytes: &[u8]) -> String {
+    let mut shown = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for character in chunk.valid().chars() {
+            match character {
+                '"' | '\'' | '\\' => shown.push(character),
+                // Accents that Vietnamese keyboards put after their letter.
+                '\u{300}'..='\u{323}' => shown.push(character),
+                _ => shown.extend(character.escape_debug()),
+            }
+        }
+        shown.extend(chunk.invalid().iter().map(|byte| format!("\\x{byte:02X}")));
+    }
+    shown
+}
+
 /// The encoding, and the length of its BOM.
 fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
     Encoding::for_bom(bytes).unwrap_or(match bytes {
