@@ -1,1 +1,3 @@
+mod testset;
+
 fn main() {}

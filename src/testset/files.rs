@@ -1,0 +1,332 @@
+//! One view of a folder or a zip: files by path, within stated limits, read on demand.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::fs;
+use std::io::{BufReader, Cursor, Read, Seek};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+use walkdir::WalkDir;
+use whittle_checkers::text;
+use zip::ZipArchive;
+
+use super::MIB;
+
+const MAX_FILES: usize = 50_000;
+const MAX_FILE_MIB: u64 = 256;
+const MAX_UNPACKED_MIB: u64 = 4096;
+const MAX_PATH_BYTES: usize = 512;
+
+trait Seekable: Read + Seek + Send {}
+impl<T: Read + Seek + Send> Seekable for T {}
+
+type Archive = Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>;
+
+#[derive(Clone)]
+pub struct File {
+    /// As messages name it.
+    label: String,
+    size: u64,
+    place: Place,
+}
+
+#[derive(Clone)]
+enum Place {
+    Disk(PathBuf),
+    Zip(Archive, usize),
+    Memory(Arc<Vec<u8>>),
+}
+
+/// Paths are relative and joined by `/`.
+#[derive(Default)]
+pub struct Files {
+    by_path: BTreeMap<String, File>,
+    /// Windows ignores letter case, so a path in a settings file may not match.
+    by_lower_case: BTreeMap<String, String>,
+}
+
+impl File {
+    pub fn in_memory(bytes: Vec<u8>) -> Self {
+        Self {
+            label: "a test".into(),
+            size: bytes.len() as u64,
+            place: Place::Memory(Arc::new(bytes)),
+        }
+    }
+
+    pub fn check_size(&self) -> Result<()> {
+        ensure!(
+            self.size <= MAX_FILE_MIB * MIB,
+            "{} is larger than the limit of {MAX_FILE_MIB} MiB for one file",
+            self.label
+        );
+        Ok(())
+    }
+
+    pub fn read(&self) -> Result<Cow<'_, [u8]>> {
+        self.check_size()?;
+        let bytes = match &self.place {
+            Place::Memory(bytes) => return Ok(Cow::Borrowed(bytes)),
+            Place::Disk(path) => fs::read(path).map_err(Into::into),
+            Place::Zip(archive, index) => unzip(archive, *index),
+        };
+        let bytes = bytes.with_context(|| format!("cannot read {}", self.label))?;
+        Ok(Cow::Owned(bytes))
+    }
+}
+
+impl Files {
+    pub fn open(path: &Path) -> Result<Self> {
+        if fs::metadata(path)?.is_dir() {
+            return Self::of_folder(path);
+        }
+        ensure!(path.is_file(), "it is neither a folder nor a zip");
+        Self::of_zip(Box::new(BufReader::new(fs::File::open(path)?)))
+    }
+
+    /// The files of a zip that is itself one of the files.
+    pub fn inner_zip(&self, path: &str) -> Result<Self> {
+        let file = self.require(path)?;
+        match &file.place {
+            Place::Disk(path) => Self::open(path),
+            _ => Self::of_zip(Box::new(Cursor::new(file.read()?.into_owned()))),
+        }
+        .with_context(|| format!("cannot read {path}"))
+    }
+
+    fn of_folder(root: &Path) -> Result<Self> {
+        let mut files = Self::default();
+        let walk = WalkDir::new(root).follow_links(true).min_depth(1);
+        let entries = walk
+            .into_iter()
+            .filter_entry(|entry| !is_litter(&entry.file_name().to_string_lossy()));
+        for (count, entry) in entries.enumerate() {
+            ensure!(
+                count < MAX_FILES,
+                "it holds more than the limit of {MAX_FILES} files; name the tests' own folder"
+            );
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                let path = entry.path().strip_prefix(root)?.to_string_lossy();
+                let file = File {
+                    label: path.to_string(),
+                    size: entry.metadata()?.len(),
+                    place: Place::Disk(std::path::absolute(entry.path())?),
+                };
+                files.insert(path.into_owned(), file);
+            }
+        }
+        Ok(files)
+    }
+
+    fn of_zip(reader: Box<dyn Seekable>) -> Result<Self> {
+        let zip = ZipArchive::new(reader).context("it is neither a folder nor a whole zip")?;
+        let count = zip.len();
+        ensure!(
+            count <= MAX_FILES,
+            "the zip has {count} entries, over the limit of {MAX_FILES}"
+        );
+        let archive = Arc::new(Mutex::new(zip));
+        let (mut files, mut links, mut unpacked) = (Self::default(), Vec::new(), 0u64);
+        for index in 0..count {
+            let zip = archive.lock().unwrap_or_else(PoisonError::into_inner);
+            let entry = zip.by_index_data(index)?;
+            let name = entry.name()?.replace('\\', "/");
+            let path = inside_path("", &name)?;
+            if name.ends_with('/') || path.split('/').any(is_litter) {
+                continue;
+            }
+            ensure!(
+                !entry.encrypted(),
+                "{path} needs a password; unzip it first"
+            );
+            unpacked = unpacked.saturating_add(entry.size());
+            ensure!(
+                unpacked <= MAX_UNPACKED_MIB * MIB,
+                "the zip unpacks to more than the limit of {MAX_UNPACKED_MIB} MiB"
+            );
+            let file = File {
+                label: path.clone(),
+                size: entry.size(),
+                place: Place::Zip(archive.clone(), index),
+            };
+            if entry.is_symlink() {
+                links.push(file);
+            } else {
+                files.insert(path, file);
+            }
+        }
+        links.iter().try_for_each(|link| files.follow(link))?;
+        Ok(files)
+    }
+
+    /// Kattis packages share a test between groups with a symbolic link.
+    fn follow(&mut self, link: &File) -> Result<()> {
+        let target = String::from_utf8_lossy(&link.read()?).into_owned();
+        let target = inside_path(split(&link.label).0, &target)
+            .with_context(|| format!("cannot follow the link {}", link.label))?;
+        if let Some(file) = self.get(&target).cloned() {
+            self.insert(link.label.clone(), file);
+        }
+        Ok(())
+    }
+
+    fn insert(&mut self, path: String, file: File) {
+        self.by_lower_case.insert(path.to_lowercase(), path.clone());
+        self.by_path.insert(path, file);
+    }
+
+    /// Leaves out wrapping folders: down to the topmost of the `markers`, or else
+    /// to the deepest folder that holds everything.
+    pub fn narrowed_to_problem(self, markers: &[&str]) -> Result<Self> {
+        let is_marker = |name: &str| markers.iter().any(|it| it.eq_ignore_ascii_case(name));
+        let marked = self.paths().filter(|path| is_marker(split(path).1));
+        let mut roots: Vec<_> = marked.map(|path| split(path).0).collect();
+        let topmost = roots.iter().map(|root| root.matches('/').count()).min();
+        roots.retain(|root| Some(root.matches('/').count()) == topmost);
+        roots.dedup();
+        let root = match roots[..] {
+            [] => self.common_folder(),
+            [root] => root,
+            _ => return Err(several_problems(&roots)),
+        };
+        Ok(self.under(root))
+    }
+
+    fn common_folder(&self) -> &str {
+        let mut folder = self.paths().next().map_or("", |path| split(path).0);
+        while !self.paths().all(|path| path.starts_with(folder)) {
+            folder = split(folder.trim_end_matches('/')).0;
+        }
+        folder
+    }
+
+    /// The files below `folder`, which is empty or ends in `/`.
+    pub fn under(&self, folder: &str) -> Self {
+        let mut files = Self::default();
+        for (path, file) in &self.by_path {
+            if let Some((start, rest)) = path.split_at_checked(folder.len())
+                && start.eq_ignore_ascii_case(folder)
+            {
+                files.insert(rest.to_owned(), file.clone());
+            }
+        }
+        files
+    }
+
+    pub fn paths(&self) -> impl Iterator<Item = &str> {
+        self.by_path.keys().map(String::as_str)
+    }
+
+    pub fn get(&self, path: &str) -> Option<&File> {
+        let other_case = || {
+            self.by_path
+                .get(self.by_lower_case.get(&path.to_lowercase())?)
+        };
+        self.by_path.get(path).or_else(other_case)
+    }
+
+    pub fn has(&self, path: &str) -> bool {
+        self.get(path).is_some()
+    }
+
+    pub fn require(&self, path: &str) -> Result<&File> {
+        self.get(path).ok_or_else(|| anyhow!("{path} is missing"))
+    }
+
+    pub fn text(&self, path: &str) -> Result<String> {
+        text::decode(&self.require(path)?.read()?).with_context(|| format!("cannot read {path}"))
+    }
+
+    /// A file that is missing or empty gives the defaults.
+    pub fn yaml<T: DeserializeOwned + Default>(&self, path: &str) -> Result<T> {
+        if !self.has(path) {
+            return Ok(T::default());
+        }
+        let value: Option<T> = serde_saphyr::from_str(&self.text(path)?)
+            .with_context(|| format!("cannot read {path}"))?;
+        Ok(value.unwrap_or_default())
+    }
+
+    /// A program as a real file. From a zip it is unpacked, with the headers beside it.
+    pub fn on_disk(&self, path: &str) -> Result<(PathBuf, Option<TempDir>)> {
+        let program = self.require(path)?;
+        if let Place::Disk(path) = &program.place {
+            return Ok((path.clone(), None));
+        }
+        let unpacked = TempDir::with_prefix("whittle-checker-")?;
+        let (folder, name) = split(path);
+        for (path, file) in &self.under(folder).by_path {
+            if matches!(extension(path).as_str(), "h" | "hpp" | "inc") {
+                let target = unpacked.path().join(path);
+                fs::create_dir_all(unpacked.path().join(split(path).0))?;
+                fs::write(target, file.read()?)?;
+            }
+        }
+        let target = unpacked.path().join(name);
+        fs::write(&target, program.read()?)?;
+        fs::set_permissions(&target, fs::Permissions::from_mode(0o755))?;
+        Ok((target, Some(unpacked)))
+    }
+}
+
+/// The folder, with its final `/`, and the name.
+pub fn split(path: &str) -> (&str, &str) {
+    path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
+}
+
+/// In lower case; empty if there is none.
+pub fn extension(path: &str) -> String {
+    let parts = split(path).1.rsplit_once('.');
+    parts.map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
+pub fn several_problems(folders: &[&str]) -> anyhow::Error {
+    anyhow!(
+        "it holds several problems ({}); name the folder of one",
+        folders.join(", ")
+    )
+}
+
+fn is_litter(name: &str) -> bool {
+    name == "__MACOSX" || (name.starts_with('.') && name != ".timelimit")
+}
+
+/// `name` as seen from `folder`, unless it leaves the zip.
+fn inside_path(folder: &str, name: &str) -> Result<String> {
+    ensure!(
+        name.len() <= MAX_PATH_BYTES,
+        "a path in the zip is longer than the limit of {MAX_PATH_BYTES} bytes"
+    );
+    let mut parts: Vec<_> = folder.split_terminator('/').collect();
+    let mut escapes = name.starts_with('/') || name.get(1..3) == Some(":/");
+    for part in name.split('/') {
+        match part {
+            "" | "." => {}
+            ".." => escapes |= parts.pop().is_none(),
+            _ => parts.push(part),
+        }
+    }
+    if escapes {
+        bail!("the path {name:?} leads out of the zip");
+    }
+    Ok(parts.join("/"))
+}
+
+fn unzip(archive: &Archive, index: usize) -> Result<Vec<u8>> {
+    let mut zip = archive.lock().unwrap_or_else(PoisonError::into_inner);
+    let entry = zip.by_index(index)?;
+    let size = entry.size();
+    let mut bytes = Vec::with_capacity(size as usize);
+    entry.take(size + 1).read_to_end(&mut bytes)?;
+    ensure!(
+        bytes.len() as u64 == size,
+        "it does not unpack to the size that the zip states"
+    );
+    Ok(bytes)
+}

@@ -1,0 +1,137 @@
+//! Pairs inputs with answers by their names alone.
+
+use std::collections::HashMap;
+
+use super::Test;
+use super::files::{Files, extension, split};
+
+/// The first is preferred: beside an `.ans`, an `.out` is some program's output.
+const ANSWER_WORDS: [&str; 8] = [
+    "ans", "answer", "answers", "a", "ok", "out", "output", "outputs",
+];
+const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
+
+/// Splits a path into the word that gives the file's role and the name of its test.
+type Naming = fn(&str) -> Option<(String, String)>;
+
+/// The first naming that finds an input is the one in use.
+const NAMINGS: [Naming; 5] = [by_extension, by_prefix, by_infix, by_folder, by_number];
+
+/// In natural order, samples first.
+pub fn tests(files: &Files) -> Vec<Test> {
+    let mut found = NAMINGS.iter().map(|&naming| pair(files, naming));
+    let mut tests = found.find(|tests| !tests.is_empty()).unwrap_or_default();
+    tests.sort_by(|a, b| (b.sample.cmp(&a.sample)).then_with(|| natural(&a.name, &b.name)));
+    tests
+}
+
+pub fn natural(a: &str, b: &str) -> std::cmp::Ordering {
+    // Without leading zeros, which natord would read as the digits of a fraction.
+    let key = |name: &str| {
+        let mut key = String::new();
+        let mut letters = name.chars().peekable();
+        while let Some(letter) = letters.next() {
+            let leading = letter == '0' && !key.ends_with(|c: char| c.is_ascii_digit());
+            if !(leading && letters.peek().is_some_and(char::is_ascii_digit)) {
+                key.push(letter);
+            }
+        }
+        key
+    };
+    natord::compare_ignore_case(&key(a), &key(b)).then_with(|| a.cmp(b))
+}
+
+fn pair(files: &Files, naming: Naming) -> Vec<Test> {
+    let mut inputs = Vec::new();
+    let mut answers: HashMap<_, Vec<_>> = HashMap::new();
+    for path in files.paths() {
+        let Some((role, name)) = naming(path) else {
+            continue;
+        };
+        let name = without_role_folders(&name);
+        if INPUT_WORDS.contains(&role.as_str()) {
+            inputs.push((name, path));
+        } else if let Some(rank) = ANSWER_WORDS.iter().position(|&word| word == role) {
+            let candidates = answers.entry(name.to_lowercase()).or_default();
+            candidates.push((name, rank, path));
+        }
+    }
+    let test = |(name, path): (String, &str)| {
+        let candidates = answers.get(&name.to_lowercase()).into_iter().flatten();
+        let best = candidates.min_by_key(|(other, rank, _)| (*other != name, *rank));
+        let answer = best.and_then(|(.., path)| files.get(path)).cloned();
+        let lower = name.to_lowercase();
+        Some(Test {
+            sample: lower.starts_with("sample") || lower.contains("/sample/"),
+            ..Test::of_files(name, files.get(path)?.clone(), answer)
+        })
+    };
+    inputs.into_iter().filter_map(test).collect()
+}
+
+/// `in/1` and `out/1` are one test.
+fn without_role_folders(name: &str) -> String {
+    let (folders, stem) = split(name);
+    let kept = folders
+        .split_inclusive('/')
+        .filter(|folder| folder_role(folder).is_none());
+    kept.chain([stem]).collect()
+}
+
+fn folder_role(folder: &str) -> Option<String> {
+    let word = folder.trim_end_matches('/').to_lowercase();
+    (word != "a" && is_role(&word)).then_some(word)
+}
+
+fn is_role(word: &str) -> bool {
+    INPUT_WORDS.contains(&word) || ANSWER_WORDS.contains(&word)
+}
+
+/// Notepad adds `.txt` to whatever it saves.
+fn without_txt(path: &str) -> &str {
+    match extension(path).as_str() {
+        "txt" => &path[..path.len() - ".txt".len()],
+        _ => path,
+    }
+}
+
+/// `1.in`, `Test01/SUM.INP`.
+fn by_extension(path: &str) -> Option<(String, String)> {
+    let path = without_txt(path);
+    Some((extension(path), path.rsplit_once('.')?.0.to_owned()))
+}
+
+/// `input/input0.txt`, `test1/input.txt`.
+fn by_prefix(path: &str) -> Option<(String, String)> {
+    let (folder, name) = split(without_txt(path));
+    let rest = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
+    let role = name[..name.len() - rest.len()].to_lowercase();
+    let name = format!("{folder}{}", rest.trim_start_matches(['.', '_', '-']));
+    let is_program = extension(rest).starts_with(|c: char| c.is_ascii_alphabetic());
+    let name = match name.trim_end_matches('/') {
+        "" => "1",
+        name => name,
+    };
+    (!is_program).then(|| (role, name.to_owned()))
+}
+
+/// `sum.in.1`.
+fn by_infix(path: &str) -> Option<(String, String)> {
+    let (start, number) = path.rsplit_once('.')?;
+    let (role, stem) = by_extension(start)?;
+    Some((role, format!("{stem}.{number}")))
+}
+
+/// `in/1.txt`.
+fn by_folder(path: &str) -> Option<(String, String)> {
+    let role = split(path).0.rsplit('/').find_map(folder_role)?;
+    Some((role, without_txt(path).to_owned()))
+}
+
+/// `01` and `01.a`.
+fn by_number(path: &str) -> Option<(String, String)> {
+    if split(path).1.bytes().all(|byte| byte.is_ascii_digit()) {
+        return Some(("in".into(), path.to_owned()));
+    }
+    by_extension(path)
+}
