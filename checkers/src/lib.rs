@@ -3,8 +3,10 @@
 //!
 //! This crate is internal to the `whittle` command. Its items may change in any release.
 
+pub mod builtin;
 pub mod compare;
 mod input_error;
+pub mod lights;
 pub mod text;
 
 pub use input_error::InputError;

@@ -3,11 +3,14 @@
 //!
 //! This crate is internal to the `whittle` command. Its items may change in any release.
 
+mod builtin;
 mod gate;
+mod lights;
 mod problem;
 mod recipe;
 mod stream;
 
+pub use builtin::{builtin, builtin_names};
 pub use gate::{Gate, Oracle, Ranking, Stopped};
 pub use problem::{Coverage, Enumeration, Measure, Problem, Scale, Strategy, Subtask};
 pub use recipe::{MAX_SEED, Recipe, Refusal, SizeRange};

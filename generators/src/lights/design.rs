@@ -1,0 +1,133 @@
+//! The designed tests of `lights`, and what a strong set covers.
+
+use whittle_checkers::lights::{Grid, Lights, SINGULAR_SIZES, Solver};
+
+use super::is_singular;
+use crate::builtin::design::{Goal, Wish, goal, wish};
+
+pub(super) fn wishes() -> Vec<Wish<Lights>> {
+    let mut wishes = vec![
+        choosy(16),
+        spoiled_at(4, 3, 3),
+        choosy(9),
+        spoiled_at(16, 15, 15),
+        wish("most-presses", 15),
+        pressing(16, |_, _| false),
+        wish("most-presses", 1),
+        choosy(4),
+        pressing(16, |row, _| row == 0),
+        choosy(5),
+        spoiled_at(5, 4, 0),
+        choosy(11),
+        choosy(14),
+        wish("unsolvable", 9),
+        spoiled_at(11, 10, 10),
+        spoiled_at(14, 13, 0),
+        spoiled_at(16, 15, 0),
+        wish("most-presses", 16),
+        pressing(1, |_, _| false),
+        wish("random", 2),
+        pressing(3, |_, _| true),
+        wish("many-solutions", 16),
+        wish("light-shapes", 16).such_that(|lights: &Lights| lights.changes().count() == 256),
+        wish("sparse", 16).such_that(|lights: &Lights| {
+            lights.fewest_presses() == Some(Grid::empty(16).flipped(&[(15, 15)]))
+        }),
+        wish("unsolvable", 16),
+        wish("most-presses", 5),
+        wish("most-presses", 4),
+        wish("unsolvable", 4),
+        spoiled_at(9, 8, 8),
+        spoiled_at(4, 3, 0),
+        spoiled_at(5, 4, 4),
+        wish("most-presses", 9),
+        pressing(9, |row, _| row == 0),
+        wish("sparse", 4).such_that(|lights: &Lights| answer(lights) == Some(1)),
+    ];
+    wishes.extend([6, 7, 8, 10, 12, 13, 15].map(|side| wish("random", side)));
+    // Whichever solution a program meets last, one of these makes it the best.
+    wishes.extend((0..4).map(|place| {
+        wish("solvable", 5).such_that(move |lights| sole_best_place(lights) == Some(place))
+    }));
+    wishes.extend([choosy(16), choosy(16), wish("many-solutions", 9)]);
+    wishes
+}
+
+fn answer(lights: &Lights) -> Option<usize> {
+    Some(lights.fewest_presses()?.count())
+}
+
+/// The best solution stands alone, far from both ends of a search over first rows.
+fn choosy(side: u64) -> Wish<Lights> {
+    wish("solvable", side).such_that(move |lights: &Lights| {
+        let solutions = Solver::new(lights.side()).quiet_patterns().count();
+        let is_busy = |grid: Grid| grid.count() > 0 && grid.count() < lights.side().pow(2);
+        let late = solutions / 2..solutions - 1;
+        is_busy(lights.from)
+            && is_busy(lights.to)
+            && answer(lights) >= Some(lights.side().pow(2) / 4)
+            && sole_best_place(lights).is_some_and(|place| late.contains(&place))
+    })
+}
+
+/// Where the best solution comes when first rows are counted upwards, unless there is a tie.
+fn sole_best_place(lights: &Lights) -> Option<usize> {
+    let best = lights.fewest_presses()?;
+    let solver = Solver::new(lights.side());
+    let others: Vec<_> = solver
+        .quiet_patterns()
+        .skip(1)
+        .map(|quiet| quiet ^ best)
+        .collect();
+    let is_alone = others.iter().all(|other| other.count() > best.count());
+    is_alone.then(|| others.iter().filter(|&other| other < &best).count())
+}
+
+/// Unsolvable, but solvable if one cell were otherwise.
+fn spoiled_at(side: u64, row: usize, column: usize) -> Wish<Lights> {
+    wish("near-miss", side).such_that(move |lights: &Lights| {
+        Solver::new(lights.side()).can_make(&lights.changes().flipped(&[(row, column)]))
+    })
+}
+
+fn pressing(side: u64, is_pressed: fn(usize, usize) -> bool) -> Wish<Lights> {
+    let changes = Grid::from_fn(side as usize, is_pressed).effect();
+    wish("press-shapes", side).such_that(move |lights: &Lights| lights.changes() == changes)
+}
+
+const ANSWERS: [&str; 5] = ["-1", "0", "1", "128 or more", "every cell pressed"];
+
+fn solvability(side: u64, is_solvable: bool) -> String {
+    let kind = if is_solvable {
+        "solvable"
+    } else {
+        "unsolvable"
+    };
+    format!("{kind} at N = {side}")
+}
+
+pub(super) fn goals() -> Vec<Goal> {
+    let both_kinds = |side| [solvability(side, true), solvability(side, false)];
+    vec![
+        goal("Answers", ANSWERS),
+        goal(
+            "Singular sizes",
+            SINGULAR_SIZES.into_iter().flat_map(both_kinds),
+        ),
+    ]
+}
+
+pub(super) fn reached(lights: &Lights) -> Vec<String> {
+    let (side, answer) = (lights.side(), answer(lights));
+    let holds = [
+        answer.is_none(),
+        answer == Some(0),
+        answer == Some(1),
+        answer >= Some(128),
+        answer == Some(side * side),
+    ];
+    let answers = ANSWERS.into_iter().zip(holds).filter(|&(_, holds)| holds);
+    let mut labels: Vec<_> = answers.map(|(label, _)| label.to_owned()).collect();
+    labels.extend(is_singular(side).then(|| solvability(side as u64, answer.is_some())));
+    labels
+}

@@ -1,0 +1,183 @@
+use whittle_checkers::lights::{Grid, Lights, Solver};
+
+use super::{is_singular, numbered_grid};
+use crate::Stopped;
+use crate::builtin::passes::{Shrinker, fresh, offer_any, thin_out};
+
+/// Weighted towards solvable pairs, whose answers tell the most.
+const PROBES: &[&str] = &[
+    "solvable",
+    "most-presses",
+    "near-miss",
+    "press-shapes",
+    "solvable",
+    "many-solutions",
+    "sparse",
+    "unsolvable",
+];
+
+pub(super) fn round(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
+    try_smaller_sizes(gate, |side| if is_singular(side) { 3 } else { 2 })?;
+    if gate.is_coarse() {
+        return clear_one_grid(gate);
+    }
+    let current = gate.best().side();
+    try_smaller_sizes(gate, |side| match side {
+        4 if current == 5 => 120,
+        4 | 5 => 32,
+        _ if is_singular(side) || side + 1 == current => 12,
+        _ => 3,
+    })?;
+    clear_one_grid(gate)?;
+    offer_any(gate, plainest_pairs(gate.best()))?;
+    // At a singular size nearly any light that goes makes the pair unsolvable; a press can go safely.
+    thin_out(gate, press_cells, |lights, cells| {
+        let undone = Grid::empty(lights.side()).flipped(cells).effect();
+        with_changes(lights, lights.changes() ^ undone)
+    })?;
+    put_out_lights(gate)
+}
+
+/// Faults do not grow steadily with N, so every smaller size gets its turn, the least first.
+fn try_smaller_sizes(
+    gate: &mut Shrinker<Lights>,
+    probes: impl Fn(usize) -> usize,
+) -> Result<(), Stopped> {
+    let best = *gate.best();
+    let crops_wanted = |side| {
+        if probes(side) > 3 || side + 1 == best.side() {
+            usize::MAX
+        } else {
+            0
+        }
+    };
+    let candidates = (1..best.side()).flat_map(|side| {
+        let crops = crops(&best, side).into_iter().take(crops_wanted(side));
+        let tiny = (probes(side) > 2)
+            .then(|| tiny_pairs(side))
+            .unwrap_or_default();
+        crops
+            .chain(fresh(PROBES, side).take(probes(side)))
+            .chain(tiny)
+    });
+    offer_any(gate, candidates).map(drop)
+}
+
+/// The same grids, and the same presses, cut down from two opposite corners.
+fn crops(lights: &Lights, side: usize) -> Vec<Lights> {
+    let presses = lights.fewest_presses();
+    let mut crops = Vec::new();
+    for skip in [0, lights.side() - side] {
+        let crop =
+            |grid: Grid| Grid::from_fn(side, |row, column| grid.is_on(row + skip, column + skip));
+        let (from, to) = (crop(lights.from), crop(lights.to));
+        crops.extend(presses.map(|presses| Lights {
+            from,
+            to: from ^ crop(presses).effect(),
+        }));
+        crops.push(Lights { from, to });
+    }
+    crops
+}
+
+/// Every input at N = 1, every difference at N = 2, and every first row of presses at N = 3.
+fn tiny_pairs(side: usize) -> Vec<Lights> {
+    let pair = |from, to| Lights { from, to };
+    let grid = |number| numbered_grid(side, number);
+    match side {
+        1 => (0..4)
+            .map(|both| pair(grid(both >> 1), grid(both)))
+            .collect(),
+        2 => (0..16).map(|to| pair(grid(0), grid(to))).collect(),
+        3 => (0..8)
+            .flat_map(|first_row| [first_row, first_row | 0b111_111_000])
+            .map(|presses| pair(grid(0), grid(presses).effect()))
+            .collect(),
+        _ => Vec::new(),
+    }
+}
+
+/// Only the difference between the grids should matter.
+fn clear_one_grid(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
+    let (dark, changes) = (Grid::empty(gate.best().side()), gate.best().changes());
+    let pairs = [(dark, dark), (dark, changes), (changes, dark)];
+    offer_any(gate, pairs.map(|(from, to)| Lights { from, to })).map(drop)
+}
+
+/// Pairs that thinning seldom finds: one light or one press in a corner, and the
+/// same first row of presses with everything else chased into the last row.
+fn plainest_pairs(lights: &Lights) -> Vec<Lights> {
+    let (side, last) = (lights.side(), lights.side() - 1);
+    let corners = [(0, 0), (0, last), (last, 0), (last, last)];
+    let corners = corners.map(|corner| Grid::empty(side).flipped(&[corner]));
+    let mut changes = corners.to_vec();
+    changes.extend(corners.map(|press| press.effect()));
+    let first_row = press_cells(lights).into_iter().filter(|&(row, _)| row == 0);
+    let first_row = Grid::empty(side).flipped(&first_row.collect::<Vec<_>>());
+    changes.extend([
+        first_row.effect(),
+        chased_down(first_row.effect(), 1),
+        chased_down(lights.changes(), 0),
+    ]);
+    changes.sort_by_key(Grid::count);
+    changes
+        .into_iter()
+        .map(|changes| with_changes(lights, changes))
+        .collect()
+}
+
+/// Presses under every light from row `top` on. The pair stays solvable, or unsolvable.
+fn chased_down(mut changes: Grid, top: usize) -> Grid {
+    let side = changes.side();
+    for lit_row in top.saturating_sub(1)..side - 1 {
+        let under = Grid::from_fn(side, |row, column| {
+            row == lit_row + 1 && changes.is_on(lit_row, column)
+        });
+        changes = changes ^ under.effect();
+    }
+    changes
+}
+
+fn press_cells(lights: &Lights) -> Vec<(usize, usize)> {
+    let presses = Solver::new(lights.side()).fewest_presses(&lights.changes());
+    presses.map(|presses| presses.cells()).unwrap_or_default()
+}
+
+/// Keeps the darker grid, and makes the other differ from it in `changes`.
+fn with_changes(lights: &Lights, changes: Grid) -> Lights {
+    let Lights { mut from, mut to } = *lights;
+    if from.count() <= to.count() {
+        to = from ^ changes;
+    } else {
+        from = to ^ changes;
+    }
+    Lights { from, to }
+}
+
+fn put_out_lights(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
+    let lit_in_both = |lights: &Lights| {
+        let mut cells = lights.from.cells();
+        cells.retain(|&(row, column)| lights.to.is_on(row, column));
+        cells
+    };
+    thin_out(gate, lit_in_both, |lights, cells| Lights {
+        from: lights.from.flipped(cells),
+        to: lights.to.flipped(cells),
+    })?;
+    thin_out(
+        gate,
+        |lights| lights.from.cells(),
+        |lights, cells| Lights {
+            from: lights.from.flipped(cells),
+            ..*lights
+        },
+    )?;
+    thin_out(
+        gate,
+        |lights| lights.to.cells(),
+        |lights, cells| Lights {
+            to: lights.to.flipped(cells),
+            ..*lights
+        },
+    )
+}
