@@ -4,11 +4,14 @@
 //! This crate is internal to the `whittle` command. Its items may change in any release.
 
 mod builtin;
+mod colour;
 mod gate;
 mod lights;
+mod maze;
 mod problem;
 mod recipe;
 mod stream;
+mod tomek;
 
 pub use builtin::{builtin, builtin_names};
 pub use gate::{Gate, Oracle, Ranking, Stopped};

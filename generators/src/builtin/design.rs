@@ -25,12 +25,13 @@ pub(crate) fn wish<P>(strategy: &'static str, size: u64) -> Wish<P> {
     }
 }
 
-impl<P> Wish<P> {
-    /// Seeds are tried until the input meets `condition`.
+impl<P: 'static> Wish<P> {
+    /// Seeds are tried until the input meets every condition.
     pub fn such_that(self, condition: impl Fn(&P) -> bool + 'static) -> Self {
         Self {
-            condition: Box::new(condition),
-            ..self
+            strategy: self.strategy,
+            size: self.size,
+            condition: Box::new(move |input| condition(input) && (self.condition)(input)),
         }
     }
 }

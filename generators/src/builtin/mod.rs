@@ -9,7 +9,10 @@ pub(crate) mod rotation;
 use std::ops::RangeInclusive;
 
 use whittle_checkers::builtin::Input;
+use whittle_checkers::colour::Position;
 use whittle_checkers::lights::Lights;
+use whittle_checkers::maze::Maze;
+use whittle_checkers::tomek::Boards;
 
 use crate::{Enumeration, Problem, Refusal, Stopped, Stream};
 use adapter::Adapter;
@@ -19,7 +22,12 @@ use rotation::{Rotation, Sizes};
 
 type Entry = (&'static str, fn() -> Box<dyn Problem>);
 
-const REGISTRY: &[Entry] = &[entry::<Lights>()];
+const REGISTRY: &[Entry] = &[
+    entry::<Maze>(),
+    entry::<Boards>(),
+    entry::<Lights>(),
+    entry::<Position>(),
+];
 
 const fn entry<P: Builtin>() -> Entry {
     (P::NAME, || Box::new(Adapter::<P>::new()))

@@ -1,0 +1,177 @@
+use whittle_checkers::maze::{Cell, Maze, Place, WINS};
+
+use super::floors::{explore, lay};
+use super::rebuild::{essentials, in_corridor, in_room, richest, shuffled};
+use crate::Stopped;
+use crate::builtin::passes::{Shrinker, descend, fresh, offer_any, thin_out};
+
+const PROBES: &[&str] = &[
+    "dense",
+    "zigzag",
+    "room",
+    "corridor",
+    "near-miss",
+    "perfect",
+    "planted",
+    "late-win",
+    "carpet",
+    "walled-in",
+];
+
+/// Up to this size a run is quick, and most faults already show.
+const SMALL: usize = 7;
+
+pub(super) fn round(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
+    if gate.is_coarse() {
+        rebuild_at_each_size(gate)?;
+        descend(gate, trimmed)?;
+        return remove_papers(gate, Cell::Empty);
+    }
+    try_small_mazes(gate)?;
+    remove_papers(gate, Cell::Empty)?;
+    rebuild_at_each_size(gate)?;
+    descend(gate, trimmed)?;
+    let steps = gate.steps();
+    search_just_below(gate)?;
+    // A new find is cut down first; a later round polishes what is left.
+    if gate.steps() == steps {
+        remove_papers(gate, Cell::Wall)?;
+        wall_up_floor(gate)?;
+    }
+    Ok(())
+}
+
+/// The only 3x3 maze, each win at 4x4, and a few mazes of each small size.
+fn try_small_mazes(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
+    let side = gate.best().side();
+    let wins = WINS.iter().enumerate().map(|(index, win)| {
+        let mut maze = Maze::filled(4, Cell::Start);
+        let mut places: Vec<_> = maze.inside().collect();
+        places.remove(index % 4);
+        lay(&mut maze, win, places);
+        maze
+    });
+    let tiny = [Maze::filled(3, Cell::Start)].into_iter().chain(wins);
+    let small = (5..side.min(SMALL + 1)).flat_map(|side| fresh(PROBES, side).take(8));
+    offer_any(gate, tiny.chain(small)).map(drop)
+}
+
+fn remove_papers(gate: &mut Shrinker<Maze>, leaving: Cell) -> Result<(), Stopped> {
+    let places = |maze: &Maze| maze.papers().into_iter().map(|(place, _)| place).collect();
+    thin_out(gate, places, |maze, places| with(maze, places, leaving))
+}
+
+fn with(maze: &Maze, places: &[Place], cell: Cell) -> Maze {
+    let mut maze = maze.clone();
+    for &place in places {
+        maze[place] = cell;
+    }
+    maze
+}
+
+fn rebuild_at_each_size(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
+    let papers = essentials(gate.best());
+    let candidates = (4..gate.best().side()).flat_map(|side| {
+        let plain = [in_room(&papers, side), in_corridor(&papers, side)];
+        let shuffles = match side {
+            4 => 48,
+            5 => 16,
+            _ => 0,
+        };
+        plain
+            .into_iter()
+            .flatten()
+            .chain(shuffled(&papers, side).take(shuffles))
+    });
+    offer_any(gate, candidates).map(drop)
+}
+
+/// The maze without one row and one column. Of a large maze, only a few such pairs.
+fn trimmed(maze: &Maze) -> Vec<Maze> {
+    let side = maze.side();
+    let choices = |line_of: fn(Place, usize) -> usize| {
+        let mut lines: Vec<_> = (1..side - 1)
+            .filter(|&line| line != line_of(maze.start(), side))
+            .collect();
+        let papers = maze.papers();
+        lines.sort_by_key(|&line| {
+            papers
+                .iter()
+                .filter(|&&(place, _)| line_of(place, side) == line)
+                .count()
+        });
+        lines.truncate(if side <= SMALL { 4 } else { 3 });
+        lines
+    };
+    let (rows, columns) = (
+        choices(|place, side| place / side),
+        choices(|place, side| place % side),
+    );
+    let pairs = rows
+        .iter()
+        .flat_map(|&row| columns.iter().map(move |&column| (row, column)));
+    let without = |(row, column)| {
+        let mut smaller = Maze::filled(side - 1, Cell::Wall);
+        let kept = maze
+            .inside()
+            .filter(|place| place / side != row && place % side != column);
+        for (to, from) in smaller.inside().zip(kept) {
+            smaller[to] = maze[from];
+        }
+        smaller
+    };
+    pairs.map(without).collect()
+}
+
+/// A fault that shows at one size mostly shows at the next, so the sizes just below get the effort.
+fn search_just_below(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
+    let side = gate.best().side();
+    // A fault that still needs many boards, with every spare paper gone, depends on their number.
+    if gate.best().winning_boards().len() >= 10 {
+        offer_any(gate, (5..side.min(10)).map(richest))?;
+    }
+    let long_walks = (SMALL + 1..side).flat_map(|side| fresh(&["zigzag"], side).take(1));
+    let papers = essentials(gate.best());
+    let shuffles = shuffled(&papers, side - 1).take(if side <= SMALL { 20 } else { 4 });
+    let probes = fresh(PROBES, side - 1).take(if side <= SMALL { 60 } else { 20 });
+    offer_any(gate, long_walks.chain(shuffles).chain(probes)).map(drop)
+}
+
+/// Leaves only the floor that the fault needs. A long corridor is not worth a run for each cell.
+fn wall_up_floor(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
+    let maze = gate.best().clone();
+    let floor = maze.places_of(Cell::Empty);
+    let mut spare = floor.clone();
+    let routes = routes_to_papers(&maze);
+    spare.retain(|place| !routes.contains(place));
+    offer_any(
+        gate,
+        [floor, spare].map(|places| with(&maze, &places, Cell::Wall)),
+    )?;
+    if gate.best().places_of(Cell::Empty).len() > 24 {
+        return Ok(());
+    }
+    thin_out(
+        gate,
+        |maze| maze.places_of(Cell::Empty),
+        |maze, places| with(maze, places, Cell::Wall),
+    )
+}
+
+/// The places on a shortest way from the start to each paper, round other papers where there is one.
+fn routes_to_papers(maze: &Maze) -> Vec<Place> {
+    let mut unrouted: Vec<_> = maze.papers().into_iter().map(|(place, _)| place).collect();
+    let mut routes = Vec::new();
+    for can_cross in [Cell::is_floor, |_| true] {
+        let found = explore(maze, can_cross);
+        let mut wanted = unrouted.clone();
+        for &(place, before) in found.iter().rev() {
+            if wanted.contains(&place) {
+                wanted.push(before);
+            }
+        }
+        unrouted.retain(|&paper| found.iter().all(|&(place, _)| place != paper));
+        routes.extend(wanted);
+    }
+    routes
+}

@@ -1,0 +1,98 @@
+//! Every legal board, in order of the number of moves.
+
+use std::iter::successors;
+use std::sync::LazyLock;
+
+use whittle_checkers::tomek::{Board, Boards, Outcome, Squares};
+
+use crate::Enumeration;
+use crate::builtin::enumerate::with_commas;
+
+/// Every so many boards one is kept, from which the walk through them can resume.
+const BOOKMARK_GAP: u64 = 1000;
+
+/// The draws without a T: the rarest kind of board, one in 11,000.
+pub(super) static PLAIN_DRAWS: LazyLock<Vec<Board>> = LazyLock::new(|| {
+    let halves = successors(Some(0x00ff), |&x| next_subset(x, Squares::MAX));
+    let full = halves.map(|x| Board { x, o: !x, t: 0 });
+    full.filter(|board| board.outcome() == Outcome::Draw)
+        .collect()
+});
+
+pub(super) struct EveryBoard {
+    bookmarks: Vec<Board>,
+    boards: u64,
+    per_file: u64,
+}
+
+impl EveryBoard {
+    pub fn new(per_file: u64) -> Self {
+        let (mut bookmarks, mut boards) = (Vec::new(), 0);
+        for board in legal_boards_from(Board::default()) {
+            if boards % BOOKMARK_GAP == 0 {
+                bookmarks.push(board);
+            }
+            boards += 1;
+        }
+        Self {
+            bookmarks,
+            boards,
+            per_file,
+        }
+    }
+}
+
+impl Enumeration for EveryBoard {
+    fn count(&self) -> u64 {
+        self.boards.div_ceil(self.per_file)
+    }
+
+    fn input(&self, index: u64) -> String {
+        let first = index * self.per_file;
+        let boards = legal_boards_from(self.bookmarks[(first / BOOKMARK_GAP) as usize]);
+        let boards = boards.skip((first % BOOKMARK_GAP) as usize);
+        Boards(boards.take(self.per_file as usize).collect()).to_string()
+    }
+
+    fn describe(&self) -> String {
+        let boards = with_commas(self.boards);
+        format!("all {boards} legal boards, {} to a file", self.per_file)
+    }
+}
+
+fn legal_boards_from(first: Board) -> impl Iterator<Item = Board> {
+    successors(Some(first), |&board| next_board(board)).filter(|board| board.is_legal())
+}
+
+/// Counts like an odometer: the Os turn fastest, then the Xs, the T, and the number of moves.
+fn next_board(Board { x, o, t }: Board) -> Option<Board> {
+    if let Some(o) = next_subset(o, !(x | t)) {
+        return Some(Board { x, o, t });
+    }
+    let mut moves = (x | o).count_ones();
+    let (x, t) = next_subset(x, !t).map_or_else(
+        || {
+            let t = if t == 0 { 1 } else { t << 1 };
+            moves += u32::from(t == 0);
+            (lowest(moves.div_ceil(2), !t), t)
+        },
+        |x| (x, t),
+    );
+    let o = lowest(moves / 2, !(x | t));
+    (moves + t.count_ones() <= 16).then_some(Board { x, o, t })
+}
+
+/// The next larger subset of `within` that has as many squares.
+fn next_subset(subset: Squares, within: Squares) -> Option<Squares> {
+    let first = subset & subset.wrapping_neg();
+    // Filling the gaps lets the carry run across them.
+    let carried = (subset | !within).checked_add(first)? & within;
+    let lost = (subset & !carried).count_ones().checked_sub(1)?;
+    Some(carried | lowest(lost, within))
+}
+
+/// The first `count` squares of `within`.
+fn lowest(count: u32, within: Squares) -> Squares {
+    let rest = (0..count).fold(within, |rest, _| rest & rest.wrapping_sub(1));
+    within & !rest
+}

@@ -1,0 +1,147 @@
+use whittle_checkers::tomek::{Board, Boards, Player, Squares, each_square};
+
+use crate::Stopped;
+use crate::builtin::passes::{Shrinker, bisect, descend, fresh, offer_any, thin_out};
+
+const PROBES: &[&str] = &[
+    "mixed",
+    "late",
+    "sequels",
+    "win-classes",
+    "near-miss",
+    "mixed",
+];
+
+/// Up to this many boards, it is cheap to try every board and every pair.
+const FEW: usize = 8;
+
+pub(super) fn round(gate: &mut Shrinker<Boards>) -> Result<(), Stopped> {
+    cut_ends(gate)?;
+    if gate.is_coarse() {
+        return Ok(());
+    }
+    // A fault that needs a long file keeps its length. Blank boards then make most deletions
+    // give the same input, which the gate runs only once.
+    if gate.best().0.len() > FEW {
+        thin_out(gate, marked_boards, |boards, indices| {
+            let mut boards = boards.clone();
+            indices
+                .iter()
+                .for_each(|&index| boards.0[index] = Board::default());
+            boards
+        })?;
+    }
+    thin_out(gate, |boards| (0..boards.0.len()).collect(), without_boards)?;
+    if gate.best().0.len() <= FEW {
+        try_shorter_files(gate)?;
+    }
+    for index in marked_boards(gate.best()) {
+        descend(gate, |boards| with_fewer_marks(boards, index))?;
+    }
+    descend(gate, without_a_square)
+}
+
+/// Finds the shortest start of the file that fails, then the shortest end of that.
+fn cut_ends(gate: &mut Shrinker<Boards>) -> Result<(), Stopped> {
+    let boards = gate.best().0.clone();
+    bisect(gate, boards.len(), |length| {
+        Boards(boards[..length].to_vec())
+    })?;
+    let boards = gate.best().0.clone();
+    let tail = |length: usize| Boards(boards[boards.len().saturating_sub(length)..].to_vec());
+    if !offer_any(gate, [1, 2].map(tail))? {
+        bisect(gate, boards.len(), tail)?;
+    }
+    Ok(())
+}
+
+fn marked_boards(boards: &Boards) -> Vec<usize> {
+    let indices = 0..boards.0.len();
+    indices
+        .filter(|&index| boards.0[index].taken() != 0)
+        .collect()
+}
+
+/// `indices` are consecutive.
+fn without_boards(boards: &Boards, indices: &[usize]) -> Boards {
+    let mut boards = boards.clone();
+    boards.0.drain(indices[0]..indices[0] + indices.len());
+    boards
+}
+
+/// State that took several sparse boards to build up may need only one that is full.
+fn try_shorter_files(gate: &mut Shrinker<Boards>) -> Result<(), Stopped> {
+    let boards = gate.best().0.clone();
+    let singles = boards.iter().map(|&board| Boards(vec![board]));
+    let pairs = boards.iter().flat_map(|&first| {
+        boards
+            .iter()
+            .map(move |&second| Boards(vec![first, second]))
+    });
+    let probes = |count: usize| match count {
+        1 | 2 => 60,
+        _ if count + 1 == boards.len() => 30,
+        _ => 6,
+    };
+    let files = (1..boards.len()).flat_map(|count| fresh(PROBES, count).take(probes(count)));
+    offer_any(gate, singles.chain(pairs).chain(files)).map(drop)
+}
+
+/// The boldest edits first. Illegal ones cost nothing: the gate drops them.
+fn with_fewer_marks(boards: &Boards, index: usize) -> Vec<Boards> {
+    let board = boards.0[index];
+    let mut edits = vec![Board::default()];
+    for winner in Player::BOTH {
+        edits.extend(
+            board
+                .lines_of(winner)
+                .flat_map(|line| bare_line(board, line, winner)),
+        );
+    }
+    edits.extend(each_square(board.taken()).map(|square| board.without(square)));
+    // Marks must stay balanced, so they mostly go in pairs.
+    for x in each_square(board.x) {
+        edits.extend(each_square(board.o).map(|o| board.without(x | o)));
+    }
+    for player in Player::BOTH {
+        let t_replaced = board.with(player, board.t);
+        edits.push(t_replaced);
+        edits.extend(each_square(board.marks_of(player)).map(|mark| t_replaced.without(mark)));
+    }
+    let edit = |board| {
+        let mut boards = boards.clone();
+        boards.0[index] = board;
+        boards
+    };
+    edits.into_iter().map(edit).collect()
+}
+
+/// Only the winning line, and as few of the loser's marks as that needs.
+fn bare_line(board: Board, line: Squares, winner: Player) -> Option<Board> {
+    let mut bare = board.without(!line);
+    let mut losing_marks = each_square(board.marks_of(winner.other()));
+    while !bare.is_legal() {
+        bare = bare.with(winner.other(), losing_marks.next()?);
+    }
+    Some(bare)
+}
+
+/// Clears the same squares of every board, for a fault that needs boards to match.
+fn without_a_square(boards: &Boards) -> Vec<Boards> {
+    let shared = boards
+        .0
+        .iter()
+        .fold(Squares::MAX, |shared, board| shared & board.taken());
+    let pairs =
+        each_square(shared).flat_map(|one| each_square(shared).map(move |other| one | other));
+    let clear = |squares| {
+        Boards(
+            boards
+                .0
+                .iter()
+                .map(|board| board.without(squares))
+                .collect(),
+        )
+    };
+    [Squares::MAX].into_iter().chain(pairs).map(clear).collect()
+}
