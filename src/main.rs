@@ -1,3 +1,8 @@
+mod platform;
+mod program;
+mod runner;
 mod testset;
 
-fn main() {}
+fn main() {
+    platform::become_launcher_if_asked();
+}

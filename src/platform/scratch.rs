@@ -1,0 +1,112 @@
+//! The one folder that a program may write in.
+
+use std::ffi::OsStr;
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use rustix::fs::{Dir, Mode, OFlags};
+use walkdir::WalkDir;
+
+pub struct Scratch {
+    path: PathBuf,
+    /// Kept open, because the folder is listed for every case.
+    listing: Dir,
+}
+
+impl Scratch {
+    pub fn new(parent: &Path) -> io::Result<Scratch> {
+        let folder = tempfile::Builder::new()
+            .prefix("whittle-")
+            .permissions(Permissions::from_mode(0o700))
+            .tempdir_in(parent.canonicalize()?)?;
+        let listing = Dir::new(File::open(folder.path())?)?;
+        Ok(Scratch {
+            path: folder.keep(),
+            listing,
+        })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn clear(&mut self) -> io::Result<()> {
+        self.listing.rewind();
+        for entry in &mut self.listing {
+            let entry = entry?;
+            let name = OsStr::from_bytes(entry.file_name().to_bytes());
+            if name != "." && name != ".." {
+                remove_tree(&self.path.join(name))?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The regular files at any depth, by their paths within the folder. Links are not followed.
+    pub fn files(&self) -> impl Iterator<Item = String> {
+        let entries = WalkDir::new(&self.path).into_iter().flatten();
+        entries
+            .filter(|entry| entry.file_type().is_file())
+            .filter_map(|entry| {
+                Some(
+                    entry
+                        .path()
+                        .strip_prefix(&self.path)
+                        .ok()?
+                        .to_str()?
+                        .to_owned(),
+                )
+            })
+    }
+
+    /// Reads one of [`Scratch::files`].
+    pub fn read(&self, name: &str, at_most: u64) -> io::Result<Vec<u8>> {
+        let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let file = File::from(rustix::fs::open(
+            self.path.join(name),
+            flags,
+            Mode::empty(),
+        )?);
+        let mut bytes = Vec::new();
+        file.take(at_most).read_to_end(&mut bytes)?;
+        Ok(bytes)
+    }
+
+    /// The bytes held, with a block for each entry so that a flood of empty files counts too.
+    pub(super) fn size(&self) -> u64 {
+        let entries = WalkDir::new(&self.path).into_iter().flatten();
+        entries
+            .filter_map(|entry| entry.metadata().ok())
+            .map(|file| file.len().max(4096))
+            .sum()
+    }
+
+    pub fn disk_is_full(&self) -> bool {
+        rustix::fs::statvfs(&self.path).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        // Nothing more can be done about a folder that will not go.
+        let _ = remove_tree(&self.path);
+    }
+}
+
+/// Removes a file or a folder, even one that a program made unreadable. A missing one is no error.
+pub fn remove_tree(path: &Path) -> io::Result<()> {
+    match path.symlink_metadata() {
+        Err(_) => Ok(()),
+        Ok(metadata) if !metadata.is_dir() => fs::remove_file(path),
+        Ok(_) => fs::remove_dir_all(path).or_else(|_| {
+            fs::set_permissions(path, Permissions::from_mode(0o700))?;
+            for entry in fs::read_dir(path)? {
+                remove_tree(&entry?.path())?;
+            }
+            fs::remove_dir(path)
+        }),
+    }
+}

@@ -1,0 +1,170 @@
+//! The standard streams of a launcher's programs, and the pipes of a warm host.
+//!
+//! Input and output are files in memory, so nothing can deadlock and unread input is no error.
+//! Standard error is a pipe, so a flood of it meets no limit on the size of files.
+
+use std::fs::File;
+use std::io::{self, IoSlice, IoSliceMut, PipeReader, PipeWriter, Read, Seek};
+use std::mem::MaybeUninit;
+use std::os::fd::{AsFd, OwnedFd};
+use std::os::unix::fs::FileExt;
+use std::os::unix::net::UnixStream;
+
+use rustix::io::{FdFlags, fcntl_setfd, ioctl_fionbio};
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+
+const COUNT: usize = 5;
+
+/// The harness's ends.
+pub(super) struct Streams {
+    input: File,
+    output: File,
+    pub errors: PipeReader,
+    pub requests: PipeWriter,
+    pub replies: PipeReader,
+}
+
+/// The launcher's ends.
+pub(super) struct ProgramStreams {
+    pub input: OwnedFd,
+    pub output: OwnedFd,
+    pub errors: OwnedFd,
+    pub requests: OwnedFd,
+    pub replies: OwnedFd,
+}
+
+impl Streams {
+    /// Makes the streams and sends their other ends to the launcher behind `socket`.
+    pub fn share(socket: &UnixStream) -> io::Result<Streams> {
+        let (input, output) = (nameless_file()?, nameless_file()?);
+        let (errors, their_errors) = io::pipe()?;
+        let (their_requests, requests) = io::pipe()?;
+        let (replies, their_replies) = io::pipe()?;
+        ioctl_fionbio(&errors, true)?;
+
+        let theirs = [
+            input.as_fd(),
+            output.as_fd(),
+            their_errors.as_fd(),
+            their_requests.as_fd(),
+            their_replies.as_fd(),
+        ];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(COUNT))];
+        let mut rights = SendAncillaryBuffer::new(&mut space);
+        rights.push(SendAncillaryMessage::ScmRights(&theirs));
+        sendmsg(
+            socket,
+            &[IoSlice::new(&[0])],
+            &mut rights,
+            SendFlags::empty(),
+        )?;
+        Ok(Streams {
+            input,
+            output,
+            errors,
+            requests,
+            replies,
+        })
+    }
+
+    /// Sets the next run's input and forgets the last run's output.
+    pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
+        self.input.write_all_at(input, 0)?;
+        self.input.set_len(input.len() as u64)?;
+        self.input.rewind()?;
+        self.output.set_len(0)?;
+        self.output.rewind()
+    }
+
+    pub fn output_size(&self) -> io::Result<u64> {
+        Ok(self.output.metadata()?.len())
+    }
+
+    pub fn read_output(&self, at_most: u64) -> io::Result<Vec<u8>> {
+        let mut output = vec![0; self.output_size()?.min(at_most) as usize];
+        self.output.read_exact_at(&mut output, 0)?;
+        Ok(output)
+    }
+
+    /// Takes what is waiting on standard error, but never chases a flood.
+    pub fn drain_errors(&mut self, excerpt: &mut Excerpt) {
+        const LARGEST_PIPE: usize = 1 << 20;
+        let mut chunk = [0; 1 << 14];
+        for _ in 0..LARGEST_PIPE / chunk.len() {
+            let count = self.errors.read(&mut chunk).unwrap_or(0);
+            excerpt.push(&chunk[..count]);
+            if count < chunk.len() {
+                break;
+            }
+        }
+    }
+}
+
+impl ProgramStreams {
+    pub fn receive(socket: &UnixStream) -> io::Result<ProgramStreams> {
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(COUNT))];
+        let mut rights = RecvAncillaryBuffer::new(&mut space);
+        recvmsg(
+            socket,
+            &mut [IoSliceMut::new(&mut [0])],
+            &mut rights,
+            RecvFlags::empty(),
+        )?;
+        let Some(RecvAncillaryMessage::ScmRights(received)) = rights.drain().next() else {
+            return Err(io::ErrorKind::InvalidData.into());
+        };
+        let received = <[OwnedFd; COUNT]>::try_from(received.collect::<Vec<_>>())
+            .map_err(|_| io::ErrorKind::InvalidData)?;
+        for descriptor in &received {
+            fcntl_setfd(descriptor, FdFlags::CLOEXEC)?;
+        }
+        let [input, output, errors, requests, replies] = received;
+        Ok(ProgramStreams {
+            input,
+            output,
+            errors,
+            requests,
+            replies,
+        })
+    }
+}
+
+fn nameless_file() -> io::Result<File> {
+    #[cfg(target_os = "linux")]
+    if super::is_full_linux() {
+        return Ok(rustix::fs::memfd_create("whittle", rustix::fs::MemfdFlags::CLOEXEC)?.into());
+    }
+    tempfile::tempfile()
+}
+
+/// The two ends of a stream of any length. A compiler's first error is at the start; a crash's
+/// cause is near the end, or above a long backtrace.
+#[derive(Default)]
+pub struct Excerpt {
+    head: Vec<u8>,
+    tail: Vec<u8>,
+}
+
+impl Excerpt {
+    const KEPT: usize = 16 << 10;
+
+    fn push(&mut self, bytes: &[u8]) {
+        let room = Self::KEPT - self.head.len();
+        self.head.extend(&bytes[..room.min(bytes.len())]);
+        self.tail.extend(bytes);
+        if self.tail.len() > 4 * Self::KEPT {
+            self.tail.drain(..self.tail.len() - Self::KEPT);
+        }
+    }
+
+    pub fn head(&self) -> &[u8] {
+        &self.head
+    }
+
+    pub fn tail(&self) -> &[u8] {
+        &self.tail[self.tail.len().saturating_sub(Self::KEPT)..]
+    }
+}

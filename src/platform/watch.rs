@@ -1,0 +1,121 @@
+//! Deciding when a running program must be stopped.
+//!
+//! Sampling only stops a program early. The figures of one that ends come from the kernel.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use super::processes::{MOST_PROCESSES, descendants, sampling_period};
+use super::{Exit, interrupted};
+
+/// What a program may use before it is killed.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    pub cpu: Duration,
+    /// CPU time plus time asleep. Waiting for a processor is left out, so load cannot spend it.
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub output_bytes: u64,
+    pub cancel: Option<&'a AtomicBool>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Breach {
+    Cpu,
+    Wall,
+    Memory,
+    Processes,
+    Output,
+    Cancelled,
+    Interrupted,
+}
+
+impl Budget<'_> {
+    pub fn called_off(&self) -> Option<Breach> {
+        if interrupted() {
+            return Some(Breach::Interrupted);
+        }
+        let cancelled = self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        cancelled.then_some(Breach::Cancelled)
+    }
+}
+
+pub(super) struct Watch {
+    launcher: u32,
+    is_host: bool,
+    started: Instant,
+    sampled: Instant,
+    /// The CPU time that earlier cases used. A warm host's is learnt at the first sample.
+    earlier_cpu: Option<Duration>,
+    cpu: Duration,
+    asleep: Duration,
+    peak_bytes: u64,
+}
+
+impl Watch {
+    pub fn new(launcher: u32, is_host: bool) -> Watch {
+        let now = Instant::now();
+        Watch {
+            launcher,
+            is_host,
+            started: now,
+            sampled: now,
+            earlier_cpu: (!is_host).then_some(Duration::ZERO),
+            cpu: Duration::ZERO,
+            asleep: Duration::ZERO,
+            peak_bytes: 0,
+        }
+    }
+
+    pub fn is_due(&self) -> bool {
+        self.sampled.elapsed() >= sampling_period()
+    }
+
+    pub fn sample(&mut self, budget: &Budget) -> Option<Breach> {
+        // A long gap means that the harness was suspended or starved, and says nothing of the program.
+        let gap = self.sampled.elapsed().min(4 * sampling_period());
+        self.sampled = Instant::now();
+        let processes = descendants(self.launcher);
+        if !processes.iter().any(|process| process.busy) {
+            self.asleep += gap;
+        }
+        let cpu: Duration = processes.iter().map(|process| process.cpu).sum();
+        self.cpu = self
+            .cpu
+            .max(cpu.saturating_sub(*self.earlier_cpu.get_or_insert(cpu)));
+        let sizes = processes.iter().map(|process| process.resident_bytes);
+        self.peak_bytes = self.peak_bytes.max(sizes.clone().max().unwrap_or(0));
+
+        // Forked processes share pages, so their sum is held to a looser bound.
+        if self.peak_bytes.max(sizes.sum::<u64>() / 2) > budget.memory_bytes {
+            Some(Breach::Memory)
+        } else if processes.len() > MOST_PROCESSES {
+            Some(Breach::Processes)
+        } else if self.cpu > budget.cpu {
+            Some(Breach::Cpu)
+        } else if self.is_out_of_wall_time(budget) {
+            Some(Breach::Wall)
+        } else {
+            None
+        }
+    }
+
+    fn is_out_of_wall_time(&self, budget: &Budget) -> bool {
+        // A process stuck in the kernel looks busy for ever.
+        let last_resort = budget.wall.saturating_mul(20).max(Duration::from_secs(60));
+        self.cpu + self.asleep > budget.wall || self.started.elapsed() > last_resort
+    }
+
+    /// Adds what was seen of processes that were killed before their parent could wait for them.
+    pub fn complete(&self, exit: Exit) -> Exit {
+        Exit {
+            status: exit.status,
+            cpu: if self.is_host {
+                self.cpu
+            } else {
+                exit.cpu.max(self.cpu)
+            },
+            memory_kib: exit.memory_kib.max(self.peak_bytes / 1024),
+        }
+    }
+}

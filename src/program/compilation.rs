@@ -1,0 +1,186 @@
+//! One run of a compiler, whose result goes into the cache.
+//!
+//! Compilers run under a launcher, as programs do: `#include "/dev/zero"` must not take the
+//! machine down, and the strict sandbox must hide the answers from them too.
+
+use std::path::Path;
+use std::time::Duration;
+use std::{fs, io};
+
+use super::cache::{Cache, Key};
+use super::tool::Tool;
+use super::{BuildError, Start};
+use crate::platform::{self, Breach, Budget, Confinement, Event, Launch, Launcher, Status};
+
+/// The folder that becomes the cache entry, as the compiler sees it.
+pub(super) const BUILD: &str = "build";
+
+const BUDGET: Budget = Budget {
+    cpu: Duration::from_secs(120),
+    wall: Duration::from_secs(120),
+    memory_bytes: 3 << 30,
+    output_bytes: 1 << 30,
+    cancel: None,
+};
+
+const MESSAGE_LINES: usize = 30;
+const MESSAGE_COLUMNS: usize = 300;
+
+#[derive(Clone)]
+pub(super) struct Compilation {
+    pub tool: Tool,
+    /// With no words, the files are only stored.
+    pub start: Start,
+    /// Names and contents to put in [`BUILD`] first.
+    pub files: Vec<(String, String)>,
+    pub confinement: Confinement,
+    /// The hash of what else the compiler reads.
+    pub inputs: Key,
+    /// Flags that change how fast the result comes, and so are no part of its key.
+    pub shortcuts: Vec<String>,
+}
+
+impl Compilation {
+    /// For one of Whittle's own files.
+    pub fn of_helper(tool: Tool, arguments: &str, name: &str, text: &str) -> Compilation {
+        let words = arguments
+            .split(' ')
+            .map(|word| word.replace("{build}", BUILD));
+        Compilation {
+            start: Start {
+                command: [tool.path.clone()].into_iter().chain(words).collect(),
+                environment: Vec::new(),
+            },
+            tool,
+            files: vec![(name.to_owned(), text.to_owned())],
+            confinement: Confinement::None,
+            inputs: Key::new(),
+            shortcuts: Vec::new(),
+        }
+    }
+
+    pub fn with_flags(&self, flags: &[impl AsRef<str>]) -> Compilation {
+        let mut compilation = self.clone();
+        compilation
+            .start
+            .command
+            .extend(flags.iter().map(|flag| flag.as_ref().to_owned()));
+        compilation
+    }
+
+    pub fn key(&self) -> Key {
+        let pairs = self.files.iter().chain(&self.start.environment);
+        // What a compiler made while it could see every file is no good to the strict sandbox.
+        let is_confined = self.confinement != Confinement::None;
+        (self
+            .inputs
+            .clone()
+            .with(self.tool.identity())
+            .with([u8::from(is_confined)]))
+        .with_all(&self.start.command)
+        .with_all(pairs.flat_map(|(name, value)| [name, value]))
+    }
+
+    /// The cache entry, built now if need be.
+    pub fn run(&self, cache: &Cache) -> Result<String, BuildError> {
+        let key = self.key();
+        if let Some(entry) = cache.find(&key) {
+            return Ok(entry);
+        }
+        let build = || -> io::Result<Result<String, BuildError>> {
+            let mut launcher = Launcher::new(cache.folder())?;
+            let folder = launcher.scratch.path().join(BUILD);
+            fs::create_dir(&folder)?;
+            for (name, text) in &self.files {
+                fs::write(folder.join(name), text)?;
+            }
+            if let Some(failure) = self.compile(&mut launcher)? {
+                return Ok(Err(failure));
+            }
+            make_executable(&folder.join("main"))?;
+            cache.store(&key, &folder).map(Ok)
+        };
+        build().map_err(|error| cache.error(error))?
+    }
+
+    fn compile(&self, launcher: &mut Launcher) -> io::Result<Option<BuildError>> {
+        if self.start.command.is_empty() {
+            return Ok(None);
+        }
+        launcher.start(&Launch {
+            command: [&self.start.command[..], &self.shortcuts].concat(),
+            environment: self.start.environment.clone(),
+            confinement: self.confinement.clone(),
+            stack_bytes: 64 << 20,
+            file_bytes: BUDGET.output_bytes,
+            cpu_backstop: Some(2 * BUDGET.cpu),
+            memory_backstop: 2 * BUDGET.memory_bytes,
+            is_host: false,
+        })?;
+        let message = match launcher.wait(&BUDGET)? {
+            Event::Ended(exit, None) if exit.status == Status::Exited(0) => return Ok(None),
+            _ if platform::interrupted() => return Ok(Some(BuildError::Interrupted)),
+            Event::Ended(_, None) => message(launcher)?,
+            Event::Ended(_, Some(Breach::Cpu | Breach::Wall)) => {
+                "the compiler took more than 2 minutes".to_owned()
+            }
+            Event::Ended(_, Some(Breach::Output)) => {
+                "the compiler wrote more than 1 GiB".to_owned()
+            }
+            Event::Ended(_, Some(_)) => "the compiler took more than 3 GiB of memory".to_owned(),
+            Event::NotStarted(reason) => {
+                return Ok(Some(BuildError::Unusable(format!(
+                    "cannot start {}: {reason}",
+                    self.tool.path
+                ))));
+            }
+            Event::Replied => return Err(io::Error::other("the launcher process was killed")),
+        };
+        if message.contains("No space left on device") || launcher.scratch.disk_is_full() {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        Ok(Some(BuildError::Compile {
+            message,
+            hint: None,
+        }))
+    }
+}
+
+/// The start of what the compiler said, from its first error on.
+fn message(launcher: &Launcher) -> io::Result<String> {
+    let said = [&launcher.output(1 << 14)?, launcher.errors().head()].concat();
+    let said = String::from_utf8_lossy(&said);
+    let lines: Vec<&str> = said.trim_end().lines().collect();
+    let first_error = lines
+        .iter()
+        .position(|line| line.contains("error"))
+        .unwrap_or(0);
+    let skipped = if first_error > MESSAGE_LINES / 2 {
+        first_error - 1
+    } else {
+        0
+    };
+    let shorten = |line: &&str| line.chars().take(MESSAGE_COLUMNS).collect::<String>();
+    let mut shown: Vec<String> = lines[skipped..]
+        .iter()
+        .take(MESSAGE_LINES)
+        .map(shorten)
+        .collect();
+    if lines.len() > skipped + MESSAGE_LINES {
+        shown.push("...".to_owned());
+    }
+    Ok(if shown.is_empty() {
+        "the compiler failed without a message".to_owned()
+    } else {
+        shown.join("\n")
+    })
+}
+
+/// The sandbox keeps a linker from doing this itself.
+fn make_executable(path: &Path) -> io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    if !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
+        return Ok(());
+    }
+    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+}

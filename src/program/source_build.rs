@@ -1,0 +1,348 @@
+//! Building one source file by its language's entry in the table.
+
+use std::path::{Path, PathBuf};
+
+use super::cache::Key;
+use super::compilation::{BUILD, Compilation};
+use super::language::{Family, Language};
+use super::native::{Built, Native};
+use super::source::{SourceFile, absolute};
+use super::tokens::{self, Token};
+use super::tool::Tool;
+use super::{
+    BuildError, BuildOptions, Builder, FileUse, Program, Sandbox, Start, companions, file_io, jvm,
+};
+use crate::platform::{self, Confinement};
+
+/// Leaks are no fault in a contest, and a failed allocation should throw as it does on a judge.
+const SANITIZER_OPTIONS: &str =
+    "detect_leaks=0:print_legend=0:handle_abort=1:allocator_may_return_null=1";
+
+pub(super) struct SourceBuild<'a> {
+    builder: &'a Builder,
+    source: &'a SourceFile,
+    language: &'a Language,
+    options: &'a BuildOptions,
+    tokens: Vec<Token>,
+    /// The name that Java wants the file to have.
+    class: String,
+}
+
+impl<'a> SourceBuild<'a> {
+    pub fn new(
+        builder: &'a Builder,
+        source: &'a SourceFile,
+        language: &'a Language,
+        options: &'a BuildOptions,
+    ) -> SourceBuild<'a> {
+        let tokens = tokens::scan(&source.text, language.family);
+        let class = (language.family == Family::Java)
+            .then(|| jvm::public_class(&tokens))
+            .flatten();
+        SourceBuild {
+            builder,
+            source,
+            language,
+            options,
+            tokens,
+            class: class.unwrap_or("Main".to_owned()),
+        }
+    }
+
+    pub fn finish(&self, arguments: &[String]) -> Result<Program, BuildError> {
+        let built = self.compile().map_err(|error| self.explain(error))?;
+        let (plain, readable) = self.run_command(&built.entry)?;
+        let mut program = Program::new(plain, self.language, self.options.confinement(readable));
+        program.notes.extend(built.note);
+        if self.options.allows_warm_starts() {
+            program.host = if built.has_fork_server {
+                Some(program.plain.clone().with_variable("WHITTLE_HOST", "1"))
+            } else if self.language.run.0.is_empty() {
+                self.builder.preloaded_host(&program.plain)
+            } else {
+                self.builder
+                    .runtime_host(self.language.family, &program.plain)
+            };
+        }
+        if self.options.sanitize {
+            program.is_sanitized = !self.language.sanitize.0.is_empty();
+            if !program.is_sanitized {
+                program.notes.push(format!(
+                    "--sanitize does nothing for {}",
+                    self.language.name
+                ));
+            }
+        }
+        let found = self.files_opened(arguments);
+        if self.options.io.is_none() {
+            program.notes.extend(found.note());
+        }
+        program.notes.extend(found.unreachable_note());
+        program.files = FileUse::stated(self.options.io.as_ref(), found);
+        Ok(program)
+    }
+
+    fn files_opened(&self, arguments: &[String]) -> FileUse {
+        if !self.options.detect_io {
+            return FileUse::default();
+        }
+        let words = self.language.compile.0.iter().cloned().chain(self.flags());
+        let macros = words.filter_map(|word| {
+            Some(
+                word.strip_prefix("-D")
+                    .or(word.strip_prefix("-d"))?
+                    .split('=')
+                    .next()?
+                    .to_owned(),
+            )
+        });
+        let live = tokens::without_dead_branches(&self.tokens, macros.collect());
+        file_io::detect(&live, !arguments.is_empty())
+    }
+
+    /// The name of the copy that is compiled, if the file will not do as it is.
+    fn copy_name(&self) -> Option<String> {
+        let required = self
+            .language
+            .copy_as
+            .as_ref()
+            .map(|name| name.replace("{class}", &self.class));
+        required.or_else(|| self.source.needs_cleaning().then(|| self.source.name()))
+    }
+
+    fn flags(&self) -> Vec<String> {
+        let sanitize = if self.options.sanitize {
+            &self.language.sanitize.0[..]
+        } else {
+            &[]
+        };
+        // One flag may serve a class's folder of programs in several languages.
+        let applies = |flag: &&String| match self.language.family {
+            Family::Cpp => true,
+            Family::C => !flag.starts_with("-std=") || !flag.contains("++"),
+            _ => !flag.starts_with("-std="),
+        };
+        let given = self.options.compile_flags.iter().filter(applies);
+        self.language
+            .flags
+            .0
+            .iter()
+            .chain(sanitize)
+            .chain(given)
+            .map(|flag| anchored(flag))
+            .collect()
+    }
+
+    /// Fills in a command of the table. `build` is the folder of the products.
+    fn expand(
+        &self,
+        words: &[String],
+        build: &str,
+        class: &str,
+    ) -> Result<(Tool, Start), BuildError> {
+        let source = self
+            .copy_name()
+            .map_or(self.source.path.clone(), |name| format!("{build}/{name}"));
+        let exe = format!("{build}/main");
+        let values = [
+            ("{exe}", exe.as_str()),
+            ("{build}", build),
+            ("{class}", class),
+            ("{dir}", self.source.folder()),
+            ("{source}", &source),
+        ];
+        let mut command = Vec::new();
+        for word in words {
+            match word.as_str() {
+                "{flags}" => command.extend(self.flags()),
+                _ => command.push(
+                    values
+                        .iter()
+                        .fold(word.clone(), |word, (key, value)| word.replace(key, value)),
+                ),
+            }
+        }
+        let tool = Tool::find(command.first().map_or("", String::as_str), self.language)?;
+        command[0] = tool.path.clone();
+        Ok((
+            tool,
+            Start {
+                command,
+                environment: self.language.variables(),
+            },
+        ))
+    }
+
+    fn compilation(&self) -> Result<Compilation, BuildError> {
+        let Language {
+            compile,
+            run,
+            family,
+            ..
+        } = self.language;
+        let (tool, start) = if compile.0.is_empty() {
+            (
+                self.expand(&run.0[..1], BUILD, &self.class)?.0,
+                Start::default(),
+            )
+        } else {
+            self.expand(&compile.0, BUILD, &self.class)?
+        };
+        let mut inputs = Key::new().with(&self.source.bytes);
+        let confinement = if self.options.sandbox == Sandbox::Strict {
+            self.options
+                .confinement([tool.installation(), vec![self.source.path.clone().into()]].concat())
+        } else {
+            for (path, bytes) in companions::find(self.source, *family, &start.command) {
+                inputs = inputs.with(path.as_os_str().as_encoded_bytes()).with(bytes);
+            }
+            Confinement::None
+        };
+        let files = self
+            .copy_name()
+            .map(|name| (name, self.source.text.clone()))
+            .into_iter()
+            .collect();
+        Ok(Compilation {
+            tool,
+            start,
+            files,
+            confinement,
+            inputs,
+            shortcuts: Vec::new(),
+        })
+    }
+
+    fn compile(&self) -> Result<Built, BuildError> {
+        let Self {
+            builder,
+            source,
+            options,
+            ..
+        } = *self;
+        let family = self.language.family;
+        let compilation = self.compilation()?;
+        let built = match family {
+            Family::C | Family::Cpp | Family::Rust => Native {
+                builder,
+                source,
+                family,
+                options,
+            }
+            .build(&compilation)?,
+            _ => Built::plain(compilation.run(&builder.cache)?),
+        };
+        // A file saved during the build would leave its new code under the old code's key.
+        let is_unchanged = SourceFile::read(source.path.as_ref())?.bytes == source.bytes
+            && builder.cache.place(&self.compilation()?.key())
+                == builder.cache.place(&compilation.key());
+        if !is_unchanged {
+            platform::remove_tree(built.entry.as_ref())
+                .map_err(|error| builder.cache.error(error))?;
+            return Err(BuildError::Unusable(format!(
+                "{} was changed while it was being built; run again",
+                source.name()
+            )));
+        }
+        Ok(built)
+    }
+
+    /// How to start the built program, and the files that it needs.
+    fn run_command(&self, entry: &str) -> Result<(Start, Vec<PathBuf>), BuildError> {
+        let no_program = |message: &str| BuildError::Compile {
+            message: message.to_owned(),
+            hint: None,
+        };
+        if self.language.run.0.is_empty() {
+            let exe = format!("{entry}/main");
+            if !Path::new(&exe).is_file() {
+                platform::remove_tree(entry.as_ref())
+                    .map_err(|error| self.builder.cache.error(error))?;
+                return Err(no_program(
+                    "the compiler made no executable; is the source a whole program?",
+                ));
+            }
+            let mut start = Start {
+                command: vec![exe],
+                environment: self.language.variables(),
+            };
+            if self.options.sanitize {
+                start = start.with_variable("ASAN_OPTIONS", SANITIZER_OPTIONS);
+            }
+            return Ok((start, vec![entry.into()]));
+        }
+        let class = match self.language.family {
+            Family::Java => jvm::main_class(
+                entry.as_ref(),
+                &[
+                    &self.class,
+                    self.source.name().split('.').next().unwrap_or_default(),
+                    "Main",
+                ],
+            )
+            .ok_or_else(|| no_program("no class has a main method"))?,
+            _ => self.class.clone(),
+        };
+        let (tool, mut start) = self.expand(&self.language.run.0, entry, &class)?;
+        if self.source.needs_cleaning() {
+            // The copy must still find the modules beside the original.
+            start = start.with_variable("PYTHONPATH", self.source.folder());
+        }
+        Ok((
+            start,
+            [
+                tool.installation(),
+                vec![entry.into(), self.source.path.clone().into()],
+            ]
+            .concat(),
+        ))
+    }
+
+    /// Makes the compiler's message speak of the user's own file, and adds what to try.
+    fn explain(&self, error: BuildError) -> BuildError {
+        let BuildError::Compile { mut message, hint } = error else {
+            return error;
+        };
+        if let Some(copy) = self.copy_name() {
+            message = message
+                .replace(&format!("{BUILD}/{copy}"), &copy)
+                .replace(&copy, &self.source.name());
+        }
+        if let Ok(here) = absolute(".".as_ref())
+            && here != "/"
+        {
+            message = message.replace(&format!("{}/", here.trim_end_matches("/.")), "");
+        }
+        let is_hidden =
+            self.options.sandbox == Sandbox::Strict && message.contains("Permission denied");
+        let needs_objects = self.language.family == Family::Pascal
+            && ["\"result\"", "\"try\"", "\"class\""]
+                .iter()
+                .any(|word| message.to_lowercase().contains(word));
+        let own_hint = if is_hidden {
+            Some(
+                "the strict sandbox shows the compiler only the source file itself; --sandbox on lets it read others",
+            )
+        } else {
+            needs_objects
+                .then_some("if this is Delphi or Object Pascal, add --compile-flags=-Mdelphi")
+        };
+        BuildError::Compile {
+            message,
+            hint: own_hint.map(str::to_owned).or(hint),
+        }
+    }
+}
+
+/// Compilers run in a scratch folder, so a flag's relative path is made absolute.
+fn anchored(flag: &str) -> String {
+    let option = ["-I", "-L", "-Fu", "-Fi"]
+        .into_iter()
+        .find(|option| flag.starts_with(option))
+        .unwrap_or("");
+    let path = Path::new(&flag[option.len()..]);
+    match absolute(path) {
+        Ok(absolute) if path.exists() => format!("{option}{absolute}"),
+        _ => flag.to_owned(),
+    }
+}

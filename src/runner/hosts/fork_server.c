@@ -1,0 +1,120 @@
+/* The warm host for native programs; ../host.rs describes the protocol.
+ *
+ * It takes over once the system's libraries are ready and before any initialiser of the program
+ * has run, and forks for each case. Built with PRELOADED it is a library for LD_PRELOAD.
+ * Otherwise it is linked in with --wrap=main, and sleeps unless WHITTLE_HOST is set. */
+#define _GNU_SOURCE
+#include <stdint.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+enum { REQUESTS = 60, REPLIES = 61, REQUEST_BYTES = 4096 };
+
+typedef int main_function(int, char **, char **);
+
+static struct {
+    uint32_t length;
+    char text[REQUEST_BYTES];
+} request;
+static char *arguments[REQUEST_BYTES + 2];
+static int argument_count;
+
+/* The constructor and destructor of std::ios_base::Init, if the program uses libstdc++. */
+extern void start_iostreams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribute__((weak));
+extern void flush_iostreams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
+extern int __cxa_atexit(void (*)(void *), void *, void *);
+
+/* Setting up locales is most of a small C++ program's work, and the same for every case. */
+static void prepare_libraries(void) {
+    static char iostreams;
+    if (start_iostreams && flush_iostreams) {
+        start_iostreams(&iostreams);
+        __cxa_atexit(flush_iostreams, &iostreams, NULL);
+    }
+}
+
+static void reply(int status, const struct rusage *usage, int is_fit) {
+    int64_t seconds = usage->ru_utime.tv_sec + usage->ru_stime.tv_sec;
+    int64_t micros = usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
+    int64_t words[] = {status, seconds * 1000000 + micros, usage->ru_maxrss, is_fit};
+    if (write(REPLIES, words, sizeof words) != sizeof words) _exit(1);
+}
+
+static void read_request(char *name) {
+    ssize_t size = read(REQUESTS, &request, sizeof request);
+    if (size < 4 || size != 4 + (ssize_t)request.length) _exit(1);
+    argument_count = 0;
+    arguments[argument_count++] = name;
+    for (char *word = request.text; word < request.text + request.length; word += strlen(word) + 1)
+        arguments[argument_count++] = word;
+    arguments[argument_count] = NULL;
+}
+
+/* Returns only in a fork, which goes on to be the program. */
+static void serve(char *name) {
+    struct rusage usage = {0};
+    int status = 0;
+    unsetenv("WHITTLE_HOST");
+    prepare_libraries();
+    reply(status, &usage, 1);
+    for (;;) {
+        read_request(name);
+        pid_t child = fork();
+        if (child == 0) break;
+        if (child < 0 || wait4(child, &status, 0, &usage) < 0) _exit(1);
+        /* The host adopts orphans, so any child that it still has was left by the case. */
+        reply(status, &usage, wait4(-1, NULL, WNOHANG, NULL) < 0);
+    }
+    close(REQUESTS);
+    close(REPLIES);
+}
+
+#ifdef PRELOADED
+#include <dlfcn.h>
+
+static main_function *program_main;
+
+static int main_with_arguments(int argc, char **argv, char **envp) {
+    (void)argc, (void)argv;
+    return program_main(argument_count, arguments, envp);
+}
+
+/* A fork would lose any thread that a library has started. */
+static int has_one_thread(void) {
+    struct stat threads;
+    return stat("/proc/self/task", &threads) == 0 && threads.st_nlink == 3;
+}
+
+typedef int start_function(main_function *, int, char **, void *, void *, void *, void *);
+
+int __libc_start_main(main_function *entry, int argc, char **argv, void *init, void *fini,
+                      void *loader_fini, void *stack_end) {
+    start_function *start = (start_function *)dlsym(RTLD_NEXT, "__libc_start_main");
+    if (!start || !has_one_thread()) _exit(1);
+    /* glibc finds the environment after argv, so it must shrink in place, as unsetenv does. */
+    unsetenv("LD_PRELOAD");
+    unsetenv("LD_BIND_NOW");
+    program_main = entry;
+    serve(argv[0]);
+    return start(main_with_arguments, argc, argv, init, fini, loader_fini, stack_end);
+}
+
+#else
+
+extern main_function __real_main;
+
+/* Programs may use priorities from 101 up; the C++ library's own are below 100. */
+__attribute__((constructor(100))) static void before_initialisers(int argc, char **argv) {
+    (void)argc;
+    if (getenv("WHITTLE_HOST")) serve(argv[0]);
+}
+
+int __wrap_main(int argc, char **argv, char **envp) {
+    return argument_count ? __real_main(argument_count, arguments, envp) : __real_main(argc, argv, envp);
+}
+
+#endif

@@ -1,0 +1,127 @@
+"""The warm host for Python 3 and PyPy; ../host.rs describes the protocol.
+
+It compiles the script and imports the standard modules that it names, then forks for each case.
+The host imports little itself, because every page that it holds makes each fork slower.
+"""
+
+import atexit
+import gc
+import os
+import sys
+from _struct import pack  # type: ignore[import-not-found,unused-ignore]
+
+REQUESTS, REPLIES = 60, 61
+
+CodeType = type((lambda: None).__code__)
+ModuleType = type(sys)
+
+# Importing these has no effect that a case could see. `random` reseeds itself in a fork.
+SAFE_TO_IMPORT = """
+    array bisect cmath collections copy dataclasses datetime decimal enum fractions functools
+    heapq io itertools json math numpy operator queue random re statistics string struct
+    threading time types typing
+"""
+
+
+def import_early(code, folder):
+    # type: (CodeType, str) -> None
+    for name in set(SAFE_TO_IMPORT.split()).intersection(code.co_names):
+        try:
+            __import__(name)
+        except ImportError:
+            continue
+    for module in list(sys.modules):
+        own = os.path.join(folder, module)
+        if module != "__main__" and (os.path.exists(own + ".py") or os.path.exists(own + "/__init__.py")):
+            sys.exit("a module beside the script hides a standard one")
+
+
+def reply(status, cpu_seconds, memory_kib, is_fit):
+    # type: (int, float, int, bool) -> None
+    os.write(REPLIES, pack("4q", status, int(cpu_seconds * 1e6), memory_kib, is_fit))
+
+
+def has_children():
+    # type: () -> bool
+    try:
+        os.waitpid(-1, os.WNOHANG)
+    except ChildProcessError:
+        return False
+    return True
+
+
+def serve():
+    # type: () -> list[str]
+    """Returns only in a fork, with the arguments of its case."""
+    reply(0, 0, 0, True)
+    while True:
+        request = os.read(REQUESTS, 4096)
+        if not request:
+            os._exit(0)
+        child = os.fork()
+        if child == 0:
+            os.close(REQUESTS)
+            os.close(REPLIES)
+            return [os.fsdecode(word) for word in request[4:].split(b"\0")[:-1]]
+        _, status, usage = os.wait4(child, 0)
+        reply(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, not has_children())
+
+
+def flush_standard_streams():
+    # type: () -> None
+    for stream in (sys.stdout, sys.stderr, sys.__stdout__):
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()
+
+
+def exit_quickly(namespace):
+    # type: (dict[str, object]) -> None
+    """Does what a script can see of the interpreter's shutdown, at a fraction of its cost."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    flush_standard_streams()
+    sys.stdout = sys.__stdout__
+    # Dropping the script's objects closes the files that it left open.
+    while namespace:
+        namespace.popitem()
+    gc.collect()
+    flush_standard_streams()
+    os._exit(0)
+
+
+def main():
+    # type: () -> None
+    script = sys.argv[1]
+    folder = os.path.dirname(os.path.realpath(script))
+    with open(script, "rb") as file:
+        code = compile(file.read(), script, "exec", dont_inherit=True)
+    import_early(code, folder)
+    sys.path[0] = folder
+
+    host = sys.modules["__main__"]
+    module = sys.modules["__main__"] = ModuleType("__main__")
+    namespace = vars(module)
+    namespace.update(__file__=script, __builtins__=vars(host)["__builtins__"], __cached__=None)
+    # Warms what every wait needs, so that the modules counted below are all there.
+    __import__("resource")
+    module_count = len(sys.modules)
+    is_cpython = hasattr(gc, "freeze")
+    if is_cpython:
+        # The collector would otherwise write to, and so copy, every page of the host.
+        gc.freeze()
+
+    sys.argv = [script, *serve()]
+    if "numpy.random" in sys.modules:
+        sys.modules["numpy.random"].seed()
+    try:
+        exec(code, namespace)  # noqa: S102
+    except SystemExit as request:
+        if request.code is not None and request.code != 0:
+            raise
+    # Modules that the case imported may hold state that only a full shutdown puts away.
+    if is_cpython and len(sys.modules) == module_count:
+        exit_quickly(namespace)
+
+
+main()

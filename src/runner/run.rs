@@ -1,0 +1,112 @@
+//! What goes into a run, and what comes out.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+use std::{fmt, io};
+
+use crate::platform::{self, Breach};
+
+#[derive(Default, Clone, Copy)]
+pub struct Job<'a> {
+    pub input: &'a [u8],
+    /// Appended to the program's own arguments.
+    pub args: &'a [String],
+    /// Replaced in the program's own arguments, such as `("{seed}", "7")`.
+    pub placeholders: &'a [(&'a str, String)],
+    /// Names and contents to put in the working folder first.
+    pub files: &'a [(&'a str, &'a [u8])],
+    /// A file to read back into [`Run::collected`].
+    pub collect: Option<&'a str>,
+    /// Forces a plain start.
+    pub cold: bool,
+    /// A shorter time limit for this run, with a tight wall backstop and no rerun.
+    pub patience: Option<Duration>,
+    /// Once set, the run is killed and gives [`RunError::Cancelled`].
+    pub cancel: Option<&'a AtomicBool>,
+}
+
+#[derive(Debug, Clone)]
+pub struct Run {
+    pub ending: Ending,
+    /// The output file if the program wrote one, else its standard output.
+    pub output: Vec<u8>,
+    pub stderr_tail: Vec<u8>,
+    pub collected: Option<Vec<u8>>,
+    pub cpu: Duration,
+    /// 0 after a warm start on the JVM, whose memory is judged cold.
+    pub memory_kib: u64,
+    pub warm: bool,
+    /// The likely cause, should the run prove to be a failure.
+    pub hint: Option<String>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    Exited(i32),
+    Signalled(i32),
+    CpuLimit,
+    WallLimit,
+    MemoryLimit,
+    OutputLimit,
+}
+
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match *self {
+            Ending::Exited(code) => write!(f, "exit code {code}"),
+            Ending::Signalled(signal) => f.write_str(&platform::describe_signal(signal)),
+            Ending::CpuLimit => f.write_str("over the time limit"),
+            Ending::WallLimit => f.write_str("over the wall-clock limit (asleep or waiting)"),
+            Ending::MemoryLimit => f.write_str("over the memory limit"),
+            Ending::OutputLimit => f.write_str("over the output limit"),
+        }
+    }
+}
+
+/// The harness could not do its job. None of these is a verdict.
+#[derive(Debug, thiserror::Error)]
+pub enum RunError {
+    #[error("interrupted")]
+    Interrupted,
+    #[error("cancelled")]
+    Cancelled,
+    #[error(
+        "the strict sandbox cannot be enforced: {0}. If you trust the programs, use --sandbox on"
+    )]
+    NoSandbox(&'static str),
+    #[error("cannot start {program}: {reason}")]
+    NotStarted { program: String, reason: String },
+    #[error(
+        "cannot run programs in {folder}: {0}. Free some space there, or set TMPDIR to another folder",
+        folder = std::env::temp_dir().display()
+    )]
+    Scratch(io::Error),
+    #[error("cannot run programs: {0}")]
+    System(io::Error),
+}
+
+impl RunError {
+    pub(super) fn called_off(breach: Breach) -> Option<RunError> {
+        match breach {
+            Breach::Interrupted => Some(RunError::Interrupted),
+            Breach::Cancelled => Some(RunError::Cancelled),
+            _ => None,
+        }
+    }
+}
+
+impl From<io::Error> for RunError {
+    fn from(error: io::Error) -> RunError {
+        use io::ErrorKind::{
+            NotFound, PermissionDenied, QuotaExceeded, ReadOnlyFilesystem, StorageFull,
+        };
+        match error.kind() {
+            // A signal sent to every process of a job ends the launchers too.
+            _ if platform::interrupted() => RunError::Interrupted,
+            StorageFull | QuotaExceeded | ReadOnlyFilesystem | NotFound | PermissionDenied => {
+                RunError::Scratch(error)
+            }
+            _ => RunError::System(error),
+        }
+    }
+}
