@@ -118,7 +118,7 @@ impl Native<'_> {
     fn fast_flags(&self, object: &str, compilation: &Compilation) -> Vec<String> {
         if self.family == Family::Rust {
             let linked =
-                [object, "-Wl,--wrap=main", "-lc"].map(|argument| format!("-Clink-arg={argument}"));
+                [object, "-Wl,--wrap=main", "-l:libc.a"].map(|argument| format!("-Clink-arg={argument}"));
             return [
                 &linked[..],
                 &[

@@ -5,7 +5,8 @@ use crate::platform::{Breach, Confinement, Exit, Launcher};
 use crate::program::Program;
 
 /// What runtimes print as they die of a failed allocation.
-const OUT_OF_MEMORY: [&str; 9] = [
+const OUT_OF_MEMORY: [&str; 10] = [
+    "AddressSanitizer: out-of-memory",
     "std::bad_alloc",
     "\nMemoryError",
     "ArrayMemoryError",

@@ -1,6 +1,6 @@
 //! Which system calls a confined program may make.
 //!
-//! The filter is assembled here because it needs three kinds of answer and a bar on x32 calls,
+//! The filter is assembled here because it needs several kinds of answer and a bar on x32 calls,
 //! and `seccompiler` gives one answer a filter and has no such bar.
 
 use std::io;
@@ -22,8 +22,9 @@ const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
 };
 
 const REFUSE: u32 = SECCOMP_RET_ERRNO | libc::EPERM as u32;
-/// Libraries fall back to an older call when they are told this.
+/// Libraries fall back to an older call when they are told either of these.
 const UNKNOWN: u32 = SECCOMP_RET_ERRNO | libc::ENOSYS as u32;
+const UNSUPPORTED: u32 = SECCOMP_RET_ERRNO | libc::EOPNOTSUPP as u32;
 /// Does nothing and reports success, so that a harmless program is not failed for asking.
 const PRETEND: u32 = SECCOMP_RET_ERRNO;
 
@@ -43,12 +44,8 @@ const REFUSED: &[c_long] = &[
     libc::SYS_add_key, libc::SYS_request_key, libc::SYS_keyctl,
 ];
 
-/// Each has a way round a rule here or round the limit on the size of files.
-const HIDDEN: &[c_long] = &[
-    libc::SYS_io_uring_setup,
-    libc::SYS_openat2,
-    libc::SYS_fallocate,
-];
+/// Each has a way round a rule here.
+const HIDDEN: &[c_long] = &[libc::SYS_io_uring_setup, libc::SYS_openat2];
 
 #[rustfmt::skip]
 const PRETENDED: &[c_long] = &[
@@ -81,6 +78,8 @@ pub fn restrict(landlock: i32, is_host: bool) -> io::Result<()> {
     filter.answer(HIDDEN, UNKNOWN);
     filter.answer(PRETENDED, PRETEND);
     filter.answer(PRETENDED_LEGACY, PRETEND);
+    // It can reserve space beyond the limit on the size of files.
+    filter.answer(&[libc::SYS_fallocate], UNSUPPORTED);
     filter.allow_only(libc::SYS_prlimit64, 0, &[0]);
     filter.refuse_if(libc::SYS_ioctl, 1, u32::MAX, libc::TIOCSTI as u32);
     // A datagram socket can send to any address.
