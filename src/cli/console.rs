@@ -1,0 +1,121 @@
+//! Results go to stdout. Notes, errors and the progress line go to stderr.
+
+use std::collections::HashSet;
+use std::io::{self, IsTerminal, Write};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Arc, Mutex};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::render::{BAD, NOTE, harmless};
+use crate::event::{Event, Events, Progress};
+use crate::units::counted;
+
+#[derive(Clone)]
+pub struct Console(Arc<Shared>);
+
+struct Shared {
+    has_terminal: bool,
+    progress: Mutex<Option<ProgressBar>>,
+    notes: Mutex<HashSet<String>>,
+    has_printed: AtomicBool,
+}
+
+impl Console {
+    pub fn new() -> Self {
+        Self(Arc::new(Shared {
+            has_terminal: io::stderr().is_terminal(),
+            progress: Mutex::default(),
+            notes: Mutex::default(),
+            has_printed: AtomicBool::new(false),
+        }))
+    }
+
+    pub fn events(&self) -> Events {
+        let console = self.clone();
+        Events::new(move |event| match event {
+            Event::Note(text) => console.note(&text),
+            Event::Progress(progress) => console.show_progress(&progress),
+        })
+    }
+
+    /// Text for people, whose colours go where they are not wanted.
+    pub fn print(&self, text: &str) -> Result<()> {
+        self.write(anstream::stdout(), format!("{}\n", text.trim_end()).as_bytes())
+    }
+
+    /// Bytes for programs, exactly as they are.
+    pub fn data(&self, bytes: &[u8]) -> Result<()> {
+        self.write(io::stdout(), bytes)
+    }
+
+    pub fn has_printed(&self) -> bool {
+        self.0.has_printed.load(Relaxed)
+    }
+
+    /// Each note is shown once.
+    pub fn note(&self, text: &str) {
+        if self.0.notes.lock().expect("no printer panics").insert(text.to_owned()) {
+            let warning = text.strip_prefix("warning: ");
+            let label = if warning.is_some() { "warning" } else { "note" };
+            self.remark(&format!("{NOTE}{label}:{NOTE:#} {}", harmless(warning.unwrap_or(text))));
+        }
+    }
+
+    pub fn error(&self, text: &str) {
+        self.remark(&format!("{BAD}error:{BAD:#} {}", harmless(text)));
+    }
+
+    pub fn end_progress(&self) {
+        if let Some(line) = self.0.progress.lock().expect("no printer panics").take() {
+            line.finish_and_clear();
+        }
+    }
+
+    fn write(&self, mut stdout: impl Write, bytes: &[u8]) -> Result<()> {
+        self.end_progress();
+        self.0.has_printed.store(true, Relaxed);
+        match stdout.write_all(bytes).and_then(|()| stdout.flush()) {
+            // The reader has all it wants, as with `| head`.
+            Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
+            result => result.context("cannot write to standard output"),
+        }
+    }
+
+    fn remark(&self, line: &str) {
+        // With stderr gone there is nowhere left to complain.
+        let write = || drop(writeln!(anstream::stderr(), "{line}"));
+        match &*self.0.progress.lock().expect("no printer panics") {
+            Some(progress) => progress.suspend(write),
+            None => write(),
+        }
+    }
+
+    fn show_progress(&self, progress: &Progress) {
+        if !self.0.has_terminal {
+            return;
+        }
+        let message = match *progress {
+            Progress::Building => "building".into(),
+            Progress::Searching { cases, total: None } => format!("{} passed", counted(cases, "case")),
+            Progress::Searching { cases, total: Some(total) } => {
+                format!("{} passed ({}%)", counted(cases, "case"), cases * 100 / total.max(1))
+            }
+            Progress::Shrinking { runs, bytes } => {
+                format!("shrinking: {} after {}", counted(bytes as u64, "byte"), counted(runs, "run"))
+            }
+            Progress::Grading { done, total } => format!("{done} of {total} tests judged"),
+        };
+        let mut line = self.0.progress.lock().expect("no printer panics");
+        line.get_or_insert_with(progress_line).set_message(message);
+    }
+}
+
+fn progress_line() -> ProgressBar {
+    let style = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
+    let line = ProgressBar::new_spinner().with_style(style.expect("the template is valid"));
+    line.enable_steady_tick(Duration::from_millis(120));
+    line
+}

@@ -1,0 +1,57 @@
+//! A real stress run, on a solution in Rust: whoever built Whittle has that compiler.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
+use whittle_generators::Recipe;
+
+use super::console::Console;
+use super::options::{FailureArgs, ProblemArgs};
+use super::session::{Fate, Session};
+use super::{Outcome, render};
+use crate::files;
+use crate::problem::FIXTURES;
+use crate::stress::{self, Plan, Shard};
+
+const PROBLEM: &str = "maze";
+const SOLUTION: &str = "misses_oom.rs";
+
+pub fn run(console: &Console) -> Result<Outcome> {
+    let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
+    let source = FIXTURES.get_file(format!("{PROBLEM}/solutions/{SOLUTION}"));
+    let path = folder.path().join(SOLUTION);
+    files::write(&path, source.context("the demo's solution is missing")?.contents())?;
+    console.print(&format!(
+        "{SOLUTION} solves the problem `{PROBLEM}`, but has one bug. Looking for it, as with\n\n  \
+         whittle stress {PROBLEM} {SOLUTION}"
+    ))?;
+
+    let problem = ProblemArgs { problem: PROBLEM.into(), ..ProblemArgs::default() };
+    let failures = FailureArgs { shrink_time: Duration::from_secs(30), save: folder.path().into(), json: false };
+    let programs = [path.display().to_string()];
+    let session = Session::open(problem.jury(console)?, &programs, &problem, &failures, console)?;
+    let plan = Plan {
+        recipe: Recipe { seed: 1, size: "12..25".parse().ok(), ..Recipe::default() },
+        exhaustive: None,
+        saved: Vec::new(),
+        cases: Some(1000),
+        time: None,
+        shard: Shard::WHOLE,
+        jobs: problem.jobs(),
+    };
+    let mut search = stress::search(&session.jury, &session.solutions(), &plan);
+    let mut reports = session.settle(&mut search);
+    search.error.map_or(Ok(()), Err)?;
+    match &mut reports[0].fate {
+        // The temporary folder is about to go, so there is nothing to point to.
+        Fate::Failed { finding, replay } => (finding.saved, *replay) = (None, None),
+        Fate::DidNotCompile(error) => bail!("rustc could not build the demo:\n{error}"),
+        Fate::Passed | Fate::Undecided => bail!("the demo's bug was not found"),
+    }
+    let report = render::reports(&session.jury, &reports, "").unwrap_or_default();
+    console.print(&format!(
+        "\n{report}\n\nNow try it on a problem of your own:\n\n  \
+         whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py"
+    ))?;
+    Ok(Outcome::Passed)
+}

@@ -1,0 +1,143 @@
+//! The command line: the only part that prints, or picks an exit code.
+
+mod check;
+mod console;
+mod demo;
+mod generate;
+mod json;
+mod list;
+mod new;
+mod options;
+mod render;
+mod replay;
+mod session;
+mod solve;
+mod stress;
+mod test;
+mod validate;
+
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::jury::JuryError;
+use crate::platform;
+use console::Console;
+
+/// Finds the smallest input that breaks a contest solution, and builds contest packages
+#[derive(Parser)]
+#[command(version, max_term_width = 100, after_help = "\
+Examples:
+  whittle demo
+  whittle stress maze sol.cpp
+  whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py
+  whittle test SUM/ class/
+  whittle pack maze --format kattis --out maze.zip
+
+Exit codes: 0 all passed, 1 something failed, 2 could not start, 3 the jury's side broke,
+130 interrupted")]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Find and shrink the bug in a wrong solution that Whittle carries
+    #[command(after_help = "Example:\n  whittle demo")]
+    Demo,
+    Stress(stress::Args),
+    Replay(replay::ReplayArgs),
+    Shrink(replay::ShrinkArgs),
+    Test(test::Args),
+    List(list::Args),
+    Gen(generate::Args),
+    Solve(solve::Args),
+    Validate(validate::Args),
+    Check(check::Args),
+    New(new::Args),
+    /// Print a shell's completion script
+    #[command(after_help = "Example:\n  source <(whittle completions bash)")]
+    Completions { shell: clap_complete::Shell },
+}
+
+/// How a command ended that did its job.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Outcome {
+    Passed,
+    Failed,
+}
+
+impl Outcome {
+    fn passed_if(condition: bool) -> Self {
+        if condition { Self::Passed } else { Self::Failed }
+    }
+}
+
+/// Why a command could not do its job; the number is its exit code.
+#[derive(Debug, Clone, Copy, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Trouble {
+    Usage = 2,
+    Jury = 3,
+    Interrupted = 130,
+}
+
+impl Trouble {
+    fn of(error: &anyhow::Error) -> (Self, String) {
+        if platform::interrupted() {
+            return (Self::Interrupted, "interrupted".into());
+        }
+        let kind = if error.is::<JuryError>() { Self::Jury } else { Self::Usage };
+        (kind, format!("{error:#}"))
+    }
+}
+
+pub fn run() -> ExitCode {
+    let console = Console::new();
+    let result = match Cli::try_parse() {
+        Ok(cli) => cli.command.run(&console),
+        Err(error) => {
+            if error.use_stderr() {
+                json::report_trouble(&console, Trouble::Usage, error.to_string());
+            }
+            error.exit()
+        }
+    };
+    console.end_progress();
+    match result {
+        Ok(Outcome::Passed) => ExitCode::SUCCESS,
+        Ok(Outcome::Failed) => ExitCode::FAILURE,
+        Err(error) => {
+            let (kind, message) = Trouble::of(&error);
+            console.error(&message);
+            json::report_trouble(&console, kind, message);
+            ExitCode::from(kind as u8)
+        }
+    }
+}
+
+impl Command {
+    fn run(self, console: &Console) -> Result<Outcome> {
+        platform::catch_interrupts();
+        match self {
+            Self::Demo => demo::run(console),
+            Self::Stress(args) => args.run(console),
+            Self::Replay(args) => args.run(console),
+            Self::Shrink(args) => args.run(console),
+            Self::Test(args) => args.run(console),
+            Self::List(args) => args.run(console),
+            Self::Gen(args) => args.run(console),
+            Self::Solve(args) => args.run(console),
+            Self::Validate(args) => args.run(console),
+            Self::Check(args) => args.run(console),
+            Self::New(args) => args.run(console),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "whittle", &mut script);
+                console.data(&script).map(|()| Outcome::Passed)
+            }
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! The arguments that several commands share.
+
+use std::io::{self, IsTerminal};
+use std::num::NonZeroU16;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use clap::{Args, ValueEnum, ValueHint};
+use whittle_generators::{MAX_SEED, Recipe, SizeRange};
+
+use super::console::Console;
+use crate::jury::Jury;
+use crate::problem::{Checker, Named, Setup};
+use crate::program::{BuildOptions, Io, Sandbox};
+use crate::{files, platform, units};
+
+const JURY: &str = "The jury's side";
+const RUNNING: &str = "Running programs";
+
+#[derive(Args, Default)]
+pub struct ProblemArgs {
+    /// A built-in (see `whittle list`), a problem folder, a spec or .spec file, or a generator
+    #[arg(value_hint = ValueHint::AnyPath)]
+    pub problem: String,
+    /// The program whose answers are trusted, such as a brute force
+    #[arg(long = "ref", value_name = "PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
+    pub reference: Option<String>,
+    /// tokens (the default), lines, exact, nocase, float:1e-6, unordered, unordered-lines,
+    /// or a testlib or Kattis checker
+    #[arg(long, value_name = "NAME_OR_PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
+    pub checker: Option<String>,
+    /// A testlib or Kattis validator that every input must also pass
+    #[arg(long, value_name = "PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
+    pub validator: Option<String>,
+    /// The format of a generator's output, to validate and shrink it: a file or an inline spec
+    #[arg(long, help_heading = JURY, value_hint = ValueHint::FilePath)]
+    pub spec: Option<String>,
+    /// Keep to the bounds of this subtask
+    #[arg(long, value_name = "NAME", help_heading = JURY)]
+    pub subtask: Option<String>,
+    /// CPU time for a solution; a reference gets ten times this [default: the problem's, or 2s]
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = RUNNING)]
+    pub time_limit: Option<Duration>,
+    /// Memory for a solution [default: the problem's, or 256M]
+    #[arg(long, value_name = "SIZE", value_parser = units::parse_memory, help_heading = RUNNING)]
+    pub memory_limit: Option<u64>,
+    /// The files that solutions read and write, like SUM.INP,SUM.OUT; - is a standard stream
+    #[arg(long, value_name = "IN,OUT", allow_hyphen_values = true, help_heading = RUNNING)]
+    pub io: Option<Io>,
+    /// Flags for the solutions' compiler, like '-std=c++11 -DLOCAL'
+    #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, help_heading = RUNNING)]
+    pub compile_flags: Option<String>,
+    /// Build C and C++ solutions with the address and undefined-behaviour sanitizers
+    #[arg(long, help_heading = RUNNING)]
+    pub sanitize: bool,
+    /// How far programs are confined [default: on; strict for a folder of programs]
+    #[arg(long, help_heading = RUNNING)]
+    pub sandbox: Option<Sandbox>,
+    /// Start each program afresh for every case
+    #[arg(long, help_heading = RUNNING)]
+    pub cold: bool,
+    /// How many programs run at once [default: one for each core]
+    #[arg(long, short, value_name = "N", help_heading = RUNNING)]
+    pub jobs: Option<NonZeroU16>,
+}
+
+impl ProblemArgs {
+    pub fn jury(&self, console: &Console) -> Result<Jury> {
+        self.jury_for(Setup::resolve(&self.problem)?, console)
+    }
+
+    /// Lays the flags over what the problem says of itself.
+    pub fn jury_for(&self, mut setup: Setup, console: &Console) -> Result<Jury> {
+        if let Some(spec) = &self.spec {
+            setup.describe_with(spec)?;
+        }
+        if let Some(checker) = &self.checker {
+            setup.checker = Checker::parse(checker, Path::new(""))?;
+        }
+        if let Some(subtask) = &self.subtask {
+            setup.check_subtask(subtask)?;
+        }
+        setup.reference = self.reference.as_deref().map(program).transpose()?.or(setup.reference);
+        setup.validator = self.validator.as_deref().map(program).transpose()?.or(setup.validator);
+        setup.limits.time = self.time_limit.unwrap_or(setup.limits.time);
+        setup.limits.memory = self.memory_limit.unwrap_or(setup.limits.memory);
+        setup.io = self.io.clone().or(setup.io);
+        Ok(Jury::new(setup, &self.build_options()?, console.events()))
+    }
+
+    pub fn build_options(&self) -> Result<BuildOptions> {
+        let flags = shell_words::split(self.compile_flags.as_deref().unwrap_or_default());
+        Ok(BuildOptions {
+            compile_flags: flags.context("in --compile-flags")?,
+            sanitize: self.sanitize,
+            sandbox: self.sandbox.unwrap_or(Sandbox::On),
+            cold: self.cold,
+            ..BuildOptions::default()
+        })
+    }
+
+    pub fn jobs(&self) -> usize {
+        let cores = || std::thread::available_parallelism().map_or(1, usize::from);
+        self.jobs.map_or_else(cores, |jobs| jobs.get().into())
+    }
+
+    /// The flags that were given and that can change a verdict, as words of a command.
+    pub fn flags(&self) -> Vec<String> {
+        let sandbox = self.sandbox.and_then(|sandbox| sandbox.to_possible_value());
+        let mut words = flag_words([
+            ("--ref", self.reference.clone()),
+            ("--checker", self.checker.clone()),
+            ("--validator", self.validator.clone()),
+            ("--spec", self.spec.clone()),
+            ("--subtask", self.subtask.clone()),
+            ("--time-limit", self.time_limit.map(|time| format!("{}ms", time.as_millis()))),
+            ("--memory-limit", self.memory_limit.map(|bytes| format!("{}M", bytes as f64 / units::MIB as f64))),
+            ("--io", self.io.as_ref().map(Io::to_string)),
+            ("--compile-flags", self.compile_flags.clone()),
+            ("--sandbox", sandbox.map(|value| value.get_name().to_owned())),
+        ]);
+        words.extend(self.sanitize.then(|| "--sanitize".into()));
+        words.extend(self.cold.then(|| "--cold".into()));
+        words
+    }
+}
+
+pub fn flag_words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
+    flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
+}
+
+#[derive(Args, Default)]
+pub struct RecipeArgs {
+    /// Use only this strategy (see `whittle list PROBLEM`)
+    #[arg(long, value_name = "NAME")]
+    pub strategy: Option<String>,
+    /// Generate only these sizes, like 5 or 1..5
+    #[arg(long, value_name = "RANGE")]
+    pub size: Option<SizeRange>,
+}
+
+impl RecipeArgs {
+    pub fn recipe(&self, seed: u64, problem: &ProblemArgs) -> Recipe {
+        Recipe { seed, strategy: self.strategy.clone(), size: self.size, subtask: problem.subtask.clone() }
+    }
+}
+
+/// What becomes of a failure.
+#[derive(Args)]
+pub struct FailureArgs {
+    /// Stop shrinking a failure after this long, with the best so far
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time, default_value = "30s")]
+    pub shrink_time: Duration,
+    /// Where failures are saved
+    #[arg(long, value_name = "DIR", default_value = "whittle-failures")]
+    pub save: PathBuf,
+    /// Print one JSON object and nothing else
+    #[arg(long)]
+    pub json: bool,
+}
+
+pub fn parse_seed(text: &str) -> Result<u64, String> {
+    let seed = text.parse().ok().filter(|&seed| seed <= MAX_SEED);
+    seed.ok_or_else(|| format!("a seed is a whole number from 0 to {MAX_SEED}"))
+}
+
+/// Short enough to read out and type.
+pub fn fresh_seed() -> u64 {
+    rand::random_range(0..100_000_000)
+}
+
+pub fn program(argument: &str) -> Result<Named> {
+    Named::parse(argument, Path::new(""))
+}
+
+/// A FILE argument's name and bytes; `-` is standard input.
+pub fn read_file(path: &Path, console: &Console) -> Result<(String, Vec<u8>)> {
+    if path != "-" {
+        return Ok((path.display().to_string(), files::read(path)?));
+    }
+    if io::stdin().is_terminal() {
+        console.note("type or paste the input, then press Ctrl-D");
+    }
+    let name = "standard input";
+    // A blocked read does not notice Ctrl-C, so it happens beside the wait for one.
+    let reader = std::thread::spawn(|| files::read_from(name, io::stdin()));
+    while !reader.is_finished() {
+        anyhow::ensure!(!platform::interrupted(), "interrupted");
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    Ok((name.into(), reader.join().expect("reading does not panic")?))
+}

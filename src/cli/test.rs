@@ -1,0 +1,134 @@
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use clap::ValueHint;
+use whittle_generators::builtin_names;
+
+use super::console::Console;
+use super::options::{self, ProblemArgs};
+use super::{Outcome, json, render};
+use crate::grade::{self, Row, class};
+use crate::judge::{self, Verdict};
+use crate::jury::Jury;
+use crate::problem::{CONFIG_NAME, Checker, Materials, Named, Setup};
+use crate::program::Sandbox;
+use crate::testset::TestSet;
+use crate::files;
+
+/// Judge programs on a test set: verdicts, times and scores
+#[derive(clap::Args)]
+#[command(after_help = "\
+PROBLEM may also be just a folder or zip of tests.
+
+Examples:
+  whittle test maze sol.cpp
+  whittle test SUM/ class/ --csv marks.csv
+  whittle test tomek sol.py --tests official.zip
+  whittle test myproblem/")]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// Programs, or a folder of them such as class/<person>/SUM.cpp [default: the problem's own
+    /// solutions, each of which must get its listed verdict]
+    #[arg(value_name = "PROGRAM", value_hint = ValueHint::AnyPath)]
+    programs: Vec<String>,
+    /// A folder or zip of tests [default: the set that `pack` would write]
+    #[arg(long, value_name = "DIR_OR_ZIP")]
+    tests: Option<PathBuf>,
+    /// Also write the results as a spreadsheet; - is standard output
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    csv: Option<PathBuf>,
+    /// Print one JSON object and nothing else
+    #[arg(long)]
+    json: bool,
+}
+
+impl Args {
+    pub fn run(mut self, console: &Console) -> Result<Outcome> {
+        let started = Instant::now();
+        let is_csv_printed = self.csv.as_ref().is_some_and(|path| path == "-");
+        ensure!(!(self.json && is_csv_printed), "with --json, give --csv a file to write");
+        if self.programs.iter().any(|program| Path::new(program).is_dir()) {
+            // A folder of programs is other people's code.
+            self.problem.sandbox.get_or_insert(Sandbox::Strict);
+        }
+        let (setup, given) = self.setup(console)?;
+        let jury = self.problem.jury_for(setup, console)?;
+        let own = if self.programs.is_empty() { jury.setup.materials()? } else { Materials::default() };
+        let (programs, expected) = self.programs(&jury, &own)?;
+        let entries = judge::enter(&jury, &programs, &self.problem.build_options()?, self.problem.jobs())?;
+        let set = match given {
+            Some(set) => set,
+            None => bail!("give the tests with --tests"),
+        };
+        let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;
+
+        let error = rows.iter().find_map(|row| row.trouble.as_ref()).map(|trouble| anyhow!("{trouble}"));
+        if is_csv_printed {
+            console.data(&render::csv(&set, &rows)?)?;
+        } else if self.json {
+            json::of_grades(&self.problem.problem, &set, &rows, started.elapsed(), error.as_ref()).print(console)?;
+        } else {
+            console.print(&render::grades(&jury, &set, &rows, &expected))?;
+        }
+        if let Some(path) = self.csv.as_ref().filter(|_| !is_csv_printed) {
+            files::write(path, &render::csv(&set, &rows)?)?;
+        }
+        let is_as_expected = |(row, verdict): (&Row, &Verdict)| row.meets(*verdict);
+        error.map_or(Ok(Outcome::passed_if(rows.iter().zip(&expected).all(is_as_expected))), Err)
+    }
+
+    /// The problem, and the tests if any were given. Bare tests bring their own limits.
+    fn setup(&self, console: &Console) -> Result<(Setup, Option<TestSet>)> {
+        let argument = &self.problem.problem;
+        let path = Path::new(argument);
+        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let is_bare = (is_zip || (path.is_dir() && !path.join(CONFIG_NAME).exists()))
+            && builtin_names().all(|name| name != argument);
+        let tests = self.tests.as_deref().or(is_bare.then_some(path));
+        let set = tests.map(TestSet::open).transpose()?;
+        let Some(set) = set else { return Ok((Setup::resolve(argument)?, None)) };
+        let mut setup = if is_bare { Setup::default() } else { Setup::resolve(argument)? };
+        if setup.folder.is_none() {
+            set.notes.iter().for_each(|note| console.note(note));
+            take_settings(&mut setup, &set).context("in the tests' settings")?;
+        }
+        if setup.name.is_empty() {
+            setup.name = files::stem_of(&std::path::absolute(path)?);
+        }
+        Ok((setup, Some(set)))
+    }
+
+    /// The programs to judge, and the verdict that each should get.
+    fn programs(&self, jury: &Jury, own: &Materials) -> Result<(Vec<Named>, Vec<Verdict>)> {
+        if self.programs.is_empty() {
+            ensure!(!own.solutions.is_empty(), "name the programs to judge, or a folder of them");
+            return Ok(own.solutions.iter().cloned().unzip());
+        }
+        let mut programs = Vec::new();
+        for argument in &self.programs {
+            if Path::new(argument).is_dir() {
+                programs.extend(class::programs(Path::new(argument), &jury.setup.name, &jury.events)?);
+            } else {
+                programs.push(options::program(argument)?);
+            }
+        }
+        let expected = vec![Verdict::Accepted; programs.len()];
+        Ok((programs, expected))
+    }
+}
+
+fn take_settings(setup: &mut Setup, set: &TestSet) -> Result<()> {
+    let settings = &set.settings;
+    setup.name = settings.name.clone().unwrap_or_else(|| setup.name.clone());
+    setup.limits.time = settings.time_limit.unwrap_or(setup.limits.time);
+    setup.limits.memory = settings.memory_limit.unwrap_or(setup.limits.memory);
+    if let Some((input, output)) = &settings.io {
+        setup.io = Some(format!("{input},{output}").parse().map_err(|error| anyhow!("{error}"))?);
+    }
+    if let Some(checker) = &settings.checker {
+        setup.checker = Checker::parse(checker, Path::new(""))?;
+    }
+    Ok(())
+}

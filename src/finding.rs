@@ -1,0 +1,84 @@
+//! A failure, from the moment it is found until it is reported.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::Result;
+use whittle_generators::Recipe;
+
+use crate::judge::{Judgement, Solution, Verdict};
+use crate::jury::{Answer, Attempt, Jury};
+
+/// Where an input came from.
+#[derive(Debug, Clone)]
+pub enum Origin {
+    Seed(Recipe),
+    /// Its place in an exhaustive run, counted from 1.
+    Exhaustive(u64),
+    /// An earlier run saved it here.
+    Saved(PathBuf),
+    /// The user's own file, by name.
+    File(String),
+}
+
+/// An input, and what a solution made of it.
+pub struct Trial {
+    pub input: String,
+    pub answer: Answer,
+    pub judgement: Judgement,
+}
+
+pub struct Finding {
+    pub origin: Origin,
+    /// In a search, how many cases had run, this one included, and how long that took.
+    pub after: Option<(u64, Duration)>,
+    pub original: String,
+    /// The simplest failing input so far.
+    pub trial: Trial,
+    /// `None` when no shrinking was tried.
+    pub shrinking: Option<Shrinking>,
+    /// Whether a rerun of the same input failed to fail.
+    pub flaky: bool,
+    pub saved: Option<PathBuf>,
+}
+
+pub struct Shrinking {
+    pub runs: u64,
+    /// False when time ran out first.
+    pub complete: bool,
+}
+
+impl Trial {
+    /// Runs the reference and the solution cold. An input beyond the reference
+    /// can still show a crash or a timeout.
+    pub fn cold(jury: &Jury, solution: &Solution, input: &str, patience: Option<Duration>) -> Result<Self> {
+        let cold = Attempt { cold: true, ..Attempt::default() };
+        let (answer, beyond_reference) = match jury.try_answer(input, Attempt { patience, ..cold })? {
+            Ok(answer) => (answer, None),
+            Err(error) => (None, Some(error)),
+        };
+        let judgement = solution.judge(jury, input.as_bytes(), answer.as_deref(), cold)?;
+        match beyond_reference {
+            Some(error) if patience.is_none() && !judgement.verdict.needs_no_answer() => Err(error),
+            _ => Ok(Self { input: input.to_owned(), answer, judgement }),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.judgement.verdict
+    }
+}
+
+impl Finding {
+    pub fn new(origin: Origin, after: Option<(u64, Duration)>, trial: Trial) -> Self {
+        let original = trial.input.clone();
+        Self { origin, after, original, trial, shrinking: None, flaky: false, saved: None }
+    }
+
+    pub fn recipe(&self) -> Option<&Recipe> {
+        match &self.origin {
+            Origin::Seed(recipe) => Some(recipe),
+            _ => None,
+        }
+    }
+}

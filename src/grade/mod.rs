@@ -1,0 +1,131 @@
+//! Judges programs on a test set, as a contest would: every test, started cold.
+
+pub mod class;
+
+use std::borrow::Cow;
+use std::convert::Infallible;
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::built::CompileError;
+use crate::event::Progress;
+use crate::finding::Trial;
+use crate::judge::{Entry, Solution, Verdict};
+use crate::jury::{Attempt, Jury};
+use crate::parallel;
+use crate::testset::{Test, TestSet};
+
+/// One program's results.
+pub struct Row {
+    pub name: String,
+    /// One for each test; none if the program was not built.
+    pub cells: Vec<Cell>,
+    pub score: f64,
+    /// The first test that it failed, by its index.
+    pub first_failure: Option<(usize, Trial)>,
+    pub compile_error: Option<CompileError>,
+    /// Why it could not be judged at all, through no fault of its own.
+    pub trouble: Option<String>,
+}
+
+pub struct Cell {
+    pub verdict: Verdict,
+    pub cpu: Duration,
+    pub memory_kib: u64,
+}
+
+impl Row {
+    /// That of the first failed test. `None` if it could not be judged.
+    pub fn verdict(&self) -> Option<Verdict> {
+        match self {
+            Self { trouble: Some(_), .. } => None,
+            Self { compile_error: Some(_), .. } => Some(Verdict::CompileError),
+            Self { first_failure: Some((_, trial)), .. } => Some(trial.verdict()),
+            _ => Some(Verdict::Accepted),
+        }
+    }
+
+    /// A wrong solution may well fail other tests in other ways too.
+    pub fn meets(&self, expected: Verdict) -> bool {
+        let on_some_test = self.cells.iter().any(|cell| cell.verdict == expected);
+        self.verdict() == Some(expected) || (expected != Verdict::Accepted && on_some_test)
+    }
+
+    /// The most that any test took: CPU time, and memory in KiB.
+    pub fn peaks(&self) -> Option<(Duration, u64)> {
+        let cpu = self.cells.iter().map(|cell| cell.cpu).max();
+        cpu.zip(self.cells.iter().map(|cell| cell.memory_kib).max())
+    }
+
+    fn new(entry: &Entry) -> Self {
+        Self {
+            name: entry.name.clone(),
+            cells: Vec::new(),
+            score: 0.0,
+            first_failure: None,
+            compile_error: entry.solution.as_ref().ok().and_then(|built| built.as_ref().err().cloned()),
+            trouble: entry.solution.as_ref().err().map(|error| format!("{error:#}")),
+        }
+    }
+
+    fn add(&mut self, cell: Cell, failure: Option<Trial>) {
+        if self.first_failure.is_none() {
+            self.first_failure = failure.map(|trial| (self.cells.len(), trial));
+        }
+        self.cells.push(cell);
+    }
+}
+
+pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Result<Vec<Row>> {
+    let mut rows: Vec<_> = entries.iter().map(Row::new).collect();
+    let (places, solutions): (Vec<_>, Vec<_>) =
+        entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.ready()?))).unzip();
+    let total = set.tests.len();
+    let work = |index: u64, _: &AtomicBool| {
+        let test = &set.tests[index as usize];
+        let results = judge_test(jury, test, &solutions, jobs / total);
+        results.map(ControlFlow::Continue).with_context(|| format!("on test {}", test.name))
+    };
+    let mut done = 0;
+    let take = |results: Vec<_>| {
+        for (&place, (cell, failure)) in places.iter().zip(results) {
+            rows[place].add(cell, failure);
+        }
+        done += 1;
+        jury.events.progress(Progress::Grading { done, total });
+    };
+    parallel::in_order::<Infallible, _>(jobs, 0..total as u64, work, take)?;
+    for place in places {
+        let passed: Vec<_> = rows[place].cells.iter().map(|cell| cell.verdict == Verdict::Accepted).collect();
+        rows[place].score = set.score(&passed);
+    }
+    Ok(rows)
+}
+
+fn judge_test(jury: &Jury, test: &Test, solutions: &[&Solution], jobs: usize) -> Result<Vec<(Cell, Option<Trial>)>> {
+    let mut input = test.input()?;
+    if jury.can_validate() {
+        input = Cow::Owned(jury.read_input("its input", &input, None)?.into_bytes());
+    }
+    let answer = match test.answer()? {
+        Some(answer) => Some(answer.into_owned()),
+        None => {
+            ensure!(jury.can_check() || jury.setup.can_generate(), "it has no answer file; add one, or give --ref PROGRAM");
+            jury.answer(&String::from_utf8_lossy(&input))?
+        }
+    };
+    parallel::map(jobs, solutions, |solution| {
+        let cold = Attempt { cold: true, ..Attempt::default() };
+        let judgement = solution.judge(jury, &input, answer.as_deref(), cold)?;
+        let cell = Cell { verdict: judgement.verdict, cpu: judgement.run.cpu, memory_kib: judgement.run.memory_kib };
+        let failure = (!judgement.passed()).then(|| Trial {
+            input: String::from_utf8_lossy(&input).into_owned(),
+            answer: answer.clone(),
+            judgement,
+        });
+        Ok((cell, failure))
+    })
+}

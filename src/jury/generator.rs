@@ -1,0 +1,186 @@
+//! From a recipe to an input.
+
+use anyhow::{Result, bail, ensure};
+use whittle_checkers::text;
+use whittle_generators::{MAX_SEED, Recipe, Scale, SizeRange, Stream};
+
+use super::official::succeeded;
+use super::{Jury, JuryError, Official};
+use crate::runner::Job;
+use crate::excerpt;
+
+/// How many inputs a seed may draw before one passes a filter.
+const DRAWS: usize = 1000;
+
+/// What `{size}` ranges over when `--size` is not given.
+const USUAL_SIZES: SizeRange = SizeRange { min: 1, max: 100 };
+
+impl Jury {
+    /// A valid input. For a given problem it depends on the recipe alone.
+    pub fn generate(&self, recipe: &Recipe) -> Result<String> {
+        let mut redraws = Stream::new("redraw", recipe.seed);
+        let mut drawn = recipe.clone();
+        let mut objection = String::new();
+        for _ in 0..DRAWS {
+            let (input, filtered_out) = self.draw(&drawn)?;
+            match filtered_out {
+                Some(reason) => objection = reason,
+                None => return Ok(input),
+            }
+            drawn.seed = redraws.below(MAX_SEED);
+        }
+        Err(JuryError(format!(
+            "none of {DRAWS} inputs drawn for seed {} is valid; say more of the rule in the spec \
+             or the generator. The last: {objection}",
+            recipe.seed
+        ))
+        .into())
+    }
+
+    /// About how large the input will be, when that is cheap to tell.
+    pub fn forecast(&self, recipe: &Recipe) -> Result<Option<Scale>> {
+        let problem = self.problem().filter(|_| self.generators.is_empty());
+        Ok(problem.map(|problem| problem.forecast(recipe)).transpose()?)
+    }
+
+    /// The size that a generator gets for `{size}`, if the recipe's generator asks for one.
+    pub fn size_argument(&self, recipe: &Recipe) -> Result<Option<u64>> {
+        let Some(generator) = self.generator_for(recipe)? else { return Ok(None) };
+        let asks = generator.built()?.program.mentions("{size}");
+        Ok(asks.then(|| pick_size(recipe.seed, recipe.size.unwrap_or(USUAL_SIZES))))
+    }
+
+    /// An input, and why a filter refuses it. A validator filters what a spec makes, and a
+    /// subtask what a generator makes; but a generator must keep to the problem's own rules.
+    fn draw(&self, recipe: &Recipe) -> Result<(String, Option<String>)> {
+        let subtask = recipe.subtask.as_deref();
+        let Some(generator) = self.generator_for(recipe)? else {
+            let Some(problem) = self.problem() else {
+                bail!("{} has no spec and no generator to make inputs with", self.setup.name);
+            };
+            let input = problem.generate(recipe)?;
+            let objection = self.ask_validator("the input", &input, subtask)?;
+            return Ok((input, objection));
+        };
+        let input = self.run_generator(generator, recipe)?;
+        let objection = match subtask {
+            Some(_) => self.objection("the input", &input, subtask)?,
+            None => None,
+        };
+        Ok((input, objection))
+    }
+
+    /// Generators take turns by seed; `--strategy` keeps those with that name.
+    fn generator_for(&self, recipe: &Recipe) -> Result<Option<&Official>> {
+        if self.generators.is_empty() {
+            return Ok(None);
+        }
+        let is_named = |generator: &&Official| {
+            recipe.strategy.as_ref().is_none_or(|name| *name == generator.named.strategy_name())
+        };
+        let chosen: Vec<_> = self.generators.iter().filter(is_named).collect();
+        let names = || self.setup.generator_strategies().map(|(name, _)| name).collect::<Vec<_>>();
+        ensure!(!chosen.is_empty(), "--strategy must name a generator: {}", names().join(", "));
+        Ok(Some(chosen[(recipe.seed % chosen.len() as u64) as usize]))
+    }
+
+    fn run_generator(&self, generator: &Official, recipe: &Recipe) -> Result<String> {
+        let size = self.size_argument(recipe)?;
+        let name = &generator.named.name;
+        ensure!(
+            size.is_some() || recipe.size.is_none(),
+            "--size cannot reach the generator; write its command as '{name} {{seed}} {{size}}'"
+        );
+        let seed = [mix_seed(recipe.seed).to_string()];
+        let placeholders = [("{seed}", seed[0].clone()), ("{size}", size.unwrap_or(0).to_string())];
+        let args: &[String] = if generator.built()?.program.mentions("{seed}") { &[] } else { &seed };
+        let job = Job { args, placeholders: &placeholders, ..Job::default() };
+        let run = generator.run_expecting(&job, succeeded)?;
+        if !succeeded(&run) {
+            return Err(generator.failure(&run).context(format!("on seed {}", recipe.seed)));
+        }
+        let invalid = |why: &str| generator.fault(&format!("made a bad input on seed {}: {why}", recipe.seed));
+        let place = |text: &str, error| invalid(&excerpt::point_at("its output", text, &error));
+        let mut input = text::decode(&run.output).map_err(|error| place("", error))?;
+        if let Some(problem) = self.problem() {
+            input = problem.tidy(&input).map_err(|error| place(&input, error))?;
+        } else if input.trim().is_empty() {
+            return Err(invalid("it printed nothing"));
+        }
+        match self.ask_validator("its output", &input, None)? {
+            Some(objection) => Err(invalid(&objection)),
+            None => Ok(input),
+        }
+    }
+
+    /// Whether a seed gives the same input again. Warns if not, or if seeds make no difference.
+    pub fn examine_generators(&self, recipe: &Recipe) -> Result<bool> {
+        const SEEDS_COMPARED: u64 = 12;
+        let mut is_repeatable = true;
+        let turns = self.generators.len() as u64;
+        for turn in 0..turns {
+            let first = recipe.with_seed(recipe.seed + turn);
+            let Some(generator) = self.generator_for(&first)? else { continue };
+            let name = &generator.named.name;
+            // One size throughout, or a generator that reads only {size} would seem to vary.
+            let largest = recipe.size.unwrap_or(SizeRange::exactly(10)).max;
+            let size = self.size_argument(&first)?.map(|_| SizeRange::exactly(largest));
+            let make = |step: u64| {
+                let seed = first.seed + step * turns;
+                self.run_generator(generator, &Recipe { seed, size, ..first.clone() })
+            };
+            let input = make(0)?;
+            let differs = |steps: &mut dyn Iterator<Item = u64>| -> Result<bool> {
+                steps.map(|step| Ok(make(step)? != input)).find(|same| !matches!(same, Ok(false))).unwrap_or(Ok(false))
+            };
+            if differs(&mut [0, 0].into_iter())? {
+                is_repeatable = false;
+                self.events.note(format!(
+                    "warning: the generator {name} is not repeatable: one seed gave two inputs. \
+                     Seed it from its last argument. Failing inputs are saved all the same"
+                ));
+            } else if !differs(&mut (1..SEEDS_COMPARED))? {
+                is_repeatable = false;
+                self.events.note(format!(
+                    "warning: the generator {name} ignores its seed: {SEEDS_COMPARED} seeds gave \
+                     the same input. Seed it from its last argument, not from the clock"
+                ));
+            }
+        }
+        Ok(is_repeatable)
+    }
+}
+
+/// The top 31 bits of SplitMix64's first output. Many generators make nearly the same
+/// first draw from neighbouring seeds, and many read the seed into an `int`.
+fn mix_seed(seed: u64) -> u64 {
+    let mut mixed = seed.wrapping_add(0x9E37_79B9_7F4A_7C15);
+    mixed = (mixed ^ (mixed >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    mixed = (mixed ^ (mixed >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    (mixed ^ (mixed >> 31)) >> 33
+}
+
+/// Mostly small, sometimes anywhere, and regularly the largest.
+fn pick_size(seed: u64, sizes: SizeRange) -> u64 {
+    let mut stream = Stream::new("generator size", seed);
+    let span = sizes.max - sizes.min;
+    let reach = match stream.below(10) {
+        0 => return sizes.max,
+        1..=3 => span >> stream.below(u64::from(span.max(1).ilog2()) + 1),
+        _ => span.min(9),
+    };
+    sizes.min + stream.below(reach.saturating_add(1))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_a_generator_is_given_is_frozen() {
+        // SplitMix64's published first output for the seed 0.
+        assert_eq!(mix_seed(0), 0xE220_A839_7B1D_CDAF >> 33);
+        let sizes: Vec<_> = (0..12).map(|seed| pick_size(seed, USUAL_SIZES)).collect();
+        assert_eq!(sizes, [0]);
+    }
+}

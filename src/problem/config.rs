@@ -1,0 +1,150 @@
+//! The keys of `whittle.toml`.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use toml::Spanned;
+use whittle_checkers::InputError;
+
+use super::nearest;
+use crate::judge::Verdict;
+use crate::program::Io;
+use crate::units;
+
+/// The newest version of the file that this release reads.
+const FORMAT: i64 = 1;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Config {
+    #[serde(rename = "format")]
+    _format: i64,
+    pub name: Option<String>,
+    pub source: Option<String>,
+    pub author: Option<String>,
+    pub builtin: Option<String>,
+    pub spec: Option<String>,
+    #[serde(default)]
+    pub generators: Vec<String>,
+    pub reference: Option<String>,
+    pub checker: Option<String>,
+    pub validator: Option<String>,
+    #[serde(default, deserialize_with = "time")]
+    pub time_limit: Option<Duration>,
+    #[serde(default, deserialize_with = "memory")]
+    pub memory_limit: Option<u64>,
+    #[serde(default, deserialize_with = "io")]
+    pub io: Option<Io>,
+    pub samples: Option<String>,
+    pub tests: Option<String>,
+    #[serde(default)]
+    pub statements: BTreeMap<String, String>,
+    #[serde(default)]
+    pub subtasks: Vec<SubtaskEntry>,
+    #[serde(default)]
+    pub solutions: Vec<SolutionEntry>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SubtaskEntry {
+    pub name: Spanned<String>,
+    pub points: u32,
+    #[serde(default)]
+    pub bounds: String,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SolutionEntry {
+    pub file: String,
+    pub verdict: Verdict,
+}
+
+impl Config {
+    pub fn parse(text: &str) -> Result<Self, InputError> {
+        check_format(text)?;
+        let config: Self = toml::from_str(text).map_err(|error| place(text, &error))?;
+        for (index, subtask) in config.subtasks.iter().enumerate() {
+            let name = subtask.name.get_ref();
+            let refuse = |why| Err(InputError::at(text, subtask.name.span().start, why));
+            // The name becomes a folder in packages.
+            if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
+                return refuse("a subtask's name holds only ASCII letters, digits, _ and -");
+            }
+            if config.subtasks[..index].iter().any(|earlier| earlier.name.get_ref() == name) {
+                return refuse("an earlier subtask has the same name");
+            }
+        }
+        Ok(config)
+    }
+}
+
+/// Comes first: to this release, a newer file's keys would look like slips.
+fn check_format(text: &str) -> Result<(), InputError> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        format: Option<Spanned<i64>>,
+    }
+    let versioned: Versioned = toml::from_str(text).map_err(|error| place(text, &error))?;
+    let Some(format) = versioned.format else {
+        return Err(InputError::new(1, 1, "the format version is missing")
+            .with_help(format!("make the first line: format = {FORMAT}")));
+    };
+    if *format.get_ref() == FORMAT {
+        return Ok(());
+    }
+    let message = format!("this Whittle reads format {FORMAT}, not {format}");
+    Err(InputError::at(text, format.span().start, message).with_help("install a newer Whittle"))
+}
+
+fn place(text: &str, error: &toml::de::Error) -> InputError {
+    let offset = error.span().map_or(0, |span| span.start);
+    let message = error.message().trim();
+    // Serde writes: unknown field `slip`, expected one of `known`, `known`.
+    let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
+    let ([slip, known @ ..], true) = (quoted.as_slice(), message.starts_with("unknown")) else {
+        let error = InputError::at(text, offset, message);
+        return match text.lines().nth(error.line - 1) {
+            Some(line) if line.contains(['“', '”']) => error.with_help("use straight quotes: \""),
+            Some(line) if line.contains('\\') => error.with_help("write paths with /, not \\"),
+            _ => error,
+        };
+    };
+    let noun = if message.starts_with("unknown field") { "key" } else { "value" };
+    let help = match nearest(slip, known.iter().copied()) {
+        Some(guess) => format!("did you mean `{guess}`?"),
+        None if known.len() > 3 => format!("write one of {}", known.join(", ")),
+        None => format!(
+            "this table takes {}; the problem's own keys go above the first [table]",
+            known.join(", ")
+        ),
+    };
+    InputError::at(text, offset, format!("unknown {noun} `{slip}`")).with_help(help)
+}
+
+fn time<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Duration>, D::Error> {
+    parsed(value, units::parse_time)
+}
+
+fn memory<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> {
+    parsed(value, units::parse_memory)
+}
+
+fn io<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Io>, D::Error> {
+    parsed(value, |text| text.parse::<Io>().map_err(|error| error.to_string()))
+}
+
+/// Reads a string, or a bare number, as the flag of the same name would.
+fn parsed<'de, D: Deserializer<'de>, T>(
+    value: D,
+    parse: fn(&str) -> Result<T, String>,
+) -> Result<Option<T>, D::Error> {
+    let text = match toml::Value::deserialize(value)? {
+        toml::Value::String(text) => text,
+        other => other.to_string(),
+    };
+    parse(&text).map(Some).map_err(D::Error::custom)
+}

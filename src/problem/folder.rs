@@ -1,0 +1,190 @@
+//! Problem folders. A built-in is one too, embedded from `fixtures/`.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use include_dir::{Dir, include_dir};
+use tempfile::TempDir;
+use whittle_generators::{Problem, Subtask, builtin, builtin_names};
+
+use super::argument::Spec;
+use super::config::Config;
+use super::{Checker, Named, Setup};
+use crate::judge::Verdict;
+use crate::runner::Limits;
+use crate::testset::{Test, TestSet};
+use crate::{excerpt, files};
+
+pub const CONFIG_NAME: &str = "whittle.toml";
+
+pub static FIXTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures");
+
+pub struct Folder {
+    /// For an embedded folder, its place within [`FIXTURES`].
+    path: PathBuf,
+    is_embedded: bool,
+    config: Config,
+}
+
+/// What a contest needs beyond generated tests.
+#[derive(Default)]
+pub struct Materials {
+    pub source: Option<String>,
+    pub author: Option<String>,
+    /// Markdown, by language code.
+    pub statements: BTreeMap<String, String>,
+    pub samples: Vec<Test>,
+    pub hand_made: Vec<Test>,
+    /// Each with the verdict that it should get.
+    pub solutions: Vec<(Named, Verdict)>,
+    /// Holds a built-in's files, which compilers need on disk.
+    _unpacked: Option<TempDir>,
+}
+
+impl Folder {
+    pub(super) fn built_in(name: &str) -> Result<Option<Self>> {
+        if !builtin_names().any(|known| known == name) {
+            return Ok(None);
+        }
+        let file = FIXTURES.get_file(Path::new(name).join(CONFIG_NAME));
+        let text = file.and_then(|file| file.contents_utf8()).context("a built-in lacks its folder")?;
+        Self::parse(Path::new(name), true, text).map(Some)
+    }
+
+    pub(super) fn open(path: &Path) -> Result<Self> {
+        let file = path.join(CONFIG_NAME);
+        ensure!(
+            file.exists(),
+            "the folder {} has no {CONFIG_NAME}; `whittle new DIR` makes a problem folder, and \
+             `whittle test` takes a folder of tests",
+            path.display()
+        );
+        Self::parse(path, false, &files::read_text(&file)?)
+    }
+
+    fn parse(path: &Path, is_embedded: bool, text: &str) -> Result<Self> {
+        let name = path.join(CONFIG_NAME).display().to_string();
+        let config =
+            Config::parse(text).map_err(|error| anyhow!(excerpt::point_at(&name, text, &error)))?;
+        Ok(Self { path: path.to_owned(), is_embedded, config })
+    }
+
+    pub(super) fn into_setup(self) -> Result<Setup> {
+        let file = self.path.join(CONFIG_NAME);
+        let setup = self.setup().with_context(|| file.display().to_string())?;
+        Ok(Setup { folder: Some(self), ..setup })
+    }
+
+    fn setup(&self) -> Result<Setup> {
+        let config = &self.config;
+        let program = |argument: &String| Named::parse(argument, &self.path);
+        let checker = config.checker.as_ref().map(|checker| Checker::parse(checker, &self.path));
+        let name = match &config.name {
+            Some(name) => name.clone(),
+            None => files::name_of(&self.path.join(".").canonicalize()?),
+        };
+        let problem = self.problem()?;
+        let subtasks = match &problem {
+            Some(problem) => problem.subtasks(),
+            None => self.subtasks().collect(),
+        };
+        let usual = Limits::default();
+        Ok(Setup {
+            key: name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-"),
+            name,
+            problem,
+            generators: config.generators.iter().map(program).collect::<Result<_>>()?,
+            reference: config.reference.as_ref().map(program).transpose()?,
+            validator: config.validator.as_ref().map(program).transpose()?,
+            checker: checker.transpose()?.unwrap_or_default(),
+            limits: Limits {
+                time: config.time_limit.unwrap_or(usual.time),
+                memory: config.memory_limit.unwrap_or(usual.memory),
+                ..usual
+            },
+            io: config.io.clone(),
+            subtasks,
+            folder: None,
+        })
+    }
+
+    fn problem(&self) -> Result<Option<Box<dyn Problem>>> {
+        let config = &self.config;
+        match (&config.builtin, &config.spec) {
+            (Some(_), Some(_)) => bail!("give `builtin` or `spec`, not both"),
+            (Some(name), None) => {
+                ensure!(config.subtasks.is_empty(), "a built-in brings its own subtasks");
+                let unknown = || format!("no built-in is named {name}; `whittle list` shows them");
+                builtin(name).with_context(unknown).map(Some)
+            }
+            (None, Some(spec)) => {
+                let mut problem = Spec::load(spec, &self.path)?.problem;
+                for Subtask { name, points, bounds } in self.subtasks() {
+                    problem.add_subtask(&name, points, &bounds).map_err(|error| {
+                        let place = format!("the bounds of subtask {name}");
+                        anyhow!(excerpt::point_at(&place, &bounds, &error))
+                    })?;
+                }
+                Ok(Some(Box::new(problem)))
+            }
+            (None, None) => {
+                ensure!(
+                    config.subtasks.is_empty() || config.validator.is_some(),
+                    "subtasks need a `spec` or a `validator`, to tell which tests belong in each"
+                );
+                Ok(None)
+            }
+        }
+    }
+
+    fn subtasks(&self) -> impl Iterator<Item = Subtask> {
+        self.config.subtasks.iter().map(|entry| Subtask {
+            name: entry.name.get_ref().clone(),
+            points: entry.points,
+            bounds: entry.bounds.clone(),
+        })
+    }
+
+    /// A built-in's title, and the contest that it comes from.
+    pub fn credit(&self) -> Option<String> {
+        let file = FIXTURES.get_file(self.path.join(self.config.statements.get("en")?))?;
+        let title = file.contents_utf8()?.lines().next()?.strip_prefix("# ")?;
+        Some(format!("{title} ({})", self.config.source.as_ref()?))
+    }
+
+    pub(super) fn materials(&self) -> Result<Materials> {
+        let config = &self.config;
+        let unpacked = self.is_embedded.then(|| unpack(&self.path)).transpose()?;
+        let root = unpacked.as_ref().map_or(self.path.clone(), |dir| dir.path().join(&self.path));
+        let tests = |folder: &Option<String>| -> Result<Vec<Test>> {
+            match folder.as_ref().map(|folder| root.join(folder)) {
+                Some(path) if !path.is_dir() || !files::list(&path)?.is_empty() => {
+                    Ok(TestSet::open(&path)?.tests)
+                }
+                _ => Ok(Vec::new()),
+            }
+        };
+        let statements = config.statements.iter().map(|(language, file)| {
+            Ok((language.clone(), files::read_text(&root.join(file))?))
+        });
+        let solutions = config.solutions.iter().map(|entry| Ok((Named::parse(&entry.file, &root)?, entry.verdict)));
+        Ok(Materials {
+            source: config.source.clone(),
+            author: config.author.clone(),
+            statements: statements.collect::<Result<_>>()?,
+            samples: tests(&config.samples)?,
+            hand_made: tests(&config.tests)?,
+            solutions: solutions.collect::<Result<_>>()?,
+            _unpacked: unpacked,
+        })
+    }
+}
+
+fn unpack(path: &Path) -> Result<TempDir> {
+    let target = tempfile::tempdir().context("cannot make a temporary folder")?;
+    std::fs::create_dir(target.path().join(path))?;
+    let embedded = FIXTURES.get_dir(path).context("a built-in lacks its folder")?;
+    embedded.extract(&target).context("cannot unpack the built-in's files")?;
+    Ok(target)
+}

@@ -1,0 +1,121 @@
+//! Gets answers during a stress run, from a reference that may suit small inputs only.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use whittle_generators::{Recipe, Scale, SizeRange};
+
+use super::Plan;
+use super::ceiling::Ceiling;
+use crate::finding::Origin;
+use crate::jury::{Answer, Attempt, Jury, JuryError};
+
+/// The largest n for which C's `1 << n` still counts the subsets of n items.
+const LARGEST_BIT_MASK: u64 = 30;
+
+pub struct Answerer<'a> {
+    jury: &'a Jury,
+    plan: &'a Plan,
+    /// Only a reference that is a program can be too slow. An exhaustive run waits for it.
+    ceiling: Option<Mutex<Ceiling>>,
+}
+
+impl<'a> Answerer<'a> {
+    pub fn new(jury: &'a Jury, plan: &'a Plan) -> Result<Self> {
+        let first_wait = plan.time.map_or(jury.setup.limits.time, |time| time / 10);
+        let has_ceiling = jury.reference_limit().is_some() && plan.exhaustive.is_none();
+        let ceiling = has_ceiling.then(|| Mutex::new(Ceiling::new(first_wait, plan.jobs)));
+        let answerer = Self { jury, plan, ceiling };
+        if has_ceiling {
+            answerer.try_an_easy_input()?;
+        }
+        Ok(answerer)
+    }
+
+    /// Whether a seed can be skipped without even making its input.
+    pub fn rules_out(&self, recipe: &Recipe) -> Result<bool> {
+        if self.ceiling.is_none() {
+            return Ok(false);
+        }
+        let forecast = self.jury.forecast(recipe)?;
+        Ok(forecast.zip(self.ceiling()).is_some_and(|(scale, ceiling)| ceiling.patience(scale).is_none()))
+    }
+
+    /// `None` when the input is beyond the reference.
+    pub fn answer(&self, input: &str, scale: Scale, cancel: &AtomicBool) -> Result<Option<Answer>> {
+        let patience = match self.ceiling().map(|ceiling| ceiling.patience(scale)) {
+            Some(None) => return Ok(None),
+            patience => patience.flatten(),
+        };
+        let started = Instant::now();
+        let attempt = Attempt { patience, cold: false, cancel: Some(cancel) };
+        let answer = match self.jury.try_answer(input, attempt) {
+            Err(error) if error.is::<JuryError>() && self.is_out_of_its_depth(scale)? => None,
+            answer => answer?.ok(),
+        };
+        if let Some(mut ceiling) = self.ceiling() {
+            ceiling.record(scale, started.elapsed(), answer.is_some());
+        }
+        Ok(answer)
+    }
+
+    /// A search over subsets is slow at n = 30, and past that its `1 << n` overflows: it then
+    /// crashes, or returns nonsense at once. Such an answer must not condemn a solution.
+    pub fn is_out_of_its_depth(&self, scale: Scale) -> Result<bool> {
+        if self.ceiling.is_none() || scale.size <= LARGEST_BIT_MASK {
+            return Ok(false);
+        }
+        let size = Some(SizeRange::exactly(LARGEST_BIT_MASK));
+        let first = Recipe { size, strategy: None, ..self.plan.recipe.clone() };
+        let is_easier = |recipe: &Recipe| {
+            let forecast = self.jury.forecast(recipe).ok().flatten();
+            forecast.is_some_and(|easier| easier.size <= LARGEST_BIT_MASK && easier.value_bits <= scale.value_bits)
+        };
+        let Some(recipe) = (0..64).map(|seed| first.with_seed(seed)).find(is_easier) else {
+            return Ok(false);
+        };
+        let attempt = Attempt { patience: Some(Duration::from_millis(700)), ..Attempt::default() };
+        let is_slow = self.jury.try_answer(&self.jury.generate(&recipe)?, attempt)?.is_err();
+        if is_slow && let Some(mut ceiling) = self.ceiling() {
+            ceiling.close_above(LARGEST_BIT_MASK);
+            self.jury.events.note(format!(
+                "the reference is too slow at size {LARGEST_BIT_MASK}, so its quick replies to \
+                 larger inputs are not trusted, and those are skipped"
+            ));
+        }
+        Ok(is_slow)
+    }
+
+    /// A reference that cannot answer the easiest input ahead, given all its time, is broken.
+    /// One that can has shown how long it takes to start.
+    fn try_an_easy_input(&self) -> Result<()> {
+        let can_forecast = self.jury.forecast(&self.plan.recipe)?.is_some();
+        let window = self.plan.length().unwrap_or(u64::MAX).min(if can_forecast { 256 } else { 8 });
+        let mut easiest: Option<(u64, Recipe)> = None;
+        for position in 0..window {
+            let (Origin::Seed(recipe), _) = self.plan.case(position) else { continue };
+            let scale = match self.jury.forecast(&recipe)? {
+                Some(scale) => scale,
+                None => self.jury.measure(&self.jury.generate(&recipe)?).scale,
+            };
+            let effort = scale.size.saturating_add(scale.value_bits.into());
+            if easiest.as_ref().is_none_or(|(least, _)| effort < *least) {
+                easiest = Some((effort, recipe));
+            }
+        }
+        let Some((_, recipe)) = easiest else { return Ok(()) };
+        let input = self.jury.generate(&recipe)?;
+        let started = Instant::now();
+        self.jury.answer(&input)?;
+        if let Some(mut ceiling) = self.ceiling() {
+            ceiling.record(self.jury.measure(&input).scale, started.elapsed(), true);
+        }
+        Ok(())
+    }
+
+    fn ceiling(&self) -> Option<MutexGuard<'_, Ceiling>> {
+        self.ceiling.as_ref().map(|ceiling| ceiling.lock().expect("no worker panics"))
+    }
+}

@@ -1,0 +1,147 @@
+//! Learns which inputs a brute force is too slow for, so that they are skipped unrun.
+//!
+//! Until the reference first runs out of time, it gets every input. From then on it gets
+//! a short wait for each, and a fixed share of the run goes to longer ones: they lift
+//! the ceiling again where the reference is only a little slow.
+
+use std::collections::BTreeMap;
+use std::time::{Duration, Instant};
+
+use whittle_generators::Scale;
+
+const SHORTEST_WAIT: Duration = Duration::from_millis(100);
+const SHARE_FOR_LONG_WAITS: f64 = 0.3;
+/// A longer wait is hopeless for an input this many times the largest that was answered.
+const FARTHEST_REACH: u64 = 64;
+
+pub struct Ceiling {
+    started: Instant,
+    jobs: usize,
+    first_wait: Duration,
+    bands: BTreeMap<Scale, Band>,
+    has_timed_out: bool,
+    spent_on_long_waits: Duration,
+    /// Above this size the reference's answers are not to be trusted.
+    closed_above: u64,
+}
+
+/// What the reference did with inputs of about one scale.
+#[derive(Default)]
+struct Band {
+    answers: u64,
+    quickest_answer: Option<Duration>,
+    timeouts: u64,
+    longest_vain_wait: Duration,
+}
+
+impl Ceiling {
+    pub fn new(first_wait: Duration, jobs: usize) -> Self {
+        Self {
+            started: Instant::now(),
+            jobs,
+            first_wait,
+            bands: BTreeMap::new(),
+            has_timed_out: false,
+            spent_on_long_waits: Duration::ZERO,
+            closed_above: u64::MAX,
+        }
+    }
+
+    /// How long to wait for the answer to an input of this scale; `None` to skip it.
+    pub fn patience(&self, scale: Scale) -> Option<Duration> {
+        if scale.size > self.closed_above {
+            return None;
+        }
+        let short_wait = self.short_wait();
+        if !self.has_timed_out {
+            return Some(self.first_wait.max(short_wait));
+        }
+        let scale = band_of(scale);
+        let below = || self.bands.iter().filter(|(other, _)| covers(scale, **other)).map(|(_, band)| band);
+        let above = self.bands.iter().filter(|(other, _)| covers(**other, scale)).map(|(_, band)| band);
+        // A vote, so that one hiccup of a busy machine does not rule out everything.
+        let timeouts: u64 = below().map(|band| band.timeouts).sum();
+        let needed = if timeouts > above.map(|band| band.answers).sum() {
+            below().map(|band| band.longest_vain_wait * 3).max()
+        } else {
+            below().filter_map(|band| band.quickest_answer).map(|time| time * 3).max()
+        };
+        match needed {
+            Some(needed) if needed > short_wait => self.can_afford_long_wait(scale).then_some(needed),
+            _ => Some(short_wait),
+        }
+    }
+
+    pub fn record(&mut self, scale: Scale, took: Duration, answered: bool) {
+        if !answered || (self.has_timed_out && took > self.short_wait()) {
+            self.spent_on_long_waits += took;
+        }
+        let band = self.bands.entry(band_of(scale)).or_default();
+        if answered {
+            band.answers += 1;
+            band.quickest_answer = Some(band.quickest_answer.map_or(took, |time| time.min(took)));
+        } else {
+            band.timeouts += 1;
+            band.longest_vain_wait = band.longest_vain_wait.max(took).max(SHORTEST_WAIT);
+            self.has_timed_out = true;
+        }
+    }
+
+    pub fn close_above(&mut self, size: u64) {
+        self.closed_above = size;
+    }
+
+    /// Enough for a reference that is slow to start.
+    fn short_wait(&self) -> Duration {
+        let quickest = self.bands.values().filter_map(|band| band.quickest_answer).min();
+        SHORTEST_WAIT.max(quickest.unwrap_or_default() * 4)
+    }
+
+    fn can_afford_long_wait(&self, scale: Scale) -> bool {
+        let answered = self.bands.iter().filter(|(_, band)| band.answers > 0);
+        let largest = answered.map(|(scale, _)| scale.size).max().unwrap_or(0).max(1);
+        let share = self.started.elapsed().mul_f64(SHARE_FOR_LONG_WAITS * self.jobs as f64);
+        self.spent_on_long_waits <= share && scale.size / FARTHEST_REACH <= largest
+    }
+}
+
+fn covers(large: Scale, small: Scale) -> bool {
+    large.size >= small.size && large.value_bits >= small.value_bits
+}
+
+/// Small sizes stay exact, since one more item doubles an exponential search.
+fn band_of(scale: Scale) -> Scale {
+    let size = if scale.size <= 32 { scale.size } else { 1 << scale.size.ilog2() };
+    Scale { size, value_bits: scale.value_bits.next_multiple_of(4) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const QUICK: Duration = Duration::from_millis(1);
+    const VAIN: Duration = Duration::from_secs(1000);
+
+    fn scale(size: u64, value_bits: u32) -> Scale {
+        Scale { size, value_bits }
+    }
+
+    #[test]
+    fn a_timeout_rules_out_only_what_is_larger_in_both_ways() {
+        let mut ceiling = Ceiling::new(Duration::from_secs(1), 1);
+        ceiling.record(scale(3, 4), QUICK, true);
+        assert!(ceiling.patience(scale(200_000, 60)).is_some());
+        ceiling.record(scale(25, 30), VAIN, false);
+        assert_eq!(ceiling.patience(scale(26, 30)), None);
+        assert!(ceiling.patience(scale(24, 60)).is_some());
+        assert!(ceiling.patience(scale(1000, 4)).is_some());
+    }
+
+    #[test]
+    fn answers_outvote_a_stray_timeout() {
+        let mut ceiling = Ceiling::new(Duration::from_secs(1), 1);
+        ceiling.record(scale(9, 4), QUICK, true);
+        ceiling.record(scale(2, 4), VAIN, false);
+        assert_eq!(ceiling.patience(scale(5, 4)), Some(SHORTEST_WAIT));
+    }
+}
