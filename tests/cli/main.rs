@@ -1,0 +1,4 @@
+//! The command line, driven as a user would, with real compilers and processes.
+
+mod commands;
+mod support;
