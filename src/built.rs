@@ -42,12 +42,20 @@ impl Built {
             events.note(format!("{name}: {note}"));
         }
         let runner = Runner::new(program.clone(), limits)?;
-        Ok(Ok(Self { name, program, runner, events: events.clone() }))
+        Ok(Ok(Self {
+            name,
+            program,
+            runner,
+            events: events.clone(),
+        }))
     }
 
     pub fn run(&self, job: &Job) -> Result<Run> {
         let run = self.runner.run(job);
-        self.runner.take_notes().into_iter().for_each(|note| self.events.note(note));
+        self.runner
+            .take_notes()
+            .into_iter()
+            .for_each(|note| self.events.note(note));
         run.with_context(|| format!("cannot run {}", self.name))
     }
 
@@ -63,6 +71,8 @@ impl Built {
 impl fmt::Display for CompileError {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(self.message.trim_end())?;
-        self.hint.iter().try_for_each(|hint| write!(formatter, "\n  help: {hint}"))
+        self.hint
+            .iter()
+            .try_for_each(|hint| write!(formatter, "\n  help: {hint}"))
     }
 }

@@ -13,18 +13,26 @@ pub struct Excerpt {
 /// About `width` bytes of `line` around `offset`, with `...` where it is cut.
 pub fn around(line: &[u8], offset: usize, width: usize) -> Excerpt {
     let offset = character_start(line, offset.min(line.len()));
-    let centred = offset.saturating_sub(width / 2).min(line.len().saturating_sub(width));
+    let centred = offset
+        .saturating_sub(width / 2)
+        .min(line.len().saturating_sub(width));
     let start = character_start(line, centred);
     let end = character_start(line, (start + width).min(line.len())).max(offset);
     let dots = |is_cut| if is_cut { "..." } else { "" };
     let before = dots(start > 0).to_owned() + &text::visible(&line[start..offset]);
     let after = text::visible(&line[offset..end]) + dots(end < line.len());
-    Excerpt { column: before.width(), text: before + &after }
+    Excerpt {
+        column: before.width(),
+        text: before + &after,
+    }
 }
 
 fn character_start(line: &[u8], offset: usize) -> usize {
     let is_continuation = |at: usize| line.get(at).is_some_and(|byte| byte & 0xC0 == 0x80);
-    (offset.saturating_sub(3)..=offset).rev().find(|&at| !is_continuation(at)).unwrap_or(offset)
+    (offset.saturating_sub(3)..=offset)
+        .rev()
+        .find(|&at| !is_continuation(at))
+        .unwrap_or(offset)
 }
 
 /// The last `count` lines of what a program wrote to stderr.
@@ -32,7 +40,11 @@ pub fn tail(bytes: &[u8], count: usize) -> String {
     let text = bytes.trim_ascii_end();
     let mut lines: Vec<_> = text.rsplit(|&byte| byte == b'\n').take(count).collect();
     lines.reverse();
-    let show = |line: &[u8]| around(line.trim_ascii_end(), 0, 200).text.replace("\\t", "    ");
+    let show = |line: &[u8]| {
+        around(line.trim_ascii_end(), 0, 200)
+            .text
+            .replace("\\t", "    ")
+    };
     lines.into_iter().map(show).collect::<Vec<_>>().join("\n")
 }
 
@@ -41,7 +53,11 @@ pub fn point_at(name: &str, source: &str, error: &InputError) -> String {
     let mut message = format!("{name}, {error}");
     if let Some(line) = source.lines().nth(error.line.saturating_sub(1)) {
         let place = line.char_indices().nth(error.column.saturating_sub(1));
-        let shown = around(line.as_bytes(), place.map_or(line.len(), |(offset, _)| offset), 100);
+        let shown = around(
+            line.as_bytes(),
+            place.map_or(line.len(), |(offset, _)| offset),
+            100,
+        );
         message += &format!("\n  | {}\n  | {}^", shown.text, " ".repeat(shown.column));
     }
     if let Some(help) = &error.help {

@@ -25,13 +25,19 @@ pub fn read(path: &Path) -> Result<Vec<u8>> {
 pub fn read_from(name: &str, source: impl Read) -> Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let mut bounded = source.take(LARGEST_FILE + 1);
-    bounded.read_to_end(&mut bytes).with_context(|| format!("cannot read {name}"))?;
+    bounded
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
     refuse_if_too_large(name, bytes.len() as u64)?;
     Ok(bytes)
 }
 
 fn refuse_if_too_large(name: &str, length: u64) -> Result<()> {
-    ensure!(length <= LARGEST_FILE, "{name} is over the limit of {} MiB a file", LARGEST_FILE / MIB);
+    ensure!(
+        length <= LARGEST_FILE,
+        "{name} is over the limit of {} MiB a file",
+        LARGEST_FILE / MIB
+    );
     Ok(())
 }
 
@@ -47,7 +53,9 @@ pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
 /// What a folder holds, in natural order, without hidden files.
 pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     let entries = fs::read_dir(folder).and_then(|entries| {
-        entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>()
+        entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()
     });
     let mut paths = entries.with_context(|| format!("cannot read {}", folder.display()))?;
     paths.retain(|path| !is_hidden(path));
@@ -61,11 +69,17 @@ pub fn is_hidden(path: &Path) -> bool {
 }
 
 pub fn name_of(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 pub fn stem_of(path: &Path) -> String {
-    path.file_stem().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 /// Replaces `path` in one step, making its folder if need be.
@@ -75,10 +89,15 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         if path.metadata().is_ok_and(|found| !found.is_file()) {
             return fs::write(path, bytes);
         }
-        let folder = path.parent().filter(|folder| *folder != "").unwrap_or(Path::new("."));
+        let folder = path
+            .parent()
+            .filter(|folder| *folder != "")
+            .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
         let usual = Permissions::from_mode(0o666);
-        let mut file = tempfile::Builder::new().permissions(usual).tempfile_in(folder)?;
+        let mut file = tempfile::Builder::new()
+            .permissions(usual)
+            .tempfile_in(folder)?;
         file.as_file_mut().write_all(bytes)?;
         file.persist(path)?;
         Ok(())
@@ -88,5 +107,8 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// The SHA-256 of the bytes, in hexadecimal.
 pub fn hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
 }

@@ -51,16 +51,29 @@ pub struct Shrinking {
 impl Trial {
     /// Runs the reference and the solution cold. An input beyond the reference
     /// can still show a crash or a timeout.
-    pub fn cold(jury: &Jury, solution: &Solution, input: &str, patience: Option<Duration>) -> Result<Self> {
-        let cold = Attempt { cold: true, ..Attempt::default() };
-        let (answer, beyond_reference) = match jury.try_answer(input, Attempt { patience, ..cold })? {
-            Ok(answer) => (answer, None),
-            Err(error) => (None, Some(error)),
+    pub fn cold(
+        jury: &Jury,
+        solution: &Solution,
+        input: &str,
+        patience: Option<Duration>,
+    ) -> Result<Self> {
+        let cold = Attempt {
+            cold: true,
+            ..Attempt::default()
         };
+        let (answer, beyond_reference) =
+            match jury.try_answer(input, Attempt { patience, ..cold })? {
+                Ok(answer) => (answer, None),
+                Err(error) => (None, Some(error)),
+            };
         let judgement = solution.judge(jury, input.as_bytes(), answer.as_deref(), cold)?;
         match beyond_reference {
             Some(error) if patience.is_none() && !judgement.verdict.needs_no_answer() => Err(error),
-            _ => Ok(Self { input: input.to_owned(), answer, judgement }),
+            _ => Ok(Self {
+                input: input.to_owned(),
+                answer,
+                judgement,
+            }),
         }
     }
 
@@ -72,7 +85,15 @@ impl Trial {
 impl Finding {
     pub fn new(origin: Origin, after: Option<(u64, Duration)>, trial: Trial) -> Self {
         let original = trial.input.clone();
-        Self { origin, after, original, trial, shrinking: None, flaky: false, saved: None }
+        Self {
+            origin,
+            after,
+            original,
+            trial,
+            shrinking: None,
+            flaky: false,
+            saved: None,
+        }
     }
 
     pub fn recipe(&self) -> Option<&Recipe> {

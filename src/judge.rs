@@ -90,9 +90,18 @@ pub struct Solution {
 }
 
 /// Builds the solutions and the jury's programs side by side.
-pub fn enter(jury: &Jury, programs: &[Named], options: &BuildOptions, jobs: usize) -> Result<Vec<Entry>> {
+pub fn enter(
+    jury: &Jury,
+    programs: &[Named],
+    options: &BuildOptions,
+    jobs: usize,
+) -> Result<Vec<Entry>> {
     jury.events.progress(Progress::Building);
-    let tasks: Vec<_> = programs.iter().map(Ok).chain(jury.officials().map(Err)).collect();
+    let tasks: Vec<_> = programs
+        .iter()
+        .map(Ok)
+        .chain(jury.officials().map(Err))
+        .collect();
     let entries = parallel::map(jobs, &tasks, |task| match task {
         Ok(named) => Ok(Some(Entry::build(jury, named, options))),
         Err(official) => official.built().map(|_| None),
@@ -106,9 +115,16 @@ impl Entry {
     }
 
     fn build(jury: &Jury, named: &Named, options: &BuildOptions) -> Self {
-        let options = BuildOptions { io: jury.setup.io.clone(), detect_io: true, ..options.clone() };
+        let options = BuildOptions {
+            io: jury.setup.io.clone(),
+            detect_io: true,
+            ..options.clone()
+        };
         let built = Built::new(named, &options, jury.setup.limits, &jury.events);
-        Self { name: named.name.clone(), solution: built.map(|built| built.map(Solution::new)) }
+        Self {
+            name: named.name.clone(),
+            solution: built.map(|built| built.map(Solution::new)),
+        }
     }
 }
 
@@ -123,32 +139,72 @@ impl Solution {
     }
 
     /// One run, taken at its word.
-    pub fn judge(&self, jury: &Jury, input: &[u8], answer: Option<&[u8]>, attempt: Attempt) -> Result<Judgement> {
-        let Attempt { patience, cold, cancel } = attempt;
-        let run = self.built.run(&Job { input, patience, cold, cancel, ..Job::default() })?;
+    pub fn judge(
+        &self,
+        jury: &Jury,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        attempt: Attempt,
+    ) -> Result<Judgement> {
+        let Attempt {
+            patience,
+            cold,
+            cancel,
+        } = attempt;
+        let run = self.built.run(&Job {
+            input,
+            patience,
+            cold,
+            cancel,
+            ..Job::default()
+        })?;
         let (verdict, message) = verdict_of_ending(jury, &run);
-        let mut judgement = Judgement { verdict, message, hint: run.hint.clone(), mismatch: None, run };
+        let mut judgement = Judgement {
+            verdict,
+            message,
+            hint: run.hint.clone(),
+            mismatch: None,
+            run,
+        };
         if judgement.passed()
             && let Some(complaint) = jury.check(input, &judgement.run.output, answer)?
         {
             judgement.verdict = Verdict::WrongAnswer;
             judgement.message = complaint.message;
             judgement.mismatch = complaint.mismatch;
-            judgement.hint = complaint.hint.map(|hint| hint.to_string()).or(judgement.hint);
+            judgement.hint = complaint
+                .hint
+                .map(|hint| hint.to_string())
+                .or(judgement.hint);
         }
         if judgement.passed() {
-            self.quickest_pass_micros.fetch_min(judgement.run.cpu.as_micros() as u64, Relaxed);
+            self.quickest_pass_micros
+                .fetch_min(judgement.run.cpu.as_micros() as u64, Relaxed);
         }
         Ok(judgement)
     }
 
     /// Like [`Solution::judge`], but every warm failure and a sample of warm passes run again cold.
-    pub fn judge_surely(&self, jury: &Jury, input: &[u8], answer: Option<&[u8]>, attempt: Attempt) -> Result<Judgement> {
+    pub fn judge_surely(
+        &self,
+        jury: &Jury,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        attempt: Attempt,
+    ) -> Result<Judgement> {
         let first = self.judge(jury, input, answer, attempt)?;
         if !first.run.warm || (first.passed() && !self.is_sampled(input)) {
             return Ok(first);
         }
-        let cold = self.judge(jury, input, answer, Attempt { cold: true, ..attempt })?;
+        let cold = self.judge(
+            jury,
+            input,
+            answer,
+            Attempt {
+                cold: true,
+                ..attempt
+            },
+        )?;
         if cold.passed() != first.passed() {
             self.distrust_warm_starts();
         }
@@ -170,7 +226,8 @@ impl Solution {
     fn is_sampled(&self, input: &[u8]) -> bool {
         let passes = self.warm_passes.fetch_add(1, Relaxed) + 1;
         let is_longest = input.len() > 4 * self.longest_sampled.load(Relaxed);
-        let is_sampled = is_longest || passes == 64 || passes == 1024 || passes.is_multiple_of(8192);
+        let is_sampled =
+            is_longest || passes == 64 || passes == 1024 || passes.is_multiple_of(8192);
         if is_sampled {
             self.longest_sampled.fetch_max(input.len(), Relaxed);
         }
@@ -185,9 +242,21 @@ fn verdict_of_ending(jury: &Jury, run: &Run) -> (Verdict, String) {
     match run.ending {
         Ending::Exited(0) => (Verdict::Accepted, String::new()),
         Ending::Exited(_) | Ending::Signalled(_) => (Verdict::RuntimeError, run.ending.to_string()),
-        Ending::CpuLimit => (Verdict::TimeLimit, format!("it needs more than {time} of CPU time")),
-        Ending::WallLimit => (Verdict::TimeLimit, format!("it slept or waited far beyond the limit of {time}")),
-        Ending::MemoryLimit => (Verdict::MemoryLimit, format!("it needs more than {} MiB", mib(limits.memory))),
-        Ending::OutputLimit => (Verdict::OutputLimit, format!("it wrote more than {} MiB", mib(limits.output))),
+        Ending::CpuLimit => (
+            Verdict::TimeLimit,
+            format!("it needs more than {time} of CPU time"),
+        ),
+        Ending::WallLimit => (
+            Verdict::TimeLimit,
+            format!("it slept or waited far beyond the limit of {time}"),
+        ),
+        Ending::MemoryLimit => (
+            Verdict::MemoryLimit,
+            format!("it needs more than {} MiB", mib(limits.memory)),
+        ),
+        Ending::OutputLimit => (
+            Verdict::OutputLimit,
+            format!("it wrote more than {} MiB", mib(limits.output)),
+        ),
     }
 }

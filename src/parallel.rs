@@ -23,7 +23,12 @@ pub fn in_order<B: Send, C: Send>(
     let next = AtomicU64::new(indices.start);
     let end = AtomicU64::new(indices.end);
     let cancel = AtomicBool::new(false);
-    let queue = Mutex::new(Queue { due: indices.start, early: BTreeMap::new(), take, stop: None });
+    let queue = Mutex::new(Queue {
+        due: indices.start,
+        early: BTreeMap::new(),
+        take,
+        stop: None,
+    });
     let worker = || {
         while let index = next.fetch_add(1, Relaxed)
             && index < end.load(Relaxed)
@@ -47,7 +52,11 @@ pub fn in_order<B: Send, C: Send>(
         }
         worker();
     });
-    queue.into_inner().expect("no worker panics").stop.transpose()
+    queue
+        .into_inner()
+        .expect("no worker panics")
+        .stop
+        .transpose()
 }
 
 /// The results of `work` on each item, or the first item's error.
@@ -58,7 +67,9 @@ pub fn map<T: Sync, U: Send>(
 ) -> Result<Vec<U>> {
     let mut results = Vec::with_capacity(items.len());
     let each = |index: u64, _: &AtomicBool| work(&items[index as usize]).map(ControlFlow::Continue);
-    in_order::<Infallible, U>(jobs, 0..items.len() as u64, each, |result| results.push(result))?;
+    in_order::<Infallible, U>(jobs, 0..items.len() as u64, each, |result| {
+        results.push(result)
+    })?;
     Ok(results)
 }
 

@@ -42,7 +42,9 @@ impl RecordedRecipe {
         Self {
             seed: recipe.map(|recipe| recipe.seed),
             strategy: recipe.and_then(|recipe| recipe.strategy.clone()),
-            size: recipe.and_then(|recipe| recipe.size).map(|size| size.to_string()),
+            size: recipe
+                .and_then(|recipe| recipe.size)
+                .map(|size| size.to_string()),
             subtask: recipe.and_then(|recipe| recipe.subtask.clone()),
         }
     }
@@ -50,7 +52,9 @@ impl RecordedRecipe {
 
 impl SavedFailures {
     pub fn new(root: &Path, jury: &Jury) -> Self {
-        Self { folder: root.join(&jury.setup.key) }
+        Self {
+            folder: root.join(&jury.setup.key),
+        }
     }
 
     /// The saved inputs that are valid today and within the recipe's size and subtask.
@@ -58,18 +62,23 @@ impl SavedFailures {
         let mut inputs: Vec<(PathBuf, String)> = Vec::new();
         for path in self.with_extension("in") {
             let name = path.display().to_string();
-            let input = match files::read(&path).and_then(|bytes| jury.read_input(&name, &bytes, None)) {
-                Ok(input) => input,
-                Err(error) if error.is::<JuryError>() => return Err(error),
-                Err(error) => {
-                    jury.events.note(format!("passing over a saved failure: {error:#}"));
-                    continue;
-                }
-            };
+            let input =
+                match files::read(&path).and_then(|bytes| jury.read_input(&name, &bytes, None)) {
+                    Ok(input) => input,
+                    Err(error) if error.is::<JuryError>() => return Err(error),
+                    Err(error) => {
+                        jury.events
+                            .note(format!("passing over a saved failure: {error:#}"));
+                        continue;
+                    }
+                };
             let size = jury.measure(&input).scale.size;
             let sizes = recipe.size.filter(|_| jury.problem().is_some());
             if sizes.is_none_or(|sizes| (sizes.min..=sizes.max).contains(&size))
-                && (recipe.subtask.is_none() || jury.objection(&name, &input, recipe.subtask.as_deref())?.is_none())
+                && (recipe.subtask.is_none()
+                    || jury
+                        .objection(&name, &input, recipe.subtask.as_deref())?
+                        .is_none())
                 && inputs.iter().all(|(_, earlier)| *earlier != input)
             {
                 inputs.push((path, input));
@@ -80,18 +89,32 @@ impl SavedFailures {
 
     /// The saved input of a failure whose recipe gave other bytes than `input` at the time.
     pub fn contradicting(&self, recipe: &Recipe, input: &str) -> Option<PathBuf> {
-        let (recipe, hash) = (RecordedRecipe::of(Some(recipe)), files::hash(input.as_bytes()));
+        let (recipe, hash) = (
+            RecordedRecipe::of(Some(recipe)),
+            files::hash(input.as_bytes()),
+        );
         let differs = |path: &PathBuf| {
-            let record = files::read(path).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-            record.is_some_and(|record: Record| record.recipe == recipe && record.original_sha256 != hash)
+            let record = files::read(path)
+                .ok()
+                .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            record.is_some_and(|record: Record| {
+                record.recipe == recipe && record.original_sha256 != hash
+            })
         };
-        self.with_extension("json").find(differs).map(|path| path.with_extension("in"))
+        self.with_extension("json")
+            .find(differs)
+            .map(|path| path.with_extension("in"))
     }
 
     /// Where the finding's input belongs. The name follows from all that is saved
     /// under it, so no other failure's files are ever replaced.
     pub fn path_for(&self, finding: &Finding) -> PathBuf {
-        let Finding { origin, original, trial, .. } = finding;
+        let Finding {
+            origin,
+            original,
+            trial,
+            ..
+        } = finding;
         let prefix = match origin {
             Origin::Saved(path) if *original == trial.input => return path.clone(),
             Origin::Seed(recipe) => recipe.seed.to_string(),
@@ -101,13 +124,20 @@ impl SavedFailures {
         let answer = trial.answer.as_deref().unwrap_or_default();
         let hash = files::hash(&[trial.input.as_bytes(), answer, original.as_bytes()].join(&0));
         let path = |digits: usize| self.folder.join(format!("{prefix}-{}.in", &hash[..digits]));
-        let is_ours = |path: &PathBuf| files::read(path).map_or(true, |held| held == trial.input.as_bytes());
-        (6..hash.len()).map(path).find(is_ours).unwrap_or_else(|| path(hash.len()))
+        let is_ours =
+            |path: &PathBuf| files::read(path).map_or(true, |held| held == trial.input.as_bytes());
+        (6..hash.len())
+            .map(path)
+            .find(is_ours)
+            .unwrap_or_else(|| path(hash.len()))
     }
 
     fn with_extension(&self, wanted: &str) -> impl Iterator<Item = PathBuf> {
         let paths = files::list(&self.folder).unwrap_or_default().into_iter();
-        paths.filter(move |path| path.extension().is_some_and(|extension| extension == wanted))
+        paths.filter(move |path| {
+            path.extension()
+                .is_some_and(|extension| extension == wanted)
+        })
     }
 }
 

@@ -25,7 +25,12 @@ pub fn parse_memory(text: &str) -> Result<u64, String> {
         "g" | "gb" | "gib" => Some(MIB << 10),
         _ => None,
     };
-    let bytes = number.trim().parse::<f64>().ok().zip(unit).map(|(n, unit)| (n * unit as f64) as u64);
+    let bytes = number
+        .trim()
+        .parse::<f64>()
+        .ok()
+        .zip(unit)
+        .map(|(n, unit)| (n * unit as f64) as u64);
     bytes
         .filter(|bytes| (MIB..=MIB << 20).contains(bytes))
         .ok_or_else(|| "write a size like 256M or 1G, from 1M to 1024G".into())
@@ -54,7 +59,10 @@ mod tests {
             assert_eq!(parse_memory(text), Ok(512 * MIB), "{text}");
         }
         for text in ["", "0", "-1", "nan", "inf", "1e300", "two", "5 parsecs"] {
-            assert!(parse_time(text).is_err() && parse_memory(text).is_err(), "{text}");
+            assert!(
+                parse_time(text).is_err() && parse_memory(text).is_err(),
+                "{text}"
+            );
         }
     }
 }

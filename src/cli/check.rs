@@ -28,12 +28,20 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
-        ensure!(self.answer.is_some() || jury.can_check(), "give an ANSWER file, or a reference with --ref PROGRAM");
+        ensure!(
+            self.answer.is_some() || jury.can_check(),
+            "give an ANSWER file, or a reference with --ref PROGRAM"
+        );
         let paths = [&self.input, &self.output].into_iter().chain(&self.answer);
-        ensure!(paths.filter(|path| *path == "-").count() <= 1, "only one file can be standard input");
+        ensure!(
+            paths.filter(|path| *path == "-").count() <= 1,
+            "only one file can be standard input"
+        );
         let (name, bytes) = read_file(&self.input, console)?;
         let input = jury.read_input(&name, &bytes, self.problem.subtask.as_deref())?;
-        let read = |path: &Path| read_file(path, console).map(|(_, bytes)| text::clean(&bytes).into_owned());
+        let read = |path: &Path| {
+            read_file(path, console).map(|(_, bytes)| text::clean(&bytes).into_owned())
+        };
         let output = read(&self.output)?;
         let answer = match &self.answer {
             Some(path) => Some(read(path)?),
@@ -41,7 +49,9 @@ impl Args {
         };
         let complaint = jury.check(input.as_bytes(), &output, answer.as_deref())?;
         console.print(&match &complaint {
-            Some(complaint) => render::wrong_output(&jury, &input, answer.as_deref(), &output, complaint),
+            Some(complaint) => {
+                render::wrong_output(&jury, &input, answer.as_deref(), &output, complaint)
+            }
             None => format!("{GOOD}Accepted{GOOD:#}"),
         })?;
         Ok(Outcome::passed_if(complaint.is_none()))

@@ -43,7 +43,10 @@ impl Console {
 
     /// Text for people, whose colours go where they are not wanted.
     pub fn print(&self, text: &str) -> Result<()> {
-        self.write(anstream::stdout(), format!("{}\n", text.trim_end()).as_bytes())
+        self.write(
+            anstream::stdout(),
+            format!("{}\n", text.trim_end()).as_bytes(),
+        )
     }
 
     /// Bytes for programs, exactly as they are.
@@ -57,10 +60,19 @@ impl Console {
 
     /// Each note is shown once.
     pub fn note(&self, text: &str) {
-        if self.0.notes.lock().expect("no printer panics").insert(text.to_owned()) {
+        if self
+            .0
+            .notes
+            .lock()
+            .expect("no printer panics")
+            .insert(text.to_owned())
+        {
             let warning = text.strip_prefix("warning: ");
             let label = if warning.is_some() { "warning" } else { "note" };
-            self.remark(&format!("{NOTE}{label}:{NOTE:#} {}", harmless(warning.unwrap_or(text))));
+            self.remark(&format!(
+                "{NOTE}{label}:{NOTE:#} {}",
+                harmless(warning.unwrap_or(text))
+            ));
         }
     }
 
@@ -99,12 +111,25 @@ impl Console {
         }
         let message = match *progress {
             Progress::Building => "building".into(),
-            Progress::Searching { cases, total: None } => format!("{} passed", counted(cases, "case")),
-            Progress::Searching { cases, total: Some(total) } => {
-                format!("{} passed ({}%)", counted(cases, "case"), cases * 100 / total.max(1))
+            Progress::Searching { cases, total: None } => {
+                format!("{} passed", counted(cases, "case"))
+            }
+            Progress::Searching {
+                cases,
+                total: Some(total),
+            } => {
+                format!(
+                    "{} passed ({}%)",
+                    counted(cases, "case"),
+                    cases * 100 / total.max(1)
+                )
             }
             Progress::Shrinking { runs, bytes } => {
-                format!("shrinking: {} after {}", counted(bytes as u64, "byte"), counted(runs, "run"))
+                format!(
+                    "shrinking: {} after {}",
+                    counted(bytes as u64, "byte"),
+                    counted(runs, "run")
+                )
             }
             Progress::Grading { done, total } => format!("{done} of {total} tests judged"),
         };

@@ -20,18 +20,38 @@ pub fn run(console: &Console) -> Result<Outcome> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
     let source = FIXTURES.get_file(format!("{PROBLEM}/solutions/{SOLUTION}"));
     let path = folder.path().join(SOLUTION);
-    files::write(&path, source.context("the demo's solution is missing")?.contents())?;
+    files::write(
+        &path,
+        source.context("the demo's solution is missing")?.contents(),
+    )?;
     console.print(&format!(
         "{SOLUTION} solves the problem `{PROBLEM}`, but has one bug. Looking for it, as with\n\n  \
          whittle stress {PROBLEM} {SOLUTION}"
     ))?;
 
-    let problem = ProblemArgs { problem: PROBLEM.into(), ..ProblemArgs::default() };
-    let failures = FailureArgs { shrink_time: Duration::from_secs(30), save: folder.path().into(), json: false };
+    let problem = ProblemArgs {
+        problem: PROBLEM.into(),
+        ..ProblemArgs::default()
+    };
+    let failures = FailureArgs {
+        shrink_time: Duration::from_secs(30),
+        save: folder.path().into(),
+        json: false,
+    };
     let programs = [path.display().to_string()];
-    let session = Session::open(problem.jury(console)?, &programs, &problem, &failures, console)?;
+    let session = Session::open(
+        problem.jury(console)?,
+        &programs,
+        &problem,
+        &failures,
+        console,
+    )?;
     let plan = Plan {
-        recipe: Recipe { seed: 1, size: "12..25".parse().ok(), ..Recipe::default() },
+        recipe: Recipe {
+            seed: 1,
+            size: "12..25".parse().ok(),
+            ..Recipe::default()
+        },
         exhaustive: None,
         saved: Vec::new(),
         cases: Some(1000),

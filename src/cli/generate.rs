@@ -42,21 +42,34 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
-        let first = self.recipe.recipe(self.seed.unwrap_or_else(fresh_seed), &self.problem);
+        let first = self
+            .recipe
+            .recipe(self.seed.unwrap_or_else(fresh_seed), &self.problem);
         if self.seed.is_none() {
             console.note(&format!("seed {}", first.seed));
         }
         let Some(folder) = &self.out else {
-            return console.data(jury.generate(&first)?.as_bytes()).map(|()| Outcome::Passed);
+            return console
+                .data(jury.generate(&first)?.as_bytes())
+                .map(|()| Outcome::Passed);
         };
         let count = self.count.unwrap_or(1);
         let work = |step, _: &AtomicBool| {
             let recipe = first.with_seed((first.seed + step) & MAX_SEED);
-            self.write_test(&jury, &recipe, folder).map(ControlFlow::Continue)
+            self.write_test(&jury, &recipe, folder)
+                .map(ControlFlow::Continue)
         };
         parallel::in_order::<Infallible, ()>(self.problem.jobs(), 0..count, work, |()| ())?;
-        let answers = if jury.has_reference() { "with answers" } else { "without answers (no --ref)" };
-        console.note(&format!("wrote {} to {}, {answers}", counted(count, "input"), folder.display()));
+        let answers = if jury.has_reference() {
+            "with answers"
+        } else {
+            "without answers (no --ref)"
+        };
+        console.note(&format!(
+            "wrote {} to {}, {answers}",
+            counted(count, "input"),
+            folder.display()
+        ));
         Ok(Outcome::Passed)
     }
 
@@ -64,14 +77,20 @@ impl Args {
         let input = jury.generate(recipe)?;
         let answer = jury.answer(&input)?;
         let parts = [("in", Some(input.as_bytes())), ("ans", answer.as_deref())];
-        let parts = parts.map(|(extension, bytes)| (folder.join(format!("{}.{extension}", recipe.seed)), bytes));
+        let parts = parts
+            .map(|(extension, bytes)| (folder.join(format!("{}.{extension}", recipe.seed)), bytes));
         for (path, bytes) in &parts {
             ensure!(
-                self.force || bytes.is_none_or(|bytes| !path.exists() || files::read(path).is_ok_and(|held| held == bytes)),
+                self.force
+                    || bytes
+                        .is_none_or(|bytes| !path.exists()
+                            || files::read(path).is_ok_and(|held| held == bytes)),
                 "{} is there already and holds something else; pick another --out, or add --force",
                 path.display()
             );
         }
-        parts.iter().try_for_each(|(path, bytes)| bytes.map_or(Ok(()), |bytes| files::write(path, bytes)))
+        parts
+            .iter()
+            .try_for_each(|(path, bytes)| bytes.map_or(Ok(()), |bytes| files::write(path, bytes)))
     }
 }

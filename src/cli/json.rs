@@ -75,7 +75,13 @@ struct TestResult {
     memory_kib: u64,
 }
 
-pub fn of_search(problem: &str, reports: &[Report], tally: &Tally, coverage: &Coverage, error: Option<&Error>) -> Document {
+pub fn of_search(
+    problem: &str,
+    reports: &[Report],
+    tally: &Tally,
+    coverage: &Coverage,
+    error: Option<&Error>,
+) -> Document {
     Document {
         cases: tally.cases,
         skipped: tally.skipped,
@@ -87,11 +93,20 @@ pub fn of_search(problem: &str, reports: &[Report], tally: &Tally, coverage: &Co
     }
 }
 
-pub fn of_grades(problem: &str, set: &TestSet, rows: &[Row], elapsed: Duration, error: Option<&Error>) -> Document {
+pub fn of_grades(
+    problem: &str,
+    set: &TestSet,
+    rows: &[Row],
+    elapsed: Duration,
+    error: Option<&Error>,
+) -> Document {
     Document {
         cases: set.tests.len() as u64,
         max_score: Some(set.max_score()),
-        results: rows.iter().map(|row| ProgramResult::of_row(row, set)).collect(),
+        results: rows
+            .iter()
+            .map(|row| ProgramResult::of_row(row, set))
+            .collect(),
         ..Document::new(problem, elapsed, error)
     }
 }
@@ -99,7 +114,11 @@ pub fn of_grades(problem: &str, set: &TestSet, rows: &[Row], elapsed: Duration, 
 /// For trouble that came before there were results, even before the flags could be read.
 pub fn report_trouble(console: &Console, kind: Trouble, message: String) {
     if !console.has_printed() && std::env::args_os().any(|argument| argument == "--json") {
-        let document = Document { format: FORMAT, error: Some(ErrorReport { kind, message }), ..Document::default() };
+        let document = Document {
+            format: FORMAT,
+            error: Some(ErrorReport { kind, message }),
+            ..Document::default()
+        };
         // The error has gone to stderr as well.
         let _ = document.print(console);
     }
@@ -111,7 +130,9 @@ impl Document {
             format: FORMAT,
             problem: Some(problem.to_owned()),
             seconds: elapsed.as_micros() as f64 / 1e6,
-            error: error.map(Trouble::of).map(|(kind, message)| ErrorReport { kind, message }),
+            error: error
+                .map(Trouble::of)
+                .map(|(kind, message)| ErrorReport { kind, message }),
             ..Self::default()
         }
     }
@@ -130,39 +151,75 @@ impl ProgramResult {
                 seed: finding.recipe().map(|recipe| recipe.seed),
                 replay: replay.clone(),
                 shrink_runs: finding.shrinking.as_ref().map(|shrinking| shrinking.runs),
-                shrink_complete: finding.shrinking.as_ref().map(|shrinking| shrinking.complete),
+                shrink_complete: finding
+                    .shrinking
+                    .as_ref()
+                    .map(|shrinking| shrinking.complete),
                 flaky: finding.flaky,
-                saved: finding.saved.as_ref().map(|path| path.display().to_string()),
+                saved: finding
+                    .saved
+                    .as_ref()
+                    .map(|path| path.display().to_string()),
                 ..Self::of_trial(&finding.trial)
             },
         };
-        Self { solution: report.name.clone(), verdict: report.fate.verdict(), ..details }
+        Self {
+            solution: report.name.clone(),
+            verdict: report.fate.verdict(),
+            ..details
+        }
     }
 
     fn of_row(row: &Row, set: &TestSet) -> Self {
         let details = match (&row.first_failure, &row.compile_error) {
             (Some((_, trial)), _) => Self::of_trial(trial),
             (_, Some(error)) => Self::of_compile_error(error),
-            _ => Self { message: row.trouble.clone(), ..Self::default() },
+            _ => Self {
+                message: row.trouble.clone(),
+                ..Self::default()
+            },
         };
-        let tests = row.cells.iter().zip(&set.tests).map(|(cell, test)| TestResult {
-            name: test.name.clone(),
-            verdict: cell.verdict,
-            cpu_ms: cell.cpu.as_millis(),
-            memory_kib: cell.memory_kib,
+        let tests = row
+            .cells
+            .iter()
+            .zip(&set.tests)
+            .map(|(cell, test)| TestResult {
+                name: test.name.clone(),
+                verdict: cell.verdict,
+                cpu_ms: cell.cpu.as_millis(),
+                memory_kib: cell.memory_kib,
+            });
+        let grades = Some(Grades {
+            score: row.score,
+            tests: tests.collect(),
         });
-        let grades = Some(Grades { score: row.score, tests: tests.collect() });
-        Self { solution: row.name.clone(), verdict: row.verdict(), grades, ..details }
+        Self {
+            solution: row.name.clone(),
+            verdict: row.verdict(),
+            grades,
+            ..details
+        }
     }
 
     fn of_compile_error(error: &CompileError) -> Self {
-        Self { message: Some(error.message.clone()), hint: error.hint.clone(), ..Self::default() }
+        Self {
+            message: Some(error.message.clone()),
+            hint: error.hint.clone(),
+            ..Self::default()
+        }
     }
 
-    fn of_trial(Trial { input, answer, judgement }: &Trial) -> Self {
+    fn of_trial(
+        Trial {
+            input,
+            answer,
+            judgement,
+        }: &Trial,
+    ) -> Self {
         let mut truncated = false;
         let mut cut = |bytes: &[u8]| {
-            let mut text = String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_OUTPUT + 4)]).into_owned();
+            let mut text =
+                String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_OUTPUT + 4)]).into_owned();
             truncated |= text.len() > LONGEST_OUTPUT;
             text.truncate(text.floor_char_boundary(LONGEST_OUTPUT));
             text

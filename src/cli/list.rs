@@ -27,7 +27,10 @@ impl Args {
 
 fn built_ins() -> Result<String> {
     let rows = builtin_names().map(|name| {
-        let credit = Setup::resolve(name)?.folder.as_ref().and_then(Folder::credit);
+        let credit = Setup::resolve(name)?
+            .folder
+            .as_ref()
+            .and_then(Folder::credit);
         Ok(vec![name.to_owned(), credit.unwrap_or_default()])
     });
     let rows: Vec<_> = rows.collect::<Result<_>>()?;
@@ -39,20 +42,47 @@ fn built_ins() -> Result<String> {
 
 fn describe(setup: &Setup) -> String {
     let row = |cells: &[&str]| cells.iter().map(|cell| harmless(cell)).collect::<Vec<_>>();
-    let mut strategies: Vec<_> = setup.generator_strategies().map(|(name, command)| row(&[&name, command])).collect();
+    let mut strategies: Vec<_> = setup
+        .generator_strategies()
+        .map(|(name, command)| row(&[&name, command]))
+        .collect();
     if let Some(problem) = setup.problem.as_ref().filter(|_| strategies.is_empty()) {
-        strategies.extend(problem.strategies().iter().map(|strategy| row(&[strategy.name, strategy.summary])));
+        strategies.extend(
+            problem
+                .strategies()
+                .iter()
+                .map(|strategy| row(&[strategy.name, strategy.summary])),
+        );
     }
     let subtasks = setup.subtasks.iter().map(|subtask| {
-        row(&[&subtask.name, &units::counted(subtask.points.into(), "point"), &subtask.bounds])
+        row(&[
+            &subtask.name,
+            &units::counted(subtask.points.into(), "point"),
+            &subtask.bounds,
+        ])
     });
     let sections = [
-        ("Input", setup.problem.as_ref().map(|problem| harmless(&problem.input_format())).unwrap_or_default()),
-        ("Limits", format!("{}, {} MiB", units::seconds(setup.limits.time), setup.limits.memory / MIB)),
+        (
+            "Input",
+            setup
+                .problem
+                .as_ref()
+                .map(|problem| harmless(&problem.input_format()))
+                .unwrap_or_default(),
+        ),
+        (
+            "Limits",
+            format!(
+                "{}, {} MiB",
+                units::seconds(setup.limits.time),
+                setup.limits.memory / MIB
+            ),
+        ),
         ("Subtasks (--subtask)", table(&subtasks.collect::<Vec<_>>())),
         ("Strategies (--strategy)", table(&strategies)),
     ];
     let filled = sections.iter().filter(|(_, body)| !body.is_empty());
-    let shown = filled.map(|(heading, body)| format!("{BOLD}{heading}{BOLD:#}\n{}", indented(body)));
+    let shown =
+        filled.map(|(heading, body)| format!("{BOLD}{heading}{BOLD:#}\n{}", indented(body)));
     shown.collect::<Vec<_>>().join("\n\n")
 }

@@ -27,7 +27,10 @@ use console::Console;
 
 /// Finds the smallest input that breaks a contest solution, and builds contest packages
 #[derive(Parser)]
-#[command(version, max_term_width = 100, after_help = "\
+#[command(
+    version,
+    max_term_width = 100,
+    after_help = "\
 Examples:
   whittle demo
   whittle stress maze sol.cpp
@@ -36,7 +39,8 @@ Examples:
   whittle pack maze --format kattis --out maze.zip
 
 Exit codes: 0 all passed, 1 something failed, 2 could not start, 3 the jury's side broke,
-130 interrupted")]
+130 interrupted"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -59,7 +63,9 @@ enum Command {
     New(new::Args),
     /// Print a shell's completion script
     #[command(after_help = "Example:\n  source <(whittle completions bash)")]
-    Completions { shell: clap_complete::Shell },
+    Completions {
+        shell: clap_complete::Shell,
+    },
 }
 
 /// How a command ended that did its job.
@@ -71,7 +77,11 @@ enum Outcome {
 
 impl Outcome {
     fn passed_if(condition: bool) -> Self {
-        if condition { Self::Passed } else { Self::Failed }
+        if condition {
+            Self::Passed
+        } else {
+            Self::Failed
+        }
     }
 }
 
@@ -89,7 +99,11 @@ impl Trouble {
         if platform::interrupted() {
             return (Self::Interrupted, "interrupted".into());
         }
-        let kind = if error.is::<JuryError>() { Self::Jury } else { Self::Usage };
+        let kind = if error.is::<JuryError>() {
+            Self::Jury
+        } else {
+            Self::Usage
+        };
         (kind, format!("{error:#}"))
     }
 }

@@ -25,8 +25,14 @@ impl Args {
             !self.dir.exists() || files::list(&self.dir)?.is_empty(),
             "{shown} is not empty; name a new folder"
         );
-        let template = FIXTURES.get_dir(TEMPLATE).context("the template is missing")?;
-        copy(template, &self.dir, &problem_name(&std::path::absolute(&self.dir)?))?;
+        let template = FIXTURES
+            .get_dir(TEMPLATE)
+            .context("the template is missing")?;
+        copy(
+            template,
+            &self.dir,
+            &problem_name(&std::path::absolute(&self.dir)?),
+        )?;
         let dir = shell_words::quote(&shown);
         console.print(&format!(
             "Wrote a working problem to {shown}. Start with its {CONFIG_NAME} and input.spec. Then:\n\n  \
@@ -42,14 +48,24 @@ impl Args {
 fn problem_name(dir: &Path) -> String {
     let mut name = files::name_of(dir).to_ascii_lowercase();
     name.retain(|character| character.is_ascii_alphanumeric());
-    if name.is_empty() { "problem".into() } else { name }
+    if name.is_empty() {
+        "problem".into()
+    } else {
+        name
+    }
 }
 
 fn copy(from: &Dir, root: &Path, name: &str) -> Result<()> {
     for file in from.files() {
         let text = String::from_utf8_lossy(file.contents());
-        let text = text.replace(&format!("name = \"{TEMPLATE}\""), &format!("name = \"{name}\""));
-        files::write(&root.join(file.path().strip_prefix(TEMPLATE)?), text.as_bytes())?;
+        let text = text.replace(
+            &format!("name = \"{TEMPLATE}\""),
+            &format!("name = \"{name}\""),
+        );
+        files::write(
+            &root.join(file.path().strip_prefix(TEMPLATE)?),
+            text.as_bytes(),
+        )?;
     }
     from.dirs().try_for_each(|dir| copy(dir, root, name))
 }

@@ -81,8 +81,18 @@ impl ProblemArgs {
         if let Some(subtask) = &self.subtask {
             setup.check_subtask(subtask)?;
         }
-        setup.reference = self.reference.as_deref().map(program).transpose()?.or(setup.reference);
-        setup.validator = self.validator.as_deref().map(program).transpose()?.or(setup.validator);
+        setup.reference = self
+            .reference
+            .as_deref()
+            .map(program)
+            .transpose()?
+            .or(setup.reference);
+        setup.validator = self
+            .validator
+            .as_deref()
+            .map(program)
+            .transpose()?
+            .or(setup.validator);
         setup.limits.time = self.time_limit.unwrap_or(setup.limits.time);
         setup.limits.memory = self.memory_limit.unwrap_or(setup.limits.memory);
         setup.io = self.io.clone().or(setup.io);
@@ -114,11 +124,22 @@ impl ProblemArgs {
             ("--validator", self.validator.clone()),
             ("--spec", self.spec.clone()),
             ("--subtask", self.subtask.clone()),
-            ("--time-limit", self.time_limit.map(|time| format!("{}ms", time.as_millis()))),
-            ("--memory-limit", self.memory_limit.map(|bytes| format!("{}M", bytes as f64 / units::MIB as f64))),
+            (
+                "--time-limit",
+                self.time_limit
+                    .map(|time| format!("{}ms", time.as_millis())),
+            ),
+            (
+                "--memory-limit",
+                self.memory_limit
+                    .map(|bytes| format!("{}M", bytes as f64 / units::MIB as f64)),
+            ),
             ("--io", self.io.as_ref().map(Io::to_string)),
             ("--compile-flags", self.compile_flags.clone()),
-            ("--sandbox", sandbox.map(|value| value.get_name().to_owned())),
+            (
+                "--sandbox",
+                sandbox.map(|value| value.get_name().to_owned()),
+            ),
         ]);
         words.extend(self.sanitize.then(|| "--sanitize".into()));
         words.extend(self.cold.then(|| "--cold".into()));
@@ -127,7 +148,11 @@ impl ProblemArgs {
 }
 
 pub fn flag_words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
-    flags.into_iter().filter_map(|(flag, value)| Some([flag.to_owned(), value?])).flatten().collect()
+    flags
+        .into_iter()
+        .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
+        .flatten()
+        .collect()
 }
 
 #[derive(Args, Default)]
@@ -142,7 +167,12 @@ pub struct RecipeArgs {
 
 impl RecipeArgs {
     pub fn recipe(&self, seed: u64, problem: &ProblemArgs) -> Recipe {
-        Recipe { seed, strategy: self.strategy.clone(), size: self.size, subtask: problem.subtask.clone() }
+        Recipe {
+            seed,
+            strategy: self.strategy.clone(),
+            size: self.size,
+            subtask: problem.subtask.clone(),
+        }
     }
 }
 

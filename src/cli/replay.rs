@@ -69,7 +69,11 @@ impl ReplayArgs {
             ));
         }
         let statement = format!("seed {}.", self.seed);
-        let coverage = Coverage { statement, first_seed: Some(self.seed), exhausted: None };
+        let coverage = Coverage {
+            statement,
+            first_seed: Some(self.seed),
+            exhausted: None,
+        };
         try_one(&session, Origin::Seed(recipe), &input, &coverage)
     }
 }
@@ -81,7 +85,15 @@ impl ShrinkArgs {
         let input = jury.read_input(&name, &bytes, self.case.problem.subtask.as_deref())?;
         let session = self.case.open(jury, console)?;
         let statement = format!("{name}, so there is nothing to shrink.");
-        try_one(&session, Origin::File(name), &input, &Coverage { statement, ..Coverage::default() })
+        try_one(
+            &session,
+            Origin::File(name),
+            &input,
+            &Coverage {
+                statement,
+                ..Coverage::default()
+            },
+        )
     }
 }
 
@@ -95,12 +107,22 @@ impl CaseArgs {
 
 fn try_one(session: &Session, origin: Origin, input: &str, coverage: &Coverage) -> Result<Outcome> {
     let started = Instant::now();
-    let mut search = Search { tally: Tally::default(), findings: Vec::new(), error: None };
+    let mut search = Search {
+        tally: Tally::default(),
+        findings: Vec::new(),
+        error: None,
+    };
     if let Some(solution) = session.solutions().first() {
         let trial = Trial::cold(&session.jury, solution, input, None)?;
-        search.tally = Tally { cases: 1, elapsed: started.elapsed(), ..Tally::default() };
+        search.tally = Tally {
+            cases: 1,
+            elapsed: started.elapsed(),
+            ..Tally::default()
+        };
         let has_failed = !trial.judgement.passed();
-        search.findings.push(has_failed.then(|| Finding::new(origin, None, trial)));
+        search
+            .findings
+            .push(has_failed.then(|| Finding::new(origin, None, trial)));
     }
     let reports = session.settle(&mut search);
     session.report(&reports, search, coverage)

@@ -40,7 +40,10 @@ pub enum Fate {
     /// It had not failed when an error ended the search.
     Undecided,
     DidNotCompile(CompileError),
-    Failed { finding: Box<Finding>, replay: Option<String> },
+    Failed {
+        finding: Box<Finding>,
+        replay: Option<String>,
+    },
 }
 
 impl Fate {
@@ -62,12 +65,18 @@ impl<'a> Session<'a> {
         failures: &'a FailureArgs,
         console: &'a Console,
     ) -> Result<Self> {
-        let programs: Vec<_> = programs.iter().map(|name| options::program(name)).collect::<Result<_>>()?;
+        let programs: Vec<_> = programs
+            .iter()
+            .map(|name| options::program(name))
+            .collect::<Result<_>>()?;
         if !jury.can_check() {
-            console.note("with no --ref, answers are not checked: only crashes and limits can fail");
+            console
+                .note("with no --ref, answers are not checked: only crashes and limits can fail");
         }
         let entries = judge::enter(&jury, &programs, &problem.build_options()?, problem.jobs())?;
-        let programs = entries.into_iter().map(|entry| Ok((entry.name, entry.solution?)));
+        let programs = entries
+            .into_iter()
+            .map(|entry| Ok((entry.name, entry.solution?)));
         Ok(Self {
             programs: programs.collect::<Result<_>>()?,
             saved: SavedFailures::new(&failures.save, &jury),
@@ -87,7 +96,10 @@ impl<'a> Session<'a> {
 
     /// The programs that compiled.
     pub fn solutions(&self) -> Vec<&Solution> {
-        self.programs.iter().filter_map(|(_, built)| built.as_ref().ok()).collect()
+        self.programs
+            .iter()
+            .filter_map(|(_, built)| built.as_ref().ok())
+            .collect()
     }
 
     /// Shrinks and saves the findings, which are those of [`Session::solutions`].
@@ -105,11 +117,15 @@ impl<'a> Session<'a> {
             None => Fate::Passed,
             Some(mut finding) => {
                 if search.error.is_none() {
-                    search.error = shrink::shrink(&self.jury, solution, &mut finding, &options).err();
+                    search.error =
+                        shrink::shrink(&self.jury, solution, &mut finding, &options).err();
                 }
                 self.save(name, &mut finding);
                 let replay = self.replay_command(name, &finding, finding.saved.as_deref());
-                Fate::Failed { finding: Box::new(finding), replay }
+                Fate::Failed {
+                    finding: Box::new(finding),
+                    replay,
+                }
             }
         };
         let reports = self.programs.iter().map(|(name, built)| Report {
@@ -123,29 +139,52 @@ impl<'a> Session<'a> {
     }
 
     /// `coverage` says what a program that passed has passed.
-    pub fn report(&self, reports: &[Report], search: Search, coverage: &Coverage) -> Result<Outcome> {
+    pub fn report(
+        &self,
+        reports: &[Report],
+        search: Search,
+        coverage: &Coverage,
+    ) -> Result<Outcome> {
         let error: Option<&Error> = search.error.as_ref();
         if self.failures.json {
-            json::of_search(&self.problem.problem, reports, &search.tally, coverage, error).print(self.console)?;
+            json::of_search(
+                &self.problem.problem,
+                reports,
+                &search.tally,
+                coverage,
+                error,
+            )
+            .print(self.console)?;
         } else if let Some(text) = render::reports(&self.jury, reports, &coverage.statement) {
             self.console.print(&text)?;
         }
-        let all_passed = reports.iter().all(|report| matches!(report.fate, Fate::Passed));
+        let all_passed = reports
+            .iter()
+            .all(|report| matches!(report.fate, Fate::Passed));
         search.error.map_or(Ok(Outcome::passed_if(all_passed)), Err)
     }
 
     /// A disk that is full must not cost the user the report.
     fn save(&self, name: &str, finding: &mut Finding) {
         let path = self.saved.path_for(finding);
-        let replay = self.replay_command(name, finding, Some(&path)).unwrap_or_default();
+        let replay = self
+            .replay_command(name, finding, Some(&path))
+            .unwrap_or_default();
         match saved::save(&path, finding, name, &replay) {
             Ok(()) => finding.saved = Some(path),
-            Err(error) => self.console.error(&format!("the failure is not saved: {error:#}; try --save DIR")),
+            Err(error) => self.console.error(&format!(
+                "the failure is not saved: {error:#}; try --save DIR"
+            )),
         }
     }
 
     /// By seed where a seed will do, else by the saved input.
-    fn replay_command(&self, name: &str, finding: &Finding, saved: Option<&Path>) -> Option<String> {
+    fn replay_command(
+        &self,
+        name: &str,
+        finding: &Finding,
+        saved: Option<&Path>,
+    ) -> Option<String> {
         let (command, case) = match finding.recipe().filter(|_| self.is_repeatable) {
             Some(recipe) => {
                 let flags = flag_words([
@@ -157,7 +196,9 @@ impl<'a> Session<'a> {
             }
             None => ("shrink", vec![saved?.display().to_string()]),
         };
-        let mut words = ["whittle", command, &self.problem.problem, name].map(String::from).to_vec();
+        let mut words = ["whittle", command, &self.problem.problem, name]
+            .map(String::from)
+            .to_vec();
         words.extend(case.into_iter().chain(self.problem.flags()));
         words.extend(self.shrink_time.is_none().then(|| "--no-shrink".into()));
         Some(shell_words::join(words))

@@ -26,7 +26,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
-        ensure!(jury.has_reference(), "this problem has no reference; give one with --ref PROGRAM");
+        ensure!(
+            jury.has_reference(),
+            "this problem has no reference; give one with --ref PROGRAM"
+        );
         let (name, bytes) = read_file(&self.file, console)?;
         let input = jury.read_input(&name, &bytes, self.problem.subtask.as_deref())?;
         let mut text = jury.answer(&input)?.unwrap_or_default();

@@ -73,13 +73,22 @@ impl Args {
     /// Refuses an impossible request here, before anything is built.
     fn plan(&self, jury: &Jury) -> Result<Plan> {
         // Shards must agree on their first seed, or they would not divide one run.
-        let seed = self.seed.or(self.shard.map(|_| 1)).unwrap_or_else(fresh_seed);
+        let seed = self
+            .seed
+            .or(self.shard.map(|_| 1))
+            .unwrap_or_else(fresh_seed);
         let recipe = self.recipe.recipe(seed, &self.problem);
         let exhaustive = if self.exhaustive {
-            let problem = jury.problem().context("--exhaustive needs a built-in problem or a spec")?;
+            let problem = jury
+                .problem()
+                .context("--exhaustive needs a built-in problem or a spec")?;
             Some(problem.enumerate(&recipe)?)
         } else {
-            ensure!(jury.setup.can_generate(), "{} has no spec and no generator", jury.setup.name);
+            ensure!(
+                jury.setup.can_generate(),
+                "{} has no spec and no generator",
+                jury.setup.name
+            );
             jury.forecast(&recipe)?;
             None
         };
@@ -100,24 +109,43 @@ fn coverage(jury: &Jury, plan: &Plan, tally: &Tally) -> Coverage {
     let cases = counted(tally.cases, "case");
     let time = format!("{:.1} s", tally.elapsed.as_secs_f64());
     let Shard { number, count } = plan.shard;
-    let shard = if count > 1 { format!("shard {number} of {count} of ") } else { String::new() };
+    let shard = if count > 1 {
+        format!("shard {number} of {count} of ")
+    } else {
+        String::new()
+    };
     let mut coverage = Coverage::default();
     if let Some(inputs) = &plan.exhaustive {
         let share = plan.shard.share_of(inputs.count());
         let is_whole = tally.cases + tally.rejected == share;
         let part = if is_whole { "" } else { "only part of " };
-        let of = if is_whole { String::new() } else { format!(" of {share}") };
+        let of = if is_whole {
+            String::new()
+        } else {
+            format!(" of {share}")
+        };
         coverage.statement = format!("{part}{shard}{}: {cases}{of} in {time}.", inputs.describe());
         coverage.exhausted = Some(is_whole);
     } else {
-        let unit = if jury.problem().is_some() { "" } else { " bytes" };
-        let sizes = tally.sizes.map(|sizes| format!(", of sizes {sizes}{unit}")).unwrap_or_default();
+        let unit = if jury.problem().is_some() {
+            ""
+        } else {
+            " bytes"
+        };
+        let sizes = tally
+            .sizes
+            .map(|sizes| format!(", of sizes {sizes}{unit}"))
+            .unwrap_or_default();
         let seed = plan.recipe.seed;
-        coverage.statement = format!("{cases} in {time}{sizes}, from {shard}the seeds {seed} and up.");
+        coverage.statement =
+            format!("{cases} in {time}{sizes}, from {shard}the seeds {seed} and up.");
         coverage.first_seed = Some(seed);
     }
     if tally.rejected > 0 {
-        coverage.statement += &format!("\nThe validator left out {}.", counted(tally.rejected, "input"));
+        coverage.statement += &format!(
+            "\nThe validator left out {}.",
+            counted(tally.rejected, "input")
+        );
     }
     if tally.skipped > 0 {
         coverage.statement += &format!(

@@ -8,13 +8,13 @@ use whittle_generators::builtin_names;
 use super::console::Console;
 use super::options::{self, ProblemArgs};
 use super::{Outcome, json, render};
+use crate::files;
 use crate::grade::{self, Row, class};
 use crate::judge::{self, Verdict};
 use crate::jury::Jury;
 use crate::problem::{CONFIG_NAME, Checker, Materials, Named, Setup};
 use crate::program::Sandbox;
 use crate::testset::TestSet;
-use crate::files;
 
 /// Judge programs on a test set: verdicts, times and scores
 #[derive(clap::Args)]
@@ -48,27 +48,53 @@ impl Args {
     pub fn run(mut self, console: &Console) -> Result<Outcome> {
         let started = Instant::now();
         let is_csv_printed = self.csv.as_ref().is_some_and(|path| path == "-");
-        ensure!(!(self.json && is_csv_printed), "with --json, give --csv a file to write");
-        if self.programs.iter().any(|program| Path::new(program).is_dir()) {
+        ensure!(
+            !(self.json && is_csv_printed),
+            "with --json, give --csv a file to write"
+        );
+        if self
+            .programs
+            .iter()
+            .any(|program| Path::new(program).is_dir())
+        {
             // A folder of programs is other people's code.
             self.problem.sandbox.get_or_insert(Sandbox::Strict);
         }
         let (setup, given) = self.setup(console)?;
         let jury = self.problem.jury_for(setup, console)?;
-        let own = if self.programs.is_empty() { jury.setup.materials()? } else { Materials::default() };
+        let own = if self.programs.is_empty() {
+            jury.setup.materials()?
+        } else {
+            Materials::default()
+        };
         let (programs, expected) = self.programs(&jury, &own)?;
-        let entries = judge::enter(&jury, &programs, &self.problem.build_options()?, self.problem.jobs())?;
+        let entries = judge::enter(
+            &jury,
+            &programs,
+            &self.problem.build_options()?,
+            self.problem.jobs(),
+        )?;
         let set = match given {
             Some(set) => set,
             None => bail!("give the tests with --tests"),
         };
         let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;
 
-        let error = rows.iter().find_map(|row| row.trouble.as_ref()).map(|trouble| anyhow!("{trouble}"));
+        let error = rows
+            .iter()
+            .find_map(|row| row.trouble.as_ref())
+            .map(|trouble| anyhow!("{trouble}"));
         if is_csv_printed {
             console.data(&render::csv(&set, &rows)?)?;
         } else if self.json {
-            json::of_grades(&self.problem.problem, &set, &rows, started.elapsed(), error.as_ref()).print(console)?;
+            json::of_grades(
+                &self.problem.problem,
+                &set,
+                &rows,
+                started.elapsed(),
+                error.as_ref(),
+            )
+            .print(console)?;
         } else {
             console.print(&render::grades(&jury, &set, &rows, &expected))?;
         }
@@ -76,20 +102,33 @@ impl Args {
             files::write(path, &render::csv(&set, &rows)?)?;
         }
         let is_as_expected = |(row, verdict): (&Row, &Verdict)| row.meets(*verdict);
-        error.map_or(Ok(Outcome::passed_if(rows.iter().zip(&expected).all(is_as_expected))), Err)
+        error.map_or(
+            Ok(Outcome::passed_if(
+                rows.iter().zip(&expected).all(is_as_expected),
+            )),
+            Err,
+        )
     }
 
     /// The problem, and the tests if any were given. Bare tests bring their own limits.
     fn setup(&self, console: &Console) -> Result<(Setup, Option<TestSet>)> {
         let argument = &self.problem.problem;
         let path = Path::new(argument);
-        let is_zip = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let is_zip = path
+            .extension()
+            .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
         let is_bare = (is_zip || (path.is_dir() && !path.join(CONFIG_NAME).exists()))
             && builtin_names().all(|name| name != argument);
         let tests = self.tests.as_deref().or(is_bare.then_some(path));
         let set = tests.map(TestSet::open).transpose()?;
-        let Some(set) = set else { return Ok((Setup::resolve(argument)?, None)) };
-        let mut setup = if is_bare { Setup::default() } else { Setup::resolve(argument)? };
+        let Some(set) = set else {
+            return Ok((Setup::resolve(argument)?, None));
+        };
+        let mut setup = if is_bare {
+            Setup::default()
+        } else {
+            Setup::resolve(argument)?
+        };
         if setup.folder.is_none() {
             set.notes.iter().for_each(|note| console.note(note));
             take_settings(&mut setup, &set).context("in the tests' settings")?;
@@ -103,13 +142,20 @@ impl Args {
     /// The programs to judge, and the verdict that each should get.
     fn programs(&self, jury: &Jury, own: &Materials) -> Result<(Vec<Named>, Vec<Verdict>)> {
         if self.programs.is_empty() {
-            ensure!(!own.solutions.is_empty(), "name the programs to judge, or a folder of them");
+            ensure!(
+                !own.solutions.is_empty(),
+                "name the programs to judge, or a folder of them"
+            );
             return Ok(own.solutions.iter().cloned().unzip());
         }
         let mut programs = Vec::new();
         for argument in &self.programs {
             if Path::new(argument).is_dir() {
-                programs.extend(class::programs(Path::new(argument), &jury.setup.name, &jury.events)?);
+                programs.extend(class::programs(
+                    Path::new(argument),
+                    &jury.setup.name,
+                    &jury.events,
+                )?);
             } else {
                 programs.push(options::program(argument)?);
             }
@@ -125,7 +171,11 @@ fn take_settings(setup: &mut Setup, set: &TestSet) -> Result<()> {
     setup.limits.time = settings.time_limit.unwrap_or(setup.limits.time);
     setup.limits.memory = settings.memory_limit.unwrap_or(setup.limits.memory);
     if let Some((input, output)) = &settings.io {
-        setup.io = Some(format!("{input},{output}").parse().map_err(|error| anyhow!("{error}"))?);
+        setup.io = Some(
+            format!("{input},{output}")
+                .parse()
+                .map_err(|error| anyhow!("{error}"))?,
+        );
     }
     if let Some(checker) = &settings.checker {
         setup.checker = Checker::parse(checker, Path::new(""))?;

@@ -30,7 +30,10 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
-        ensure!(jury.can_validate(), "this problem has no rules to check; give --spec or --validator");
+        ensure!(
+            jury.can_validate(),
+            "this problem has no rules to check; give --spec or --validator"
+        );
         let (name, bytes) = read_file(&self.file, console)?;
         let subtask = self.problem.subtask.as_deref();
         let objection = match text::strict(&bytes) {
@@ -46,18 +49,36 @@ impl Args {
             (_, Err(reason)) if self.fix => console.error(&format!("cannot fix {reason}")),
             (None, _) => console.print(&format!("{GOOD}Valid{GOOD:#}: {}", harmless(&name)))?,
             (Some(objection), _) => {
-                let advice = if mended.is_ok() { "\n  --fix prints the file with this mended" } else { "" };
-                console.print(&format!("{BAD}Invalid{BAD:#}: {}{advice}", harmless(objection)))?;
+                let advice = if mended.is_ok() {
+                    "\n  --fix prints the file with this mended"
+                } else {
+                    ""
+                };
+                console.print(&format!(
+                    "{BAD}Invalid{BAD:#}: {}{advice}",
+                    harmless(objection)
+                ))?;
             }
         }
-        Ok(Outcome::passed_if(if self.fix { mended.is_ok() } else { objection.is_none() }))
+        Ok(Outcome::passed_if(if self.fix {
+            mended.is_ok()
+        } else {
+            objection.is_none()
+        }))
     }
 }
 
 /// The clean form, or why there is none.
-fn mend(jury: &Jury, name: &str, bytes: &[u8], subtask: Option<&str>) -> Result<Result<String, String>> {
+fn mend(
+    jury: &Jury,
+    name: &str,
+    bytes: &[u8],
+    subtask: Option<&str>,
+) -> Result<Result<String, String>> {
     Ok(match jury.setup.tidy(name, bytes) {
-        Ok(clean) => jury.objection(name, &clean, subtask)?.map_or(Ok(clean), Err),
+        Ok(clean) => jury
+            .objection(name, &clean, subtask)?
+            .map_or(Ok(clean), Err),
         Err(error) => Err(error.to_string()),
     })
 }

@@ -15,7 +15,10 @@ const DEEPEST: usize = 4;
 
 /// `task` is the problem's name, which picks among a person's several files.
 pub fn programs(folder: &Path, task: &str, events: &Events) -> Result<Vec<Named>> {
-    let named = |name, path| Named { name, source: Source::File(path) };
+    let named = |name, path| Named {
+        name,
+        source: Source::File(path),
+    };
     let mut programs = Vec::new();
     for path in files::list(folder)? {
         let person = files::name_of(&path);
@@ -32,17 +35,36 @@ pub fn programs(folder: &Path, task: &str, events: &Events) -> Result<Vec<Named>
             [] => events.note(format!("{person} handed in no source file, and has no row")),
             [only] => programs.push(named(person, only.clone())),
             _ => programs.extend(sources.into_iter().map(|source| {
-                named(source.strip_prefix(folder).unwrap_or(&source).display().to_string(), source)
+                named(
+                    source
+                        .strip_prefix(folder)
+                        .unwrap_or(&source)
+                        .display()
+                        .to_string(),
+                    source,
+                )
             })),
         }
     }
-    ensure!(!programs.is_empty(), "the folder {} holds no source file", folder.display());
+    ensure!(
+        !programs.is_empty(),
+        "the folder {} holds no source file",
+        folder.display()
+    );
     Ok(programs)
 }
 
 /// Links are not followed: they could lead to someone else's work.
 fn sources_under(folder: &Path) -> Vec<PathBuf> {
-    let walk = WalkDir::new(folder).max_depth(DEEPEST).sort_by_file_name().into_iter();
-    let shown = walk.filter_entry(|entry| !files::is_hidden(entry.path())).flatten();
-    shown.filter(|entry| entry.file_type().is_file() && is_source(entry.path())).map(|entry| entry.into_path()).collect()
+    let walk = WalkDir::new(folder)
+        .max_depth(DEEPEST)
+        .sort_by_file_name()
+        .into_iter();
+    let shown = walk
+        .filter_entry(|entry| !files::is_hidden(entry.path()))
+        .flatten();
+    shown
+        .filter(|entry| entry.file_type().is_file() && is_source(entry.path()))
+        .map(|entry| entry.into_path())
+        .collect()
 }

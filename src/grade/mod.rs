@@ -41,9 +41,17 @@ impl Row {
     /// That of the first failed test. `None` if it could not be judged.
     pub fn verdict(&self) -> Option<Verdict> {
         match self {
-            Self { trouble: Some(_), .. } => None,
-            Self { compile_error: Some(_), .. } => Some(Verdict::CompileError),
-            Self { first_failure: Some((_, trial)), .. } => Some(trial.verdict()),
+            Self {
+                trouble: Some(_), ..
+            } => None,
+            Self {
+                compile_error: Some(_),
+                ..
+            } => Some(Verdict::CompileError),
+            Self {
+                first_failure: Some((_, trial)),
+                ..
+            } => Some(trial.verdict()),
             _ => Some(Verdict::Accepted),
         }
     }
@@ -66,8 +74,16 @@ impl Row {
             cells: Vec::new(),
             score: 0.0,
             first_failure: None,
-            compile_error: entry.solution.as_ref().ok().and_then(|built| built.as_ref().err().cloned()),
-            trouble: entry.solution.as_ref().err().map(|error| format!("{error:#}")),
+            compile_error: entry
+                .solution
+                .as_ref()
+                .ok()
+                .and_then(|built| built.as_ref().err().cloned()),
+            trouble: entry
+                .solution
+                .as_ref()
+                .err()
+                .map(|error| format!("{error:#}")),
         }
     }
 
@@ -81,13 +97,18 @@ impl Row {
 
 pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Result<Vec<Row>> {
     let mut rows: Vec<_> = entries.iter().map(Row::new).collect();
-    let (places, solutions): (Vec<_>, Vec<_>) =
-        entries.iter().enumerate().filter_map(|(place, entry)| Some((place, entry.ready()?))).unzip();
+    let (places, solutions): (Vec<_>, Vec<_>) = entries
+        .iter()
+        .enumerate()
+        .filter_map(|(place, entry)| Some((place, entry.ready()?)))
+        .unzip();
     let total = set.tests.len();
     let work = |index: u64, _: &AtomicBool| {
         let test = &set.tests[index as usize];
         let results = judge_test(jury, test, &solutions, jobs / total);
-        results.map(ControlFlow::Continue).with_context(|| format!("on test {}", test.name))
+        results
+            .map(ControlFlow::Continue)
+            .with_context(|| format!("on test {}", test.name))
     };
     let mut done = 0;
     let take = |results: Vec<_>| {
@@ -99,13 +120,22 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
     };
     parallel::in_order::<Infallible, _>(jobs, 0..total as u64, work, take)?;
     for place in places {
-        let passed: Vec<_> = rows[place].cells.iter().map(|cell| cell.verdict == Verdict::Accepted).collect();
+        let passed: Vec<_> = rows[place]
+            .cells
+            .iter()
+            .map(|cell| cell.verdict == Verdict::Accepted)
+            .collect();
         rows[place].score = set.score(&passed);
     }
     Ok(rows)
 }
 
-fn judge_test(jury: &Jury, test: &Test, solutions: &[&Solution], jobs: usize) -> Result<Vec<(Cell, Option<Trial>)>> {
+fn judge_test(
+    jury: &Jury,
+    test: &Test,
+    solutions: &[&Solution],
+    jobs: usize,
+) -> Result<Vec<(Cell, Option<Trial>)>> {
     let mut input = test.input()?;
     if jury.can_validate() {
         input = Cow::Owned(jury.read_input("its input", &input, None)?.into_bytes());
@@ -113,14 +143,24 @@ fn judge_test(jury: &Jury, test: &Test, solutions: &[&Solution], jobs: usize) ->
     let answer = match test.answer()? {
         Some(answer) => Some(answer.into_owned()),
         None => {
-            ensure!(jury.can_check() || jury.setup.can_generate(), "it has no answer file; add one, or give --ref PROGRAM");
+            ensure!(
+                jury.can_check() || jury.setup.can_generate(),
+                "it has no answer file; add one, or give --ref PROGRAM"
+            );
             jury.answer(&String::from_utf8_lossy(&input))?
         }
     };
     parallel::map(jobs, solutions, |solution| {
-        let cold = Attempt { cold: true, ..Attempt::default() };
+        let cold = Attempt {
+            cold: true,
+            ..Attempt::default()
+        };
         let judgement = solution.judge(jury, &input, answer.as_deref(), cold)?;
-        let cell = Cell { verdict: judgement.verdict, cpu: judgement.run.cpu, memory_kib: judgement.run.memory_kib };
+        let cell = Cell {
+            verdict: judgement.verdict,
+            cpu: judgement.run.cpu,
+            memory_kib: judgement.run.memory_kib,
+        };
         let failure = (!judgement.passed()).then(|| Trial {
             input: String::from_utf8_lossy(&input).into_owned(),
             answer: answer.clone(),

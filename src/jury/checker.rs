@@ -24,7 +24,12 @@ impl Jury {
     }
 
     /// With no answer, only an external checker can find fault.
-    pub fn check(&self, input: &[u8], output: &[u8], answer: Option<&[u8]>) -> Result<Option<Complaint>> {
+    pub fn check(
+        &self,
+        input: &[u8],
+        output: &[u8],
+        answer: Option<&[u8]>,
+    ) -> Result<Option<Complaint>> {
         match (&self.setup.checker, &self.checker, answer) {
             (_, Some(checker), _) => self.ask_checker(checker, input, output, answer),
             (&Checker::BuiltIn(comparer), _, Some(answer)) => {
@@ -41,13 +46,19 @@ impl Jury {
     /// The protocol of the external checker. Unless it was named, the checker is
     /// called once in Kattis's way: no testlib checker exits 42 or 43.
     pub fn checker_protocol(&self, input: &[u8], answer: &[u8]) -> Result<Option<Protocol>> {
-        let Some(checker) = &self.checker else { return Ok(None) };
+        let Some(checker) = &self.checker else {
+            return Ok(None);
+        };
         if let Some(&known) = self.protocol.get() {
             return Ok(Some(known));
         }
         let run = call(checker, Protocol::Kattis, input, answer, answer)?;
         let is_kattis = accepts(Protocol::Kattis, &run).is_some();
-        let found = if is_kattis { Protocol::Kattis } else { Protocol::Testlib };
+        let found = if is_kattis {
+            Protocol::Kattis
+        } else {
+            Protocol::Testlib
+        };
         Ok(Some(*self.protocol.get_or_init(|| found)))
     }
 
@@ -59,38 +70,68 @@ impl Jury {
         answer: Option<&[u8]>,
     ) -> Result<Option<Complaint>> {
         let given = answer.unwrap_or_default();
-        let protocol = self.checker_protocol(input, given)?.unwrap_or(Protocol::Testlib);
+        let protocol = self
+            .checker_protocol(input, given)?
+            .unwrap_or(Protocol::Testlib);
         let rejection = |output| -> Result<Option<String>> {
             let run = call(checker, protocol, input, output, given)?;
             let is_right = accepts(protocol, &run).ok_or_else(|| checker.failure(&run))?;
             Ok((!is_right).then(|| reason(&run)))
         };
-        let Some(message) = rejection(output)? else { return Ok(None) };
+        let Some(message) = rejection(output)? else {
+            return Ok(None);
+        };
         // A checker that would reject anything must not get to blame a solution.
         if let Some(message) = answer.map(rejection).transpose()?.flatten() {
             return Err(checker.fault(&format!("rejects the reference's own answer: {message}")));
         }
-        Ok(Some(Complaint { message: format!("the checker says: {message}"), mismatch: None, hint: None }))
+        Ok(Some(Complaint {
+            message: format!("the checker says: {message}"),
+            mismatch: None,
+            hint: None,
+        }))
     }
 }
 
-fn call(checker: &Official, protocol: Protocol, input: &[u8], output: &[u8], answer: &[u8]) -> Result<Run> {
+fn call(
+    checker: &Official,
+    protocol: Protocol,
+    input: &[u8],
+    output: &[u8],
+    answer: &[u8],
+) -> Result<Run> {
     let files = [("input", input), ("answer", answer), ("output", output)];
     let (args, job) = match protocol {
-        Protocol::Testlib => (["input", "output", "answer"], Job { files: &files, ..Job::default() }),
+        Protocol::Testlib => (
+            ["input", "output", "answer"],
+            Job {
+                files: &files,
+                ..Job::default()
+            },
+        ),
         Protocol::Kattis => (
             ["input", "answer", "./"],
-            Job { files: &files[..2], input: output, collect: Some("judgemessage.txt"), ..Job::default() },
+            Job {
+                files: &files[..2],
+                input: output,
+                collect: Some("judgemessage.txt"),
+                ..Job::default()
+            },
         ),
     };
-    let job = Job { args: &args.map(String::from), ..job };
+    let job = Job {
+        args: &args.map(String::from),
+        ..job
+    };
     checker.run_expecting(&job, |run| accepts(protocol, run).is_some())
 }
 
 /// `None` when the checker itself failed. Partial points (testlib's 7) are not a pass.
 fn accepts(protocol: Protocol, run: &Run) -> Option<bool> {
     match (protocol, &run.ending) {
-        (Protocol::Kattis, Ending::Exited(42)) | (Protocol::Testlib, Ending::Exited(0)) => Some(true),
+        (Protocol::Kattis, Ending::Exited(42)) | (Protocol::Testlib, Ending::Exited(0)) => {
+            Some(true)
+        }
         (Protocol::Kattis, Ending::Exited(43)) => Some(false),
         (Protocol::Testlib, Ending::Exited(2 | 4 | 7 | 8)) => Some(false),
         (Protocol::Testlib, _) => said_no_plainly(run).then_some(false),

@@ -6,8 +6,8 @@ use whittle_generators::{MAX_SEED, Recipe, Scale, SizeRange, Stream};
 
 use super::official::succeeded;
 use super::{Jury, JuryError, Official};
-use crate::runner::Job;
 use crate::excerpt;
+use crate::runner::Job;
 
 /// How many inputs a seed may draw before one passes a filter.
 const DRAWS: usize = 1000;
@@ -40,12 +40,16 @@ impl Jury {
     /// About how large the input will be, when that is cheap to tell.
     pub fn forecast(&self, recipe: &Recipe) -> Result<Option<Scale>> {
         let problem = self.problem().filter(|_| self.generators.is_empty());
-        Ok(problem.map(|problem| problem.forecast(recipe)).transpose()?)
+        Ok(problem
+            .map(|problem| problem.forecast(recipe))
+            .transpose()?)
     }
 
     /// The size that a generator gets for `{size}`, if the recipe's generator asks for one.
     pub fn size_argument(&self, recipe: &Recipe) -> Result<Option<u64>> {
-        let Some(generator) = self.generator_for(recipe)? else { return Ok(None) };
+        let Some(generator) = self.generator_for(recipe)? else {
+            return Ok(None);
+        };
         let asks = generator.built()?.program.mentions("{size}");
         Ok(asks.then(|| pick_size(recipe.seed, recipe.size.unwrap_or(USUAL_SIZES))))
     }
@@ -56,7 +60,10 @@ impl Jury {
         let subtask = recipe.subtask.as_deref();
         let Some(generator) = self.generator_for(recipe)? else {
             let Some(problem) = self.problem() else {
-                bail!("{} has no spec and no generator to make inputs with", self.setup.name);
+                bail!(
+                    "{} has no spec and no generator to make inputs with",
+                    self.setup.name
+                );
             };
             let input = problem.generate(recipe)?;
             let objection = self.ask_validator("the input", &input, subtask)?;
@@ -76,11 +83,23 @@ impl Jury {
             return Ok(None);
         }
         let is_named = |generator: &&Official| {
-            recipe.strategy.as_ref().is_none_or(|name| *name == generator.named.strategy_name())
+            recipe
+                .strategy
+                .as_ref()
+                .is_none_or(|name| *name == generator.named.strategy_name())
         };
         let chosen: Vec<_> = self.generators.iter().filter(is_named).collect();
-        let names = || self.setup.generator_strategies().map(|(name, _)| name).collect::<Vec<_>>();
-        ensure!(!chosen.is_empty(), "--strategy must name a generator: {}", names().join(", "));
+        let names = || {
+            self.setup
+                .generator_strategies()
+                .map(|(name, _)| name)
+                .collect::<Vec<_>>()
+        };
+        ensure!(
+            !chosen.is_empty(),
+            "--strategy must name a generator: {}",
+            names().join(", ")
+        );
         Ok(Some(chosen[(recipe.seed % chosen.len() as u64) as usize]))
     }
 
@@ -92,14 +111,29 @@ impl Jury {
             "--size cannot reach the generator; write its command as '{name} {{seed}} {{size}}'"
         );
         let seed = [mix_seed(recipe.seed).to_string()];
-        let placeholders = [("{seed}", seed[0].clone()), ("{size}", size.unwrap_or(0).to_string())];
-        let args: &[String] = if generator.built()?.program.mentions("{seed}") { &[] } else { &seed };
-        let job = Job { args, placeholders: &placeholders, ..Job::default() };
+        let placeholders = [
+            ("{seed}", seed[0].clone()),
+            ("{size}", size.unwrap_or(0).to_string()),
+        ];
+        let args: &[String] = if generator.built()?.program.mentions("{seed}") {
+            &[]
+        } else {
+            &seed
+        };
+        let job = Job {
+            args,
+            placeholders: &placeholders,
+            ..Job::default()
+        };
         let run = generator.run_expecting(&job, succeeded)?;
         if !succeeded(&run) {
-            return Err(generator.failure(&run).context(format!("on seed {}", recipe.seed)));
+            return Err(generator
+                .failure(&run)
+                .context(format!("on seed {}", recipe.seed)));
         }
-        let invalid = |why: &str| generator.fault(&format!("made a bad input on seed {}: {why}", recipe.seed));
+        let invalid = |why: &str| {
+            generator.fault(&format!("made a bad input on seed {}: {why}", recipe.seed))
+        };
         let place = |text: &str, error| invalid(&excerpt::point_at("its output", text, &error));
         let mut input = text::decode(&run.output).map_err(|error| place("", error))?;
         if let Some(problem) = self.problem() {
@@ -120,18 +154,32 @@ impl Jury {
         let turns = self.generators.len() as u64;
         for turn in 0..turns {
             let first = recipe.with_seed(recipe.seed + turn);
-            let Some(generator) = self.generator_for(&first)? else { continue };
+            let Some(generator) = self.generator_for(&first)? else {
+                continue;
+            };
             let name = &generator.named.name;
             // One size throughout, or a generator that reads only {size} would seem to vary.
             let largest = recipe.size.unwrap_or(SizeRange::exactly(10)).max;
-            let size = self.size_argument(&first)?.map(|_| SizeRange::exactly(largest));
+            let size = self
+                .size_argument(&first)?
+                .map(|_| SizeRange::exactly(largest));
             let make = |step: u64| {
                 let seed = first.seed + step * turns;
-                self.run_generator(generator, &Recipe { seed, size, ..first.clone() })
+                self.run_generator(
+                    generator,
+                    &Recipe {
+                        seed,
+                        size,
+                        ..first.clone()
+                    },
+                )
             };
             let input = make(0)?;
             let differs = |steps: &mut dyn Iterator<Item = u64>| -> Result<bool> {
-                steps.map(|step| Ok(make(step)? != input)).find(|same| !matches!(same, Ok(false))).unwrap_or(Ok(false))
+                steps
+                    .map(|step| Ok(make(step)? != input))
+                    .find(|same| !matches!(same, Ok(false)))
+                    .unwrap_or(Ok(false))
             };
             if differs(&mut [0, 0].into_iter())? {
                 is_repeatable = false;

@@ -45,15 +45,28 @@ impl Jury {
             memory: (setup.limits.memory * 2).max(1024 * MIB),
             output: crate::files::LARGEST_FILE,
         };
-        let helper_limits = Limits { time: limits.time.max(Limits::default().time * 10), ..limits };
+        let helper_limits = Limits {
+            time: limits.time.max(Limits::default().time * 10),
+            ..limits
+        };
         let plain = BuildOptions {
-            sandbox: if options.sandbox == Sandbox::Off { Sandbox::Off } else { Sandbox::On },
+            sandbox: if options.sandbox == Sandbox::Off {
+                Sandbox::Off
+            } else {
+                Sandbox::On
+            },
             cold: options.cold,
             detect_io: false,
             ..BuildOptions::default()
         };
-        let detecting = BuildOptions { detect_io: true, ..plain.clone() };
-        let solving = BuildOptions { io: setup.io.clone(), ..detecting.clone() };
+        let detecting = BuildOptions {
+            detect_io: true,
+            ..plain.clone()
+        };
+        let solving = BuildOptions {
+            io: setup.io.clone(),
+            ..detecting.clone()
+        };
         let appoint = |role, named, options: &BuildOptions, limits| {
             Official::new(role, named, options.clone(), limits, events.clone())
         };
@@ -63,9 +76,17 @@ impl Jury {
         };
         let generators = setup.generators.iter().cloned();
         Self {
-            generators: generators.map(|named| appoint("generator", named, &detecting, helper_limits)).collect(),
-            reference: setup.reference.clone().map(|named| appoint("reference", named, &solving, limits)),
-            validator: setup.validator.clone().map(|named| appoint("validator", named, &plain, helper_limits)),
+            generators: generators
+                .map(|named| appoint("generator", named, &detecting, helper_limits))
+                .collect(),
+            reference: setup
+                .reference
+                .clone()
+                .map(|named| appoint("reference", named, &solving, limits)),
+            validator: setup
+                .validator
+                .clone()
+                .map(|named| appoint("validator", named, &plain, helper_limits)),
             checker: checker.map(|named| appoint("checker", named, &plain, helper_limits)),
             protocol: protocol.map(OnceLock::from).unwrap_or_default(),
             setup,
@@ -75,7 +96,11 @@ impl Jury {
 
     /// Every program of the jury, to build them ahead and at once.
     pub fn officials(&self) -> impl Iterator<Item = &Official> {
-        self.generators.iter().chain(&self.reference).chain(&self.validator).chain(&self.checker)
+        self.generators
+            .iter()
+            .chain(&self.reference)
+            .chain(&self.validator)
+            .chain(&self.checker)
     }
 
     pub fn problem(&self) -> Option<&dyn Problem> {
@@ -87,7 +112,13 @@ impl Jury {
         let size = input.len() as u64;
         match self.problem() {
             Some(problem) => problem.measure(input),
-            None => Measure { scale: Scale { size, value_bits: 0 }, label: units::counted(size, "byte") },
+            None => Measure {
+                scale: Scale {
+                    size,
+                    value_bits: 0,
+                },
+                label: units::counted(size, "byte"),
+            },
         }
     }
 

@@ -5,9 +5,9 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Error, Result};
 
 use super::JuryError;
+use crate::built::Built;
 use crate::event::Events;
 use crate::excerpt;
-use crate::built::Built;
 use crate::problem::Named;
 use crate::program::BuildOptions;
 use crate::runner::{Ending, Job, Limits, Run};
@@ -30,7 +30,15 @@ impl Official {
         limits: Limits,
         events: Events,
     ) -> Self {
-        Self { role, named, options, limits, events, built: OnceLock::new(), building: Mutex::new(()) }
+        Self {
+            role,
+            named,
+            options,
+            limits,
+            events,
+            built: OnceLock::new(),
+            building: Mutex::new(()),
+        }
     }
 
     pub fn built(&self) -> Result<&Built> {
@@ -84,7 +92,13 @@ pub(super) fn succeeded(run: &Run) -> bool {
 pub(super) fn said_no_plainly(run: &Run) -> bool {
     let stderr = String::from_utf8_lossy(&run.stderr_tail);
     let asserted = stderr.contains("Assertion");
-    let crash_marks = ["Traceback (most", "Exception in thread", "SyntaxError", "IndentationError", "\n    at "];
+    let crash_marks = [
+        "Traceback (most",
+        "Exception in thread",
+        "SyntaxError",
+        "IndentationError",
+        "\n    at ",
+    ];
     match run.ending {
         Ending::Exited(1) => asserted || !crash_marks.iter().any(|mark| stderr.contains(mark)),
         Ending::Signalled(_) => asserted,
@@ -94,7 +108,13 @@ pub(super) fn said_no_plainly(run: &Run) -> bool {
 
 /// What a checker or validator gave as its reason.
 pub(super) fn reason(run: &Run) -> String {
-    let streams = [run.collected.as_deref().unwrap_or_default(), &run.stderr_tail, &run.output];
-    let said = streams.into_iter().find(|text| !text.trim_ascii().is_empty());
+    let streams = [
+        run.collected.as_deref().unwrap_or_default(),
+        &run.stderr_tail,
+        &run.output,
+    ];
+    let said = streams
+        .into_iter()
+        .find(|text| !text.trim_ascii().is_empty());
     said.map_or_else(|| run.ending.to_string(), |text| excerpt::tail(text, 3))
 }

@@ -23,12 +23,17 @@ pub struct Attempt<'a> {
 
 impl Jury {
     pub fn has_reference(&self) -> bool {
-        self.reference.is_some() || self.problem().is_some_and(|problem| problem.has_reference())
+        self.reference.is_some()
+            || self
+                .problem()
+                .is_some_and(|problem| problem.has_reference())
     }
 
     /// The time limit of a reference that is a program, and so may be too slow.
     pub fn reference_limit(&self) -> Option<Duration> {
-        self.reference.as_ref().map(|reference| reference.limits.time)
+        self.reference
+            .as_ref()
+            .map(|reference| reference.limits.time)
     }
 
     pub fn answer(&self, input: &str) -> Result<Answer> {
@@ -44,7 +49,9 @@ impl Jury {
         };
         let job = Job {
             input: input.as_bytes(),
-            patience: attempt.patience.filter(|&patience| patience < reference.limits.time),
+            patience: attempt
+                .patience
+                .filter(|&patience| patience < reference.limits.time),
             cold: attempt.cold,
             cancel: attempt.cancel,
             ..Job::default()
@@ -69,7 +76,10 @@ impl Jury {
     fn reference_failure(&self, reference: &Official, run: &Run, input: &str) -> anyhow::Error {
         const SHOWN_BYTES: usize = 200;
         let case = if input.len() <= SHOWN_BYTES {
-            format!("  on the input:\n{}", excerpt::tail(input.as_bytes(), SHOWN_BYTES))
+            format!(
+                "  on the input:\n{}",
+                excerpt::tail(input.as_bytes(), SHOWN_BYTES)
+            )
         } else {
             let size = self.measure(input).label;
             format!("  on a large input ({size}); if it is meant for small ones, lower --size")
@@ -80,7 +90,12 @@ impl Jury {
 }
 
 fn is_exhausted(run: &Run) -> bool {
-    let marks = ["RecursionError", "MemoryError", "StackOverflowError", "call stack size"];
+    let marks = [
+        "RecursionError",
+        "MemoryError",
+        "StackOverflowError",
+        "call stack size",
+    ];
     match run.ending {
         Ending::CpuLimit | Ending::WallLimit | Ending::MemoryLimit => true,
         _ => {

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
-use whittle_checkers::spec::looks_like_spec;
-use whittle_generators::builtin_names;
-use whittle_generators::spec::SpecProblem;
+use whittle_generators::{Problem, Subtask, builtin_names};
 
 use super::{CONFIG_NAME, Folder, Named, Setup, is_unknown_word, nearest};
 use crate::{excerpt, files};
@@ -22,10 +20,19 @@ impl Setup {
             Folder::open(path)?.into_setup()
         } else if path.is_file() && files::name_of(path) == CONFIG_NAME {
             Folder::open(path.parent().unwrap_or(path))?.into_setup()
-        } else if is_spec_file(path) || (!path.exists() && looks_like_spec(argument)) {
-            let spec = Spec::load(argument, Path::new(""))?;
-            let name = if path.exists() { files::stem_of(path) } else { "problem".into() };
-            Ok(Self { name, key: spec.key, problem: Some(Box::new(spec.problem)), ..Self::default() })
+        } else if is_spec_file(path) {
+            let spec = Spec::load(argument, Path::new(""), [])?;
+            let name = if path.exists() {
+                files::stem_of(path)
+            } else {
+                "problem".into()
+            };
+            Ok(Self {
+                name,
+                key: spec.key,
+                problem: Some(spec.problem),
+                ..Self::default()
+            })
         } else {
             Self::of_generator(argument)
         }
@@ -36,9 +43,9 @@ impl Setup {
         if self.generators.is_empty() {
             bail!("--spec describes a generator's output, but this PROBLEM has no generator");
         }
-        let spec = Spec::load(spec, Path::new(""))?;
+        let spec = Spec::load(spec, Path::new(""), [])?;
         self.key = spec.key;
-        self.problem = Some(Box::new(spec.problem));
+        self.problem = Some(spec.problem);
         Ok(())
     }
 
@@ -49,20 +56,32 @@ impl Setup {
             bail!(
                 "no problem is named {argument}{}\n  PROBLEM is a built-in ({}), a problem \
                  folder, a spec such as 'n: 1..100; a[n]: 0..9', or a generator",
-                guess.map(|name| format!("; did you mean {name}?")).unwrap_or_default(),
+                guess
+                    .map(|name| format!("; did you mean {name}?"))
+                    .unwrap_or_default(),
                 names.join(", "),
             );
         }
         let generator = Named::parse(argument, Path::new(""))?;
         // People reuse the name gen.py from problem to problem, so its text goes into the key.
         let mut identity = argument.as_bytes().to_vec();
-        for word in shell_words::split(argument).unwrap_or_default().iter().map(String::as_str).chain([argument]) {
+        for word in shell_words::split(argument)
+            .unwrap_or_default()
+            .iter()
+            .map(String::as_str)
+            .chain([argument])
+        {
             if Path::new(word).is_file() {
                 identity.extend(files::read(Path::new(word))?);
             }
         }
         let key = format!("generator-{}", &files::hash(&identity)[..KEY_DIGITS]);
-        Ok(Self { name: "problem".into(), key, generators: vec![generator], ..Self::default() })
+        Ok(Self {
+            name: "problem".into(),
+            key,
+            generators: vec![generator],
+            ..Self::default()
+        })
     }
 }
 
@@ -73,24 +92,18 @@ fn is_spec_file(path: &Path) -> bool {
 }
 
 pub(super) struct Spec {
-    pub problem: SpecProblem,
+    pub problem: Box<dyn Problem>,
     key: String,
 }
 
 impl Spec {
     /// `argument` is a file under `base`, or the spec itself.
-    pub fn load(argument: &str, base: &Path) -> Result<Self> {
-        let path = base.join(argument);
-        let is_file = path.is_file() || (is_spec_file(&path) && !looks_like_spec(argument));
-        let (name, source) = if is_file {
-            (path.display().to_string(), files::read_text(&path)?)
-        } else {
-            ("the spec".into(), argument.to_owned())
-        };
-        let problem = SpecProblem::new(&source)
-            .map_err(|error| anyhow!(excerpt::point_at(&name, &source, &error)))?;
-        let squeezed: String = source.split_whitespace().collect();
-        let key = format!("spec-{}", &files::hash(squeezed.as_bytes())[..KEY_DIGITS]);
-        Ok(Self { problem, key })
+    pub fn load(
+        argument: &str,
+        base: &Path,
+        subtasks: impl IntoIterator<Item = Subtask>,
+    ) -> Result<Self> {
+        let _ = (base, subtasks);
+        bail!("{argument}: specs cannot be read yet")
     }
 }

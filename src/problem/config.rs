@@ -71,10 +71,17 @@ impl Config {
             let name = subtask.name.get_ref();
             let refuse = |why| Err(InputError::at(text, subtask.name.span().start, why));
             // The name becomes a folder in packages.
-            if name.is_empty() || !name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c)) {
+            if name.is_empty()
+                || !name
+                    .chars()
+                    .all(|c| c.is_ascii_alphanumeric() || "_-".contains(c))
+            {
                 return refuse("a subtask's name holds only ASCII letters, digits, _ and -");
             }
-            if config.subtasks[..index].iter().any(|earlier| earlier.name.get_ref() == name) {
+            if config.subtasks[..index]
+                .iter()
+                .any(|earlier| earlier.name.get_ref() == name)
+            {
                 return refuse("an earlier subtask has the same name");
             }
         }
@@ -108,12 +115,18 @@ fn place(text: &str, error: &toml::de::Error) -> InputError {
     let ([slip, known @ ..], true) = (quoted.as_slice(), message.starts_with("unknown")) else {
         let error = InputError::at(text, offset, message);
         return match text.lines().nth(error.line - 1) {
-            Some(line) if line.contains(['“', '”']) => error.with_help("use straight quotes: \""),
+            Some(line) if line.contains(['“', '”']) => {
+                error.with_help("use straight quotes: \"")
+            }
             Some(line) if line.contains('\\') => error.with_help("write paths with /, not \\"),
             _ => error,
         };
     };
-    let noun = if message.starts_with("unknown field") { "key" } else { "value" };
+    let noun = if message.starts_with("unknown field") {
+        "key"
+    } else {
+        "value"
+    };
     let help = match nearest(slip, known.iter().copied()) {
         Some(guess) => format!("did you mean `{guess}`?"),
         None if known.len() > 3 => format!("write one of {}", known.join(", ")),
@@ -134,7 +147,9 @@ fn memory<'de, D: Deserializer<'de>>(value: D) -> Result<Option<u64>, D::Error> 
 }
 
 fn io<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Io>, D::Error> {
-    parsed(value, |text| text.parse::<Io>().map_err(|error| error.to_string()))
+    parsed(value, |text| {
+        text.parse::<Io>().map_err(|error| error.to_string())
+    })
 }
 
 /// Reads a string, or a bare number, as the flag of the same name would.

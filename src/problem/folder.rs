@@ -48,7 +48,9 @@ impl Folder {
             return Ok(None);
         }
         let file = FIXTURES.get_file(Path::new(name).join(CONFIG_NAME));
-        let text = file.and_then(|file| file.contents_utf8()).context("a built-in lacks its folder")?;
+        let text = file
+            .and_then(|file| file.contents_utf8())
+            .context("a built-in lacks its folder")?;
         Self::parse(Path::new(name), true, text).map(Some)
     }
 
@@ -67,19 +69,29 @@ impl Folder {
         let name = path.join(CONFIG_NAME).display().to_string();
         let config =
             Config::parse(text).map_err(|error| anyhow!(excerpt::point_at(&name, text, &error)))?;
-        Ok(Self { path: path.to_owned(), is_embedded, config })
+        Ok(Self {
+            path: path.to_owned(),
+            is_embedded,
+            config,
+        })
     }
 
     pub(super) fn into_setup(self) -> Result<Setup> {
         let file = self.path.join(CONFIG_NAME);
         let setup = self.setup().with_context(|| file.display().to_string())?;
-        Ok(Setup { folder: Some(self), ..setup })
+        Ok(Setup {
+            folder: Some(self),
+            ..setup
+        })
     }
 
     fn setup(&self) -> Result<Setup> {
         let config = &self.config;
         let program = |argument: &String| Named::parse(argument, &self.path);
-        let checker = config.checker.as_ref().map(|checker| Checker::parse(checker, &self.path));
+        let checker = config
+            .checker
+            .as_ref()
+            .map(|checker| Checker::parse(checker, &self.path));
         let name = match &config.name {
             Some(name) => name.clone(),
             None => files::name_of(&self.path.join(".").canonicalize()?),
@@ -94,7 +106,11 @@ impl Folder {
             key: name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-"),
             name,
             problem,
-            generators: config.generators.iter().map(program).collect::<Result<_>>()?,
+            generators: config
+                .generators
+                .iter()
+                .map(program)
+                .collect::<Result<_>>()?,
             reference: config.reference.as_ref().map(program).transpose()?,
             validator: config.validator.as_ref().map(program).transpose()?,
             checker: checker.transpose()?.unwrap_or_default(),
@@ -114,20 +130,14 @@ impl Folder {
         match (&config.builtin, &config.spec) {
             (Some(_), Some(_)) => bail!("give `builtin` or `spec`, not both"),
             (Some(name), None) => {
-                ensure!(config.subtasks.is_empty(), "a built-in brings its own subtasks");
+                ensure!(
+                    config.subtasks.is_empty(),
+                    "a built-in brings its own subtasks"
+                );
                 let unknown = || format!("no built-in is named {name}; `whittle list` shows them");
                 builtin(name).with_context(unknown).map(Some)
             }
-            (None, Some(spec)) => {
-                let mut problem = Spec::load(spec, &self.path)?.problem;
-                for Subtask { name, points, bounds } in self.subtasks() {
-                    problem.add_subtask(&name, points, &bounds).map_err(|error| {
-                        let place = format!("the bounds of subtask {name}");
-                        anyhow!(excerpt::point_at(&place, &bounds, &error))
-                    })?;
-                }
-                Ok(Some(Box::new(problem)))
-            }
+            (None, Some(spec)) => Ok(Some(Spec::load(spec, &self.path, self.subtasks())?.problem)),
             (None, None) => {
                 ensure!(
                     config.subtasks.is_empty() || config.validator.is_some(),
@@ -156,7 +166,9 @@ impl Folder {
     pub(super) fn materials(&self) -> Result<Materials> {
         let config = &self.config;
         let unpacked = self.is_embedded.then(|| unpack(&self.path)).transpose()?;
-        let root = unpacked.as_ref().map_or(self.path.clone(), |dir| dir.path().join(&self.path));
+        let root = unpacked
+            .as_ref()
+            .map_or(self.path.clone(), |dir| dir.path().join(&self.path));
         let tests = |folder: &Option<String>| -> Result<Vec<Test>> {
             match folder.as_ref().map(|folder| root.join(folder)) {
                 Some(path) if !path.is_dir() || !files::list(&path)?.is_empty() => {
@@ -165,10 +177,14 @@ impl Folder {
                 _ => Ok(Vec::new()),
             }
         };
-        let statements = config.statements.iter().map(|(language, file)| {
-            Ok((language.clone(), files::read_text(&root.join(file))?))
-        });
-        let solutions = config.solutions.iter().map(|entry| Ok((Named::parse(&entry.file, &root)?, entry.verdict)));
+        let statements = config
+            .statements
+            .iter()
+            .map(|(language, file)| Ok((language.clone(), files::read_text(&root.join(file))?)));
+        let solutions = config
+            .solutions
+            .iter()
+            .map(|entry| Ok((Named::parse(&entry.file, &root)?, entry.verdict)));
         Ok(Materials {
             source: config.source.clone(),
             author: config.author.clone(),
@@ -184,7 +200,11 @@ impl Folder {
 fn unpack(path: &Path) -> Result<TempDir> {
     let target = tempfile::tempdir().context("cannot make a temporary folder")?;
     std::fs::create_dir(target.path().join(path))?;
-    let embedded = FIXTURES.get_dir(path).context("a built-in lacks its folder")?;
-    embedded.extract(&target).context("cannot unpack the built-in's files")?;
+    let embedded = FIXTURES
+        .get_dir(path)
+        .context("a built-in lacks its folder")?;
+    embedded
+        .extract(&target)
+        .context("cannot unpack the built-in's files")?;
     Ok(target)
 }

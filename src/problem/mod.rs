@@ -11,9 +11,9 @@ use anyhow::{Context, Result, anyhow, bail};
 use whittle_checkers::compare::{Comparer, ComparerError};
 use whittle_generators::{Problem, Subtask};
 
-use crate::{excerpt, files};
 use crate::program::{Io, Source, is_source};
 use crate::runner::Limits;
+use crate::{excerpt, files};
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, Materials};
 
 /// All that is known of a problem.
@@ -46,7 +46,10 @@ pub struct Named {
 impl Named {
     /// `base` is the folder that file names start from.
     pub fn parse(argument: &str, base: &Path) -> Result<Self> {
-        Ok(Self { name: argument.to_owned(), source: Source::parse(argument, base)? })
+        Ok(Self {
+            name: argument.to_owned(),
+            source: Source::parse(argument, base)?,
+        })
     }
 
     /// The stem of a generator's script: `tree` for `python3 gens/tree.py {seed}`.
@@ -103,11 +106,17 @@ impl Setup {
 
     /// Each generator's name for `--strategy`, and its command.
     pub fn generator_strategies(&self) -> impl Iterator<Item = (String, &str)> {
-        self.generators.iter().map(|named| (named.strategy_name(), named.name.as_str()))
+        self.generators
+            .iter()
+            .map(|named| (named.strategy_name(), named.name.as_str()))
     }
 
     pub fn check_subtask(&self, name: &str) -> Result<()> {
-        let names: Vec<_> = self.subtasks.iter().map(|subtask| subtask.name.as_str()).collect();
+        let names: Vec<_> = self
+            .subtasks
+            .iter()
+            .map(|subtask| subtask.name.as_str())
+            .collect();
         match names.as_slice() {
             names if names.contains(&name) => Ok(()),
             [] => bail!("{} has no subtasks; leave out --subtask", self.name),
@@ -118,16 +127,18 @@ impl Setup {
     /// Statements, samples, hand-made tests and solutions. Only folders have any.
     pub fn materials(&self) -> Result<Materials> {
         let materials = self.folder.as_ref().map(Folder::materials).transpose();
-        Ok(materials.with_context(|| format!("in the problem {}", self.name))?.unwrap_or_default())
+        Ok(materials
+            .with_context(|| format!("in the problem {}", self.name))?
+            .unwrap_or_default())
     }
 
     /// The valid input that a file holds, however it was saved.
     pub fn tidy(&self, name: &str, bytes: &[u8]) -> Result<String> {
         let text = files::decode(name, bytes)?;
         match &self.problem {
-            Some(problem) => {
-                problem.tidy(&text).map_err(|error| anyhow!(excerpt::point_at(name, &text, &error)))
-            }
+            Some(problem) => problem
+                .tidy(&text)
+                .map_err(|error| anyhow!(excerpt::point_at(name, &text, &error))),
             None => Ok(text),
         }
     }
@@ -143,6 +154,11 @@ fn is_unknown_word(argument: &str, base: &Path) -> bool {
 /// The known word that `word` is most likely a slip for.
 fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let scored = known.into_iter().map(|known| (strsim::jaro_winkler(&word, known), known));
-    scored.filter(|&(score, _)| score > 0.8).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, known)| known)
+    let scored = known
+        .into_iter()
+        .map(|known| (strsim::jaro_winkler(&word, known), known));
+    scored
+        .filter(|&(score, _)| score > 0.8)
+        .max_by(|a, b| a.0.total_cmp(&b.0))
+        .map(|(_, known)| known)
 }

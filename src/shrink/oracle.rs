@@ -35,7 +35,13 @@ pub struct RunningOracle<'a> {
 }
 
 impl<'a> RunningOracle<'a> {
-    pub fn new(jury: &'a Jury, solution: &'a Solution, start: &Trial, options: &'a Options, deadline: Instant) -> Self {
+    pub fn new(
+        jury: &'a Jury,
+        solution: &'a Solution,
+        start: &Trial,
+        options: &'a Options,
+        deadline: Instant,
+    ) -> Self {
         Self {
             jury,
             solution,
@@ -54,24 +60,45 @@ impl<'a> RunningOracle<'a> {
     /// Breaks with the trial if it fails the same way, else tells whether the solution ran.
     fn try_input(&self, input: &str, cancel: &AtomicBool) -> Result<ControlFlow<Trial, bool>> {
         let jury = self.jury;
-        if jury.ask_validator("", input, self.options.subtask.as_deref())?.is_some() {
+        if jury
+            .ask_validator("", input, self.options.subtask.as_deref())?
+            .is_some()
+        {
             return Ok(ControlFlow::Continue(false));
         }
-        let attempt = Attempt { cancel: Some(cancel), ..Attempt::default() };
+        let attempt = Attempt {
+            cancel: Some(cancel),
+            ..Attempt::default()
+        };
         let mut answer = None;
         if self.verdict == Verdict::WrongAnswer {
             let patience = Some(jury.setup.limits.time);
-            match jury.try_answer(input, Attempt { patience, ..attempt })? {
+            match jury.try_answer(
+                input,
+                Attempt {
+                    patience,
+                    ..attempt
+                },
+            )? {
                 Ok(found) => answer = found,
                 Err(_) => return Ok(ControlFlow::Continue(false)),
             }
         }
-        let attempt = Attempt { patience: Some(self.patience()), ..attempt };
-        let judgement = self.solution.judge(jury, input.as_bytes(), answer.as_deref(), attempt)?;
+        let attempt = Attempt {
+            patience: Some(self.patience()),
+            ..attempt
+        };
+        let judgement = self
+            .solution
+            .judge(jury, input.as_bytes(), answer.as_deref(), attempt)?;
         if judgement.verdict != self.verdict {
             return Ok(ControlFlow::Continue(true));
         }
-        Ok(ControlFlow::Break(Trial { input: input.to_owned(), answer, judgement }))
+        Ok(ControlFlow::Break(Trial {
+            input: input.to_owned(),
+            answer,
+            judgement,
+        }))
     }
 
     /// Waiting out the whole limit for every step would leave time for few. So a timeout
@@ -82,7 +109,10 @@ impl<'a> RunningOracle<'a> {
             return limit;
         }
         let start_up = self.solution.quickest_pass().unwrap_or_default();
-        (limit / 16).max(Duration::from_millis(50)).max(start_up * 3).min(limit)
+        (limit / 16)
+            .max(Duration::from_millis(50))
+            .max(start_up * 3)
+            .min(limit)
     }
 }
 
@@ -92,17 +122,23 @@ impl Oracle for RunningOracle<'_> {
         if self.is_out_of_time || self.error.is_some() {
             return Err(Stopped);
         }
-        let work = |index: u64, cancel: &AtomicBool| match self.try_input(&inputs[index as usize], cancel) {
+        let work = |index: u64, cancel: &AtomicBool| match self
+            .try_input(&inputs[index as usize], cancel)
+        {
             // The failure in hand is real, whatever the jury makes of some smaller input.
             Err(error) if error.is::<JuryError>() => {
-                self.jury.events.note("the jury's side failed on some smaller inputs, so shrinking passed them over");
+                self.jury.events.note(
+                    "the jury's side failed on some smaller inputs, so shrinking passed them over",
+                );
                 Ok(ControlFlow::Continue(false))
             }
             result => result,
         };
         let mut runs = 0;
         let indices = 0..inputs.len() as u64;
-        let found = parallel::in_order(self.options.jobs, indices, work, |ran| runs += u64::from(ran));
+        let found = parallel::in_order(self.options.jobs, indices, work, |ran| {
+            runs += u64::from(ran)
+        });
         let found = found.map_err(|error| {
             self.error = Some(error);
             Stopped
@@ -116,7 +152,10 @@ impl Oracle for RunningOracle<'_> {
             self.simplest = Some(trial);
             index as usize
         });
-        self.jury.events.progress(Progress::Shrinking { runs: self.runs, bytes: self.length });
+        self.jury.events.progress(Progress::Shrinking {
+            runs: self.runs,
+            bytes: self.length,
+        });
         Ok(index)
     }
 

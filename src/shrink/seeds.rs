@@ -14,12 +14,21 @@ const BATCHES_A_SIZE: u64 = 3;
 const BATCHES_WITHOUT_SIZE: u64 = 32;
 
 /// Offers the oracle ever shorter inputs, smallest `{size}` first.
-pub fn search(jury: &Jury, first: &Recipe, mut shortest: usize, jobs: usize, oracle: &mut dyn Oracle) -> Result<()> {
+pub fn search(
+    jury: &Jury,
+    first: &Recipe,
+    mut shortest: usize,
+    jobs: usize,
+    oracle: &mut dyn Oracle,
+) -> Result<()> {
     let (sizes, batches): (Vec<_>, _) = match jury.size_argument(first)? {
         Some(top) => {
             let sizes = successors(Some(1), |size: &u64| size.checked_add(1 + size / 8));
             let sizes = sizes.take_while(|&size| size < top).chain([top]);
-            (sizes.map(|size| Some(SizeRange::exactly(size))).collect(), BATCHES_A_SIZE)
+            (
+                sizes.map(|size| Some(SizeRange::exactly(size))).collect(),
+                BATCHES_A_SIZE,
+            )
         }
         None => (vec![None], BATCHES_WITHOUT_SIZE),
     };
@@ -28,7 +37,13 @@ pub fn search(jury: &Jury, first: &Recipe, mut shortest: usize, jobs: usize, ora
     for size in sizes {
         for batch in 0..batches {
             let seeds = (1..=BATCH).map(|step| (first.seed + batch * BATCH + step) & MAX_SEED);
-            let recipes: Vec<_> = seeds.map(|seed| Recipe { seed, size, ..first.clone() }).collect();
+            let recipes: Vec<_> = seeds
+                .map(|seed| Recipe {
+                    seed,
+                    size,
+                    ..first.clone()
+                })
+                .collect();
             let inputs = parallel::map(jobs, &recipes, |recipe| match jury.generate(recipe) {
                 // A generator may well refuse a size below the problem's least.
                 Err(error) if error.is::<JuryError>() => Ok(None),

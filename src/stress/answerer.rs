@@ -27,7 +27,11 @@ impl<'a> Answerer<'a> {
         let first_wait = plan.time.map_or(jury.setup.limits.time, |time| time / 10);
         let has_ceiling = jury.reference_limit().is_some() && plan.exhaustive.is_none();
         let ceiling = has_ceiling.then(|| Mutex::new(Ceiling::new(first_wait, plan.jobs)));
-        let answerer = Self { jury, plan, ceiling };
+        let answerer = Self {
+            jury,
+            plan,
+            ceiling,
+        };
         if has_ceiling {
             answerer.try_an_easy_input()?;
         }
@@ -40,7 +44,9 @@ impl<'a> Answerer<'a> {
             return Ok(false);
         }
         let forecast = self.jury.forecast(recipe)?;
-        Ok(forecast.zip(self.ceiling()).is_some_and(|(scale, ceiling)| ceiling.patience(scale).is_none()))
+        Ok(forecast
+            .zip(self.ceiling())
+            .is_some_and(|(scale, ceiling)| ceiling.patience(scale).is_none()))
     }
 
     /// `None` when the input is beyond the reference.
@@ -50,7 +56,11 @@ impl<'a> Answerer<'a> {
             patience => patience.flatten(),
         };
         let started = Instant::now();
-        let attempt = Attempt { patience, cold: false, cancel: Some(cancel) };
+        let attempt = Attempt {
+            patience,
+            cold: false,
+            cancel: Some(cancel),
+        };
         let answer = match self.jury.try_answer(input, attempt) {
             Err(error) if error.is::<JuryError>() && self.is_out_of_its_depth(scale)? => None,
             answer => answer?.ok(),
@@ -68,16 +78,28 @@ impl<'a> Answerer<'a> {
             return Ok(false);
         }
         let size = Some(SizeRange::exactly(LARGEST_BIT_MASK));
-        let first = Recipe { size, strategy: None, ..self.plan.recipe.clone() };
+        let first = Recipe {
+            size,
+            strategy: None,
+            ..self.plan.recipe.clone()
+        };
         let is_easier = |recipe: &Recipe| {
             let forecast = self.jury.forecast(recipe).ok().flatten();
-            forecast.is_some_and(|easier| easier.size <= LARGEST_BIT_MASK && easier.value_bits <= scale.value_bits)
+            forecast.is_some_and(|easier| {
+                easier.size <= LARGEST_BIT_MASK && easier.value_bits <= scale.value_bits
+            })
         };
         let Some(recipe) = (0..64).map(|seed| first.with_seed(seed)).find(is_easier) else {
             return Ok(false);
         };
-        let attempt = Attempt { patience: Some(Duration::from_millis(700)), ..Attempt::default() };
-        let is_slow = self.jury.try_answer(&self.jury.generate(&recipe)?, attempt)?.is_err();
+        let attempt = Attempt {
+            patience: Some(Duration::from_millis(700)),
+            ..Attempt::default()
+        };
+        let is_slow = self
+            .jury
+            .try_answer(&self.jury.generate(&recipe)?, attempt)?
+            .is_err();
         if is_slow && let Some(mut ceiling) = self.ceiling() {
             ceiling.close_above(LARGEST_BIT_MASK);
             self.jury.events.note(format!(
@@ -92,10 +114,16 @@ impl<'a> Answerer<'a> {
     /// One that can has shown how long it takes to start.
     fn try_an_easy_input(&self) -> Result<()> {
         let can_forecast = self.jury.forecast(&self.plan.recipe)?.is_some();
-        let window = self.plan.length().unwrap_or(u64::MAX).min(if can_forecast { 256 } else { 8 });
+        let window = self
+            .plan
+            .length()
+            .unwrap_or(u64::MAX)
+            .min(if can_forecast { 256 } else { 8 });
         let mut easiest: Option<(u64, Recipe)> = None;
         for position in 0..window {
-            let (Origin::Seed(recipe), _) = self.plan.case(position) else { continue };
+            let (Origin::Seed(recipe), _) = self.plan.case(position) else {
+                continue;
+            };
             let scale = match self.jury.forecast(&recipe)? {
                 Some(scale) => scale,
                 None => self.jury.measure(&self.jury.generate(&recipe)?).scale,
@@ -105,7 +133,9 @@ impl<'a> Answerer<'a> {
                 easiest = Some((effort, recipe));
             }
         }
-        let Some((_, recipe)) = easiest else { return Ok(()) };
+        let Some((_, recipe)) = easiest else {
+            return Ok(());
+        };
         let input = self.jury.generate(&recipe)?;
         let started = Instant::now();
         self.jury.answer(&input)?;
@@ -116,6 +146,8 @@ impl<'a> Answerer<'a> {
     }
 
     fn ceiling(&self) -> Option<MutexGuard<'_, Ceiling>> {
-        self.ceiling.as_ref().map(|ceiling| ceiling.lock().expect("no worker panics"))
+        self.ceiling
+            .as_ref()
+            .map(|ceiling| ceiling.lock().expect("no worker panics"))
     }
 }

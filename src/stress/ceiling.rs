@@ -57,17 +57,31 @@ impl Ceiling {
             return Some(self.first_wait.max(short_wait));
         }
         let scale = band_of(scale);
-        let below = || self.bands.iter().filter(|(other, _)| covers(scale, **other)).map(|(_, band)| band);
-        let above = self.bands.iter().filter(|(other, _)| covers(**other, scale)).map(|(_, band)| band);
+        let below = || {
+            self.bands
+                .iter()
+                .filter(|(other, _)| covers(scale, **other))
+                .map(|(_, band)| band)
+        };
+        let above = self
+            .bands
+            .iter()
+            .filter(|(other, _)| covers(**other, scale))
+            .map(|(_, band)| band);
         // A vote, so that one hiccup of a busy machine does not rule out everything.
         let timeouts: u64 = below().map(|band| band.timeouts).sum();
         let needed = if timeouts > above.map(|band| band.answers).sum() {
             below().map(|band| band.longest_vain_wait * 3).max()
         } else {
-            below().filter_map(|band| band.quickest_answer).map(|time| time * 3).max()
+            below()
+                .filter_map(|band| band.quickest_answer)
+                .map(|time| time * 3)
+                .max()
         };
         match needed {
-            Some(needed) if needed > short_wait => self.can_afford_long_wait(scale).then_some(needed),
+            Some(needed) if needed > short_wait => {
+                self.can_afford_long_wait(scale).then_some(needed)
+            }
             _ => Some(short_wait),
         }
     }
@@ -93,14 +107,25 @@ impl Ceiling {
 
     /// Enough for a reference that is slow to start.
     fn short_wait(&self) -> Duration {
-        let quickest = self.bands.values().filter_map(|band| band.quickest_answer).min();
+        let quickest = self
+            .bands
+            .values()
+            .filter_map(|band| band.quickest_answer)
+            .min();
         SHORTEST_WAIT.max(quickest.unwrap_or_default() * 4)
     }
 
     fn can_afford_long_wait(&self, scale: Scale) -> bool {
         let answered = self.bands.iter().filter(|(_, band)| band.answers > 0);
-        let largest = answered.map(|(scale, _)| scale.size).max().unwrap_or(0).max(1);
-        let share = self.started.elapsed().mul_f64(SHARE_FOR_LONG_WAITS * self.jobs as f64);
+        let largest = answered
+            .map(|(scale, _)| scale.size)
+            .max()
+            .unwrap_or(0)
+            .max(1);
+        let share = self
+            .started
+            .elapsed()
+            .mul_f64(SHARE_FOR_LONG_WAITS * self.jobs as f64);
         self.spent_on_long_waits <= share && scale.size / FARTHEST_REACH <= largest
     }
 }
@@ -111,8 +136,15 @@ fn covers(large: Scale, small: Scale) -> bool {
 
 /// Small sizes stay exact, since one more item doubles an exponential search.
 fn band_of(scale: Scale) -> Scale {
-    let size = if scale.size <= 32 { scale.size } else { 1 << scale.size.ilog2() };
-    Scale { size, value_bits: scale.value_bits.next_multiple_of(4) }
+    let size = if scale.size <= 32 {
+        scale.size
+    } else {
+        1 << scale.size.ilog2()
+    };
+    Scale {
+        size,
+        value_bits: scale.value_bits.next_multiple_of(4),
+    }
 }
 
 #[cfg(test)]

@@ -8,13 +8,13 @@ use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use whittle_generators::{Scale, SizeRange};
 
 use crate::event::Progress;
 use crate::finding::{Finding, Origin, Trial};
 use crate::judge::{Solution, Verdict};
-use crate::jury::{Answer, Attempt, Jury};
+use crate::jury::{Answer, Attempt, Jury, JuryError};
 use crate::parallel;
 use answerer::Answerer;
 pub use plan::{Plan, Shard};
@@ -43,7 +43,11 @@ pub struct Search {
 pub fn search(jury: &Jury, solutions: &[&Solution], plan: &Plan) -> Search {
     let started = Instant::now();
     let findings = solutions.iter().map(|_| None).collect();
-    let mut search = Search { tally: Tally::default(), findings, error: None };
+    let mut search = Search {
+        tally: Tally::default(),
+        findings,
+        error: None,
+    };
     search.error = search.run(jury, solutions, plan, started).err();
     search.tally.elapsed = started.elapsed();
     search
@@ -51,22 +55,41 @@ pub fn search(jury: &Jury, solutions: &[&Solution], plan: &Plan) -> Search {
 
 impl Search {
     /// Each round ends at the next case that any solution fails; the rest go on from there.
-    fn run(&mut self, jury: &Jury, solutions: &[&Solution], plan: &Plan, started: Instant) -> Result<()> {
+    fn run(
+        &mut self,
+        jury: &Jury,
+        solutions: &[&Solution],
+        plan: &Plan,
+        started: Instant,
+    ) -> Result<()> {
         let answerer = Answerer::new(jury, plan)?;
         let mut deadline = plan.time.map(|time| Instant::now() + time);
         let mut positions = 0..plan.length().unwrap_or(u64::MAX);
         while self.findings.iter().any(Option::is_none) {
             let standing = solutions.iter().copied().enumerate();
-            let standing = standing.filter(|&(index, _)| self.findings[index].is_none()).collect();
-            let round = Round { jury, plan, answerer: &answerer, standing, deadline };
+            let standing = standing
+                .filter(|&(index, _)| self.findings[index].is_none())
+                .collect();
+            let round = Round {
+                jury,
+                plan,
+                answerer: &answerer,
+                standing,
+                deadline,
+            };
             let work = |position, cancel: &AtomicBool| round.try_case(position, cancel);
             let take = |tried| {
                 self.tally.count(tried);
                 let cases = self.tally.cases;
-                jury.events.progress(Progress::Searching { cases, total: plan.length() });
+                jury.events.progress(Progress::Searching {
+                    cases,
+                    total: plan.length(),
+                });
             };
             let stop = parallel::in_order(plan.jobs, positions.clone(), work, take)?;
-            let Some((position, Some(hit))) = stop else { break };
+            let Some((position, Some(hit))) = stop else {
+                break;
+            };
             self.tally.count(Tried::Ran(hit.scale));
             for (index, trial) in hit.failures {
                 let after = Some((self.tally.cases, started.elapsed()));
@@ -75,6 +98,11 @@ impl Search {
             // One solution's timeout must not use up the others' budget.
             deadline = deadline.map(|deadline| deadline + hit.took);
             positions.start = position + 1;
+        }
+        if self.tally.cases == 0 && self.tally.skipped > 0 {
+            bail!(JuryError(
+                "the reference is too slow for every input; lower --size".into()
+            ));
         }
         Ok(())
     }
@@ -88,7 +116,10 @@ impl Tally {
             Tried::Ran(Scale { size, .. }) => {
                 self.cases += 1;
                 let seen = self.sizes.unwrap_or(SizeRange::exactly(size));
-                self.sizes = Some(SizeRange { min: seen.min.min(size), max: seen.max.max(size) });
+                self.sizes = Some(SizeRange {
+                    min: seen.min.min(size),
+                    max: seen.max.max(size),
+                });
             }
         }
     }
@@ -134,15 +165,23 @@ impl Round<'_> {
             _ => input.unwrap_or_default(),
         };
         let subtask = self.plan.recipe.subtask.as_deref();
-        if matches!(origin, Origin::Exhaustive(_)) && self.jury.ask_validator("", &input, subtask)?.is_some() {
+        if matches!(origin, Origin::Exhaustive(_))
+            && self.jury.ask_validator("", &input, subtask)?.is_some()
+        {
             return Ok(Step::Continue(Tried::Rejected));
         }
         let scale = self.jury.measure(&input).scale;
-        let Some(answer) = self.answerer.answer(&input, scale, cancel)? else { return Ok(SKIPPED) };
+        let Some(answer) = self.answerer.answer(&input, scale, cancel)? else {
+            return Ok(SKIPPED);
+        };
         let mut failures = Vec::new();
         for &(index, solution) in &self.standing {
-            let Some(trial) = self.failure_of(solution, &input, &answer, cancel)? else { continue };
-            if trial.verdict() == Verdict::WrongAnswer && self.answerer.is_out_of_its_depth(scale)? {
+            let Some(trial) = self.failure_of(solution, &input, &answer, cancel)? else {
+                continue;
+            };
+            if trial.verdict() == Verdict::WrongAnswer
+                && self.answerer.is_out_of_its_depth(scale)?
+            {
                 return Ok(SKIPPED);
             }
             failures.push((index, trial));
@@ -150,23 +189,56 @@ impl Round<'_> {
         if failures.is_empty() {
             return Ok(Step::Continue(Tried::Ran(scale)));
         }
-        Ok(Step::Break(Some(Hit { origin, scale, failures, took: started.elapsed() })))
+        Ok(Step::Break(Some(Hit {
+            origin,
+            scale,
+            failures,
+            took: started.elapsed(),
+        })))
     }
 
-    fn failure_of(&self, solution: &Solution, input: &str, answer: &Answer, cancel: &AtomicBool) -> Result<Option<Trial>> {
-        let attempt = Attempt { cancel: Some(cancel), ..Attempt::default() };
-        let judgement = solution.judge_surely(self.jury, input.as_bytes(), answer.as_deref(), attempt)?;
+    fn failure_of(
+        &self,
+        solution: &Solution,
+        input: &str,
+        answer: &Answer,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Trial>> {
+        let attempt = Attempt {
+            cancel: Some(cancel),
+            ..Attempt::default()
+        };
+        let judgement =
+            solution.judge_surely(self.jury, input.as_bytes(), answer.as_deref(), attempt)?;
         if judgement.passed() {
             return Ok(None);
         }
         if judgement.verdict == Verdict::WrongAnswer && self.jury.reference_limit().is_some() {
             // The reference started warm too, and may be the one that was wrong.
-            let Ok(cold) = self.jury.try_answer(input, Attempt { cold: true, ..attempt })? else { return Ok(None) };
-            if cold != *answer && self.jury.check(input.as_bytes(), &judgement.run.output, cold.as_deref())?.is_none() {
+            let Ok(cold) = self.jury.try_answer(
+                input,
+                Attempt {
+                    cold: true,
+                    ..attempt
+                },
+            )?
+            else {
+                return Ok(None);
+            };
+            if cold != *answer
+                && self
+                    .jury
+                    .check(input.as_bytes(), &judgement.run.output, cold.as_deref())?
+                    .is_none()
+            {
                 self.jury.distrust_warm_reference()?;
                 return Ok(None);
             }
         }
-        Ok(Some(Trial { input: input.to_owned(), answer: answer.clone(), judgement }))
+        Ok(Some(Trial {
+            input: input.to_owned(),
+            answer: answer.clone(),
+            judgement,
+        }))
     }
 }

@@ -33,7 +33,11 @@ impl Plan {
     pub fn length(&self) -> Option<u64> {
         let everything = self.exhaustive.as_ref().map(|inputs| inputs.count());
         let whole = self.cases.into_iter().chain(everything).min()?;
-        Some(self.shard.share_of(whole).saturating_add(self.saved.len() as u64))
+        Some(
+            self.shard
+                .share_of(whole)
+                .saturating_add(self.saved.len() as u64),
+        )
     }
 
     /// The case at a position, with its input unless a seed has yet to make it.
@@ -42,7 +46,9 @@ impl Plan {
             let (path, input) = &self.saved[position as usize];
             return (Origin::Saved(path.clone()), Some(input.clone()));
         };
-        let index = fresh.wrapping_mul(self.shard.count).wrapping_add(self.shard.number - 1);
+        let index = fresh
+            .wrapping_mul(self.shard.count)
+            .wrapping_add(self.shard.number - 1);
         match &self.exhaustive {
             Some(inputs) => (Origin::Exhaustive(index + 1), Some(inputs.input(index))),
             None => {
@@ -54,7 +60,10 @@ impl Plan {
 }
 
 impl Shard {
-    pub const WHOLE: Self = Self { number: 1, count: 1 };
+    pub const WHOLE: Self = Self {
+        number: 1,
+        count: 1,
+    };
 
     pub fn share_of(self, whole: u64) -> u64 {
         whole.saturating_sub(self.number - 1).div_ceil(self.count)
@@ -65,7 +74,9 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+        let numbers = text
+            .split_once('/')
+            .and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
         match numbers {
             Some((number, count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
             _ => Err("write I/N with I from 1 to N, like 2/8"),

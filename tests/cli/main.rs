@@ -1,4 +1,6 @@
 //! The command line, driven as a user would, with real compilers and processes.
 
 mod commands;
+mod grading;
+mod stress;
 mod support;

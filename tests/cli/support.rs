@@ -34,7 +34,10 @@ pub fn is_installed(tool: &str) -> bool {
 
 /// Says why a test does nothing here. Under CI that is a failure.
 pub fn skip(reason: &str) {
-    assert!(!std::env::var("CI").is_ok_and(|value| value == "true"), "{reason}");
+    assert!(
+        !std::env::var("CI").is_ok_and(|value| value == "true"),
+        "{reason}"
+    );
     let test = std::thread::current();
     let line = format!("skipped {}: {reason}\n", test.name().unwrap_or("a test"));
     // Straight to the stream: the test runner hides `eprintln!` from tests that pass.
@@ -104,7 +107,11 @@ impl Desk {
     pub fn whittle(&self, arguments: &str) -> Command {
         let words = shell_words::split(arguments).unwrap();
         let mut command = self.command(WHITTLE);
-        command.args(words.into_iter().map(|word| word.strip_prefix("@/").map_or(word.clone(), fixture)));
+        command.args(
+            words
+                .into_iter()
+                .map(|word| word.strip_prefix("@/").map_or(word.clone(), fixture)),
+        );
         command
     }
 }
@@ -120,7 +127,11 @@ impl Ran {
     pub fn of(command: Command, input: impl Into<Vec<u8>>) -> Self {
         let shown = format!("{:?}", command.get_args().collect::<Vec<_>>());
         let mut command = assert_cmd::Command::from_std(command);
-        let output = command.write_stdin(input).timeout(PATIENCE).output().unwrap();
+        let output = command
+            .write_stdin(input)
+            .timeout(PATIENCE)
+            .output()
+            .unwrap();
         Self {
             code: output.status.code(),
             stdout: String::from_utf8_lossy(&output.stdout).into_owned(),
@@ -138,14 +149,20 @@ impl Ran {
     /// Asserts that stdout holds the text.
     #[track_caller]
     pub fn prints(self, text: &str) -> Self {
-        assert!(self.stdout.contains(text), "no {text:?} on stdout of {self}");
+        assert!(
+            self.stdout.contains(text),
+            "no {text:?} on stdout of {self}"
+        );
         self
     }
 
     /// Asserts that stderr holds the text.
     #[track_caller]
     pub fn says(self, text: &str) -> Self {
-        assert!(self.stderr.contains(text), "no {text:?} on stderr of {self}");
+        assert!(
+            self.stderr.contains(text),
+            "no {text:?} on stderr of {self}"
+        );
         self
     }
 
@@ -163,7 +180,15 @@ impl Ran {
 
 impl std::fmt::Display for Ran {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let Self { code, stdout, stderr, command } = self;
-        write!(formatter, "{command}: exit {code:?}\n--- stdout\n{stdout:.4000}\n--- stderr\n{stderr:.4000}")
+        let Self {
+            code,
+            stdout,
+            stderr,
+            command,
+        } = self;
+        write!(
+            formatter,
+            "{command}: exit {code:?}\n--- stdout\n{stdout:.4000}\n--- stderr\n{stderr:.4000}"
+        )
     }
 }

@@ -1,0 +1,149 @@
+//! `test`: a teacher's folder of tests and a class's folder of programs.
+
+use serde_json::{Value, json};
+
+use crate::support::{Desk, require};
+
+const PASCAL: &str = "var a, b: int64;
+begin
+  assign(input, 'SUM.INP'); reset(input); assign(output, 'SUM.OUT'); rewrite(output);
+  readln(a, b); writeln(a + b); close(output);
+end.";
+
+const NARROW_CPP: &str = r#"#include <cstdio>
+int main() {
+    freopen("sum.inp", "r", stdin); freopen("sum.out", "w", stdout);
+    long long a, b; scanf("%lld %lld", &a, &b); printf("%d", (int)(a + b));
+}"#;
+
+const PYTHON: &str = "print(sum(map(int, input().split(' '))))";
+
+/// Themis tests saved on Windows.
+fn desk_with_tests() -> Desk {
+    let desk = Desk::new();
+    for (number, a, b) in [
+        (1, 1, 2),
+        (2, 5, 5),
+        (9, 0, 0),
+        (10, 2_000_000_000_i64, 2_000_000_000),
+    ] {
+        desk.write(
+            &format!("SUM/Test{number}/SUM.INP"),
+            format!("\u{feff}{a} {b}\r\n"),
+        );
+        desk.write(
+            &format!("SUM/Test{number}/SUM.OUT"),
+            format!("{}\r\n", a + b),
+        );
+    }
+    desk
+}
+
+fn column(rows: &Value, field: &str) -> Value {
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[field].clone())
+        .collect()
+}
+
+#[test]
+fn a_class_is_graded_by_person_whatever_each_handed_in() {
+    require!("g++", "fpc", "python3");
+    let desk = desk_with_tests();
+    desk.write("class/Nguyễn An/SUM.PAS", PASCAL)
+        .write("class/Nguyễn An/MAX.PAS", "not this task");
+    desk.write("class/Bình/sum.cpp", NARROW_CPP)
+        .write("class/Chi/bai1.py", PYTHON);
+    desk.write("class/Dũng/SUM.cpp", "int main() { oops }")
+        .write("class/Em/notes.docx", "");
+    let ran = desk
+        .run("test SUM/ class/ --json")
+        .exits(1)
+        .says("Em handed in no source file");
+    let results = &ran.json()["results"];
+    assert_eq!(
+        column(results, "solution"),
+        json!(["Bình", "Chi", "Dũng", "Nguyễn An"])
+    );
+    assert_eq!(column(results, "verdict"), json!(["WA", "AC", "CE", "AC"]));
+    assert_eq!(column(results, "score"), json!([75.0, 100.0, 0.0, 100.0]));
+    assert_eq!(
+        column(&results[0]["tests"], "name"),
+        json!(["Test1", "Test2", "Test9", "Test10"])
+    );
+    desk.run("test SUM/ class/")
+        .exits(1)
+        .prints("AC  AC  AC  WA")
+        .prints("75/100")
+        .prints("oops");
+}
+
+#[test]
+fn a_folder_of_programs_cannot_read_the_answers() {
+    require!("python3");
+    let desk = desk_with_tests();
+    let answer = desk.path("SUM/Test1/SUM.OUT");
+    desk.write(
+        "class/copier/SUM.py",
+        format!("import pathlib\nprint(pathlib.Path({answer:?}).read_text())"),
+    );
+    let first_verdict = |flags| {
+        desk.run(&format!("test SUM class --io -,- --json {flags}"))
+            .result()["tests"][0]["verdict"]
+            .take()
+    };
+    assert_eq!(["", "--sandbox on"].map(first_verdict), ["RE", "AC"]);
+}
+
+#[test]
+fn names_stay_text_in_a_spreadsheet() {
+    require!("python3");
+    let desk = desk_with_tests();
+    for person in ["=1+1", "007", "Lê, \"Bé\""] {
+        desk.write(&format!("class/{person}/SUM.py"), PYTHON);
+    }
+    desk.run("test SUM class --csv marks.csv").exits(0);
+    let marks = desk.read("marks.csv");
+    assert!(
+        marks.starts_with("\u{feff}solution,verdict,score,cpu_ms,memory_kib,Test1,"),
+        "{marks}"
+    );
+    for start in [
+        "\n'=1+1,AC,100,",
+        "\n'007,AC,100,",
+        "\n\"Lê, \"\"Bé\"\"\",AC,100,",
+    ] {
+        assert!(marks.contains(start), "{marks}");
+    }
+    desk.run("test SUM class --csv").exits(0).prints("'007,AC");
+}
+
+#[test]
+fn a_full_disk_is_a_clear_error() {
+    require!("python3");
+    if !std::path::Path::new("/dev/full").exists() {
+        return crate::support::skip("there is no /dev/full");
+    }
+    let desk = desk_with_tests();
+    desk.write("sum.py", PYTHON)
+        .run("test SUM sum.py --csv /dev/full")
+        .exits(2)
+        .prints("100/100")
+        .says("No space left");
+}
+
+#[test]
+fn a_test_without_an_answer_needs_a_reference() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("tests/1.in", "1 2\n")
+        .write("sum.py", PYTHON)
+        .write("zero.py", "print(0)");
+    desk.run("test tests sum.py")
+        .exits(2)
+        .says("no answer file");
+    desk.run("test tests zero.py --ref sum.py")
+        .exits(1)
+        .prints("expected \"3\", got \"0\"");
+}
