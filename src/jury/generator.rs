@@ -229,6 +229,6 @@ mod tests {
         // SplitMix64's published first output for the seed 0.
         assert_eq!(mix_seed(0), 0xE220_A839_7B1D_CDAF >> 33);
         let sizes: Vec<_> = (0..12).map(|seed| pick_size(seed, USUAL_SIZES)).collect();
-        assert_eq!(sizes, [0]);
+        assert_eq!(sizes, [8, 100, 7, 1, 1, 27, 5, 2, 10, 6, 8, 7]);
     }
 }
