@@ -54,7 +54,7 @@ pub fn read(files: &Files) -> Result<TestSet> {
     refuse_interactive(!init.interactive.is_null())?;
     let archive = init.archive.as_ref().map(|name| files.inner_zip(name));
     let archive = archive.transpose()?;
-    let archive = archive.as_ref().unwrap_or(files);
+    let archive = archive.as_deref().unwrap_or(files);
     let mut set = if init.test_cases.is_array() {
         let cases = Vec::deserialize(&init.test_cases).context("cannot read init.yml")?;
         listed(&cases, init.points.as_f64(), [files, archive])?

@@ -15,10 +15,10 @@ use walkdir::WalkDir;
 use whittle_checkers::text;
 use zip::ZipArchive;
 
-use super::MIB;
+use crate::files;
+use crate::units::MIB;
 
 const MAX_FILES: usize = 50_000;
-const MAX_FILE_MIB: u64 = 256;
 const MAX_UNPACKED_MIB: u64 = 4096;
 const MAX_PATH_BYTES: usize = 512;
 
@@ -48,6 +48,7 @@ pub struct Files {
     by_path: BTreeMap<String, File>,
     /// Windows ignores letter case, so a path in a settings file may not match.
     by_lower_case: BTreeMap<String, String>,
+    inner_zips: Mutex<BTreeMap<String, Arc<Files>>>,
 }
 
 impl File {
@@ -60,12 +61,7 @@ impl File {
     }
 
     pub fn check_size(&self) -> Result<()> {
-        ensure!(
-            self.size <= MAX_FILE_MIB * MIB,
-            "{} is larger than the limit of {MAX_FILE_MIB} MiB for one file",
-            self.label
-        );
-        Ok(())
+        files::refuse_if_too_large(&self.label, self.size)
     }
 
     pub fn read(&self) -> Result<Cow<'_, [u8]>> {
@@ -90,13 +86,19 @@ impl Files {
     }
 
     /// The files of a zip that is itself one of the files.
-    pub fn inner_zip(&self, path: &str) -> Result<Self> {
+    pub fn inner_zip(&self, path: &str) -> Result<Arc<Self>> {
+        let mut opened = self.inner_zips.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(files) = opened.get(path) {
+            return Ok(files.clone());
+        }
         let file = self.require(path)?;
-        match &file.place {
+        let files = match &file.place {
             Place::Disk(path) => Self::open(path),
             _ => Self::of_zip(Box::new(Cursor::new(file.read()?.into_owned()))),
-        }
-        .with_context(|| format!("cannot read {path}"))
+        };
+        let files = Arc::new(files.with_context(|| format!("cannot read {path}"))?);
+        opened.insert(path.to_owned(), files.clone());
+        Ok(files)
     }
 
     fn of_folder(root: &Path) -> Result<Self> {
@@ -183,7 +185,7 @@ impl Files {
 
     /// Leaves out wrapping folders: down to the topmost of the `markers`, or else
     /// to the deepest folder that holds everything.
-    pub fn narrowed_to_problem(self, markers: &[&str]) -> Result<Self> {
+    pub fn narrowed_to_problem(&self, markers: &[&str]) -> Result<Self> {
         let is_marker = |name: &str| markers.iter().any(|it| it.eq_ignore_ascii_case(name));
         let marked = self.paths().filter(|path| is_marker(split(path).1));
         let mut roots: Vec<_> = marked.map(|path| split(path).0).collect();
@@ -237,6 +239,22 @@ impl Files {
 
     pub fn require(&self, path: &str) -> Result<&File> {
         self.get(path).ok_or_else(|| anyhow!("{path} is missing"))
+    }
+
+    /// Like [`Files::get`], but the path may lead through a zip.
+    pub fn find(&self, path: &str) -> Result<Option<File>> {
+        Ok(match path.split_once(".zip/") {
+            Some((stem, inner)) if self.has(&format!("{stem}.zip")) => {
+                self.inner_zip(&format!("{stem}.zip"))?.get(inner).cloned()
+            }
+            _ => self.get(path).cloned(),
+        })
+    }
+
+    /// `None` for a missing file.
+    pub fn hash(&self, path: &str) -> Result<Option<String>> {
+        let hash = |file: File| Ok(files::hash(&file.read()?));
+        self.find(path)?.map(hash).transpose()
     }
 
     pub fn text(&self, path: &str) -> Result<String> {

@@ -20,11 +20,13 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 use whittle_checkers::text;
 
-use files::{File, Files};
+use crate::package::manifest::{self, Manifest};
+use crate::units::MIB;
+use files::File;
+pub use files::Files;
 
 /// What the tests are worth together when nothing says otherwise.
 pub const FULL_SCORE: u32 = 100;
-pub const MIB: u64 = 1 << 20;
 
 type Reader = fn(&Files) -> Result<TestSet>;
 
@@ -112,11 +114,15 @@ impl TestSet {
     }
 
     fn read(files: Files) -> Result<Self> {
-        let files = files.narrowed_to_problem(&LAYOUTS.map(|(marker, _)| marker))?;
-        let set = match LAYOUTS.iter().find(|(marker, _)| files.has(marker)) {
+        let package = files.narrowed_to_problem(&[manifest::NAME])?;
+        let files = package.narrowed_to_problem(&LAYOUTS.map(|(marker, _)| marker))?;
+        let mut set = match LAYOUTS.iter().find(|(marker, _)| files.has(marker)) {
             Some((_, read)) => read(&files)?,
             None => themis::read_unmarked(&files)?,
         };
+        if package.has(manifest::NAME) {
+            set.complete_from_manifest(&package)?;
+        }
         ensure!(
             !set.tests.is_empty(),
             "there is no test; name them like 1.in and 1.out, or Test01/SUM.INP and Test01/SUM.OUT"
@@ -126,6 +132,31 @@ impl TestSet {
             test.answer.iter().try_for_each(File::check_size)?;
         }
         Ok(set)
+    }
+
+    /// No format holds all that `pack` knew, so its manifest has the last word until the
+    /// package is edited.
+    fn complete_from_manifest(&mut self, files: &Files) -> Result<()> {
+        let manifest = Manifest::read(files)?;
+        if !manifest.describes(files, self.tests.len())? {
+            let note = "the package has changed since it was packed, so its manifest is left aside";
+            self.notes.push(note.into());
+            return Ok(());
+        }
+        for (test, listed) in self.tests.iter_mut().zip(&manifest.tests) {
+            test.sample = listed.sample;
+        }
+        self.groups = manifest.groups();
+        let own = std::mem::replace(&mut self.settings, manifest.settings());
+        let Some(checker) = self.settings.checker.clone() else {
+            self.settings.checker = own.checker;
+            return Ok(());
+        };
+        self.notes.clear();
+        match checker.split_once(':') {
+            Some((protocol, path)) if protocol != "float" => self.use_checker(files, protocol, path),
+            _ => Ok(()),
+        }
     }
 
     /// Has outputs judged by a program among the files. `protocol` is its prefix for `--checker`.

@@ -258,14 +258,14 @@ fn claiming(count: usize, size: u32) -> Vec<u8> {
 
 #[test]
 fn sizes_over_the_limits_are_refused_before_anything_is_unpacked() {
-    assert!(refusal(open_zip(&claiming(1, 257 << 20))).contains("256 MiB for one file"));
+    assert!(refusal(open_zip(&claiming(1, 257 << 20))).contains("256 MiB a file"));
     assert!(refusal(open_zip(&claiming(17, 250 << 20))).contains("4096 MiB"));
     assert!(open_zip(&claiming(1, 2)).unwrap().tests[0].input().is_err());
 
     let folder = tempfile::tempdir().unwrap();
     let sparse = fs::File::create(folder.path().join("1.in")).unwrap();
     sparse.set_len(257 * MIB).unwrap();
-    assert!(refusal(TestSet::open(folder.path())).contains("1.in is larger than the limit"));
+    assert!(refusal(TestSet::open(folder.path())).contains("1.in is over the limit"));
 }
 
 #[test]

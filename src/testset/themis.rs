@@ -9,7 +9,7 @@ use serde::Deserialize;
 use whittle_checkers::text;
 
 use super::files::{Files, several_problems, split};
-use super::{MIB, TestSet, file_io, mebibytes, plain, seconds};
+use super::{MIB, Test, TestSet, file_io, mebibytes, plain, seconds};
 
 const SETTINGS: &str = "Settings.cfg";
 
@@ -82,14 +82,32 @@ pub fn read_unmarked(files: &Files) -> Result<TestSet> {
 }
 
 pub fn read(files: &Files) -> Result<TestSet> {
-    let mut set = read_unmarked(files)?;
-    match exam(files) {
+    let exam = exam(files);
+    let named = exam.as_ref().map(|exam| named_tests(exam, files));
+    let mut set = match named {
+        Ok(tests) if !tests.is_empty() => TestSet::sharing_points(tests),
+        _ => read_unmarked(files)?,
+    };
+    match exam {
         Ok(exam) => apply(exam, &mut set),
         Err(error) => set.notes.push(format!(
             "{SETTINGS} is left aside, with its limits and marks: {error:#}"
         )),
     }
     Ok(set)
+}
+
+/// The folders that hold the input file which the settings name.
+fn named_tests(exam: &Exam, files: &Files) -> Vec<Test> {
+    let test = |path: &str| {
+        let (folder, name) = path.split_once('/')?;
+        let input = files.get(path).filter(|_| name.eq_ignore_ascii_case(&exam.input_file))?;
+        let answer = files.get(&format!("{folder}/{}", exam.output_file));
+        Some(Test::of_files(folder, input.clone(), answer.cloned()))
+    };
+    let mut tests: Vec<_> = files.paths().filter_map(test).collect();
+    tests.sort_by(|a, b| plain::natural(&a.name, &b.name));
+    tests
 }
 
 fn exam(files: &Files) -> Result<Exam> {

@@ -1,0 +1,139 @@
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use clap::ValueHint;
+use whittle_generators::SizeRange;
+
+use super::Outcome;
+use super::console::Console;
+use super::options::{self, ProblemArgs, parse_seed};
+use super::render::{BAD, harmless};
+use crate::html::{self, Page};
+use crate::jury::Jury;
+use crate::package::{self, Assembly, Destination, Format, Package, Plan, Request, Review};
+use crate::units::counted;
+use crate::{files, grade, judge};
+
+/// Write a contest package: tests, statements, checker, validator and solutions
+#[derive(clap::Args)]
+#[command(after_help = "\
+Examples:
+  whittle pack maze --format kattis --out maze.zip
+  whittle pack lights --format themis --io DATMIN.INP,DATMIN.OUT --out datmin
+  whittle pack myproblem/ --format polygon --out mine.zip --kill greedy.cpp --report mine.html")]
+pub struct Args {
+    #[command(flatten)]
+    problem: ProblemArgs,
+    /// Which judge the package is for
+    #[arg(long, help_heading = None)]
+    format: Format,
+    /// A folder, or a zip if it ends in .zip
+    #[arg(long, value_name = "PATH")]
+    out: PathBuf,
+    /// The same seed gives the same package
+    #[arg(long, value_name = "N", value_parser = parse_seed, default_value_t = package::USUAL_SEED)]
+    seed: u64,
+    /// The most tests that the package may hold, samples included
+    #[arg(long, value_name = "K", default_value_t = package::USUAL_COUNT as u16, value_parser = clap::value_parser!(u16).range(1..=1000))]
+    count: u16,
+    /// Keep to these sizes; for a generator, what {size} ranges over
+    #[arg(long, value_name = "RANGE")]
+    size: Option<SizeRange>,
+    /// Make a pass-or-fail package
+    #[arg(long)]
+    no_subtasks: bool,
+    /// Wrong programs; for each that passes, a test that fails it is searched for and added
+    #[arg(long, value_name = "PROGRAM", num_args = 1.., value_hint = ValueHint::FilePath)]
+    kill: Vec<String>,
+    /// How many seeds that search tries
+    #[arg(long, value_name = "K", default_value_t = 2000)]
+    cases: u64,
+    /// Write over files that Whittle did not write
+    #[arg(long)]
+    force: bool,
+    /// Also write a page with every solution's verdicts, the coverage and the tests
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self, console: &Console) -> Result<Outcome> {
+        let jury = self.problem.jury(console)?;
+        let request = self.request()?;
+        let destination = Destination::claim(&self.out, self.force)?;
+        if let Some(report) = self.report.as_ref().filter(|_| !self.force) {
+            refuse_if_foreign(report)?;
+        }
+        let materials = jury.setup.materials()?;
+        let assembly = package::assemble(&jury, &materials, &request)?;
+        destination.write(&assembly.files(&jury, &request)?)?;
+
+        let is_kattis_name = files::stem_of(&self.out).chars().all(|it| matches!(it, 'a'..='z' | '0'..='9'));
+        if self.format.is_kattis() && !is_kattis_name {
+            console.note("Kattis's tools want the package's folder named with a-z and 0-9 only");
+        }
+        for warning in Review::of(&jury, &assembly.test_set())?.warnings {
+            console.note(&format!("warning: {warning}"));
+        }
+        let summary = summary(&assembly.package);
+        let mut lines = vec![harmless(&format!("Wrote {}: {summary}.", self.out.display()))];
+        lines.extend(assembly.surprises.iter().map(|it| format!("{BAD}{}{BAD:#}", harmless(it))));
+        console.print(&lines.join("\n"))?;
+        if let Some(path) = &self.report {
+            files::write(path, page(&jury, &assembly, &request, &summary)?.render()?.as_bytes())?;
+        }
+        Ok(Outcome::passed_if(assembly.surprises.is_empty()))
+    }
+
+    fn request(&self) -> Result<Request> {
+        Ok(Request {
+            plan: Plan {
+                seed: self.seed,
+                count: self.count.into(),
+                size: self.size,
+                subtask: self.problem.subtask.clone(),
+                with_subtasks: !self.no_subtasks,
+                jobs: self.problem.jobs(),
+            },
+            format: self.format,
+            kill: self.kill.iter().map(|name| options::program(name)).collect::<Result<_>>()?,
+            cases: self.cases,
+            options: self.problem.build_options()?,
+        })
+    }
+}
+
+fn refuse_if_foreign(report: &Path) -> Result<()> {
+    ensure!(
+        !report.is_file() || String::from_utf8_lossy(&files::read(report)?).contains(html::MARK),
+        "{} exists, and Whittle did not write it; choose another --report, or add --force to write over it",
+        report.display()
+    );
+    Ok(())
+}
+
+fn summary(package: &Package) -> String {
+    let mut parts = vec![counted(package.tests.len() as u64, "test")];
+    let samples = package.samples().count() as u64;
+    if samples > 0 {
+        parts[0] += &format!(" with {}", counted(samples, "sample"));
+    }
+    let subtasks = package.subtasks().iter().map(|it| format!("{} {}", it.name, it.points));
+    parts.push(match package.is_scored() {
+        true => format!("subtasks {}", Vec::from_iter(subtasks).join(" + ")),
+        false => "pass or fail".into(),
+    });
+    parts.push(counted(package.solutions.len() as u64, "solution"));
+    parts.join("; ")
+}
+
+/// Unlike packing, this runs every solution on every test.
+fn page(jury: &Jury, assembly: &Assembly, request: &Request, summary: &str) -> Result<Page> {
+    let (set, jobs) = (assembly.test_set(), request.plan.jobs);
+    let entries = judge::enter(jury, &assembly.programs, &request.options, jobs)?;
+    let rows = grade::grade(jury, &entries, &set, jobs)?;
+    let origins: Vec<_> = assembly.package.tests.iter().map(|test| test.origin.to_string()).collect();
+    let mut page = Page::of_tests(jury, summary, &set, &rows, &origins)?;
+    page.add_warnings(assembly.surprises.iter().cloned());
+    Ok(page)
+}

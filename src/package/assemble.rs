@@ -1,0 +1,268 @@
+//! Gathers a problem's tests, statements and programs into a [`Package`].
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::design::{self, Design, Plan, USUAL_COUNT};
+use super::formats::{Format, Tree};
+use super::kill::{self, Contender, Outcome};
+use super::manifest::{self, Manifest};
+use super::model::{Package, ShippedSolution};
+use super::programs::{Checker, SourceFile, Validator};
+use super::statement::Statement;
+use crate::judge::{self, Entry, Verdict};
+use crate::jury::Jury;
+use crate::problem::{self, Materials, Named};
+use crate::program::{self, BuildOptions, Source};
+use crate::testset::TestSet;
+use crate::files;
+
+pub struct Request {
+    pub plan: Plan,
+    pub format: Format,
+    /// Wrong programs besides the problem's own.
+    pub kill: Vec<Named>,
+    /// How many seeds to try against the wrong programs that the tests let through.
+    pub cases: u64,
+    pub options: BuildOptions,
+}
+
+pub struct Assembly {
+    pub package: Package,
+    /// Each names a solution that did not fare as it should.
+    pub surprises: Vec<String>,
+    /// Every solution, the shipped ones and the others.
+    pub programs: Vec<Named>,
+}
+
+/// A solution, and what is known of it.
+struct Candidate {
+    named: Named,
+    role: Role,
+    verdict: Option<Verdict>,
+    partial: Option<bool>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Right,
+    Wrong,
+    /// The reference, for want of a listed right solution. It may be a brute force.
+    StandIn,
+    Killed,
+}
+
+/// `materials` hold a built-in's files, so they must outlive [`Assembly::programs`].
+pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result<Assembly> {
+    let setup = &jury.setup;
+    let mut candidates = candidates(jury, materials, request);
+    // A built-in's solutions are known, and building them would take far longer than all the rest.
+    let trusts_listing = setup.folder.as_ref().is_some_and(|folder| folder.is_embedded);
+    let mut tried: Vec<_> = candidates.iter_mut().filter(|it| !trusts_listing || it.role == Role::Killed).collect();
+    let programs: Vec<_> = tried.iter().map(|it| it.named.clone()).collect();
+    let entries = judge::enter(jury, &programs, &request.options, request.plan.jobs)?;
+    let (design, surprises) = try_out(jury, materials, request, &mut tried, entries)?;
+
+    let package = Package {
+        name: short_name(&setup.name),
+        source: materials.source.clone(),
+        author: materials.author.clone(),
+        time_limit: setup.limits.time,
+        memory_limit: setup.limits.memory,
+        io: setup.io.as_ref().map(|io| {
+            let name = |file: &Option<String>| file.clone().unwrap_or("-".into());
+            (name(&io.input), name(&io.output))
+        }),
+        statements: statements(jury, materials)?,
+        checker: checker(jury, &design)?,
+        validators: validators(jury)?,
+        solutions: shipped(jury, &candidates)?,
+        tests: design.tests,
+        scoring: design.scoring,
+    };
+    let programs = candidates.into_iter().map(|it| it.named).collect();
+    Ok(Assembly { package, surprises, programs })
+}
+
+impl Assembly {
+    /// The package's files, with the manifest.
+    pub fn files(&self, jury: &Jury, request: &Request) -> Result<Tree<'_>> {
+        let mut export = request.format.export(&self.package)?;
+        export.notes.iter().for_each(|note| jury.events.note(note));
+        let manifest = Manifest::new(&self.package, request, &export, &jury.setup);
+        export.add(manifest::NAME, manifest.to_json()?);
+        Ok(export.files)
+    }
+
+    pub fn test_set(&self) -> TestSet {
+        design::test_set(&self.package.tests, &self.package.scoring)
+    }
+}
+
+fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Candidate> {
+    // What is listed of a wrong solution holds for the usual tests, not for fewer.
+    let is_full = request.plan.count >= USUAL_COUNT && request.plan.size.is_none() && request.plan.subtask.is_none();
+    let listed = materials.solutions.iter().map(|solution| {
+        let is_right = solution.verdict == Verdict::Accepted;
+        Candidate {
+            named: solution.named.clone(),
+            role: if is_right { Role::Right } else { Role::Wrong },
+            verdict: (is_right || is_full).then_some(solution.verdict),
+            partial: solution.partial,
+        }
+    });
+    let unlisted = |named: &Named, role| Candidate { named: named.clone(), role, verdict: None, partial: None };
+    let mut candidates: Vec<_> = listed.collect();
+    if candidates.iter().all(|it| it.role != Role::Right) {
+        candidates.extend(jury.setup.reference.iter().map(|named| unlisted(named, Role::StandIn)));
+    }
+    candidates.sort_by_key(|it| it.role == Role::Wrong);
+    candidates.extend(request.kill.iter().map(|named| unlisted(named, Role::Killed)));
+    candidates
+}
+
+/// Designs the tests against the candidates, and records how each fares on them.
+fn try_out(
+    jury: &Jury,
+    materials: &Materials,
+    request: &Request,
+    candidates: &mut [&mut Candidate],
+    entries: Vec<Entry>,
+) -> Result<(Design, Vec<String>)> {
+    let (mut ready, mut surprises) = (Vec::new(), Vec::new());
+    for (candidate, Entry { name, solution }) in candidates.iter_mut().zip(entries) {
+        match solution {
+            Ok(Ok(solution)) => ready.push((candidate, solution)),
+            Ok(Err(error)) => {
+                candidate.verdict = None;
+                surprises.push(format!("{name} does not compile:\n{error}"));
+            }
+            Err(error) if candidate.role == Role::Killed => return Err(error),
+            Err(error) => jury.events.note(format!("warning: {name} is shipped untried: {error:#}")),
+        }
+    }
+    let contenders = ready.iter().map(|(candidate, solution)| Contender {
+        file_name: source_path(&candidate.named).map_or("a command".into(), files::name_of),
+        solution,
+        is_right: matches!(candidate.role, Role::Right | Role::StandIn),
+    });
+    let tests = design::choose(jury, materials, &request.plan)?;
+    let (design, outcomes) = kill::strengthen(jury, tests, &Vec::from_iter(contenders), &request.plan, request.cases)?;
+    for ((candidate, _), outcome) in ready.into_iter().zip(outcomes) {
+        surprises.extend(candidate.record(jury, &design, &outcome, request.cases));
+    }
+    Ok((design, surprises))
+}
+
+impl Candidate {
+    /// Returns the surprise, if the outcome is one.
+    fn record(&mut self, jury: &Jury, design: &Design, outcome: &Outcome, cases: u64) -> Option<String> {
+        let name = &self.named.name;
+        let failure = outcome.failures.first().map(|&(test, verdict)| {
+            let origin = &design.tests[test].origin;
+            (verdict, format!("gets {verdict} on test {} ({origin})", test + 1))
+        });
+        self.partial = Some(outcome.earns_points);
+        let (verdict, surprise) = match (self.role, failure) {
+            (Role::Right | Role::StandIn, None) => (Some(Verdict::Accepted), None),
+            (Role::Right, Some((verdict, how))) => (Some(verdict), Some(format!("{name} is listed as AC, but {how}"))),
+            (Role::StandIn, Some((verdict, how))) => {
+                jury.events.note(format!("warning: as a solution, the reference {name} {how}"));
+                (Some(verdict), None)
+            }
+            (_, Some((verdict, _))) => (Some(verdict), None),
+            (_, None) => {
+                let advice = "if it is really wrong, raise --cases or add a hand-made test";
+                (None, Some(format!("{name} survives: no test fails it, and a search of {cases} seeds added none; {advice}")))
+            }
+        };
+        self.verdict = verdict;
+        surprise
+    }
+}
+
+fn shipped(jury: &Jury, candidates: &[Candidate]) -> Result<Vec<ShippedSolution>> {
+    let mut solutions: Vec<ShippedSolution> = Vec::new();
+    for candidate in candidates {
+        let Some(path) = source_path(&candidate.named) else { continue };
+        let mut source = SourceFile::read(path)?;
+        if solutions.iter().any(|other| other.source.text == source.text) {
+            continue;
+        }
+        while solutions.iter().any(|other| other.source.name.eq_ignore_ascii_case(&source.name)) {
+            source.name.insert_str(0, "other_");
+        }
+        solutions.push(ShippedSolution { source, verdict: candidate.verdict, partial: candidate.partial });
+    }
+    solutions.sort_by_key(|solution| solution.verdict != Some(Verdict::Accepted));
+    if solutions.first().is_none_or(|first| first.verdict != Some(Verdict::Accepted)) {
+        jury.events.note(
+            "warning: the package has no accepted solution, which Kattis and Polygon insist on; \
+             give the source of a fast one with --ref, or list it in whittle.toml",
+        );
+    }
+    Ok(solutions)
+}
+
+/// The source that a program is, alone or after its interpreter's name.
+fn source_path(named: &Named) -> Option<&Path> {
+    let path = match &named.source {
+        Source::File(path) => path.as_path(),
+        Source::Command(words) if words.len() == 2 => Path::new(&words[1]),
+        Source::Command(_) => return None,
+    };
+    program::is_source(path).then_some(path)
+}
+
+fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
+    let name = &jury.setup.name;
+    let mut statements = Vec::new();
+    for (language, markdown) in &materials.statements {
+        let is_code = language.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '-');
+        ensure!(is_code && !language.is_empty(), "name a statement by a language code such as en or vi, not {language:?}");
+        statements.push(Statement::parse(language, name, markdown));
+    }
+    statements.sort_by_key(|statement| statement.language != "en");
+    if statements.iter().any(Statement::has_picture) {
+        jury.events.note("the statement's pictures are not carried into the package");
+    }
+    if statements.is_empty() {
+        jury.events.note("the problem has no statement, so a stand-in is shipped; `whittle new DIR` makes a folder with one");
+        let input_format = jury.problem().map(|problem| problem.input_format());
+        statements.push(Statement::of_input_format(name, input_format.as_deref()));
+    }
+    Ok(statements)
+}
+
+fn checker(jury: &Jury, design: &Design) -> Result<Checker> {
+    let named = match &jury.setup.checker {
+        problem::Checker::BuiltIn(comparer) => return Ok(Checker::BuiltIn(*comparer)),
+        problem::Checker::Program(named, _) => named,
+    };
+    let Some(path) = source_path(named) else {
+        bail!("a package needs the checker's source file, and {} is none", named.name);
+    };
+    let test = &design.tests[0];
+    let protocol = jury.checker_protocol(test.input.as_bytes(), &test.answer)?;
+    Ok(Checker::Program(SourceFile::read(path)?, protocol.context("the checker has no protocol")?))
+}
+
+fn validators(jury: &Jury) -> Result<Vec<Validator>> {
+    let standalone = jury.problem().map(|problem| SourceFile::new("validator.cpp", problem.standalone_validator()));
+    let mut validators = Vec::from_iter(standalone.map(Validator::Standalone));
+    if let Some(named) = &jury.setup.validator {
+        match source_path(named) {
+            Some(path) => validators.push(Validator::Own(SourceFile::read(path)?)),
+            None => jury.events.note(format!("the validator {} is no source file, so it is not shipped", named.name)),
+        }
+    }
+    Ok(validators)
+}
+
+/// The one kind of name that every judge takes.
+fn short_name(name: &str) -> String {
+    let letters = name.chars().filter(char::is_ascii_alphanumeric).take(32);
+    let name = String::from_iter(letters).to_lowercase();
+    if name.is_empty() { "problem".into() } else { name }
+}

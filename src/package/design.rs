@@ -1,0 +1,242 @@
+//! The designed test set: samples, hand-made tests, and the seeds worth most.
+
+use std::collections::HashSet;
+
+use anyhow::{Context, Result, bail, ensure};
+use whittle_checkers::compare::Comparer;
+use whittle_checkers::text;
+use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
+
+use super::model::{Origin, PackedTest, ScoredSubtask, Scoring};
+use crate::jury::{Jury, JuryError};
+use crate::problem::{Checker, Materials};
+use crate::testset::{Test, TestSet};
+use crate::{parallel, units};
+
+pub const USUAL_SEED: u64 = 1;
+pub const USUAL_COUNT: usize = 50;
+
+pub struct Plan {
+    pub seed: u64,
+    /// The most tests that the set may hold, samples included.
+    pub count: usize,
+    pub size: Option<SizeRange>,
+    /// Keeps only the tests within this subtask's bounds, and scores none apart.
+    pub subtask: Option<String>,
+    pub with_subtasks: bool,
+    pub jobs: usize,
+}
+
+/// Tests in the order of a package, each in its subtask.
+pub struct Design {
+    pub tests: Vec<PackedTest>,
+    pub scoring: Scoring,
+}
+
+impl Plan {
+    /// What `pack` does unless told otherwise.
+    pub fn usual(subtask: Option<String>, jobs: usize) -> Self {
+        Self { seed: USUAL_SEED, count: USUAL_COUNT, size: None, subtask, with_subtasks: true, jobs }
+    }
+}
+
+/// The tests that `pack` would write, short of those that it adds against wrong solutions.
+pub fn designed_set(jury: &Jury, plan: &Plan) -> Result<TestSet> {
+    let tests = choose(jury, &jury.setup.materials()?, plan)?;
+    let design = arrange(jury, &tests, plan)?;
+    Ok(test_set(&design.tests, &design.scoring))
+}
+
+pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
+    let test = |(test, number): (&PackedTest, usize)| {
+        let mut made = Test::new(number.to_string(), test.input.clone().into(), Some(test.answer.clone()));
+        made.sample = test.sample;
+        made
+    };
+    let subtasks: Vec<_> = tests.iter().map(|test| test.subtask).collect();
+    TestSet::new(tests.iter().zip(1..).map(test).collect(), scoring.groups(&subtasks))
+}
+
+/// Distinct tests with their answers, the most valuable first.
+pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<PackedTest>> {
+    let samples = materials.samples.iter().map(|test| (test, true));
+    let files: Vec<_> = samples.chain(materials.hand_made.iter().map(|test| (test, false))).collect();
+    let mut tests = parallel::map(plan.jobs, &files, |&(test, sample)| of_file(jury, test, sample))?;
+    let is_within = |input: &str| match plan.subtask.as_deref() {
+        None => Ok(true),
+        subtask => jury.objection("the test", input, subtask).map(|objection| objection.is_none()),
+    };
+    let mut within = parallel::map(plan.jobs, &tests, |test| is_within(&test.input))?.into_iter();
+    tests.retain(|_| within.next() == Some(true));
+    let mut seen = HashSet::new();
+    tests.retain(|test| {
+        let is_new = seen.insert(test.input.clone());
+        if !is_new {
+            jury.events.note(format!("{} repeats an earlier test, and is left out", test.origin));
+        }
+        is_new
+    });
+    let Some(room) = plan.count.checked_sub(tests.len()) else {
+        bail!("there are {} samples and hand-made tests; raise --count to hold them", tests.len());
+    };
+
+    let recipes = recipes(jury, plan, room)?;
+    let inputs = parallel::map(plan.jobs, &recipes, |recipe| match jury.generate(recipe) {
+        Err(error) if plan.size.is_some() && error.is::<Refusal>() => Ok(None),
+        Err(error) => Err(error),
+        Ok(input) => Ok(is_within(&input)?.then_some(input)),
+    })?;
+    let seeded = recipes.iter().zip(inputs).filter_map(|(recipe, input)| Some((recipe, input?)));
+    let seeded: Vec<_> = seeded.filter(|(_, input)| seen.insert(input.clone())).collect();
+    tests.extend(parallel::map(plan.jobs, &seeded, |(recipe, input)| {
+        answered(jury, input, Origin::of_recipe(recipe))
+    })?);
+    ensure!(
+        tests.iter().any(|test| !test.sample),
+        "{} has no tests but its samples; it needs a spec, a generator or hand-made tests, and a \
+         --count and --size that leave room for them",
+        jury.setup.name
+    );
+    Ok(tests)
+}
+
+pub fn answered(jury: &Jury, input: &str, origin: Origin) -> Result<PackedTest> {
+    let answer = answer(jury, input).with_context(|| format!("on the test from {origin}"))?;
+    let answer = answer.context("tests need answers; give a right solution with --ref PROGRAM")?;
+    Ok(PackedTest { input: with_newline(input.to_owned()), answer, origin, sample: false, subtask: None })
+}
+
+/// The reference's output, as judges like their files.
+pub fn answer(jury: &Jury, input: &str) -> Result<Option<Vec<u8>>> {
+    let Some(output) = jury.answer(input)? else { return Ok(None) };
+    let answer = finished(jury, &output);
+    if let Some(complaint) = jury.check(input.as_bytes(), &output, Some(&answer))? {
+        bail!(JuryError(format!("the reference's own output is rejected: {}", complaint.message)));
+    }
+    Ok(Some(answer))
+}
+
+fn finished(jury: &Jury, answer: &[u8]) -> Vec<u8> {
+    if matches!(jury.setup.checker, Checker::BuiltIn(Comparer::Exact)) {
+        return answer.to_vec();
+    }
+    let mut answer = text::clean(answer).into_owned();
+    if !answer.ends_with(b"\n") {
+        answer.push(b'\n');
+    }
+    answer
+}
+
+pub fn with_newline(mut input: String) -> String {
+    if !input.ends_with('\n') {
+        input.push('\n');
+    }
+    input
+}
+
+/// An answer that someone wrote is checked, and never replaced.
+fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
+    let label = format!("{} {}", if sample { "sample" } else { "hand-made test" }, test.name);
+    let input = with_newline(jury.read_input(&label, &test.input()?, None)?);
+    let origin = Origin::File { name: test.name.clone() };
+    let Some(written) = test.answer()? else {
+        return Ok(PackedTest { sample, ..answered(jury, &input, origin)? });
+    };
+    let written = finished(jury, &written);
+    let reference = answer(jury, &input).with_context(|| format!("on {label}"))?;
+    let reference = reference.as_ref().unwrap_or(&written);
+    if let Some(complaint) = jury.check(input.as_bytes(), &written, Some(reference))? {
+        bail!(JuryError(format!(
+            "the answer of {label} does not agree with the reference, so one of them is wrong: {}",
+            complaint.message
+        )));
+    }
+    Ok(PackedTest { input, answer: written, origin, sample, subtask: None })
+}
+
+fn recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe>> {
+    if !jury.setup.generators.is_empty() {
+        return generator_recipes(jury, plan, room);
+    }
+    let mut recipes = jury.problem().map_or(Vec::new(), |problem| problem.design_tests(plan.seed, room));
+    if let Some(SizeRange { min, max }) = plan.size {
+        for recipe in &mut recipes {
+            let own = recipe.size.unwrap_or(SizeRange { min, max });
+            recipe.size = Some(SizeRange { min: own.min.clamp(min, max), max: own.max.clamp(min, max) });
+        }
+    }
+    Ok(recipes)
+}
+
+/// Generators take turns. Each subtask gets a few tests of its own, and with `--size`
+/// every third round is at one of its ends.
+fn generator_recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe>> {
+    const SEED_LIMIT: u64 = 100_000_000;
+    const ROUNDS_PER_SUBTASK: usize = 3;
+    let first_seed = Stream::new("generators/design", plan.seed).below(SEED_LIMIT);
+    jury.examine_generators(&Recipe::default().with_seed(first_seed))?;
+    let subtasks = &jury.setup.subtasks;
+    let recipe = |index: usize| -> Result<Recipe> {
+        let mut recipe = Recipe::default().with_seed(first_seed + index as u64);
+        if index < ROUNDS_PER_SUBTASK * subtasks.len() {
+            recipe.subtask = Some(subtasks[index % subtasks.len()].name.clone());
+        }
+        if let Some(size) = plan.size
+            && jury.size_argument(&recipe)?.is_some()
+        {
+            let round = index / jury.setup.generators.len();
+            recipe.size = Some(match round {
+                _ if recipe.subtask.is_some() => size,
+                _ if round % 3 == 0 => SizeRange::exactly(size.max),
+                _ if round % 12 == 1 => SizeRange::exactly(size.min),
+                _ => size,
+            });
+        }
+        Ok(recipe)
+    };
+    (0..room).map(recipe).collect()
+}
+
+/// When the subtasks nest, each test goes to the tightest that it is valid for, and counts in
+/// all the looser ones. Otherwise it stays in the subtask that it was made for.
+pub fn arrange(jury: &Jury, tests: &[PackedTest], plan: &Plan) -> Result<Design> {
+    let subtasks = &jury.setup.subtasks;
+    if !plan.with_subtasks || plan.subtask.is_some() || subtasks.is_empty() {
+        return Ok(Design { tests: tests.to_vec(), scoring: Scoring::default() });
+    }
+    let (samples, secret): (Vec<_>, Vec<_>) = tests.iter().cloned().partition(|test| test.sample);
+    let fits = parallel::map(plan.jobs, &secret, |test| -> Result<Vec<bool>> {
+        let fits = |name| Ok(jury.objection("the test", &test.input, Some(name))?.is_none());
+        subtasks.iter().map(|subtask| fits(&subtask.name)).collect()
+    })?;
+    let tightest: Vec<_> = fits.iter().map(|fits| fits.iter().position(|&fits| fits)).collect();
+    let nested = fits.iter().all(|fits| fits.is_sorted())
+        && (0..subtasks.len()).all(|subtask| tightest.contains(&Some(subtask)));
+    if subtasks.len() > 1 && fits.iter().flatten().all(|&fits| fits) {
+        jury.events.note("warning: every test is valid for every subtask, so none is harder than another");
+    }
+
+    let mut tests = samples;
+    for ((test, fits), tightest) in secret.into_iter().zip(fits).zip(tightest) {
+        let made_for = test.origin.recipe()?.and_then(|recipe| recipe.subtask);
+        let made_for = subtasks.iter().position(|subtask| Some(&subtask.name) == made_for.as_ref());
+        let loosest = fits.iter().rposition(|&fits| fits);
+        match if nested { tightest } else { made_for.or(loosest) } {
+            None if matches!(test.origin, Origin::Seed { .. }) => {}
+            None => bail!("the test from {} is valid for no subtask; add one that holds it", test.origin),
+            subtask => tests.push(PackedTest { subtask, ..test }),
+        }
+    }
+    tests.sort_by_key(|test| test.subtask);
+    let mut scoring = Scoring { subtasks: Vec::new(), nested };
+    for (index, subtask) in subtasks.iter().cloned().enumerate() {
+        ensure!(
+            tests.iter().any(|test| test.subtask == Some(index)),
+            "subtask {} has no test among these {}; raise --count, or give --no-subtasks",
+            subtask.name,
+            units::counted(tests.len() as u64, "test"),
+        );
+        scoring.subtasks.push(ScoredSubtask { name: subtask.name, points: subtask.points, bounds: subtask.bounds });
+    }
+    Ok(Design { tests, scoring })
+}

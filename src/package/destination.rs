@@ -1,0 +1,117 @@
+//! Puts a package in its place whole or not at all, and spares what is not Whittle's.
+
+use std::collections::BTreeSet;
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail, ensure};
+
+use super::archive;
+use super::formats::Tree;
+use super::manifest::{self, Manifest};
+use crate::problem::CONFIG_NAME;
+use crate::runner::RunError;
+use crate::testset::Files;
+use crate::{files, platform};
+
+pub struct Destination {
+    path: PathBuf,
+    force: bool,
+}
+
+impl Destination {
+    /// Refuses at once a place that [`Destination::write`] would refuse.
+    pub fn claim(path: &Path, force: bool) -> Result<Self> {
+        let path = path.to_owned();
+        let destination = Self { path, force };
+        destination.check()?;
+        Ok(destination)
+    }
+
+    fn is_zip(&self) -> bool {
+        let extension = self.path.extension().unwrap_or_default();
+        extension.eq_ignore_ascii_case("zip")
+    }
+
+    pub fn write(&self, tree: &Tree<'_>) -> Result<()> {
+        self.check()?;
+        if self.is_zip() {
+            return files::write(&self.path, &archive::zip(tree)?);
+        }
+        self.write_folder(tree).with_context(|| format!("cannot write {}", self.path.display()))
+    }
+
+    fn check(&self) -> Result<()> {
+        let (path, name) = (&self.path, self.path.display());
+        if path.symlink_metadata().is_err() {
+            return Ok(());
+        }
+        match (self.is_zip(), path.is_dir()) {
+            (true, true) => bail!("{name} is a folder; choose another name for the zip"),
+            (false, false) => bail!("{name} is a file; for a zip, end the name in .zip"),
+            _ => ensure!(
+                !path.join(CONFIG_NAME).exists(),
+                "{name} is a problem folder; write the package to a folder of its own"
+            ),
+        }
+        let is_empty = path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        if self.force || is_empty {
+            return Ok(());
+        }
+        let foreign = match Files::open(path).and_then(|files| Ok((Manifest::read(&files)?, files))) {
+            Ok((manifest, files)) => match manifest.first_foreign_file(&files)? {
+                Some(file) => format!("{file} in {name} is not as Whittle wrote it"),
+                None => return Ok(()),
+            },
+            Err(_) => format!("{name} exists, and Whittle did not write it"),
+        };
+        bail!("{foreign}; choose another --out, or add --force to write over it")
+    }
+
+    /// Everything is written aside first, and then only renamed.
+    fn write_folder(&self, tree: &Tree<'_>) -> Result<()> {
+        let path = std::path::absolute(&self.path)?;
+        let exists = path.exists();
+        let near = path.parent().filter(|_| !exists).unwrap_or(&path);
+        fs::create_dir_all(near)?;
+        let aside = tempfile::Builder::new().prefix(".whittle-").tempdir_in(near)?;
+        let (new, old) = (aside.path().join("new"), aside.path().join("old"));
+        for (name, entry) in tree {
+            if platform::interrupted() {
+                return Err(RunError::Interrupted.into());
+            }
+            let file = new.join(name);
+            fs::create_dir_all(file.parent().unwrap_or(&new))?;
+            fs::write(&file, &entry.bytes)?;
+            if entry.executable {
+                fs::set_permissions(&file, fs::Permissions::from_mode(0o755))?;
+            }
+        }
+        if !exists {
+            return Ok(fs::rename(&new, &path)?);
+        }
+        // The folder itself stays, with whatever belongs to neither package.
+        let earlier = Files::open(&path).and_then(|files| Manifest::read(&files));
+        let earlier = earlier.iter().flat_map(Manifest::paths);
+        let incoming = top_names(tree.keys().map(String::as_str));
+        let outgoing = top_names(earlier.chain(incoming.iter().copied()));
+        fs::create_dir(&old)?;
+        for name in outgoing {
+            if path.join(name).symlink_metadata().is_ok() {
+                fs::rename(path.join(name), old.join(name))?;
+            }
+        }
+        for name in incoming.into_iter().rev() {
+            fs::rename(new.join(name), path.join(name))?;
+        }
+        Ok(())
+    }
+}
+
+/// The manifest is first: it leaves first and arrives last, so that it never stands in half a package.
+fn top_names<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
+    let names: BTreeSet<_> = paths.filter_map(|path| path.split('/').next()).collect();
+    let others = names.into_iter().filter(|name| !["", ".", "..", manifest::NAME].contains(name));
+    [manifest::NAME].into_iter().chain(others).collect()
+}

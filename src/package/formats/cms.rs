@@ -1,0 +1,76 @@
+//! CMS's `italy_yaml`.
+
+use anyhow::Result;
+use serde_json::{Value, json};
+use whittle_checkers::compare::Comparer;
+
+use super::{Entry, Export, Package, quoted};
+use crate::package::programs::{Caller, Language};
+
+pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
+    export.add_tests(|index| (format!("input/input{index}.txt"), format!("output/output{index}.txt")));
+    let (input_file, output_file) = package.io_files();
+    let yaml = format!(
+        "name: {}\ntitle: {}\nprimary_language: {}\ntime_limit: {:?}\nmemory_limit: {}\n\
+         infile: {}\noutfile: {}\nn_input: {}\npublic_testcases: all\ntoken_mode: disabled\n\
+         score_mode: max_subtask\nscore_type: GroupMin\nscore_type_parameters: {}\n",
+        quoted(&package.name),
+        quoted(package.title()),
+        quoted(&package.statements[0].language),
+        package.seconds(),
+        package.mebibytes(),
+        quoted(input_file),
+        quoted(output_file),
+        package.tests.len(),
+        subtasks(package),
+    );
+    export.add("task.yaml", yaml);
+    export.add_solutions("sol");
+    // CMS's own way of comparing is `lines`.
+    if package.checker.comparer() != Some(Comparer::Lines) {
+        add_checker(package, export)?;
+    }
+    export.add_pdf("statement/statement.pdf", &package.statements)
+}
+
+/// Patterns over the tests' names, since counts cannot put a test in two subtasks.
+fn subtasks(package: &Package) -> Value {
+    let subtask_of: Vec<_> = package.tests.iter().map(|test| test.subtask).collect();
+    let groups = package.scoring.groups(&subtask_of);
+    let mut subtasks: Vec<_> = groups.into_iter().map(|it| (it.points as u32, it.tests)).collect();
+    let samples = package.samples().count();
+    if package.is_scored() && samples > 0 {
+        subtasks.insert(0, (0, (0..samples).collect()));
+    }
+    let entry = |(points, tests): (u32, Vec<usize>)| {
+        if !package.scoring.nested {
+            return json!([points, tests.len()]);
+        }
+        let names: Vec<_> = tests.iter().map(|test| format!("{test:03}")).collect();
+        json!([points, format!("({})$", names.join("|"))])
+    };
+    subtasks.into_iter().map(entry).collect()
+}
+
+fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<()> {
+    export.add_own_checker();
+    let source = package.checker.for_caller(Caller::Cms)?;
+    let program = if source.language() == Language::Python {
+        export.note("check/checker is a script, so CMS's workers need python3 in /usr/bin");
+        Ok(source.text.into_bytes())
+    } else {
+        export.add("check/checker.cpp", source.text.as_str());
+        source.compile_statically()
+    };
+    match program {
+        Ok(bytes) => {
+            let entry = Entry { executable: true, ..Entry::new(bytes) };
+            export.files.insert("check/checker".into(), entry);
+        }
+        Err(error) => export.note(format!(
+            "warning: check/checker is not built, and without it CMS compares in its own way. On \
+             the CMS machine, run `g++ -O2 -static -o check/checker check/checker.cpp` ({error:#})"
+        )),
+    }
+    Ok(())
+}

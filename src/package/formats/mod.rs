@@ -1,0 +1,175 @@
+//! From a [`Package`] to the files of one format.
+
+mod cms;
+mod dmoj;
+mod kattis;
+mod kattis_2025;
+mod kattis_legacy;
+mod plain;
+mod polygon;
+mod themis;
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde::{Deserialize, Serialize};
+
+use super::Package;
+use super::programs::{self, Checker};
+use super::statement::{Statement, pdf};
+use crate::judge::Verdict;
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Format {
+    /// 1.in, 1.out, 2.in, ...
+    Plain,
+    /// Kattis's legacy format, which problemtools reads
+    Kattis,
+    /// Kattis's 2025-09 format, which BAPCtools reads
+    #[value(name = "kattis-2025")]
+    #[serde(rename = "kattis-2025")]
+    Kattis2025,
+    /// A pass-or-fail problem to upload to DOMjudge
+    Domjudge,
+    /// As Polygon exports it; VNOJ and p2d import this
+    Polygon,
+    /// For DMOJ and VNOJ
+    #[value(alias = "vnoj")]
+    Dmoj,
+    /// NAME/Test01/NAME.INP, ..., with Settings.cfg
+    Themis,
+    /// CMS's italy_yaml
+    Cms,
+}
+
+/// A package's files, by path.
+pub type Tree<'a> = BTreeMap<String, Entry<'a>>;
+
+pub struct Entry<'a> {
+    pub bytes: Cow<'a, [u8]>,
+    pub executable: bool,
+}
+
+pub struct Export<'a> {
+    package: &'a Package,
+    pub files: Tree<'a>,
+    /// Where each test's input and answer went. A path may lead through a zip.
+    pub test_paths: Vec<(String, String)>,
+    /// As `--checker` takes it, if the package holds the user's checker as it was written.
+    pub own_checker: Option<String>,
+    /// What the format cannot express, and what is left to do by hand.
+    pub notes: Vec<String>,
+}
+
+impl Format {
+    pub fn export(self, package: &Package) -> Result<Export<'_>> {
+        let mut export = Export {
+            package,
+            files: Tree::new(),
+            test_paths: Vec::new(),
+            own_checker: None,
+            notes: Vec::new(),
+        };
+        let write = match self {
+            Self::Plain => plain::write,
+            Self::Kattis => kattis_legacy::write,
+            Self::Kattis2025 => kattis_2025::write,
+            Self::Domjudge => kattis_legacy::write_for_domjudge,
+            Self::Polygon => polygon::write,
+            Self::Dmoj => dmoj::write,
+            Self::Themis => themis::write,
+            Self::Cms => cms::write,
+        };
+        write(package, &mut export)?;
+        Ok(export)
+    }
+
+    pub fn is_kattis(self) -> bool {
+        matches!(self, Self::Kattis | Self::Kattis2025 | Self::Domjudge)
+    }
+}
+
+impl<'a> Entry<'a> {
+    pub fn new(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+        Self {
+            bytes: bytes.into(),
+            executable: false,
+        }
+    }
+}
+
+impl<'a> Export<'a> {
+    pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
+        self.files.insert(path.into(), Entry::new(bytes.into()));
+    }
+
+    fn note(&mut self, text: impl Into<String>) {
+        self.notes.push(text.into());
+    }
+
+    /// `paths` gives the places of the input and the answer of the test with an index.
+    fn add_tests(&mut self, paths: impl Fn(usize) -> (String, String)) {
+        for (index, test) in self.package.tests.iter().enumerate() {
+            let (input, answer) = paths(index);
+            self.files.insert(input.clone(), Entry::new(test.input.as_bytes()));
+            self.files.insert(answer.clone(), Entry::new(&test.answer[..]));
+            self.test_paths.push((input, answer));
+        }
+    }
+
+    /// A test's number from 1, padded so that names sort in order.
+    fn padded(package: &Package, index: usize) -> String {
+        let width = package.tests.len().to_string().len().max(2);
+        format!("{:0width$}", index + 1)
+    }
+
+    fn add_markdown_statements(&mut self) {
+        for statement in &self.package.statements {
+            let path = format!("statement/statement.{}.md", statement.language);
+            self.add(path, statement.page(self.package));
+        }
+    }
+
+    fn add_pdf(&mut self, path: &str, statements: &[Statement]) -> Result<()> {
+        let pages: Vec<_> = statements.iter().map(|it| it.page(self.package)).collect();
+        let document = pdf::of_markdown(&pages)?;
+        if !document.missing.is_empty() {
+            let letters = String::from_iter(document.missing.into_iter().take(10));
+            self.note(format!("the fonts of {path} lack {letters:?}; replace it with your own PDF"));
+        }
+        self.add(path, document.bytes);
+        Ok(())
+    }
+
+    /// For a format that has no place of its own for them.
+    fn add_solutions(&mut self, folder: &str) {
+        for solution in &self.package.solutions {
+            let is_right = solution.verdict == Some(Verdict::Accepted);
+            let kind = if is_right { "right" } else { "wrong" };
+            let path = format!("{folder}/{kind}/{}", solution.source.name);
+            self.add(path, solution.source.text.as_str());
+        }
+    }
+
+    /// Lets `whittle test` check outputs where the judge's form of the checker is of no use to it.
+    fn add_own_checker(&mut self) {
+        if let Checker::Program(source, protocol) = &self.package.checker {
+            let path = format!("checker/{}", source.name);
+            self.own_checker = Some(format!("{}:{path}", programs::protocol_name(*protocol)));
+            self.add(path, source.text.as_str());
+        }
+    }
+}
+
+/// A JSON string is also a YAML one.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string()
+}
+
+/// For an XML attribute.
+fn attribute(text: &str) -> String {
+    let text = text.replace(char::is_control, " ");
+    format!("\"{}\"", quick_xml::escape::escape(text))
+}

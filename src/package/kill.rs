@@ -1,0 +1,168 @@
+//! Tries solutions on a designed set, and adds a test against each wrong one that it lets through.
+
+use std::ops::{ControlFlow, Range};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use anyhow::Result;
+use whittle_generators::Recipe;
+
+use super::design::{self, Design, Plan};
+use super::model::{Origin, PackedTest};
+use crate::finding::Finding;
+use crate::judge::{Solution, Verdict};
+use crate::jury::{Attempt, Jury};
+use crate::stress::{self, Shard};
+use crate::{parallel, shrink};
+
+const SHRINK_TIME: Duration = Duration::from_secs(30);
+
+pub struct Contender<'a> {
+    /// Without its folder, since it goes into the manifest.
+    pub file_name: String,
+    pub solution: &'a Solution,
+    pub is_right: bool,
+}
+
+/// How a solution fares on a design.
+#[derive(Default)]
+pub struct Outcome {
+    /// The first test that it fails in each subtask that was tried, by index.
+    pub failures: Vec<(usize, Verdict)>,
+    pub earns_points: bool,
+}
+
+/// The design that fails the most wrong contenders, and how each contender fares on it.
+/// `tests` come most valuable first; `cases` bounds the search.
+pub fn strengthen(
+    jury: &Jury,
+    mut tests: Vec<PackedTest>,
+    contenders: &[Contender<'_>],
+    plan: &Plan,
+    cases: u64,
+) -> Result<(Design, Vec<Outcome>)> {
+    let try_all = |tests: &[PackedTest]| -> Result<(Design, Vec<Outcome>)> {
+        let design = design::arrange(jury, tests, plan)?;
+        let outcomes = contenders.iter().map(|it| outcome(jury, &design, it, plan.jobs));
+        let outcomes = outcomes.collect::<Result<_>>()?;
+        Ok((design, outcomes))
+    };
+    let (design, outcomes) = try_all(&tests)?;
+    let survivors = contenders.iter().zip(&outcomes);
+    let survivors = survivors.filter(|(it, outcome)| !it.is_right && outcome.failures.is_empty());
+    let survivors: Vec<_> = survivors.map(|(contender, _)| contender).collect();
+    let killers = search(jury, &survivors, &tests, plan, cases)?;
+    if killers.is_empty() {
+        return Ok((design, outcomes));
+    }
+
+    let failing = outcomes.iter().flat_map(|outcome| &outcome.failures).map(|&(test, _)| test);
+    let openers = stages(&design).into_iter().map(|stage| stage.start);
+    let mut needed: Vec<_> = failing.chain(openers).map(|test| design.tests[test].origin.clone()).collect();
+    for killer in killers {
+        let is_spare = |test: &PackedTest| matches!(test.origin, Origin::Seed { .. }) && !needed.contains(&test.origin);
+        if tests.len() >= plan.count {
+            let Some(spare) = tests.iter().rposition(is_spare) else {
+                jury.events.note("no test can make way for one more; raise --count");
+                break;
+            };
+            tests.remove(spare);
+        }
+        jury.events.note(format!("added a test: {}", killer.origin));
+        needed.push(killer.origin.clone());
+        tests.push(killer);
+    }
+    try_all(&tests)
+}
+
+/// The runs of tests that stand or fall together.
+fn stages(design: &Design) -> Vec<Range<usize>> {
+    let mut start = 0;
+    let runs = design.tests.chunk_by(|a, b| a.subtask == b.subtask);
+    runs.map(|run| std::mem::replace(&mut start, start + run.len())..start).collect()
+}
+
+fn outcome(jury: &Jury, design: &Design, contender: &Contender<'_>, jobs: usize) -> Result<Outcome> {
+    let try_test = |index: u64, cancel: &AtomicBool| {
+        let PackedTest { input, answer, .. } = &design.tests[index as usize];
+        let attempt = Attempt { cancel: Some(cancel), ..Attempt::default() };
+        let judgement = contender.solution.judge_surely(jury, input.as_bytes(), Some(answer), attempt)?;
+        Ok(match judgement.verdict {
+            Verdict::Accepted => ControlFlow::Continue(()),
+            verdict => ControlFlow::Break(verdict),
+        })
+    };
+    let mut outcome = Outcome::default();
+    for stage in stages(design) {
+        let is_scored = design.tests[stage.start].subtask.is_some();
+        // Failing a sample costs no points where there are subtasks.
+        if !is_scored && !design.scoring.subtasks.is_empty() && !contender.is_right {
+            continue;
+        }
+        match parallel::in_order(jobs, stage.start as u64..stage.end as u64, try_test, drop)? {
+            Some((test, verdict)) => outcome.failures.push((test as usize, verdict)),
+            None => outcome.earns_points |= is_scored,
+        }
+        if design.scoring.nested && !outcome.failures.is_empty() {
+            break;
+        }
+    }
+    Ok(outcome)
+}
+
+/// New tests, each of which fails one of the survivors.
+fn search(
+    jury: &Jury,
+    survivors: &[&Contender<'_>],
+    tests: &[PackedTest],
+    plan: &Plan,
+    cases: u64,
+) -> Result<Vec<PackedTest>> {
+    if survivors.is_empty() || (jury.problem().is_none() && jury.setup.generators.is_empty()) {
+        return Ok(Vec::new());
+    }
+    let loosest = jury.setup.subtasks.last().map(|subtask| subtask.name.clone());
+    let stress_plan = stress::Plan {
+        recipe: Recipe { seed: plan.seed, size: plan.size, subtask: plan.subtask.clone().or(loosest), strategy: None },
+        exhaustive: None,
+        saved: Vec::new(),
+        cases: Some(cases),
+        time: None,
+        shard: Shard::WHOLE,
+        jobs: plan.jobs,
+    };
+    let solutions: Vec<_> = survivors.iter().map(|survivor| survivor.solution).collect();
+    let search = stress::search(jury, &solutions, &stress_plan);
+    search.error.map_or(Ok(()), Err)?;
+    let mut killers: Vec<PackedTest> = Vec::new();
+    for (survivor, finding) in survivors.iter().zip(search.findings) {
+        let Some(finding) = finding else { continue };
+        let mut candidates = candidates(jury, survivor, finding, plan.jobs)?.into_iter();
+        let is_sample = |input: &str| tests.iter().any(|test| test.sample && test.input == input);
+        if let Some((input, origin)) = candidates.find(|(input, _)| !is_sample(input))
+            && !tests.iter().chain(&killers).any(|test| test.input == input)
+        {
+            killers.push(design::answered(jury, &input, origin)?);
+        }
+    }
+    Ok(killers)
+}
+
+/// The inputs that a finding offers, the better first. A small one is better, as it counts in
+/// more subtasks; but one that only just breaks a limit would not on a faster judge.
+fn candidates(jury: &Jury, survivor: &Contender<'_>, mut finding: Finding, jobs: usize) -> Result<Vec<(String, Origin)>> {
+    let recipe = finding.recipe().cloned().unwrap_or_default();
+    let mut candidates = vec![(finding.original.clone(), Origin::of_recipe(&recipe))];
+    let is_clear_cut = matches!(finding.trial.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError);
+    if is_clear_cut && jury.problem().is_some() {
+        let options = shrink::Options { time: Some(SHRINK_TIME), subtask: recipe.subtask, jobs };
+        shrink::shrink(jury, survivor.solution, &mut finding, &options)?;
+        // Where the clock stopped the shrinking, another run would get another input.
+        let is_complete = finding.shrinking.is_some_and(|shrinking| shrinking.complete);
+        if is_complete && !finding.flaky && finding.trial.input != finding.original {
+            let origin = Origin::Shrunk { seed: recipe.seed, solution: survivor.file_name.clone() };
+            candidates.insert(0, (finding.trial.input, origin));
+        }
+    }
+    Ok(candidates)
+}

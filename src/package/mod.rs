@@ -1,0 +1,23 @@
+//! Contest packages. [`design`] chooses the tests, [`kill`] strengthens them, [`assemble`]
+//! gathers one [`Package`], [`formats`] turns that into files, and [`Destination`] stores them.
+
+mod archive;
+mod assemble;
+mod design;
+mod destination;
+mod formats;
+mod kill;
+pub mod manifest;
+mod model;
+mod programs;
+mod review;
+mod statement;
+mod verify;
+
+pub use assemble::{Assembly, Request, assemble};
+pub use design::{Plan, USUAL_COUNT, USUAL_SEED, designed_set};
+pub use destination::Destination;
+pub use formats::Format;
+pub use model::Package;
+pub use review::Review;
+pub use verify::Verification;

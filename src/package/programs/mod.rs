@@ -1,0 +1,244 @@
+//! The programs that a package ships: each one self-contained file, in the judge's protocol.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::json;
+use whittle_checkers::compare::Comparer;
+use whittle_checkers::text;
+
+use crate::files;
+use crate::problem::Protocol;
+
+#[derive(Debug, Clone)]
+pub struct SourceFile {
+    /// Safe on every judge.
+    pub name: String,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Language {
+    Cpp,
+    Python,
+    Other,
+}
+
+/// Who calls a checker or a validator.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Caller<'a> {
+    Kattis,
+    Dmoj,
+    /// testlib's protocol, or Kattis's once the package is converted.
+    Polygon,
+    Cms,
+    /// With the names of a test's input and output files.
+    Themis(&'a str, &'a str),
+}
+
+pub enum Checker {
+    BuiltIn(Comparer),
+    Program(SourceFile, Protocol),
+}
+
+pub enum Validator {
+    /// One of Whittle's, which exits 42 or 43.
+    Standalone(SourceFile),
+    /// The user's, in either protocol.
+    Own(SourceFile),
+}
+
+impl SourceFile {
+    pub fn new(name: &str, text: String) -> Self {
+        let is_safe = |letter: char| letter.is_ascii_alphanumeric() || "_.-".contains(letter);
+        let mut name = name.replace(|letter| !is_safe(letter), "_");
+        if !name.starts_with(|letter: char| letter.is_ascii_alphanumeric()) {
+            name.insert(0, 'x');
+        }
+        Self { name, text }
+    }
+
+    /// Judges take one file, so the local headers of C and C++ are written into it.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut source = Self::new(&files::name_of(path), String::new());
+        if source.language() == Language::Cpp || source.extension() == "c" {
+            inline_headers(path, &mut Vec::new(), &mut source.text)?;
+        } else {
+            source.text = read_source(path)?;
+        }
+        Ok(source)
+    }
+
+    pub fn extension(&self) -> String {
+        let parts = self.name.rsplit_once('.');
+        parts.map_or(String::new(), |(_, extension)| extension.to_lowercase())
+    }
+
+    pub fn language(&self) -> Language {
+        match self.extension().as_str() {
+            "cpp" | "cc" | "cxx" => Language::Cpp,
+            "py" => Language::Python,
+            _ => Language::Other,
+        }
+    }
+
+    /// Built for this machine's processor and linked statically, as CMS wants its checker.
+    pub fn compile_statically(&self) -> Result<Vec<u8>> {
+        ensure!(cfg!(target_os = "linux"), "this machine does not run Linux");
+        let folder = tempfile::tempdir()?;
+        fs::write(folder.path().join("checker.cpp"), &self.text)?;
+        let compiled = Command::new("g++")
+            .args("-std=gnu++17 -O1 -static -s -o checker checker.cpp".split(' '))
+            .current_dir(&folder)
+            .env("TMPDIR", folder.path())
+            // Keeps `__DATE__` from making two packages differ.
+            .env("SOURCE_DATE_EPOCH", "0")
+            .output()
+            .context("cannot run g++")?;
+        let complaint = crate::excerpt::tail(&compiled.stderr, 5);
+        ensure!(compiled.status.success(), "g++ says: {complaint}");
+        files::read(&folder.path().join("checker"))
+    }
+
+    /// Behind an adapter. `protocol` is the checker's own; a validator has none.
+    fn adapted(&self, protocol: Option<Protocol>, caller: Caller<'_>) -> Result<Self> {
+        let role = protocol.map_or("validator", |_| "checker");
+        let program = protocol.map_or("testlib", protocol_name);
+        let (judge, input, output) = match caller {
+            Caller::Kattis => ("kattis", "", ""),
+            Caller::Dmoj | Caller::Polygon => ("testlib", "", ""),
+            Caller::Cms => ("cms", "", ""),
+            Caller::Themis(input, output) => ("themis", input, output),
+        };
+        let takes_python = !matches!(caller, Caller::Polygon | Caller::Themis(..));
+        match self.language() {
+            Language::Cpp => {
+                let settings = [
+                    ("WHITTLE_VALIDATOR", protocol.is_none().to_string()),
+                    ("WHITTLE_PROGRAM", program.to_uppercase()),
+                    ("WHITTLE_JUDGE", judge.to_uppercase()),
+                    ("WHITTLE_INPUT_FILE", json!(input).to_string()),
+                    ("WHITTLE_OUTPUT_FILE", json!(output).to_string()),
+                ];
+                let text = defines(&settings) + include_str!("adapter.cpp") + &self.text;
+                Ok(Self::new(&format!("{role}.cpp"), text))
+            }
+            Language::Python if takes_python => {
+                let settings = json!({
+                    "validator": protocol.is_none(),
+                    "program": program,
+                    "judge": judge,
+                    "source": self.text,
+                });
+                // A JSON string is also a Python one.
+                let literal = json!(settings.to_string()).to_string();
+                let text = include_str!("adapter.py").replacen(r#""{}""#, &literal, 1);
+                Ok(Self::new(&format!("{role}.py"), text))
+            }
+            _ => bail!(
+                "this format cannot call the {role} {}; write it in C++{}",
+                self.name,
+                if takes_python { " or Python" } else { "" }
+            ),
+        }
+    }
+}
+
+impl Checker {
+    /// A program that gives Whittle's verdicts when `caller` runs it.
+    pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
+        let (source, protocol) = match self {
+            Self::BuiltIn(comparer) => (comparing(*comparer), Protocol::Testlib),
+            Self::Program(source, protocol) => (source.clone(), *protocol),
+        };
+        match (self, protocol, caller) {
+            (Self::BuiltIn(_), _, Caller::Dmoj) | (_, Protocol::Kattis, Caller::Kattis) => Ok(source),
+            _ => source.adapted(Some(protocol), caller),
+        }
+    }
+
+    pub fn comparer(&self) -> Option<Comparer> {
+        match self {
+            Self::BuiltIn(comparer) => Some(*comparer),
+            Self::Program(..) => None,
+        }
+    }
+}
+
+impl Validator {
+    /// For a judge that insists on a validator when the problem has none.
+    pub fn of_layout() -> Self {
+        Self::Standalone(SourceFile::new("layout.cpp", include_str!("layout.cpp").into()))
+    }
+
+    pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
+        match self {
+            Self::Standalone(source) if caller == Caller::Kattis => Ok(source.clone()),
+            Self::Standalone(source) | Self::Own(source) => source.adapted(None, caller),
+        }
+    }
+}
+
+/// As the prefix of `--checker` spells it.
+pub fn protocol_name(protocol: Protocol) -> &'static str {
+    match protocol {
+        Protocol::Testlib => "testlib",
+        Protocol::Kattis => "kattis",
+    }
+}
+
+fn comparing(comparer: Comparer) -> SourceFile {
+    let name = comparer.to_string();
+    let (rule, tolerance) = name.split_once(':').unwrap_or((&name, "0"));
+    let settings = [("RULE", json!(rule).to_string()), ("TOLERANCE", tolerance.into())];
+    SourceFile::new("checker.cpp", defines(&settings) + include_str!("compare.cpp"))
+}
+
+fn defines(settings: &[(&str, String)]) -> String {
+    let line = |(name, value): &(&str, String)| format!("#define {name} {value}\n");
+    settings.iter().map(line).collect()
+}
+
+/// Comments in old encodings are common, and harmless.
+fn read_source(path: &Path) -> Result<String> {
+    let mut source = String::from_utf8_lossy(&text::clean(&files::read(path)?)).into_owned();
+    if !source.ends_with('\n') {
+        source.push('\n');
+    }
+    Ok(source)
+}
+
+/// `open` holds the files that are being included, so that a cycle ends.
+fn inline_headers(path: &Path, open: &mut Vec<PathBuf>, text: &mut String) -> Result<()> {
+    const LONGEST: usize = 4 << 20;
+    let source = read_source(path)?;
+    let real_path = path.canonicalize()?;
+    if open.contains(&real_path) {
+        return Ok(());
+    }
+    ensure!(text.len() < LONGEST, "{} makes a source of over 4 MiB", path.display());
+    open.push(real_path);
+    let mut ending = "";
+    for line in source.split_inclusive('\n') {
+        let directive = line.trim().strip_prefix('#').unwrap_or("").trim_start();
+        let included = directive.strip_prefix("include").map(str::trim_start);
+        let name = included.and_then(|rest| rest.strip_prefix('"')?.split('"').next());
+        match name.map(|name| path.with_file_name(name)) {
+            Some(header) if header.is_file() => inline_headers(&header, open, text)?,
+            _ if directive.split_whitespace().take(2).eq(["pragma", "once"]) => {
+                let guard = format!("ONCE_{}", &files::hash(source.as_bytes())[..12]);
+                *text += &format!("#ifndef {guard}\n#define {guard}\n");
+                ending = "#endif\n";
+            }
+            _ => *text += line,
+        }
+    }
+    *text += ending;
+    open.pop();
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests;

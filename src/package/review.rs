@@ -1,0 +1,69 @@
+//! What a test set covers, and the signs that it is weak.
+
+use std::collections::{HashMap, HashSet};
+
+use anyhow::Result;
+use whittle_generators::Coverage;
+
+use crate::files;
+use crate::jury::Jury;
+use crate::testset::TestSet;
+
+#[derive(Default)]
+pub struct Review {
+    pub coverage: Vec<Coverage>,
+    pub warnings: Vec<String>,
+}
+
+impl Review {
+    pub fn of(jury: &Jury, set: &TestSet) -> Result<Self> {
+        let mut review = Self::default();
+        let (mut inputs, mut answers, mut first_with) = (Vec::new(), Vec::new(), HashMap::new());
+        for test in &set.tests {
+            let input = test.input()?;
+            let first = first_with.entry(files::hash(&input)).or_insert(test);
+            if !std::ptr::eq(*first, test) {
+                review.warnings.push(format!("tests {} and {} are the same", first.name, test.name));
+            }
+            answers.push(test.answer()?.map(|answer| files::hash(answer.trim_ascii())));
+            if jury.problem().is_some() {
+                inputs.extend(jury.setup.tidy(&test.name, &input).ok());
+            }
+        }
+
+        let is_constant = |tests: &[usize]| {
+            let distinct: HashSet<_> = tests.iter().map(|&test| &answers[test]).collect();
+            tests.len() > 1 && distinct.len() == 1 && answers[tests[0]].is_some()
+        };
+        if is_constant(&Vec::from_iter(0..set.tests.len())) {
+            review.warnings.push("all answers are equal, so printing that passes every test".into());
+        } else {
+            let constant = set.groups.iter().filter(|group| is_constant(&group.tests));
+            let warnings = constant.map(|group| format!("all answers in subtask {} are equal", group.name));
+            review.warnings.extend(warnings);
+        }
+
+        if let Some(problem) = jury.problem() {
+            review.coverage = problem.coverage(&Vec::from_iter(inputs.iter().map(String::as_str)));
+            review.warnings.extend(review.topics().filter_map(never_reached).collect::<Vec<_>>());
+        }
+        Ok(review)
+    }
+
+    pub fn topics(&self) -> impl Iterator<Item = &[Coverage]> {
+        self.coverage.chunk_by(|a, b| a.topic == b.topic)
+    }
+}
+
+fn never_reached(topic: &[Coverage]) -> Option<String> {
+    const NAMED: usize = 5;
+    let missed = topic.iter().filter(|goal| goal.hits == 0);
+    let labels: Vec<_> = missed.map(|goal| goal.label.as_str()).collect();
+    let more = match labels.len() {
+        0 => return None,
+        1..=NAMED => String::new(),
+        count => format!("; and {} more", count - NAMED),
+    };
+    let named = labels[..labels.len().min(NAMED)].join("; ");
+    Some(format!("no test reaches, of {}: {named}{more}", topic[0].topic.to_lowercase()))
+}
