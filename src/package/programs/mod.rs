@@ -241,4 +241,18 @@ fn inline_headers(path: &Path, open: &mut Vec<PathBuf>, text: &mut String) -> Re
 }
 
 #[cfg(test)]
-mod tests;
+mod tests {
+    use super::*;
+
+    #[test]
+    fn local_headers_are_written_in_and_a_cycle_ends() {
+        let folder = tempfile::tempdir().unwrap();
+        let write = |name: &str, text: &str| files::write(&folder.path().join(name), text.as_bytes()).unwrap();
+        write("lời giải.cpp", "# include \"lib/a.h\" // why\r\n#include \"stdio.h\"\r\nmain");
+        write("lib/a.h", "#include \"b.h\"\na");
+        write("lib/b.h", "#include \"a.h\"\nb");
+        let source = SourceFile::read(&folder.path().join("lời giải.cpp")).unwrap();
+        assert_eq!(source.name, "l_i_gi_i.cpp");
+        assert_eq!(source.text, "b\na\n#include \"stdio.h\"\nmain\n");
+    }
+}
