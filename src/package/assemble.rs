@@ -9,7 +9,7 @@ use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Outcome};
 use super::manifest::{self, Manifest};
 use super::model::{Package, ShippedSolution};
-use super::programs::{Checker, SourceFile, Validator};
+use super::programs::{Checker, Language, SourceFile, Validator};
 use super::statement::Statement;
 use crate::judge::{self, Entry, Verdict};
 use crate::jury::Jury;
@@ -58,8 +58,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
     let setup = &jury.setup;
     let mut candidates = candidates(jury, materials, request);
     // A built-in's solutions are known, and building them would take far longer than all the rest.
-    let trusts_listing = setup.folder.as_ref().is_some_and(|folder| folder.is_embedded);
-    let mut tried: Vec<_> = candidates.iter_mut().filter(|it| !trusts_listing || it.role == Role::Killed).collect();
+    let mut tried: Vec<_> = candidates.iter_mut().filter(|it| !is_built_in(jury) || it.role == Role::Killed).collect();
     let programs: Vec<_> = tried.iter().map(|it| it.named.clone()).collect();
     let entries = judge::enter(jury, &programs, &request.options, request.plan.jobs)?;
     let (design, surprises) = try_out(jury, materials, request, &mut tried, entries)?;
@@ -98,6 +97,10 @@ impl Assembly {
     pub fn test_set(&self) -> TestSet {
         design::test_set(&self.package.tests, &self.package.scoring)
     }
+}
+
+fn is_built_in(jury: &Jury) -> bool {
+    jury.setup.folder.as_ref().is_some_and(|folder| folder.is_embedded)
 }
 
 fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Candidate> {
@@ -187,7 +190,9 @@ fn shipped(jury: &Jury, candidates: &[Candidate]) -> Result<Vec<ShippedSolution>
     for candidate in candidates {
         let Some(path) = source_path(&candidate.named) else { continue };
         let mut source = SourceFile::read(path)?;
-        if solutions.iter().any(|other| other.source.text == source.text) {
+        // A judge's verifier builds all that it finds, and may have no other compiler.
+        let is_spare = is_built_in(jury) && source.language() != Language::Cpp;
+        if is_spare || solutions.iter().any(|other| other.source.text == source.text) {
             continue;
         }
         while solutions.iter().any(|other| other.source.name.eq_ignore_ascii_case(&source.name)) {
