@@ -32,7 +32,7 @@ pub fn read_from(name: &str, source: impl Read) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn refuse_if_too_large(name: &str, length: u64) -> Result<()> {
+pub fn refuse_if_too_large(name: &str, length: u64) -> Result<()> {
     ensure!(
         length <= LARGEST_FILE,
         "{name} is over the limit of {} MiB a file",

@@ -1,5 +1,6 @@
 //! A failure, from the moment it is found until it is reported.
 
+use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -19,6 +20,18 @@ pub enum Origin {
     Saved(PathBuf),
     /// The user's own file, by name.
     File(String),
+}
+
+/// Completes "Wrong answer on ...".
+impl fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Seed(recipe) => write!(formatter, "seed {}", recipe.seed),
+            Self::Exhaustive(number) => write!(formatter, "input {number} of the exhaustive run"),
+            Self::Saved(_) => formatter.write_str("a failure saved earlier"),
+            Self::File(name) => formatter.write_str(name),
+        }
+    }
 }
 
 /// An input, and what a solution made of it.

@@ -8,6 +8,7 @@ mod json;
 mod list;
 mod new;
 mod options;
+mod pack;
 mod render;
 mod replay;
 mod session;
@@ -15,6 +16,7 @@ mod solve;
 mod stress;
 mod test;
 mod validate;
+mod verify;
 
 use std::process::ExitCode;
 
@@ -55,6 +57,8 @@ enum Command {
     Replay(replay::ReplayArgs),
     Shrink(replay::ShrinkArgs),
     Test(test::Args),
+    Pack(pack::Args),
+    Verify(verify::Args),
     List(list::Args),
     Gen(generate::Args),
     Solve(solve::Args),
@@ -141,6 +145,8 @@ impl Command {
             Self::Replay(args) => args.run(console),
             Self::Shrink(args) => args.run(console),
             Self::Test(args) => args.run(console),
+            Self::Pack(args) => args.run(console),
+            Self::Verify(args) => args.run(console),
             Self::List(args) => args.run(console),
             Self::Gen(args) => args.run(console),
             Self::Solve(args) => args.run(console),

@@ -68,7 +68,9 @@ impl Args {
         let assembly = package::assemble(&jury, &materials, &request)?;
         destination.write(&assembly.files(&jury, &request)?)?;
 
-        let is_kattis_name = files::stem_of(&self.out).chars().all(|it| matches!(it, 'a'..='z' | '0'..='9'));
+        let is_kattis_name = files::stem_of(&self.out)
+            .chars()
+            .all(|it| matches!(it, 'a'..='z' | '0'..='9'));
         if self.format.is_kattis() && !is_kattis_name {
             console.note("Kattis's tools want the package's folder named with a-z and 0-9 only");
         }
@@ -76,11 +78,19 @@ impl Args {
             console.note(&format!("warning: {warning}"));
         }
         let summary = summary(&assembly.package);
-        let mut lines = vec![harmless(&format!("Wrote {}: {summary}.", self.out.display()))];
-        lines.extend(assembly.surprises.iter().map(|it| format!("{BAD}{}{BAD:#}", harmless(it))));
+        let mut lines = vec![harmless(&format!(
+            "Wrote {}: {summary}.",
+            self.out.display()
+        ))];
+        lines.extend(
+            assembly
+                .surprises
+                .iter()
+                .map(|it| format!("{BAD}{}{BAD:#}", harmless(it))),
+        );
         console.print(&lines.join("\n"))?;
         if let Some(path) = &self.report {
-            files::write(path, page(&jury, &assembly, &request, &summary)?.render()?.as_bytes())?;
+            page(&jury, &assembly, &request, &summary)?.write(path)?;
         }
         Ok(Outcome::passed_if(assembly.surprises.is_empty()))
     }
@@ -96,7 +106,11 @@ impl Args {
                 jobs: self.problem.jobs(),
             },
             format: self.format,
-            kill: self.kill.iter().map(|name| options::program(name)).collect::<Result<_>>()?,
+            kill: self
+                .kill
+                .iter()
+                .map(|name| options::program(name))
+                .collect::<Result<_>>()?,
             cases: self.cases,
             options: self.problem.build_options()?,
         })
@@ -118,7 +132,10 @@ fn summary(package: &Package) -> String {
     if samples > 0 {
         parts[0] += &format!(" with {}", counted(samples, "sample"));
     }
-    let subtasks = package.subtasks().iter().map(|it| format!("{} {}", it.name, it.points));
+    let subtasks = package
+        .subtasks()
+        .iter()
+        .map(|it| format!("{} {}", it.name, it.points));
     parts.push(match package.is_scored() {
         true => format!("subtasks {}", Vec::from_iter(subtasks).join(" + ")),
         false => "pass or fail".into(),
@@ -132,7 +149,12 @@ fn page(jury: &Jury, assembly: &Assembly, request: &Request, summary: &str) -> R
     let (set, jobs) = (assembly.test_set(), request.plan.jobs);
     let entries = judge::enter(jury, &assembly.programs, &request.options, jobs)?;
     let rows = grade::grade(jury, &entries, &set, jobs)?;
-    let origins: Vec<_> = assembly.package.tests.iter().map(|test| test.origin.to_string()).collect();
+    let origins: Vec<_> = assembly
+        .package
+        .tests
+        .iter()
+        .map(|test| test.origin.to_string())
+        .collect();
     let mut page = Page::of_tests(jury, summary, &set, &rows, &origins)?;
     page.add_warnings(assembly.surprises.iter().cloned());
     Ok(page)

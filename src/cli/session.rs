@@ -11,11 +11,14 @@ use super::options::{self, FailureArgs, ProblemArgs, flag_words};
 use super::{Outcome, json, render};
 use crate::built::CompileError;
 use crate::finding::Finding;
-use crate::judge::{self, Solution, Verdict};
+use crate::grade;
+use crate::html::Page;
+use crate::judge::{self, Entry, Solution, Verdict};
 use crate::jury::Jury;
 use crate::saved::{self, SavedFailures};
 use crate::shrink;
 use crate::stress::Search;
+use crate::testset::{Test, TestSet};
 
 pub struct Session<'a> {
     pub jury: Jury,
@@ -162,6 +165,32 @@ impl<'a> Session<'a> {
             .iter()
             .all(|report| matches!(report.fate, Fate::Passed));
         search.error.map_or(Ok(Outcome::passed_if(all_passed)), Err)
+    }
+
+    /// For `--report`: the failures, and how every program fares on each of them.
+    pub fn page(self, reports: &[Report], coverage: &Coverage) -> Result<Page> {
+        let mut page = Page::new(&self.jury, &format!("Searched {}", coverage.statement));
+        let mut found = Vec::new();
+        for Report { name, fate } in reports {
+            if let Fate::Failed { finding, replay } = fate {
+                let (trial, place) = (&finding.trial, finding.origin.to_string());
+                page.add_failure(&self.jury, name, &place, trial, replay.as_deref());
+                found.push(Test::new(
+                    place,
+                    trial.input.clone().into(),
+                    trial.answer.clone(),
+                ));
+            }
+        }
+        let entry = |(name, solution)| Entry {
+            name,
+            solution: Ok(solution),
+        };
+        let entries: Vec<_> = self.programs.into_iter().map(entry).collect();
+        let set = TestSet::sharing_points(found);
+        let rows = grade::grade(&self.jury, &entries, &set, self.problem.jobs())?;
+        page.add_found(&self.jury, &set, &rows);
+        Ok(page)
     }
 
     /// A disk that is full must not cost the user the report.

@@ -1,3 +1,4 @@
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -47,6 +48,9 @@ pub struct Args {
     /// Report a failure as it was found
     #[arg(long)]
     no_shrink: bool,
+    /// Also write a page with each failure and its picture
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     #[command(flatten)]
     failures: FailureArgs,
 }
@@ -67,7 +71,11 @@ impl Args {
         let mut search = stress::search(&session.jury, &session.solutions(), &plan);
         let reports = session.settle(&mut search);
         let coverage = coverage(&session.jury, &plan, &search.tally);
-        session.report(&reports, search, &coverage)
+        let outcome = session.report(&reports, search, &coverage)?;
+        if let Some(path) = &self.report {
+            session.page(&reports, &coverage)?.write(path)?;
+        }
+        Ok(outcome)
     }
 
     /// Refuses an impossible request here, before anything is built.

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueHint;
 use whittle_generators::builtin_names;
 
@@ -10,8 +10,10 @@ use super::options::{self, ProblemArgs};
 use super::{Outcome, json, render};
 use crate::files;
 use crate::grade::{self, Row, class};
+use crate::html::Page;
 use crate::judge::{self, Verdict};
 use crate::jury::Jury;
+use crate::package::{self, Plan};
 use crate::problem::{CONFIG_NAME, Checker, Materials, Named, Setup};
 use crate::program::Sandbox;
 use crate::testset::TestSet;
@@ -39,6 +41,9 @@ pub struct Args {
     /// Also write the results as a spreadsheet; - is standard output
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
+    /// Also write a page with the verdicts, the coverage and the tests
+    #[arg(long, value_name = "FILE.html")]
+    report: Option<PathBuf>,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
@@ -76,7 +81,10 @@ impl Args {
         )?;
         let set = match given {
             Some(set) => set,
-            None => bail!("give the tests with --tests"),
+            None => package::designed_set(
+                &jury,
+                &Plan::usual(self.problem.subtask.clone(), self.problem.jobs()),
+            )?,
         };
         let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;
 
@@ -100,6 +108,9 @@ impl Args {
         }
         if let Some(path) = self.csv.as_ref().filter(|_| !is_csv_printed) {
             files::write(path, &render::csv(&set, &rows)?)?;
+        }
+        if let Some(path) = &self.report {
+            Page::of_grades(&jury, &set, &rows)?.write(path)?;
         }
         let is_as_expected = |(row, verdict): (&Row, &Verdict)| row.meets(*verdict);
         error.map_or(
@@ -146,7 +157,8 @@ impl Args {
                 !own.solutions.is_empty(),
                 "name the programs to judge, or a folder of them"
             );
-            return Ok(own.solutions.iter().cloned().unzip());
+            let listed = own.solutions.iter();
+            return Ok(listed.map(|it| (it.named.clone(), it.verdict)).unzip());
         }
         let mut programs = Vec::new();
         for argument in &self.programs {

@@ -36,7 +36,10 @@ impl Args {
             console.note(&format!("{path} is not in the manifest"));
         }
         let jury = match self.problem.problem.as_str() {
-            "" => verification.manifest.setup()?.map(|setup| self.problem.jury_for(setup, console)),
+            "" => verification
+                .manifest
+                .setup()?
+                .map(|setup| self.problem.jury_for(setup, console)),
             _ => Some(self.problem.jury(console)),
         };
         let tests = counted(verification.manifest.tests.len() as u64, "test");
@@ -44,15 +47,23 @@ impl Args {
         match jury.transpose()? {
             Some(jury) => {
                 let seeded = verification.regenerate(&jury, self.problem.jobs())?;
-                let what = if jury.has_reference() { "inputs and answers" } else { "inputs" };
+                let what = if jury.has_reference() {
+                    "inputs and answers"
+                } else {
+                    "inputs"
+                };
                 checked += &format!("; the {what} of {seeded} were made again from their seeds");
             }
-            None => console.note("its tests came from your own programs; give the PROBLEM to make them again"),
+            None => console
+                .note("its tests came from your own programs; give the PROBLEM to make them again"),
         }
         let faults = &verification.faults;
         console.print(&match faults.is_empty() {
             true => format!("{GOOD}Verified{GOOD:#}: {checked}."),
-            false => format!("{BAD}Not as packed{BAD:#}:\n{}", indented(&harmless(&faults.join("\n")))),
+            false => format!(
+                "{BAD}Not as packed{BAD:#}:\n{}",
+                indented(&harmless(&faults.join("\n")))
+            ),
         })?;
         Ok(Outcome::passed_if(faults.is_empty()))
     }

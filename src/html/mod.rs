@@ -1,11 +1,12 @@
 //! The page that `--report` writes. It needs no other file and runs no script.
 
+use std::path::Path;
+
 use anyhow::Result;
 use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use crate::excerpt;
 use crate::finding::Trial;
 use crate::grade::Row;
 use crate::judge::Verdict;
@@ -13,6 +14,7 @@ use crate::jury::Jury;
 use crate::package::Review;
 use crate::testset::TestSet;
 use crate::units::{self, MIB, counted};
+use crate::{excerpt, files};
 
 /// How a page is known for Whittle's own.
 pub const MARK: &str = r#"<meta name="generator" content="Whittle">"#;
@@ -82,7 +84,7 @@ struct Failure {
 }
 
 impl Page {
-    pub fn new(jury: &Jury, subtitle: impl Into<String>) -> Self {
+    pub fn new(jury: &Jury, subtitle: &str) -> Self {
         let limits = jury.setup.limits;
         Self {
             title: jury.setup.name.clone(),
@@ -96,28 +98,43 @@ impl Page {
     }
 
     /// A contest's tests, with what they cover and how programs fared. `origins` may be empty.
-    pub fn of_tests(jury: &Jury, subtitle: &str, set: &TestSet, rows: &[Row], origins: &[String]) -> Result<Self> {
+    pub fn of_tests(
+        jury: &Jury,
+        subtitle: &str,
+        set: &TestSet,
+        rows: &[Row],
+        origins: &[String],
+    ) -> Result<Self> {
         let mut page = Self::new(jury, subtitle);
         let review = Review::of(jury, set)?;
         let topic = |goals: &[whittle_generators::Coverage]| Topic {
             name: goals[0].topic,
             reached: goals.iter().filter(|goal| goal.hits > 0).count(),
-            goals: goals.iter().map(|goal| (goal.label.clone(), goal.hits)).collect(),
+            goals: goals
+                .iter()
+                .map(|goal| (goal.label.clone(), goal.hits))
+                .collect(),
         };
         page.topics = review.topics().map(topic).collect();
         page.warnings = review.warnings;
         page.scored = true;
         page.bands = bands(set);
-        page.figures.insert(0, (set.tests.len().to_string(), "tests"));
+        page.figures
+            .insert(0, (set.tests.len().to_string(), "tests"));
         page.figures.insert(1, (points(set.max_score()), "points"));
         for (index, test) in set.tests.iter().enumerate() {
             let input = test.input()?;
-            let valid = jury.problem().and_then(|_| jury.setup.tidy(&test.name, &input).ok());
+            let valid = jury
+                .problem()
+                .and_then(|_| jury.setup.tidy(&test.name, &input).ok());
             let drawn = valid.as_deref().filter(|_| index < MOST_PICTURES);
             page.cases.push(Case {
                 name: test.name.clone(),
                 sample: test.sample,
-                size: valid.as_ref().map_or_else(|| counted(input.len() as u64, "byte"), |it| jury.measure(it).label),
+                size: valid.as_ref().map_or_else(
+                    || counted(input.len() as u64, "byte"),
+                    |it| jury.measure(it).label,
+                ),
                 origin: origins.get(index).cloned().unwrap_or_default(),
                 picture: drawn.and_then(|input| jury.problem()?.picture(input)),
                 input: beginning(&input, 30),
@@ -128,25 +145,66 @@ impl Page {
         Ok(page)
     }
 
+    /// Like [`Page::of_tests`], with each program's first failure.
+    pub fn of_grades(jury: &Jury, set: &TestSet, rows: &[Row]) -> Result<Self> {
+        let subtitle = format!("{} judged", counted(rows.len() as u64, "program"));
+        let mut page = Self::of_tests(jury, &subtitle, set, rows, &[])?;
+        for row in rows {
+            if let Some((test, trial)) = &row.first_failure {
+                let place = format!("test {}", set.tests[*test].name);
+                page.add_failure(jury, &row.name, &place, trial, None);
+            }
+            let error = row
+                .compile_error
+                .iter()
+                .map(|it| excerpt::tail(it.to_string().as_bytes(), 5));
+            page.add_warnings(error.map(|error| format!("{} does not compile: {error}", row.name)));
+        }
+        Ok(page)
+    }
+
     /// The matrix alone, over the inputs that a search found.
     pub fn add_found(&mut self, jury: &Jury, set: &TestSet, rows: &[Row]) {
-        let case = |name: &String| Case { name: name.clone(), ..Case::default() };
-        self.cases.extend(set.tests.iter().map(|test| case(&test.name)));
+        let case = |name: &String| Case {
+            name: name.clone(),
+            ..Case::default()
+        };
+        self.cases
+            .extend(set.tests.iter().map(|test| case(&test.name)));
         self.add_rows(jury, set, rows);
     }
 
     /// `place` completes "on ...".
-    pub fn add_failure(&mut self, jury: &Jury, solution: &str, place: &str, trial: &Trial, replay: Option<&str>) {
+    pub fn add_failure(
+        &mut self,
+        jury: &Jury,
+        solution: &str,
+        place: &str,
+        trial: &Trial,
+        replay: Option<&str>,
+    ) {
         const LINES: usize = 60;
-        let Trial { input, answer, judgement } = trial;
+        let Trial {
+            input,
+            answer,
+            judgement,
+        } = trial;
         let output = &judgement.run.output;
         let problem = jury.problem();
         let explanation = problem
             .filter(|_| judgement.verdict == Verdict::WrongAnswer)
             .and_then(|problem| problem.explain_failure(input, &String::from_utf8_lossy(output)));
-        let remarks = [Some(&judgement.message), explanation.as_ref(), judgement.hint.as_ref()];
+        let remarks = [
+            Some(&judgement.message),
+            explanation.as_ref(),
+            judgement.hint.as_ref(),
+        ];
         let mut texts = vec![("Input", beginning(input.as_bytes(), LINES))];
-        texts.extend(answer.as_ref().map(|answer| ("Expected", beginning(answer, LINES))));
+        texts.extend(
+            answer
+                .as_ref()
+                .map(|answer| ("Expected", beginning(answer, LINES))),
+        );
         texts.push(("Got", beginning(output, LINES)));
         let stderr = excerpt::tail(&judgement.run.stderr_tail, 20);
         texts.extend((!stderr.is_empty()).then_some(("Stderr", stderr)));
@@ -154,7 +212,11 @@ impl Page {
             solution: solution.to_owned(),
             verdict: judgement.verdict,
             place: format!("on {place}"),
-            remarks: remarks.into_iter().flatten().flat_map(|text| text.lines().map(Into::into)).collect(),
+            remarks: remarks
+                .into_iter()
+                .flatten()
+                .flat_map(|text| text.lines().map(Into::into))
+                .collect(),
             picture: problem.and_then(|problem| problem.picture(input)),
             texts,
             replay: replay.map(Into::into),
@@ -165,11 +227,14 @@ impl Page {
         self.warnings.extend(warnings);
     }
 
-    pub fn render(&self) -> Result<String> {
+    pub fn write(&self, path: &Path) -> Result<()> {
         let mut environment = Environment::new();
         environment.add_template("report.css", include_str!("report.css"))?;
         environment.add_template("report.html", include_str!("report.html"))?;
-        Ok(environment.get_template("report.html")?.render(Serde(self))?)
+        let html = environment
+            .get_template("report.html")?
+            .render(Serde(self))?;
+        files::write(path, html.as_bytes())
     }
 
     fn add_rows(&mut self, jury: &Jury, set: &TestSet, rows: &[Row]) {
@@ -177,15 +242,21 @@ impl Page {
         for row in rows {
             let cells = row.cells.iter().zip(&set.tests).map(|(cell, test)| {
                 let usage = format!("{} ms, {}", cell.cpu.as_millis(), memory(cell.memory_kib));
-                (cell.verdict, format!("{}: {}, {usage}", test.name, cell.verdict.in_words()))
+                (
+                    cell.verdict,
+                    format!("{}: {}, {usage}", test.name, cell.verdict.in_words()),
+                )
             });
             let slowest = row.peaks().map(|(cpu, _)| cpu).unwrap_or_default();
             self.rows.push(MatrixRow {
                 name: row.name.clone(),
-                verdict: row.verdict().map_or("not judged".into(), |verdict| verdict.to_string()),
+                verdict: row
+                    .verdict()
+                    .map_or("not judged".into(), |verdict| verdict.to_string()),
                 score: points(row.score),
                 time: format!("{} ms", slowest.as_millis()),
-                percent: (100 * slowest.as_micros() / jury.setup.limits.time.as_micros().max(1)).min(100),
+                percent: (100 * slowest.as_micros() / jury.setup.limits.time.as_micros().max(1))
+                    .min(100),
                 memory: row.peaks().map(|(_, kib)| memory(kib)).unwrap_or_default(),
                 cells: cells.collect(),
             });
@@ -200,10 +271,15 @@ fn bands(set: &TestSet) -> Vec<(String, usize)> {
     }
     let heading = |test| {
         let group = set.groups.iter().find(|group| group.tests.contains(&test));
-        group.map_or(String::new(), |group| format!("{} ({})", group.name, points(group.points)))
+        group.map_or(String::new(), |group| {
+            format!("{} ({})", group.name, points(group.points))
+        })
     };
     let headings: Vec<_> = (0..set.tests.len()).map(heading).collect();
-    headings.chunk_by(PartialEq::eq).map(|run| (run[0].clone(), run.len())).collect()
+    headings
+        .chunk_by(PartialEq::eq)
+        .map(|run| (run[0].clone(), run.len()))
+        .collect()
 }
 
 fn points(score: f64) -> String {
@@ -213,8 +289,15 @@ fn points(score: f64) -> String {
 /// The first lines of a text, each cut to length, with nothing left invisible.
 fn beginning(text: &[u8], count: usize) -> String {
     const WIDTH: usize = 160;
-    let mut lines = text.strip_suffix(b"\n").unwrap_or(text).split(|&byte| byte == b'\n');
-    let mut shown: Vec<_> = lines.by_ref().take(count).map(|line| excerpt::around(line, 0, WIDTH).text).collect();
+    let mut lines = text
+        .strip_suffix(b"\n")
+        .unwrap_or(text)
+        .split(|&byte| byte == b'\n');
+    let mut shown: Vec<_> = lines
+        .by_ref()
+        .take(count)
+        .map(|line| excerpt::around(line, 0, WIDTH).text)
+        .collect();
     match lines.count() {
         0 => {}
         more => shown.push(format!("... {}", counted(more as u64, "more line"))),

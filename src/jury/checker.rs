@@ -109,6 +109,13 @@ fn call(
                 ..Job::default()
             },
         ),
+        Protocol::Cms => (
+            ["input", "answer", "output"],
+            Job {
+                files: &files,
+                ..Job::default()
+            },
+        ),
         Protocol::Kattis => (
             ["input", "answer", "./"],
             Job {
@@ -135,6 +142,10 @@ fn accepts(protocol: Protocol, run: &Run) -> Option<bool> {
         (Protocol::Kattis, Ending::Exited(43)) => Some(false),
         (Protocol::Testlib, Ending::Exited(2 | 4 | 7 | 8)) => Some(false),
         (Protocol::Testlib, _) => said_no_plainly(run).then_some(false),
-        (Protocol::Kattis, _) => None,
+        (Protocol::Cms, Ending::Exited(0)) => {
+            let score = String::from_utf8_lossy(&run.output).trim().parse::<f64>();
+            score.ok().map(|score| score >= 1.0)
+        }
+        (Protocol::Kattis | Protocol::Cms, _) => None,
     }
 }

@@ -11,12 +11,12 @@ use super::manifest::{self, Manifest};
 use super::model::{Package, ShippedSolution};
 use super::programs::{Checker, Language, SourceFile, Validator};
 use super::statement::Statement;
+use crate::files;
 use crate::judge::{self, Entry, Verdict};
 use crate::jury::Jury;
 use crate::problem::{self, Materials, Named};
 use crate::program::{self, BuildOptions, Source};
 use crate::testset::TestSet;
-use crate::files;
 
 pub struct Request {
     pub plan: Plan,
@@ -58,7 +58,10 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
     let setup = &jury.setup;
     let mut candidates = candidates(jury, materials, request);
     // A built-in's solutions are known, and building them would take far longer than all the rest.
-    let mut tried: Vec<_> = candidates.iter_mut().filter(|it| !is_built_in(jury) || it.role == Role::Killed).collect();
+    let mut tried: Vec<_> = candidates
+        .iter_mut()
+        .filter(|it| !is_built_in(jury) || it.role == Role::Killed)
+        .collect();
     let programs: Vec<_> = tried.iter().map(|it| it.named.clone()).collect();
     let entries = judge::enter(jury, &programs, &request.options, request.plan.jobs)?;
     let (design, surprises) = try_out(jury, materials, request, &mut tried, entries)?;
@@ -81,7 +84,11 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         scoring: design.scoring,
     };
     let programs = candidates.into_iter().map(|it| it.named).collect();
-    Ok(Assembly { package, surprises, programs })
+    Ok(Assembly {
+        package,
+        surprises,
+        programs,
+    })
 }
 
 impl Assembly {
@@ -100,12 +107,17 @@ impl Assembly {
 }
 
 fn is_built_in(jury: &Jury) -> bool {
-    jury.setup.folder.as_ref().is_some_and(|folder| folder.is_embedded)
+    jury.setup
+        .folder
+        .as_ref()
+        .is_some_and(|folder| folder.is_embedded)
 }
 
 fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Candidate> {
     // What is listed of a wrong solution holds for the usual tests, not for fewer.
-    let is_full = request.plan.count >= USUAL_COUNT && request.plan.size.is_none() && request.plan.subtask.is_none();
+    let is_full = request.plan.count >= USUAL_COUNT
+        && request.plan.size.is_none()
+        && request.plan.subtask.is_none();
     let listed = materials.solutions.iter().map(|solution| {
         let is_right = solution.verdict == Verdict::Accepted;
         Candidate {
@@ -115,13 +127,28 @@ fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Cand
             partial: solution.partial,
         }
     });
-    let unlisted = |named: &Named, role| Candidate { named: named.clone(), role, verdict: None, partial: None };
+    let unlisted = |named: &Named, role| Candidate {
+        named: named.clone(),
+        role,
+        verdict: None,
+        partial: None,
+    };
     let mut candidates: Vec<_> = listed.collect();
     if candidates.iter().all(|it| it.role != Role::Right) {
-        candidates.extend(jury.setup.reference.iter().map(|named| unlisted(named, Role::StandIn)));
+        candidates.extend(
+            jury.setup
+                .reference
+                .iter()
+                .map(|named| unlisted(named, Role::StandIn)),
+        );
     }
     candidates.sort_by_key(|it| it.role == Role::Wrong);
-    candidates.extend(request.kill.iter().map(|named| unlisted(named, Role::Killed)));
+    candidates.extend(
+        request
+            .kill
+            .iter()
+            .map(|named| unlisted(named, Role::Killed)),
+    );
     candidates
 }
 
@@ -142,7 +169,9 @@ fn try_out(
                 surprises.push(format!("{name} does not compile:\n{error}"));
             }
             Err(error) if candidate.role == Role::Killed => return Err(error),
-            Err(error) => jury.events.note(format!("warning: {name} is shipped untried: {error:#}")),
+            Err(error) => jury
+                .events
+                .note(format!("warning: {name} is shipped untried: {error:#}")),
         }
     }
     let contenders = ready.iter().map(|(candidate, solution)| Contender {
@@ -151,7 +180,13 @@ fn try_out(
         is_right: matches!(candidate.role, Role::Right | Role::StandIn),
     });
     let tests = design::choose(jury, materials, &request.plan)?;
-    let (design, outcomes) = kill::strengthen(jury, tests, &Vec::from_iter(contenders), &request.plan, request.cases)?;
+    let (design, outcomes) = kill::strengthen(
+        jury,
+        tests,
+        &Vec::from_iter(contenders),
+        &request.plan,
+        request.cases,
+    )?;
     for ((candidate, _), outcome) in ready.into_iter().zip(outcomes) {
         surprises.extend(candidate.record(jury, &design, &outcome, request.cases));
     }
@@ -160,24 +195,43 @@ fn try_out(
 
 impl Candidate {
     /// Returns the surprise, if the outcome is one.
-    fn record(&mut self, jury: &Jury, design: &Design, outcome: &Outcome, cases: u64) -> Option<String> {
+    fn record(
+        &mut self,
+        jury: &Jury,
+        design: &Design,
+        outcome: &Outcome,
+        cases: u64,
+    ) -> Option<String> {
         let name = &self.named.name;
         let failure = outcome.failures.first().map(|&(test, verdict)| {
             let origin = &design.tests[test].origin;
-            (verdict, format!("gets {verdict} on test {} ({origin})", test + 1))
+            (
+                verdict,
+                format!("gets {verdict} on test {} ({origin})", test + 1),
+            )
         });
         self.partial = Some(outcome.earns_points);
         let (verdict, surprise) = match (self.role, failure) {
             (Role::Right | Role::StandIn, None) => (Some(Verdict::Accepted), None),
-            (Role::Right, Some((verdict, how))) => (Some(verdict), Some(format!("{name} is listed as AC, but {how}"))),
+            (Role::Right, Some((verdict, how))) => (
+                Some(verdict),
+                Some(format!("{name} is listed as AC, but {how}")),
+            ),
             (Role::StandIn, Some((verdict, how))) => {
-                jury.events.note(format!("warning: as a solution, the reference {name} {how}"));
+                jury.events.note(format!(
+                    "warning: as a solution, the reference {name} {how}"
+                ));
                 (Some(verdict), None)
             }
             (_, Some((verdict, _))) => (Some(verdict), None),
             (_, None) => {
                 let advice = "if it is really wrong, raise --cases or add a hand-made test";
-                (None, Some(format!("{name} survives: no test fails it, and a search of {cases} seeds added none; {advice}")))
+                (
+                    None,
+                    Some(format!(
+                        "{name} survives: no test fails it, and a search of {cases} seeds added none; {advice}"
+                    )),
+                )
             }
         };
         self.verdict = verdict;
@@ -188,20 +242,36 @@ impl Candidate {
 fn shipped(jury: &Jury, candidates: &[Candidate]) -> Result<Vec<ShippedSolution>> {
     let mut solutions: Vec<ShippedSolution> = Vec::new();
     for candidate in candidates {
-        let Some(path) = source_path(&candidate.named) else { continue };
+        let Some(path) = source_path(&candidate.named) else {
+            continue;
+        };
         let mut source = SourceFile::read(path)?;
         // A judge's verifier builds all that it finds, and may have no other compiler.
         let is_spare = is_built_in(jury) && source.language() != Language::Cpp;
-        if is_spare || solutions.iter().any(|other| other.source.text == source.text) {
+        if is_spare
+            || solutions
+                .iter()
+                .any(|other| other.source.text == source.text)
+        {
             continue;
         }
-        while solutions.iter().any(|other| other.source.name.eq_ignore_ascii_case(&source.name)) {
+        while solutions
+            .iter()
+            .any(|other| other.source.name.eq_ignore_ascii_case(&source.name))
+        {
             source.name.insert_str(0, "other_");
         }
-        solutions.push(ShippedSolution { source, verdict: candidate.verdict, partial: candidate.partial });
+        solutions.push(ShippedSolution {
+            source,
+            verdict: candidate.verdict,
+            partial: candidate.partial,
+        });
     }
     solutions.sort_by_key(|solution| solution.verdict != Some(Verdict::Accepted));
-    if solutions.first().is_none_or(|first| first.verdict != Some(Verdict::Accepted)) {
+    if solutions
+        .first()
+        .is_none_or(|first| first.verdict != Some(Verdict::Accepted))
+    {
         jury.events.note(
             "warning: the package has no accepted solution, which Kattis and Polygon insist on; \
              give the source of a fast one with --ref, or list it in whittle.toml",
@@ -224,13 +294,19 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
     let name = &jury.setup.name;
     let mut statements = Vec::new();
     for (language, markdown) in &materials.statements {
-        let is_code = language.chars().all(|letter| letter.is_ascii_alphabetic() || letter == '-');
-        ensure!(is_code && !language.is_empty(), "name a statement by a language code such as en or vi, not {language:?}");
+        let is_code = language
+            .chars()
+            .all(|letter| letter.is_ascii_alphabetic() || letter == '-');
+        ensure!(
+            is_code && !language.is_empty(),
+            "name a statement by a language code such as en or vi, not {language:?}"
+        );
         statements.push(Statement::parse(language, name, markdown));
     }
     statements.sort_by_key(|statement| statement.language != "en");
     if statements.iter().any(Statement::has_picture) {
-        jury.events.note("the statement's pictures are not carried into the package");
+        jury.events
+            .note("the statement's pictures are not carried into the package");
     }
     if statements.is_empty() {
         jury.events.note("the problem has no statement, so a stand-in is shipped; `whittle new DIR` makes a folder with one");
@@ -246,20 +322,31 @@ fn checker(jury: &Jury, design: &Design) -> Result<Checker> {
         problem::Checker::Program(named, _) => named,
     };
     let Some(path) = source_path(named) else {
-        bail!("a package needs the checker's source file, and {} is none", named.name);
+        bail!(
+            "a package needs the checker's source file, and {} is none",
+            named.name
+        );
     };
     let test = &design.tests[0];
     let protocol = jury.checker_protocol(test.input.as_bytes(), &test.answer)?;
-    Ok(Checker::Program(SourceFile::read(path)?, protocol.context("the checker has no protocol")?))
+    Ok(Checker::Program(
+        SourceFile::read(path)?,
+        protocol.context("the checker has no protocol")?,
+    ))
 }
 
 fn validators(jury: &Jury) -> Result<Vec<Validator>> {
-    let standalone = jury.problem().map(|problem| SourceFile::new("validator.cpp", problem.standalone_validator()));
+    let standalone = jury
+        .problem()
+        .map(|problem| SourceFile::new("validator.cpp", problem.standalone_validator()));
     let mut validators = Vec::from_iter(standalone.map(Validator::Standalone));
     if let Some(named) = &jury.setup.validator {
         match source_path(named) {
             Some(path) => validators.push(Validator::Own(SourceFile::read(path)?)),
-            None => jury.events.note(format!("the validator {} is no source file, so it is not shipped", named.name)),
+            None => jury.events.note(format!(
+                "the validator {} is no source file, so it is not shipped",
+                named.name
+            )),
         }
     }
     Ok(validators)
@@ -269,5 +356,9 @@ fn validators(jury: &Jury) -> Result<Vec<Validator>> {
 fn short_name(name: &str) -> String {
     let letters = name.chars().filter(char::is_ascii_alphanumeric).take(32);
     let name = String::from_iter(letters).to_lowercase();
-    if name.is_empty() { "problem".into() } else { name }
+    if name.is_empty() {
+        "problem".into()
+    } else {
+        name
+    }
 }

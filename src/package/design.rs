@@ -36,7 +36,14 @@ pub struct Design {
 impl Plan {
     /// What `pack` does unless told otherwise.
     pub fn usual(subtask: Option<String>, jobs: usize) -> Self {
-        Self { seed: USUAL_SEED, count: USUAL_COUNT, size: None, subtask, with_subtasks: true, jobs }
+        Self {
+            seed: USUAL_SEED,
+            count: USUAL_COUNT,
+            size: None,
+            subtask,
+            with_subtasks: true,
+            jobs,
+        }
     }
 }
 
@@ -49,22 +56,35 @@ pub fn designed_set(jury: &Jury, plan: &Plan) -> Result<TestSet> {
 
 pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
     let test = |(test, number): (&PackedTest, usize)| {
-        let mut made = Test::new(number.to_string(), test.input.clone().into(), Some(test.answer.clone()));
+        let mut made = Test::new(
+            number.to_string(),
+            test.input.clone().into(),
+            Some(test.answer.clone()),
+        );
         made.sample = test.sample;
         made
     };
     let subtasks: Vec<_> = tests.iter().map(|test| test.subtask).collect();
-    TestSet::new(tests.iter().zip(1..).map(test).collect(), scoring.groups(&subtasks))
+    TestSet::new(
+        tests.iter().zip(1..).map(test).collect(),
+        scoring.groups(&subtasks),
+    )
 }
 
 /// Distinct tests with their answers, the most valuable first.
 pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<PackedTest>> {
     let samples = materials.samples.iter().map(|test| (test, true));
-    let files: Vec<_> = samples.chain(materials.hand_made.iter().map(|test| (test, false))).collect();
-    let mut tests = parallel::map(plan.jobs, &files, |&(test, sample)| of_file(jury, test, sample))?;
+    let files: Vec<_> = samples
+        .chain(materials.hand_made.iter().map(|test| (test, false)))
+        .collect();
+    let mut tests = parallel::map(plan.jobs, &files, |&(test, sample)| {
+        of_file(jury, test, sample)
+    })?;
     let is_within = |input: &str| match plan.subtask.as_deref() {
         None => Ok(true),
-        subtask => jury.objection("the test", input, subtask).map(|objection| objection.is_none()),
+        subtask => jury
+            .objection("the test", input, subtask)
+            .map(|objection| objection.is_none()),
     };
     let mut within = parallel::map(plan.jobs, &tests, |test| is_within(&test.input))?.into_iter();
     tests.retain(|_| within.next() == Some(true));
@@ -72,12 +92,18 @@ pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<Pac
     tests.retain(|test| {
         let is_new = seen.insert(test.input.clone());
         if !is_new {
-            jury.events.note(format!("{} repeats an earlier test, and is left out", test.origin));
+            jury.events.note(format!(
+                "{} repeats an earlier test, and is left out",
+                test.origin
+            ));
         }
         is_new
     });
     let Some(room) = plan.count.checked_sub(tests.len()) else {
-        bail!("there are {} samples and hand-made tests; raise --count to hold them", tests.len());
+        bail!(
+            "there are {} samples and hand-made tests; raise --count to hold them",
+            tests.len()
+        );
     };
 
     let recipes = recipes(jury, plan, room)?;
@@ -86,8 +112,13 @@ pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<Pac
         Err(error) => Err(error),
         Ok(input) => Ok(is_within(&input)?.then_some(input)),
     })?;
-    let seeded = recipes.iter().zip(inputs).filter_map(|(recipe, input)| Some((recipe, input?)));
-    let seeded: Vec<_> = seeded.filter(|(_, input)| seen.insert(input.clone())).collect();
+    let seeded = recipes
+        .iter()
+        .zip(inputs)
+        .filter_map(|(recipe, input)| Some((recipe, input?)));
+    let seeded: Vec<_> = seeded
+        .filter(|(_, input)| seen.insert(input.clone()))
+        .collect();
     tests.extend(parallel::map(plan.jobs, &seeded, |(recipe, input)| {
         answered(jury, input, Origin::of_recipe(recipe))
     })?);
@@ -103,15 +134,26 @@ pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<Pac
 pub fn answered(jury: &Jury, input: &str, origin: Origin) -> Result<PackedTest> {
     let answer = answer(jury, input).with_context(|| format!("on the test from {origin}"))?;
     let answer = answer.context("tests need answers; give a right solution with --ref PROGRAM")?;
-    Ok(PackedTest { input: with_newline(input.to_owned()), answer, origin, sample: false, subtask: None })
+    Ok(PackedTest {
+        input: with_newline(input.to_owned()),
+        answer,
+        origin,
+        sample: false,
+        subtask: None,
+    })
 }
 
 /// The reference's output, as judges like their files.
 pub fn answer(jury: &Jury, input: &str) -> Result<Option<Vec<u8>>> {
-    let Some(output) = jury.answer(input)? else { return Ok(None) };
+    let Some(output) = jury.answer(input)? else {
+        return Ok(None);
+    };
     let answer = finished(jury, &output);
     if let Some(complaint) = jury.check(input.as_bytes(), &output, Some(&answer))? {
-        bail!(JuryError(format!("the reference's own output is rejected: {}", complaint.message)));
+        bail!(JuryError(format!(
+            "the reference's own output is rejected: {}",
+            complaint.message
+        )));
     }
     Ok(Some(answer))
 }
@@ -136,11 +178,20 @@ pub fn with_newline(mut input: String) -> String {
 
 /// An answer that someone wrote is checked, and never replaced.
 fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
-    let label = format!("{} {}", if sample { "sample" } else { "hand-made test" }, test.name);
+    let label = format!(
+        "{} {}",
+        if sample { "sample" } else { "hand-made test" },
+        test.name
+    );
     let input = with_newline(jury.read_input(&label, &test.input()?, None)?);
-    let origin = Origin::File { name: test.name.clone() };
+    let origin = Origin::File {
+        name: test.name.clone(),
+    };
     let Some(written) = test.answer()? else {
-        return Ok(PackedTest { sample, ..answered(jury, &input, origin)? });
+        return Ok(PackedTest {
+            sample,
+            ..answered(jury, &input, origin)?
+        });
     };
     let written = finished(jury, &written);
     let reference = answer(jury, &input).with_context(|| format!("on {label}"))?;
@@ -151,18 +202,29 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
             complaint.message
         )));
     }
-    Ok(PackedTest { input, answer: written, origin, sample, subtask: None })
+    Ok(PackedTest {
+        input,
+        answer: written,
+        origin,
+        sample,
+        subtask: None,
+    })
 }
 
 fn recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe>> {
     if !jury.setup.generators.is_empty() {
         return generator_recipes(jury, plan, room);
     }
-    let mut recipes = jury.problem().map_or(Vec::new(), |problem| problem.design_tests(plan.seed, room));
+    let mut recipes = jury
+        .problem()
+        .map_or(Vec::new(), |problem| problem.design_tests(plan.seed, room));
     if let Some(SizeRange { min, max }) = plan.size {
         for recipe in &mut recipes {
             let own = recipe.size.unwrap_or(SizeRange { min, max });
-            recipe.size = Some(SizeRange { min: own.min.clamp(min, max), max: own.max.clamp(min, max) });
+            recipe.size = Some(SizeRange {
+                min: own.min.clamp(min, max),
+                max: own.max.clamp(min, max),
+            });
         }
     }
     Ok(recipes)
@@ -202,33 +264,56 @@ fn generator_recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe
 pub fn arrange(jury: &Jury, tests: &[PackedTest], plan: &Plan) -> Result<Design> {
     let subtasks = &jury.setup.subtasks;
     if !plan.with_subtasks || plan.subtask.is_some() || subtasks.is_empty() {
-        return Ok(Design { tests: tests.to_vec(), scoring: Scoring::default() });
+        return Ok(Design {
+            tests: tests.to_vec(),
+            scoring: Scoring::default(),
+        });
     }
     let (samples, secret): (Vec<_>, Vec<_>) = tests.iter().cloned().partition(|test| test.sample);
     let fits = parallel::map(plan.jobs, &secret, |test| -> Result<Vec<bool>> {
-        let fits = |name| Ok(jury.objection("the test", &test.input, Some(name))?.is_none());
+        let fits = |name| {
+            Ok(jury
+                .objection("the test", &test.input, Some(name))?
+                .is_none())
+        };
         subtasks.iter().map(|subtask| fits(&subtask.name)).collect()
     })?;
-    let tightest: Vec<_> = fits.iter().map(|fits| fits.iter().position(|&fits| fits)).collect();
+    let tightest: Vec<_> = fits
+        .iter()
+        .map(|fits| fits.iter().position(|&fits| fits))
+        .collect();
     let nested = fits.iter().all(|fits| fits.is_sorted())
         && (0..subtasks.len()).all(|subtask| tightest.contains(&Some(subtask)));
     if subtasks.len() > 1 && fits.iter().flatten().all(|&fits| fits) {
-        jury.events.note("warning: every test is valid for every subtask, so none is harder than another");
+        jury.events
+            .note("warning: every test is valid for every subtask, so none is harder than another");
     }
 
     let mut tests = samples;
     for ((test, fits), tightest) in secret.into_iter().zip(fits).zip(tightest) {
         let made_for = test.origin.recipe()?.and_then(|recipe| recipe.subtask);
-        let made_for = subtasks.iter().position(|subtask| Some(&subtask.name) == made_for.as_ref());
+        let made_for = subtasks
+            .iter()
+            .position(|subtask| Some(&subtask.name) == made_for.as_ref());
         let loosest = fits.iter().rposition(|&fits| fits);
-        match if nested { tightest } else { made_for.or(loosest) } {
+        match if nested {
+            tightest
+        } else {
+            made_for.or(loosest)
+        } {
             None if matches!(test.origin, Origin::Seed { .. }) => {}
-            None => bail!("the test from {} is valid for no subtask; add one that holds it", test.origin),
+            None => bail!(
+                "the test from {} is valid for no subtask; add one that holds it",
+                test.origin
+            ),
             subtask => tests.push(PackedTest { subtask, ..test }),
         }
     }
     tests.sort_by_key(|test| test.subtask);
-    let mut scoring = Scoring { subtasks: Vec::new(), nested };
+    let mut scoring = Scoring {
+        subtasks: Vec::new(),
+        nested,
+    };
     for (index, subtask) in subtasks.iter().cloned().enumerate() {
         ensure!(
             tests.iter().any(|test| test.subtask == Some(index)),
@@ -236,7 +321,11 @@ pub fn arrange(jury: &Jury, tests: &[PackedTest], plan: &Plan) -> Result<Design>
             subtask.name,
             units::counted(tests.len() as u64, "test"),
         );
-        scoring.subtasks.push(ScoredSubtask { name: subtask.name, points: subtask.points, bounds: subtask.bounds });
+        scoring.subtasks.push(ScoredSubtask {
+            name: subtask.name,
+            points: subtask.points,
+            bounds: subtask.bounds,
+        });
     }
     Ok(Design { tests, scoring })
 }

@@ -39,7 +39,8 @@ impl Destination {
         if self.is_zip() {
             return files::write(&self.path, &archive::zip(tree)?);
         }
-        self.write_folder(tree).with_context(|| format!("cannot write {}", self.path.display()))
+        self.write_folder(tree)
+            .with_context(|| format!("cannot write {}", self.path.display()))
     }
 
     fn check(&self) -> Result<()> {
@@ -55,11 +56,14 @@ impl Destination {
                 "{name} is a problem folder; write the package to a folder of its own"
             ),
         }
-        let is_empty = path.read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        let is_empty = path
+            .read_dir()
+            .is_ok_and(|mut entries| entries.next().is_none());
         if self.force || is_empty {
             return Ok(());
         }
-        let foreign = match Files::open(path).and_then(|files| Ok((Manifest::read(&files)?, files))) {
+        let foreign = match Files::open(path).and_then(|files| Ok((Manifest::read(&files)?, files)))
+        {
             Ok((manifest, files)) => match manifest.first_foreign_file(&files)? {
                 Some(file) => format!("{file} in {name} is not as Whittle wrote it"),
                 None => return Ok(()),
@@ -75,7 +79,9 @@ impl Destination {
         let exists = path.exists();
         let near = path.parent().filter(|_| !exists).unwrap_or(&path);
         fs::create_dir_all(near)?;
-        let aside = tempfile::Builder::new().prefix(".whittle-").tempdir_in(near)?;
+        let aside = tempfile::Builder::new()
+            .prefix(".whittle-")
+            .tempdir_in(near)?;
         let (new, old) = (aside.path().join("new"), aside.path().join("old"));
         for (name, entry) in tree {
             if platform::interrupted() {
@@ -112,6 +118,8 @@ impl Destination {
 /// The manifest is first: it leaves first and arrives last, so that it never stands in half a package.
 fn top_names<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let names: BTreeSet<_> = paths.filter_map(|path| path.split('/').next()).collect();
-    let others = names.into_iter().filter(|name| !["", ".", "..", manifest::NAME].contains(name));
+    let others = names
+        .into_iter()
+        .filter(|name| !["", ".", "..", manifest::NAME].contains(name));
     [manifest::NAME].into_iter().chain(others).collect()
 }

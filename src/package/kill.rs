@@ -43,7 +43,9 @@ pub fn strengthen(
 ) -> Result<(Design, Vec<Outcome>)> {
     let try_all = |tests: &[PackedTest]| -> Result<(Design, Vec<Outcome>)> {
         let design = design::arrange(jury, tests, plan)?;
-        let outcomes = contenders.iter().map(|it| outcome(jury, &design, it, plan.jobs));
+        let outcomes = contenders
+            .iter()
+            .map(|it| outcome(jury, &design, it, plan.jobs));
         let outcomes = outcomes.collect::<Result<_>>()?;
         Ok((design, outcomes))
     };
@@ -56,14 +58,23 @@ pub fn strengthen(
         return Ok((design, outcomes));
     }
 
-    let failing = outcomes.iter().flat_map(|outcome| &outcome.failures).map(|&(test, _)| test);
+    let failing = outcomes
+        .iter()
+        .flat_map(|outcome| &outcome.failures)
+        .map(|&(test, _)| test);
     let openers = stages(&design).into_iter().map(|stage| stage.start);
-    let mut needed: Vec<_> = failing.chain(openers).map(|test| design.tests[test].origin.clone()).collect();
+    let mut needed: Vec<_> = failing
+        .chain(openers)
+        .map(|test| design.tests[test].origin.clone())
+        .collect();
     for killer in killers {
-        let is_spare = |test: &PackedTest| matches!(test.origin, Origin::Seed { .. }) && !needed.contains(&test.origin);
+        let is_spare = |test: &PackedTest| {
+            matches!(test.origin, Origin::Seed { .. }) && !needed.contains(&test.origin)
+        };
         if tests.len() >= plan.count {
             let Some(spare) = tests.iter().rposition(is_spare) else {
-                jury.events.note("no test can make way for one more; raise --count");
+                jury.events
+                    .note("no test can make way for one more; raise --count");
                 break;
             };
             tests.remove(spare);
@@ -79,14 +90,29 @@ pub fn strengthen(
 fn stages(design: &Design) -> Vec<Range<usize>> {
     let mut start = 0;
     let runs = design.tests.chunk_by(|a, b| a.subtask == b.subtask);
-    runs.map(|run| std::mem::replace(&mut start, start + run.len())..start).collect()
+    let span = |run: &[PackedTest]| {
+        start += run.len();
+        start - run.len()..start
+    };
+    runs.map(span).collect()
 }
 
-fn outcome(jury: &Jury, design: &Design, contender: &Contender<'_>, jobs: usize) -> Result<Outcome> {
+fn outcome(
+    jury: &Jury,
+    design: &Design,
+    contender: &Contender<'_>,
+    jobs: usize,
+) -> Result<Outcome> {
     let try_test = |index: u64, cancel: &AtomicBool| {
         let PackedTest { input, answer, .. } = &design.tests[index as usize];
-        let attempt = Attempt { cancel: Some(cancel), ..Attempt::default() };
-        let judgement = contender.solution.judge_surely(jury, input.as_bytes(), Some(answer), attempt)?;
+        let attempt = Attempt {
+            cancel: Some(cancel),
+            ..Attempt::default()
+        };
+        let judgement =
+            contender
+                .solution
+                .judge_surely(jury, input.as_bytes(), Some(answer), attempt)?;
         Ok(match judgement.verdict {
             Verdict::Accepted => ControlFlow::Continue(()),
             verdict => ControlFlow::Break(verdict),
@@ -118,12 +144,21 @@ fn search(
     plan: &Plan,
     cases: u64,
 ) -> Result<Vec<PackedTest>> {
-    if survivors.is_empty() || (jury.problem().is_none() && jury.setup.generators.is_empty()) {
+    if survivors.is_empty() || !jury.setup.can_generate() {
         return Ok(Vec::new());
     }
-    let loosest = jury.setup.subtasks.last().map(|subtask| subtask.name.clone());
+    let loosest = jury
+        .setup
+        .subtasks
+        .last()
+        .map(|subtask| subtask.name.clone());
     let stress_plan = stress::Plan {
-        recipe: Recipe { seed: plan.seed, size: plan.size, subtask: plan.subtask.clone().or(loosest), strategy: None },
+        recipe: Recipe {
+            seed: plan.seed,
+            size: plan.size,
+            subtask: plan.subtask.clone().or(loosest),
+            strategy: None,
+        },
         exhaustive: None,
         saved: Vec::new(),
         cases: Some(cases),
@@ -150,17 +185,34 @@ fn search(
 
 /// The inputs that a finding offers, the better first. A small one is better, as it counts in
 /// more subtasks; but one that only just breaks a limit would not on a faster judge.
-fn candidates(jury: &Jury, survivor: &Contender<'_>, mut finding: Finding, jobs: usize) -> Result<Vec<(String, Origin)>> {
+fn candidates(
+    jury: &Jury,
+    survivor: &Contender<'_>,
+    mut finding: Finding,
+    jobs: usize,
+) -> Result<Vec<(String, Origin)>> {
     let recipe = finding.recipe().cloned().unwrap_or_default();
     let mut candidates = vec![(finding.original.clone(), Origin::of_recipe(&recipe))];
-    let is_clear_cut = matches!(finding.trial.verdict(), Verdict::WrongAnswer | Verdict::RuntimeError);
+    let is_clear_cut = matches!(
+        finding.trial.verdict(),
+        Verdict::WrongAnswer | Verdict::RuntimeError
+    );
     if is_clear_cut && jury.problem().is_some() {
-        let options = shrink::Options { time: Some(SHRINK_TIME), subtask: recipe.subtask, jobs };
+        let options = shrink::Options {
+            time: Some(SHRINK_TIME),
+            subtask: recipe.subtask,
+            jobs,
+        };
         shrink::shrink(jury, survivor.solution, &mut finding, &options)?;
         // Where the clock stopped the shrinking, another run would get another input.
-        let is_complete = finding.shrinking.is_some_and(|shrinking| shrinking.complete);
+        let is_complete = finding
+            .shrinking
+            .is_some_and(|shrinking| shrinking.complete);
         if is_complete && !finding.flaky && finding.trial.input != finding.original {
-            let origin = Origin::Shrunk { seed: recipe.seed, solution: survivor.file_name.clone() };
+            let origin = Origin::Shrunk {
+                seed: recipe.seed,
+                solution: survivor.file_name.clone(),
+            };
             candidates.insert(0, (finding.trial.input, origin));
         }
     }

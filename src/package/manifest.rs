@@ -4,14 +4,16 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
+
+use whittle_generators::builtin_names;
 
 use super::assemble::Request;
 use super::formats::{Export, Format};
 use super::model::{Origin, Package, Scoring};
 use crate::files::hash;
-use crate::problem::{Definition, Setup};
+use crate::problem::Setup;
 use crate::testset::{Files, Group, Settings};
 
 pub const NAME: &str = "whittle-manifest.json";
@@ -40,6 +42,33 @@ pub struct Manifest {
 }
 
 #[derive(Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Definition {
+    Builtin(String),
+}
+
+impl Definition {
+    fn of(setup: &Setup) -> Option<Self> {
+        if !setup.generators.is_empty() || setup.validator.is_some() {
+            return None;
+        }
+        Some(Self::Builtin(
+            setup.folder.as_ref()?.built_in_name()?.to_owned(),
+        ))
+    }
+
+    fn setup(&self) -> Result<Setup> {
+        match self {
+            // Checked first, since any other word would be taken for a program to run.
+            Self::Builtin(name) if builtin_names().any(|known| known == name) => {
+                Setup::resolve(name)
+            }
+            Self::Builtin(name) => bail!("no built-in is named {name}; install a newer Whittle"),
+        }
+    }
+}
+
+#[derive(Serialize, Deserialize)]
 pub struct ListedTest {
     pub input: String,
     pub input_sha256: String,
@@ -52,38 +81,56 @@ pub struct ListedTest {
 
 impl Manifest {
     pub fn new(package: &Package, request: &Request, export: &Export<'_>, setup: &Setup) -> Self {
-        let listed = package.tests.iter().zip(&export.test_paths).map(|(test, paths)| ListedTest {
-            input: paths.0.clone(),
-            input_sha256: hash(test.input.as_bytes()),
-            answer: paths.1.clone(),
-            answer_sha256: hash(&test.answer),
-            sample: test.sample,
-            subtask: test.subtask.map(|index| package.subtasks()[index].name.clone()),
-            origin: test.origin.clone(),
-        });
+        let listed = package
+            .tests
+            .iter()
+            .zip(&export.test_paths)
+            .map(|(test, paths)| ListedTest {
+                input: paths.0.clone(),
+                input_sha256: hash(test.input.as_bytes()),
+                answer: paths.1.clone(),
+                answer_sha256: hash(&test.answer),
+                sample: test.sample,
+                subtask: test
+                    .subtask
+                    .map(|index| package.subtasks()[index].name.clone()),
+                origin: test.origin.clone(),
+            });
         let tests: BTreeSet<_> = export.test_paths.iter().flat_map(|(a, b)| [a, b]).collect();
-        let others = export.files.iter().filter(|(path, _)| !tests.contains(path));
-        let comparer = package.checker.comparer().map(|comparer| comparer.to_string());
+        let others = export
+            .files
+            .iter()
+            .filter(|(path, _)| !tests.contains(path));
+        let comparer = package
+            .checker
+            .comparer()
+            .map(|comparer| comparer.to_string());
         Self {
             format: FORMAT,
             package_format: request.format,
             name: package.name.clone(),
             seed: request.plan.seed,
-            problem: setup.definition.clone().filter(|_| setup.generators.is_empty() && setup.validator.is_none()),
+            problem: Definition::of(setup),
             time_limit_ms: package.time_limit.as_millis() as u64,
             memory_limit_bytes: package.memory_limit,
             io: package.io.clone(),
             checker: comparer.or(export.own_checker.clone()),
             scoring: package.scoring.clone(),
             tests: listed.collect(),
-            files: others.map(|(path, entry)| (path.clone(), hash(&entry.bytes))).collect(),
+            files: others
+                .map(|(path, entry)| (path.clone(), hash(&entry.bytes)))
+                .collect(),
         }
     }
 
     pub fn read(files: &Files) -> Result<Self> {
-        ensure!(files.has(NAME), "it has no {NAME}, so `whittle pack` did not write it");
+        ensure!(
+            files.has(NAME),
+            "it has no {NAME}, so `whittle pack` did not write it"
+        );
         let damaged = || format!("{NAME} is damaged");
-        let json: serde_json::Value = serde_json::from_str(&files.text(NAME)?).with_context(damaged)?;
+        let json: serde_json::Value =
+            serde_json::from_str(&files.text(NAME)?).with_context(damaged)?;
         let format = json["format"].as_u64().with_context(damaged)?;
         ensure!(
             format == FORMAT,
@@ -99,9 +146,14 @@ impl Manifest {
     /// Every path but the manifest's own, with its hash.
     pub fn hashes(&self) -> impl Iterator<Item = (&str, &str)> {
         let tests = self.tests.iter().flat_map(|test| {
-            [(&test.input, &test.input_sha256), (&test.answer, &test.answer_sha256)]
+            [
+                (&test.input, &test.input_sha256),
+                (&test.answer, &test.answer_sha256),
+            ]
         });
-        tests.chain(&self.files).map(|(path, hash)| (path.as_str(), hash.as_str()))
+        tests
+            .chain(&self.files)
+            .map(|(path, hash)| (path.as_str(), hash.as_str()))
     }
 
     pub fn paths(&self) -> impl Iterator<Item = &str> {
@@ -110,7 +162,10 @@ impl Manifest {
 
     pub fn unlisted<'a>(&self, files: &'a Files) -> Vec<&'a str> {
         let listed: BTreeSet<_> = self.paths().chain([NAME]).collect();
-        files.paths().filter(|path| !listed.contains(path)).collect()
+        files
+            .paths()
+            .filter(|path| !listed.contains(path))
+            .collect()
     }
 
     /// A file that someone added or changed.
@@ -138,13 +193,22 @@ impl Manifest {
 
     /// The problem, as far as the manifest holds it.
     pub fn setup(&self) -> Result<Option<Setup>> {
-        self.problem.as_ref().map(Definition::setup).transpose().context("in the manifest's problem")
+        self.problem
+            .as_ref()
+            .map(Definition::setup)
+            .transpose()
+            .context("in the manifest's problem")
     }
 
     pub fn groups(&self) -> Vec<Group> {
         let subtasks = &self.scoring.subtasks;
-        let index = |test: &ListedTest| subtasks.iter().position(|it| Some(&it.name) == test.subtask.as_ref());
-        self.scoring.groups(&Vec::from_iter(self.tests.iter().map(index)))
+        let index = |test: &ListedTest| {
+            subtasks
+                .iter()
+                .position(|it| Some(&it.name) == test.subtask.as_ref())
+        };
+        self.scoring
+            .groups(&Vec::from_iter(self.tests.iter().map(index)))
     }
 
     pub fn settings(&self) -> Settings {

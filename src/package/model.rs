@@ -176,11 +176,22 @@ impl Origin {
 
     /// `None` for a test that no seed gives.
     pub fn recipe(&self) -> anyhow::Result<Option<Recipe>> {
-        let Self::Seed { seed, strategy, size, subtask } = self.clone() else {
+        let Self::Seed {
+            seed,
+            strategy,
+            size,
+            subtask,
+        } = self.clone()
+        else {
             return Ok(None);
         };
         let size = size.map(|size| size.parse()).transpose()?;
-        Ok(Some(Recipe { seed, strategy, size, subtask }))
+        Ok(Some(Recipe {
+            seed,
+            strategy,
+            size,
+            subtask,
+        }))
     }
 }
 
@@ -192,7 +203,12 @@ impl std::fmt::Display for Origin {
             Self::Shrunk { seed, solution } => {
                 write!(formatter, "shrunk from seed {seed} against {solution}")
             }
-            Self::Seed { seed, strategy, size, subtask } => {
+            Self::Seed {
+                seed,
+                strategy,
+                size,
+                subtask,
+            } => {
                 write!(formatter, "--seed {seed}")?;
                 let flags = [("strategy", strategy), ("size", size), ("subtask", subtask)];
                 flags.iter().try_for_each(|(flag, value)| match value {

@@ -23,9 +23,15 @@ impl Review {
             let input = test.input()?;
             let first = first_with.entry(files::hash(&input)).or_insert(test);
             if !std::ptr::eq(*first, test) {
-                review.warnings.push(format!("tests {} and {} are the same", first.name, test.name));
+                review.warnings.push(format!(
+                    "tests {} and {} are the same",
+                    first.name, test.name
+                ));
             }
-            answers.push(test.answer()?.map(|answer| files::hash(answer.trim_ascii())));
+            answers.push(
+                test.answer()?
+                    .map(|answer| files::hash(answer.trim_ascii())),
+            );
             if jury.problem().is_some() {
                 inputs.extend(jury.setup.tidy(&test.name, &input).ok());
             }
@@ -36,16 +42,24 @@ impl Review {
             tests.len() > 1 && distinct.len() == 1 && answers[tests[0]].is_some()
         };
         if is_constant(&Vec::from_iter(0..set.tests.len())) {
-            review.warnings.push("all answers are equal, so printing that passes every test".into());
+            review
+                .warnings
+                .push("all answers are equal, so printing that passes every test".into());
         } else {
             let constant = set.groups.iter().filter(|group| is_constant(&group.tests));
-            let warnings = constant.map(|group| format!("all answers in subtask {} are equal", group.name));
+            let warnings =
+                constant.map(|group| format!("all answers in subtask {} are equal", group.name));
             review.warnings.extend(warnings);
         }
 
         if let Some(problem) = jury.problem() {
             review.coverage = problem.coverage(&Vec::from_iter(inputs.iter().map(String::as_str)));
-            review.warnings.extend(review.topics().filter_map(never_reached).collect::<Vec<_>>());
+            review.warnings.extend(
+                review
+                    .topics()
+                    .filter_map(never_reached)
+                    .collect::<Vec<_>>(),
+            );
         }
         Ok(review)
     }
@@ -65,5 +79,8 @@ fn never_reached(topic: &[Coverage]) -> Option<String> {
         count => format!("; and {} more", count - NAMED),
     };
     let named = labels[..labels.len().min(NAMED)].join("; ");
-    Some(format!("no test reaches, of {}: {named}{more}", topic[0].topic.to_lowercase()))
+    Some(format!(
+        "no test reaches, of {}: {named}{more}",
+        topic[0].topic.to_lowercase()
+    ))
 }

@@ -38,9 +38,16 @@ impl Verification {
             if let (true, Ok(set)) = (faults.is_empty(), TestSet::open(path))
                 && set.tests.len() != listed
             {
-                faults.push(format!("it has {} tests, and the manifest lists {listed}", set.tests.len()));
+                faults.push(format!(
+                    "it has {} tests, and the manifest lists {listed}",
+                    set.tests.len()
+                ));
             }
-            Ok(Self { files, manifest, faults })
+            Ok(Self {
+                files,
+                manifest,
+                faults,
+            })
         };
         read().with_context(|| format!("cannot verify {}", path.display()))
     }
@@ -62,7 +69,10 @@ impl Verification {
             };
             match input.filter(|input| hash(input.as_bytes()) == test.input_sha256) {
                 Some(input) => self.answer_fault(jury, test, &input),
-                None => Ok(Some(format!("{} is not what {} gives", test.input, test.origin))),
+                None => Ok(Some(format!(
+                    "{} is not what {} gives",
+                    test.input, test.origin
+                ))),
             }
         })?;
         self.faults.extend(faults.into_iter().flatten());
@@ -70,13 +80,22 @@ impl Verification {
     }
 
     fn answer_fault(&self, jury: &Jury, test: &ListedTest, input: &str) -> Result<Option<String>> {
-        let Some(answer) = design::answer(jury, input)? else { return Ok(None) };
+        let Some(answer) = design::answer(jury, input)? else {
+            return Ok(None);
+        };
         if hash(&answer) == test.answer_sha256 {
             return Ok(None);
         }
         // Another reference may give another answer that is just as right.
-        let Some(packed) = self.files.find(&test.answer)? else { return Ok(None) };
+        let Some(packed) = self.files.find(&test.answer)? else {
+            return Ok(None);
+        };
         let complaint = jury.check(input.as_bytes(), &packed.read()?, Some(&answer))?;
-        Ok(complaint.map(|it| format!("{} does not agree with the reference: {}", test.answer, it.message)))
+        Ok(complaint.map(|it| {
+            format!(
+                "{} does not agree with the reference: {}",
+                test.answer, it.message
+            )
+        }))
     }
 }

@@ -61,6 +61,7 @@ pub struct SubtaskEntry {
 pub struct SolutionEntry {
     pub file: String,
     pub verdict: Verdict,
+    pub partial: Option<bool>,
 }
 
 impl Config {

@@ -23,7 +23,7 @@ pub static FIXTURES: Dir = include_dir!("$CARGO_MANIFEST_DIR/fixtures");
 pub struct Folder {
     /// For an embedded folder, its place within [`FIXTURES`].
     path: PathBuf,
-    is_embedded: bool,
+    pub is_embedded: bool,
     config: Config,
 }
 
@@ -36,10 +36,17 @@ pub struct Materials {
     pub statements: BTreeMap<String, String>,
     pub samples: Vec<Test>,
     pub hand_made: Vec<Test>,
-    /// Each with the verdict that it should get.
-    pub solutions: Vec<(Named, Verdict)>,
+    pub solutions: Vec<ListedSolution>,
     /// Holds a built-in's files, which compilers need on disk.
     _unpacked: Option<TempDir>,
+}
+
+pub struct ListedSolution {
+    pub named: Named,
+    /// The one that it should get.
+    pub verdict: Verdict,
+    /// Whether a wrong one still earns a subtask. Only built-ins say, since `pack` runs all others.
+    pub partial: Option<bool>,
 }
 
 impl Folder {
@@ -156,6 +163,10 @@ impl Folder {
         })
     }
 
+    pub fn built_in_name(&self) -> Option<&str> {
+        self.config.builtin.as_deref()
+    }
+
     /// A built-in's title, and the contest that it comes from.
     pub fn credit(&self) -> Option<String> {
         let file = FIXTURES.get_file(self.path.join(self.config.statements.get("en")?))?;
@@ -181,10 +192,13 @@ impl Folder {
             .statements
             .iter()
             .map(|(language, file)| Ok((language.clone(), files::read_text(&root.join(file))?)));
-        let solutions = config
-            .solutions
-            .iter()
-            .map(|entry| Ok((Named::parse(&entry.file, &root)?, entry.verdict)));
+        let solutions = config.solutions.iter().map(|entry| {
+            Ok(ListedSolution {
+                named: Named::parse(&entry.file, &root)?,
+                verdict: entry.verdict,
+                partial: entry.partial,
+            })
+        });
         Ok(Materials {
             source: config.source.clone(),
             author: config.author.clone(),

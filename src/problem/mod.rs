@@ -72,6 +72,7 @@ pub enum Checker {
 pub enum Protocol {
     Testlib,
     Kattis,
+    Cms,
 }
 
 impl Default for Checker {
@@ -90,6 +91,7 @@ impl Checker {
         let (protocol, program) = match argument.split_once(':') {
             Some(("testlib", program)) => (Some(Protocol::Testlib), program),
             Some(("kattis", program)) => (Some(Protocol::Kattis), program),
+            Some(("cms", program)) => (Some(Protocol::Cms), program),
             _ => (None, argument),
         };
         if is_unknown_word(program, base) {

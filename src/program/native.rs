@@ -117,8 +117,8 @@ impl Native<'_> {
     /// A static program has few mappings, which is what makes its forks cheap.
     fn fast_flags(&self, object: &str, compilation: &Compilation) -> Vec<String> {
         if self.family == Family::Rust {
-            let linked =
-                [object, "-Wl,--wrap=main", "-l:libc.a"].map(|argument| format!("-Clink-arg={argument}"));
+            let linked = [object, "-Wl,--wrap=main", "-l:libc.a"]
+                .map(|argument| format!("-Clink-arg={argument}"));
             return [
                 &linked[..],
                 &[

@@ -87,7 +87,10 @@ impl Files {
 
     /// The files of a zip that is itself one of the files.
     pub fn inner_zip(&self, path: &str) -> Result<Arc<Self>> {
-        let mut opened = self.inner_zips.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut opened = self
+            .inner_zips
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         if let Some(files) = opened.get(path) {
             return Ok(files.clone());
         }

@@ -154,7 +154,9 @@ impl TestSet {
         };
         self.notes.clear();
         match checker.split_once(':') {
-            Some((protocol, path)) if protocol != "float" => self.use_checker(files, protocol, path),
+            Some((protocol, path)) if protocol != "float" => {
+                self.use_checker(files, protocol, path)
+            }
             _ => Ok(()),
         }
     }

@@ -101,7 +101,9 @@ pub fn read(files: &Files) -> Result<TestSet> {
 fn named_tests(exam: &Exam, files: &Files) -> Vec<Test> {
     let test = |path: &str| {
         let (folder, name) = path.split_once('/')?;
-        let input = files.get(path).filter(|_| name.eq_ignore_ascii_case(&exam.input_file))?;
+        let input = files
+            .get(path)
+            .filter(|_| name.eq_ignore_ascii_case(&exam.input_file))?;
         let answer = files.get(&format!("{folder}/{}", exam.output_file));
         Some(Test::of_files(folder, input.clone(), answer.cloned()))
     };

@@ -2,5 +2,6 @@
 
 mod commands;
 mod grading;
+mod packages;
 mod stress;
 mod support;

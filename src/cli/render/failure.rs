@@ -5,7 +5,7 @@ use super::{BAD, BOLD, FAINT, GOOD, harmless, indented, styled};
 use crate::built::CompileError;
 use crate::cli::session::{Fate, Report};
 use crate::excerpt;
-use crate::finding::{Finding, Origin, Trial};
+use crate::finding::{Finding, Trial};
 use crate::judge::Verdict;
 use crate::jury::{Complaint, Jury};
 use crate::units::counted;
@@ -118,12 +118,7 @@ fn failure(jury: &Jury, finding: &Finding, replay: Option<&str>) -> String {
 }
 
 fn headline(jury: &Jury, finding: &Finding) -> String {
-    let place = match &finding.origin {
-        Origin::Seed(recipe) => format!("seed {}", recipe.seed),
-        Origin::Exhaustive(number) => format!("input {number} of the exhaustive run"),
-        Origin::Saved(_) => "a failure saved earlier".into(),
-        Origin::File(name) => harmless(name),
-    };
+    let place = harmless(&finding.origin.to_string());
     let mut line = format!("{} on {place}", verdict(finding.trial.verdict()));
     if let Some((cases, elapsed)) = finding.after {
         line += &format!(

@@ -8,7 +8,12 @@ use super::{Entry, Export, Package, quoted};
 use crate::package::programs::{Caller, Language};
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
-    export.add_tests(|index| (format!("input/input{index}.txt"), format!("output/output{index}.txt")));
+    export.add_tests(|index| {
+        (
+            format!("input/input{index}.txt"),
+            format!("output/output{index}.txt"),
+        )
+    });
     let (input_file, output_file) = package.io_files();
     let yaml = format!(
         "name: {}\ntitle: {}\nprimary_language: {}\ntime_limit: {:?}\nmemory_limit: {}\n\
@@ -37,7 +42,10 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
 fn subtasks(package: &Package) -> Value {
     let subtask_of: Vec<_> = package.tests.iter().map(|test| test.subtask).collect();
     let groups = package.scoring.groups(&subtask_of);
-    let mut subtasks: Vec<_> = groups.into_iter().map(|it| (it.points as u32, it.tests)).collect();
+    let mut subtasks: Vec<_> = groups
+        .into_iter()
+        .map(|it| (it.points as u32, it.tests))
+        .collect();
     let samples = package.samples().count();
     if package.is_scored() && samples > 0 {
         subtasks.insert(0, (0, (0..samples).collect()));
@@ -64,7 +72,10 @@ fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<()> {
     };
     match program {
         Ok(bytes) => {
-            let entry = Entry { executable: true, ..Entry::new(bytes) };
+            let entry = Entry {
+                executable: true,
+                ..Entry::new(bytes)
+            };
             export.files.insert("check/checker".into(), entry);
         }
         Err(error) => export.note(format!(

@@ -20,7 +20,10 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         (*input, *answer) = (format!("{ARCHIVE}/{input}"), format!("{ARCHIVE}/{answer}"));
     }
 
-    let mut yaml = format!("archive: {ARCHIVE}\nchecker: {}\n", checker(package, export)?);
+    let mut yaml = format!(
+        "archive: {ARCHIVE}\nchecker: {}\n",
+        checker(package, export)?
+    );
     if package.io.is_some() {
         let (input, output) = package.io_files();
         yaml += "file_io:\n";
@@ -68,7 +71,9 @@ fn test_cases(package: &Package) -> String {
     };
     let mut yaml = String::from("test_cases:\n");
     if !package.is_scored() {
-        return yaml + &format!("- points: {}\n", package.max_score()) + &batch(0..package.tests.len());
+        return yaml
+            + &format!("- points: {}\n", package.max_score())
+            + &batch(0..package.tests.len());
     }
     for (index, subtask) in package.subtasks().iter().enumerate() {
         yaml += &format!("- points: {}\n", subtask.points);

@@ -47,7 +47,10 @@ pub fn add_validators(package: &Package, export: &mut Export<'_>) -> Result<()> 
             Validator::Standalone(_) => "validator",
             Validator::Own(_) => "own",
         };
-        export.add(format!("input_validators/{folder}/{}", source.name), source.text);
+        export.add(
+            format!("input_validators/{folder}/{}", source.name),
+            source.text,
+        );
     }
     Ok(())
 }
@@ -110,7 +113,12 @@ pub fn limits(package: &Package) -> String {
 
 /// Made from the problem's own words, so that it stays when the tests are made anew.
 pub fn uuid(package: &Package) -> String {
-    let words = [&package.name, package.title(), &package.credit(), &package.statements[0].input];
+    let words = [
+        &package.name,
+        package.title(),
+        &package.credit(),
+        &package.statements[0].input,
+    ];
     let hash = files::hash(words.join("\n").as_bytes());
     let [a, b, c, d, e] = [0..8, 8..12, 12..15, 15..18, 18..30].map(|digits| &hash[digits]);
     format!("{a}-{b}-8{c}-8{d}-{e}")

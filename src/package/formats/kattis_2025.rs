@@ -27,11 +27,19 @@ fn problem_yaml(package: &Package) -> String {
     }
     yaml += "name:\n";
     for statement in &package.statements {
-        yaml += &format!("  {}: {}\n", quoted(&statement.language), quoted(&statement.title));
+        yaml += &format!(
+            "  {}: {}\n",
+            quoted(&statement.language),
+            quoted(&statement.title)
+        );
     }
     yaml += &format!("uuid: {}\n", kattis::uuid(package));
     for (key, value) in [("source", &package.source), ("credits", &package.author)] {
-        yaml.extend(value.iter().map(|value| format!("{key}: {}\n", quoted(value))));
+        yaml.extend(
+            value
+                .iter()
+                .map(|value| format!("{key}: {}\n", quoted(value))),
+        );
     }
     let seconds = package.seconds();
     yaml += &format!("limits:\n  time_limit: {seconds:?}\n");
@@ -55,13 +63,17 @@ fn add_groups(package: &Package, export: &mut Export<'_>, flags: &str) {
     if package.samples().next().is_some() {
         add("sample", String::new());
     }
-    let total = package.is_scored().then(|| format!("max_score: {}\n", package.max_score()));
+    let total = package
+        .is_scored()
+        .then(|| format!("max_score: {}\n", package.max_score()));
     add("secret", total.unwrap_or_default());
     for (index, subtask) in package.subtasks().iter().enumerate() {
         let (points, arguments) = (subtask.points, json!(["--group", subtask.name]));
         let mut yaml = format!("max_score: {points}\ninput_validator_args: {arguments}\n");
         let required = package.required_by(index);
-        let required: Vec<_> = required.map(|it| kattis::group_folder(package, it)).collect();
+        let required: Vec<_> = required
+            .map(|it| kattis::group_folder(package, it))
+            .collect();
         if !required.is_empty() {
             yaml += &format!("require_pass: {}\n", json!(required));
         }

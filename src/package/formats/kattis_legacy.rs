@@ -19,7 +19,11 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
 
 pub fn write_for_domjudge(package: &Package, export: &mut Export<'_>) -> Result<()> {
     write_problem(package, export, false)?;
-    let ini = format!("timelimit = {}\nexternalid = {}\n", package.seconds(), package.name);
+    let ini = format!(
+        "timelimit = {}\nexternalid = {}\n",
+        package.seconds(),
+        package.name
+    );
     export.add("domjudge-problem.ini", ini);
     if package.is_scored() {
         export.note("DOMjudge has no subtasks, so there a program passes every test or fails");
@@ -28,9 +32,17 @@ pub fn write_for_domjudge(package: &Package, export: &mut Export<'_>) -> Result<
 }
 
 fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Result<()> {
-    let mut yaml = format!("name: {}\nuuid: {}\n", quoted(package.title()), kattis::uuid(package));
+    let mut yaml = format!(
+        "name: {}\nuuid: {}\n",
+        quoted(package.title()),
+        kattis::uuid(package)
+    );
     for (key, value) in [("source", &package.source), ("author", &package.author)] {
-        yaml.extend(value.iter().map(|value| format!("{key}: {}\n", quoted(value))));
+        yaml.extend(
+            value
+                .iter()
+                .map(|value| format!("{key}: {}\n", quoted(value))),
+        );
     }
     if scored {
         yaml += "type: scoring\ngrading:\n  show_test_data_groups: true\n";
@@ -48,7 +60,10 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
         let body = tex::of_markdown(&statement.body(package));
         let escaped = tex::escaped(title);
         let text = format!("%% plainproblemname: {title}\n\\problemname{{{escaped}}}\n\n{body}\n");
-        export.add(format!("problem_statement/problem.{}.tex", statement.language), text);
+        export.add(
+            format!("problem_statement/problem.{}.tex", statement.language),
+            text,
+        );
     }
     kattis::add_tests(package, export, scored);
     kattis::add_submissions(package, export, |solution| match solution.verdict? {
@@ -63,7 +78,8 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
 
 fn add_scoring(package: &Package, export: &mut Export<'_>) {
     let mut add = |folder: &str, on_reject: &str, flags: &str, most: u32, more: &str| {
-        let yaml = format!("on_reject: {on_reject}\ngrader_flags: {flags}\nrange: 0 {most}\n{more}");
+        let yaml =
+            format!("on_reject: {on_reject}\ngrader_flags: {flags}\nrange: 0 {most}\n{more}");
         export.add(format!("data/{folder}testdata.yaml"), yaml);
     };
     let has_samples = package.samples().next().is_some();
@@ -72,11 +88,24 @@ fn add_scoring(package: &Package, export: &mut Export<'_>) {
         add("sample/", "continue", "first_error", 0, "accept_score: 0\n");
     }
     // Stopping at the first subtask that fails nests them without a copy of any test.
-    let on_reject = if package.scoring.nested { "break" } else { "continue" };
-    add("secret/", on_reject, "first_error accept_if_any_accepted", package.max_score(), "");
+    let on_reject = if package.scoring.nested {
+        "break"
+    } else {
+        "continue"
+    };
+    add(
+        "secret/",
+        on_reject,
+        "first_error accept_if_any_accepted",
+        package.max_score(),
+        "",
+    );
     for (index, subtask) in package.subtasks().iter().enumerate() {
         let flags = quoted(&format!("--group {}", subtask.name));
-        let more = format!("accept_score: {}\ninput_validator_flags: {flags}\n", subtask.points);
+        let more = format!(
+            "accept_score: {}\ninput_validator_flags: {flags}\n",
+            subtask.points
+        );
         let folder = kattis::group_folder(package, index) + "/";
         add(&folder, "break", "min", subtask.points, &more);
     }

@@ -113,8 +113,10 @@ impl<'a> Export<'a> {
     fn add_tests(&mut self, paths: impl Fn(usize) -> (String, String)) {
         for (index, test) in self.package.tests.iter().enumerate() {
             let (input, answer) = paths(index);
-            self.files.insert(input.clone(), Entry::new(test.input.as_bytes()));
-            self.files.insert(answer.clone(), Entry::new(&test.answer[..]));
+            self.files
+                .insert(input.clone(), Entry::new(test.input.as_bytes()));
+            self.files
+                .insert(answer.clone(), Entry::new(&test.answer[..]));
             self.test_paths.push((input, answer));
         }
     }
@@ -137,7 +139,9 @@ impl<'a> Export<'a> {
         let document = pdf::of_markdown(&pages)?;
         if !document.missing.is_empty() {
             let letters = String::from_iter(document.missing.into_iter().take(10));
-            self.note(format!("the fonts of {path} lack {letters:?}; replace it with your own PDF"));
+            self.note(format!(
+                "the fonts of {path} lack {letters:?}; replace it with your own PDF"
+            ));
         }
         self.add(path, document.bytes);
         Ok(())

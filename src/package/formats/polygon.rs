@@ -73,11 +73,13 @@ fn language(statement: &Statement) -> &str {
 }
 
 /// VNOJ reads the JSON beside the TeX, and p2d the PDF.
-fn add_statement(package: &Package, statement: &Statement, export: &mut Export<'_>) -> Result<String> {
+fn add_statement(
+    package: &Package,
+    statement: &Statement,
+    export: &mut Export<'_>,
+) -> Result<String> {
     let language = language(statement);
-    let sample = |test: &PackedTest| {
-        json!({ "input": test.input, "output": String::from_utf8_lossy(&test.answer) })
-    };
+    let sample = |test: &PackedTest| json!({ "input": test.input, "output": String::from_utf8_lossy(&test.answer) });
     let properties = json!({
         "name": statement.title,
         "language": language,
@@ -91,11 +93,23 @@ fn add_statement(package: &Package, statement: &Statement, export: &mut Export<'
         "sampleTests": Vec::from_iter(package.samples().map(sample)),
     });
     let folder = format!("statements/{language}");
-    export.add(format!("{folder}/problem-properties.json"), format!("{properties:#}\n"));
-    export.add(format!("{folder}/problem.tex"), tex::of_markdown(&statement.page(package)) + "\n");
-    export.add_pdf(&format!("{folder}/problem.pdf"), std::slice::from_ref(statement))?;
+    export.add(
+        format!("{folder}/problem-properties.json"),
+        format!("{properties:#}\n"),
+    );
+    export.add(
+        format!("{folder}/problem.tex"),
+        tex::of_markdown(&statement.page(package)) + "\n",
+    );
+    export.add_pdf(
+        &format!("{folder}/problem.pdf"),
+        std::slice::from_ref(statement),
+    )?;
     let element = |(extension, kind)| {
-        let (language, path) = (attribute(language), attribute(&format!("{folder}/problem.{extension}")));
+        let (language, path) = (
+            attribute(language),
+            attribute(&format!("{folder}/problem.{extension}")),
+        );
         format!("    <statement language={language} path={path} type=\"application/{kind}\"/>\n")
     };
     Ok([("tex", "x-tex"), ("pdf", "pdf")].map(element).concat())
@@ -112,7 +126,11 @@ fn tests(package: &Package) -> String {
         match test.subtask {
             Some(subtask) => {
                 let is_last = index + 1 == package.span(subtask).end;
-                let points = if is_last { package.subtasks()[subtask].points } else { 0 };
+                let points = if is_last {
+                    package.subtasks()[subtask].points
+                } else {
+                    0
+                };
                 let name = attribute(&package.subtasks()[subtask].name);
                 xml += &format!(" group={name} points=\"{points}\"");
             }
@@ -131,11 +149,18 @@ fn groups(package: &Package) -> String {
     let mut xml = String::from("      <groups>\n");
     for (index, subtask) in package.subtasks().iter().enumerate() {
         let (name, points) = (attribute(&subtask.name), subtask.points);
-        xml += &format!("        <group name={name} points=\"{points}\" points-policy=\"complete-group\">");
+        xml += &format!(
+            "        <group name={name} points=\"{points}\" points-policy=\"complete-group\">"
+        );
         let required = &package.subtasks()[package.required_by(index)];
         if !required.is_empty() {
-            let elements = required.iter().map(|it| format!("<dependency group={}/>", attribute(&it.name)));
-            xml += &format!("<dependencies>{}</dependencies>", String::from_iter(elements));
+            let elements = required
+                .iter()
+                .map(|it| format!("<dependency group={}/>", attribute(&it.name)));
+            xml += &format!(
+                "<dependencies>{}</dependencies>",
+                String::from_iter(elements)
+            );
         }
         xml += "</group>\n";
     }
@@ -157,17 +182,27 @@ fn add_source(export: &mut Export<'_>, folder: &str, source: &SourceFile) -> Str
     };
     let path = format!("{folder}/{}", source.name);
     export.add(path.as_str(), source.text.as_str());
-    format!("<source path={} type={}/>", attribute(&path), attribute(kind))
+    format!(
+        "<source path={} type={}/>",
+        attribute(&path),
+        attribute(kind)
+    )
 }
 
 fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<String> {
-    let source = add_source(export, "files", &package.checker.for_caller(Caller::Polygon)?);
+    let source = add_source(
+        export,
+        "files",
+        &package.checker.for_caller(Caller::Polygon)?,
+    );
     // The one name for which VNOJ's own checker gives the same verdicts.
     let name = match package.checker.comparer() {
         Some(Comparer::Tokens) => r#" name="std::wcmp.cpp""#,
         _ => "",
     };
-    Ok(format!("    <checker{name} type=\"testlib\">{source}</checker>\n"))
+    Ok(format!(
+        "    <checker{name} type=\"testlib\">{source}</checker>\n"
+    ))
 }
 
 fn add_validators(package: &Package, export: &mut Export<'_>) -> String {
@@ -176,7 +211,10 @@ fn add_validators(package: &Package, export: &mut Export<'_>) -> String {
         match validator.for_caller(Caller::Polygon) {
             Ok(source) => {
                 let source = SourceFile::new(&format!("validator{number}.cpp"), source.text);
-                xml += &format!("<validator>{}</validator>", add_source(export, "files", &source));
+                xml += &format!(
+                    "<validator>{}</validator>",
+                    add_source(export, "files", &source)
+                );
             }
             Err(error) => export.note(format!("a validator is left out: {error}")),
         }

@@ -15,8 +15,16 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     let task = package.name.to_uppercase();
     let (input, output) = package.io_files();
     let (use_stdin, use_stdout) = (input.is_empty(), output.is_empty());
-    let input = if use_stdin { format!("{task}.INP") } else { input.into() };
-    let output = if use_stdout { format!("{task}.OUT") } else { output.into() };
+    let input = if use_stdin {
+        format!("{task}.INP")
+    } else {
+        input.into()
+    };
+    let output = if use_stdout {
+        format!("{task}.OUT")
+    } else {
+        output.into()
+    };
     let folder = |index| format!("Test{}", Export::padded(package, index));
     export.add_tests(|index| {
         let folder = format!("{task}/{}", folder(index));
@@ -35,7 +43,9 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     );
     for (index, mark) in marks(package).into_iter().enumerate() {
         let name = folder(index);
-        xml += &format!("  <TestCase Name=\"{name}\" Mark=\"{mark}\" TimeLimit=\"-1\" MemoryLimit=\"-1\"/>\n");
+        xml += &format!(
+            "  <TestCase Name=\"{name}\" Mark=\"{mark}\" TimeLimit=\"-1\" MemoryLimit=\"-1\"/>\n"
+        );
     }
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
     encoder.write_all((xml + "</ExamInformation>\n").as_bytes())?;
@@ -44,7 +54,9 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_markdown_statements();
     export.add_solutions("solutions");
     export.add_own_checker();
-    export.note("Themis gives points test by test, so there a program that fails one test keeps the rest");
+    export.note(
+        "Themis gives points test by test, so there a program that fails one test keeps the rest",
+    );
     export.note(format!(
         "copy {task}/ into the contest's tasks; if Themis refuses its Settings.cfg, delete that \
          and set the limits and marks by hand"
@@ -52,15 +64,24 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_pdf("statement/statement.pdf", &package.statements)
 }
 
-fn evaluator(package: &Package, export: &mut Export<'_>, caller: Caller<'_>) -> Result<&'static str> {
+fn evaluator(
+    package: &Package,
+    export: &mut Export<'_>,
+    caller: Caller<'_>,
+) -> Result<&'static str> {
     Ok(match package.checker.comparer() {
         Some(Comparer::Lines) => "C2LinesWordsCase",
         Some(Comparer::NoCase) => "C3WordsIgnoreCase",
         Some(Comparer::Tokens) => "C4WordsCase",
         // C5Binary is not used for `exact`: on Windows, programs print CRLF.
         _ => {
-            export.add("themis-checker.cpp", package.checker.for_caller(caller)?.text);
-            export.note("compile themis-checker.cpp on Windows, and give the .exe to Themis's C7External");
+            export.add(
+                "themis-checker.cpp",
+                package.checker.for_caller(caller)?.text,
+            );
+            export.note(
+                "compile themis-checker.cpp on Windows, and give the .exe to Themis's C7External",
+            );
             "C7External"
         }
     })
@@ -71,7 +92,9 @@ fn marks(package: &Package) -> Vec<f64> {
     let mut shares = vec![(package.max_score(), 0..package.tests.len())];
     if package.is_scored() {
         let subtasks = package.subtasks().iter().enumerate();
-        shares = subtasks.map(|(index, it)| (it.points, package.span(index))).collect();
+        shares = subtasks
+            .map(|(index, it)| (it.points, package.span(index)))
+            .collect();
     }
     let mut marks = vec![0.0; package.tests.len()];
     for (points, tests) in shares {

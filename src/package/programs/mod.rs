@@ -154,7 +154,13 @@ impl Checker {
             Self::Program(source, protocol) => (source.clone(), *protocol),
         };
         match (self, protocol, caller) {
-            (Self::BuiltIn(_), _, Caller::Dmoj) | (_, Protocol::Kattis, Caller::Kattis) => Ok(source),
+            (Self::BuiltIn(_), _, Caller::Dmoj)
+            | (_, Protocol::Kattis, Caller::Kattis)
+            | (_, Protocol::Cms, Caller::Cms) => Ok(source),
+            (_, Protocol::Cms, _) => bail!(
+                "only CMS can call {}; write it in testlib's or Kattis's protocol",
+                source.name
+            ),
             _ => source.adapted(Some(protocol), caller),
         }
     }
@@ -170,7 +176,10 @@ impl Checker {
 impl Validator {
     /// For a judge that insists on a validator when the problem has none.
     pub fn of_layout() -> Self {
-        Self::Standalone(SourceFile::new("layout.cpp", include_str!("layout.cpp").into()))
+        Self::Standalone(SourceFile::new(
+            "layout.cpp",
+            include_str!("layout.cpp").into(),
+        ))
     }
 
     pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
@@ -186,14 +195,21 @@ pub fn protocol_name(protocol: Protocol) -> &'static str {
     match protocol {
         Protocol::Testlib => "testlib",
         Protocol::Kattis => "kattis",
+        Protocol::Cms => "cms",
     }
 }
 
 fn comparing(comparer: Comparer) -> SourceFile {
     let name = comparer.to_string();
     let (rule, tolerance) = name.split_once(':').unwrap_or((&name, "0"));
-    let settings = [("RULE", json!(rule).to_string()), ("TOLERANCE", tolerance.into())];
-    SourceFile::new("checker.cpp", defines(&settings) + include_str!("compare.cpp"))
+    let settings = [
+        ("RULE", json!(rule).to_string()),
+        ("TOLERANCE", tolerance.into()),
+    ];
+    SourceFile::new(
+        "checker.cpp",
+        defines(&settings) + include_str!("compare.cpp"),
+    )
 }
 
 fn defines(settings: &[(&str, String)]) -> String {
@@ -218,7 +234,11 @@ fn inline_headers(path: &Path, open: &mut Vec<PathBuf>, text: &mut String) -> Re
     if open.contains(&real_path) {
         return Ok(());
     }
-    ensure!(text.len() < LONGEST, "{} makes a source of over 4 MiB", path.display());
+    ensure!(
+        text.len() < LONGEST,
+        "{} makes a source of over 4 MiB",
+        path.display()
+    );
     open.push(real_path);
     let mut ending = "";
     for line in source.split_inclusive('\n') {
@@ -247,8 +267,13 @@ mod tests {
     #[test]
     fn local_headers_are_written_in_and_a_cycle_ends() {
         let folder = tempfile::tempdir().unwrap();
-        let write = |name: &str, text: &str| files::write(&folder.path().join(name), text.as_bytes()).unwrap();
-        write("lời giải.cpp", "# include \"lib/a.h\" // why\r\n#include \"stdio.h\"\r\nmain");
+        let write = |name: &str, text: &str| {
+            files::write(&folder.path().join(name), text.as_bytes()).unwrap()
+        };
+        write(
+            "lời giải.cpp",
+            "# include \"lib/a.h\" // why\r\n#include \"stdio.h\"\r\nmain",
+        );
         write("lib/a.h", "#include \"b.h\"\na");
         write("lib/b.h", "#include \"a.h\"\nb");
         let source = SourceFile::read(&folder.path().join("lời giải.cpp")).unwrap();

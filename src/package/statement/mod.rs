@@ -149,7 +149,7 @@ impl Statement {
         let mut samples = String::new();
         for (test, number) in package.samples().zip(1..) {
             let parts = [
-                (words.sample_input, &test.input),
+                (words.sample_input, test.input.as_bytes()),
                 (words.sample_output, &test.answer),
             ];
             for (label, text) in parts {
@@ -157,7 +157,10 @@ impl Statement {
                 samples += &section(&format!("{label} {number}"), &text);
             }
         }
-        let (title, facts) = (escaped(&self.title), String::from_iter(facts.iter().map(fact)));
+        let (title, facts) = (
+            escaped(&self.title),
+            String::from_iter(facts.iter().map(fact)),
+        );
         format!("# {title}\n\n{facts}\n{}", self.sections(package, &samples))
     }
 

@@ -183,7 +183,8 @@ impl<'a> Setter<'a> {
 
     fn write_math(&mut self, tex: &str, around: Style) {
         for symbol in math::symbols(tex) {
-            let (scale, rise) = [(0.72, -0.18), (1.0, 0.0), (0.72, 0.38)][(symbol.level + 1) as usize];
+            let (scale, rise) =
+                [(0.72, -0.18), (1.0, 0.0), (0.72, 0.38)][(symbol.level + 1) as usize];
             let style = Style {
                 size: around.size * scale,
                 rise: around.size * rise,

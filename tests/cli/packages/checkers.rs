@@ -61,7 +61,9 @@ fn built(desk: &Desk, source: &str) -> impl Fn(&str) -> Command {
             Some(_) => desk.command(desk.path("shipped")),
             None => desk.command(desk.path(source)),
         };
-        command.args(is_python.then_some(source)).args(arguments.split_whitespace());
+        command
+            .args(is_python.then_some(source))
+            .args(arguments.split_whitespace());
         command
     }
 }
@@ -72,8 +74,10 @@ fn desk_with_checkers() -> Desk {
         desk.write(name, source);
     }
     desk.write("digit.h", HEADER).write("feedback/.keep", "");
-    desk.write("test/SUM.INP", "123 456\n").write("test/SUM.OUT", "579\n");
-    desk.write("right/SUM.OUT", "19\n").write("wrong/SUM.OUT", "578\n");
+    desk.write("test/SUM.INP", "123 456\n")
+        .write("test/SUM.OUT", "579\n");
+    desk.write("right/SUM.OUT", "19\n")
+        .write("wrong/SUM.OUT", "578\n");
     desk
 }
 
@@ -83,7 +87,11 @@ fn assert_speaks(desk: &Desk, protocol: &str, source: &str) {
     for (folder, is_right) in [("right", true), ("wrong", false)] {
         let (input, answer, output) = ("test/SUM.INP", "test/SUM.OUT", format!("{folder}/SUM.OUT"));
         let (arguments, stdin, codes) = match protocol {
-            "kattis" => (format!("{input} {answer} feedback/"), desk.read(&output), [43, 42]),
+            "kattis" => (
+                format!("{input} {answer} feedback/"),
+                desk.read(&output),
+                [43, 42],
+            ),
             "testlib" => (format!("{input} {output} {answer}"), String::new(), [1, 0]),
             "cms" => (format!("{input} {answer} {output}"), String::new(), [0, 0]),
             _ => (String::new(), format!("test\r\n{folder}\r\n"), [0, 0]),
@@ -99,7 +107,9 @@ fn assert_speaks(desk: &Desk, protocol: &str, source: &str) {
 }
 
 fn pack_with(desk: &Desk, checker: &str, format: &str) -> Ran {
-    desk.run(&format!("pack sum --count 2 --checker {checker} --format {format} --out {format}"))
+    desk.run(&format!(
+        "pack sum --count 2 --checker {checker} --format {format} --out {format}"
+    ))
 }
 
 #[test]
@@ -110,7 +120,11 @@ fn a_cpp_checker_in_either_protocol_serves_every_judge() {
         for format in ["kattis", "polygon", "cms", "themis"] {
             pack_with(&desk, checker, format).exits(0);
         }
-        assert_speaks(&desk, "kattis", &format!("kattis/output_validators/checker/{in_kattis}"));
+        assert_speaks(
+            &desk,
+            "kattis",
+            &format!("kattis/output_validators/checker/{in_kattis}"),
+        );
         assert_speaks(&desk, "testlib", "polygon/files/checker.cpp");
         assert_speaks(&desk, "kattis", "polygon/files/checker.cpp");
         assert_speaks(&desk, "cms", "cms/check/checker");
@@ -126,9 +140,15 @@ fn a_python_checker_serves_the_judges_that_can_run_one() {
         for format in ["kattis-2025", "cms"] {
             pack_with(&desk, checker, format).exits(0);
         }
-        assert_speaks(&desk, "kattis", &format!("kattis-2025/output_validator/{in_kattis}"));
+        assert_speaks(
+            &desk,
+            "kattis",
+            &format!("kattis-2025/output_validator/{in_kattis}"),
+        );
         assert_speaks(&desk, "cms", "cms/check/checker");
-        pack_with(&desk, checker, "polygon").exits(2).says("write it in C++");
+        pack_with(&desk, checker, "polygon")
+            .exits(2)
+            .says("write it in C++");
         assert!(!desk.path("polygon").exists());
     }
 }
@@ -137,11 +157,22 @@ fn a_python_checker_serves_the_judges_that_can_run_one() {
 fn a_custom_checker_reads_back_from_every_format() {
     require!("g++");
     let desk = desk_with_checkers();
-    desk.write("other.cpp", printing("a + b + 10")).write("wrong.cpp", printing("a + b + 1"));
+    desk.write("other.cpp", printing("a + b + 10"))
+        .write("wrong.cpp", printing("a + b + 1"));
     for format in FORMATS {
-        desk.run(&format!("pack sum --count 2 --checker kattis.cpp --format {format} --out p.zip")).exits(0);
-        let report = desk.run("test p.zip other.cpp wrong.cpp --json").exits(1).json();
-        assert_eq!([0, 1].map(|at| &report["results"][at]["verdict"]), ["AC", "WA"], "{format}");
+        desk.run(&format!(
+            "pack sum --count 2 --checker kattis.cpp --format {format} --out p.zip"
+        ))
+        .exits(0);
+        let report = desk
+            .run("test p.zip other.cpp wrong.cpp --json")
+            .exits(1)
+            .json();
+        assert_eq!(
+            [0, 1].map(|at| &report["results"][at]["verdict"]),
+            ["AC", "WA"],
+            "{format}"
+        );
     }
 }
 
@@ -151,7 +182,8 @@ fn a_testlib_validator_is_made_to_exit_as_kattis_wants() {
     let desk = desk_with_sum("");
     let source = "#include <cstdio>\nint main() { if (getchar() == '7') return 3; }";
     desk.write("validator.cpp", source);
-    desk.run("pack sum --count 3 --validator validator.cpp --format kattis --out k").exits(0);
+    desk.run("pack sum --count 3 --validator validator.cpp --format kattis --out k")
+        .exits(0);
     let own = built(&desk, "k/input_validators/own/validator.cpp");
     Ran::of(own("--group small"), "1 2\n").exits(42);
     Ran::of(own(""), "7 2\n").exits(43);
@@ -161,17 +193,28 @@ fn a_testlib_validator_is_made_to_exit_as_kattis_wants() {
 fn the_shipped_comparers_agree_with_whittles_own() {
     require!("g++");
     const PIECES: [&str; 14] = [
-        " ", "\n", "\n", "\r\n", "\t", "a ", "A ", "1", "1.0005 ", "1.002\n", "nan ", "1e999 ", "0x1 ", "\0",
+        " ", "\n", "\n", "\r\n", "\t", "a ", "A ", "1", "1.0005 ", "1.002\n", "nan ", "1e999 ",
+        "0x1 ", "\0",
     ];
     let desk = desk_with_sum("");
     let mut stream = Stream::new("comparers", 1);
-    for name in ["tokens", "lines", "exact", "nocase", "float:1e-3", "unordered", "unordered-lines"] {
+    for name in [
+        "tokens",
+        "lines",
+        "exact",
+        "nocase",
+        "float:1e-3",
+        "unordered",
+        "unordered-lines",
+    ] {
         pack_with(&desk, name, "polygon").exits(0);
         let checker = built(&desk, "polygon/files/checker.cpp");
         let comparer: Comparer = name.parse().unwrap();
         let mut verdicts = [0, 0];
         for _ in 0..150 {
-            let answer: Vec<_> = (0..stream.between(1, 4)).map(|_| *stream.pick(&PIECES)).collect();
+            let answer: Vec<_> = (0..stream.between(1, 4))
+                .map(|_| *stream.pick(&PIECES))
+                .collect();
             let mut output = answer.clone();
             let at = stream.index(output.len());
             match stream.below(3) {
@@ -181,11 +224,20 @@ fn the_shipped_comparers_agree_with_whittles_own() {
             }
             let (answer, output) = (answer.concat(), output.concat());
             desk.write("answer", &answer).write("output", &output);
-            let is_wrong = comparer.compare(answer.as_bytes(), output.as_bytes()).is_some();
+            let is_wrong = comparer
+                .compare(answer.as_bytes(), output.as_bytes())
+                .is_some();
             let status = checker("answer output answer").output().unwrap().status;
-            assert_eq!(status.code(), Some(is_wrong.into()), "{name}: {answer:?} {output:?}");
+            assert_eq!(
+                status.code(),
+                Some(is_wrong.into()),
+                "{name}: {answer:?} {output:?}"
+            );
             verdicts[usize::from(is_wrong)] += 1;
         }
-        assert!(verdicts.iter().all(|&count| count >= 10), "{name}: {verdicts:?}");
+        assert!(
+            verdicts.iter().all(|&count| count >= 10),
+            "{name}: {verdicts:?}"
+        );
     }
 }

@@ -18,14 +18,20 @@ fn results(desk: &Desk, tests: &str) -> (Value, Vec<Vec<Value>>) {
         desk.write(name, printing(result));
     }
     let programs = PROGRAMS.map(|(name, _)| name).join(" ");
-    let report = desk.run(&format!("test {tests} {programs} --json")).exits(1).json();
+    let report = desk
+        .run(&format!("test {tests} {programs} --json"))
+        .exits(1)
+        .json();
     let results = report["results"].as_array().unwrap();
     let verdicts = |result: &Value| {
         let tests = result["tests"].as_array().unwrap();
         tests.iter().map(|test| test["verdict"].clone()).collect()
     };
     let scores = results.iter().map(|result| result["score"].as_f64());
-    (json!(Vec::from_iter(scores)), results.iter().map(verdicts).collect())
+    (
+        json!(Vec::from_iter(scores)),
+        results.iter().map(verdicts).collect(),
+    )
 }
 
 /// From a zip, then from a folder with no manifest, where the format's own files must do.
@@ -33,7 +39,10 @@ fn assert_reads_back(desk: &Desk, flags: &str, scores: [f64; 4], scoreless: &[&s
     let mut first = None;
     for format in FORMATS {
         for out in [format!("{format}.zip"), format.into()] {
-            desk.run(&format!("pack sum --format {format} --out {out} --count 8 {flags}")).exits(0);
+            desk.run(&format!(
+                "pack sum --format {format} --out {out} --count 8 {flags}"
+            ))
+            .exits(0);
         }
         let zipped = results(desk, &format!("sum --tests {format}.zip"));
         assert_eq!(zipped.0, json!(scores), "{format}");
@@ -42,7 +51,12 @@ fn assert_reads_back(desk: &Desk, flags: &str, scores: [f64; 4], scoreless: &[&s
         fs::remove_file(desk.path(format).join(MANIFEST)).unwrap();
         let bare = results(desk, format);
         assert_eq!(bare.1, zipped.1, "{format}");
-        assert_eq!(bare.0 == zipped.0, !scoreless.contains(&format), "{format}: {}", bare.0);
+        assert_eq!(
+            bare.0 == zipped.0,
+            !scoreless.contains(&format),
+            "{format}: {}",
+            bare.0
+        );
     }
 }
 
@@ -50,21 +64,36 @@ fn assert_reads_back(desk: &Desk, flags: &str, scores: [f64; 4], scoreless: &[&s
 fn nested_subtasks_read_back_from_every_format() {
     require!("g++");
     let desk = desk_with_sum(&nested_subtasks());
-    assert_reads_back(&desk, "", [100.0, 30.0, 0.0, 100.0], &["plain", "domjudge", "themis"]);
+    assert_reads_back(
+        &desk,
+        "",
+        [100.0, 30.0, 0.0, 100.0],
+        &["plain", "domjudge", "themis"],
+    );
 }
 
 #[test]
 fn subtasks_that_do_not_nest_read_back_from_every_format() {
     require!("g++");
     let desk = desk_with_sum(&(subtask("low", 40, "a <= 10") + &subtask("high", 60, "a >= 11")));
-    assert_reads_back(&desk, "", [100.0, 40.0, 60.0, 100.0], &["plain", "domjudge", "themis"]);
+    assert_reads_back(
+        &desk,
+        "",
+        [100.0, 40.0, 60.0, 100.0],
+        &["plain", "domjudge", "themis"],
+    );
 }
 
 #[test]
 fn a_pass_or_fail_package_reads_back_from_every_format() {
     require!("g++");
     let desk = desk_with_sum(&nested_subtasks());
-    assert_reads_back(&desk, "--no-subtasks", [100.0, 0.0, 0.0, 0.0], &["plain", "themis"]);
+    assert_reads_back(
+        &desk,
+        "--no-subtasks",
+        [100.0, 0.0, 0.0, 0.0],
+        &["plain", "themis"],
+    );
 }
 
 #[test]
@@ -72,22 +101,52 @@ fn limits_and_file_names_are_carried_or_their_loss_is_noted() {
     require!("g++");
     let desk = desk_with_sum("");
     for (format, file, line, note) in [
-        ("plain", "statement/statement.en.md", "Input file: SUM.INP", "the file names"),
+        (
+            "plain",
+            "statement/statement.en.md",
+            "Input file: SUM.INP",
+            "the file names",
+        ),
         ("kattis", ".timelimit", "1.5", "no file I/O"),
-        ("kattis-2025", "problem.yaml", "time_limit: 1.5\n  time_resolution: 1.5", "no file I/O"),
-        ("domjudge", "domjudge-problem.ini", "timelimit = 1.5", "no file I/O"),
-        ("polygon", "problem.xml", r#"input-file="SUM.INP" output-file="""#, ""),
-        ("dmoj", "init.yml", "file_io:\n  input: \"SUM.INP\"\n", "set 1.5 s and 128 MiB"),
+        (
+            "kattis-2025",
+            "problem.yaml",
+            "time_limit: 1.5\n  time_resolution: 1.5",
+            "no file I/O",
+        ),
+        (
+            "domjudge",
+            "domjudge-problem.ini",
+            "timelimit = 1.5",
+            "no file I/O",
+        ),
+        (
+            "polygon",
+            "problem.xml",
+            r#"input-file="SUM.INP" output-file="""#,
+            "",
+        ),
+        (
+            "dmoj",
+            "init.yml",
+            "file_io:\n  input: \"SUM.INP\"\n",
+            "set 1.5 s and 128 MiB",
+        ),
         ("themis", "SUM/Test01/SUM.INP", "123 456", "test by test"),
         ("cms", "task.yaml", "infile: \"SUM.INP\"\noutfile: \"\"", ""),
     ] {
         let command = format!("pack sum --format {format} --out {format} --count 3 --io SUM.INP,-");
         desk.run(&command).exits(0).says(note);
-        assert!(desk.read(&format!("{format}/{file}")).contains(line), "{format}");
+        assert!(
+            desk.read(&format!("{format}/{file}")).contains(line),
+            "{format}"
+        );
         if !["plain", "dmoj"].contains(&format) {
             fs::remove_file(desk.path(format).join(MANIFEST)).unwrap();
         }
-        desk.run(&format!("test {format} sum/right.cpp")).exits(0).prints("1.5 s and 128 MiB");
+        desk.run(&format!("test {format} sum/right.cpp"))
+            .exits(0)
+            .prints("1.5 s and 128 MiB");
     }
 }
 
@@ -97,19 +156,32 @@ fn a_title_stays_text_in_every_format() {
     let desk = desk_with_sum("author = 'A \"B\": #c'\n[statements]\nvi = 'vi.md'\n");
     desk.write("sum/vi.md", "# Tổng \\<a> & \"b\": 50%\n\nTính $a + b$.\n");
     for format in FORMATS {
-        desk.run(&format!("pack sum --format {format} --out {format} --count 3")).exits(0);
+        desk.run(&format!(
+            "pack sum --format {format} --out {format} --count 3"
+        ))
+        .exits(0);
         desk.run(&format!("test {format} sum/right.cpp")).exits(0);
     }
     let tex = desk.read("kattis/problem_statement/problem.vi.tex");
-    assert!(tex.contains(r#"\problemname{Tổng \textless{}a\textgreater{} \& "b": 50\%}"#), "{tex}");
-    assert!(desk.read("polygon/problem.xml").contains("Tổng &lt;a&gt; &amp; &quot;b&quot;: 50%"));
-    assert!(desk.read("cms/task.yaml").contains(r#"title: "Tổng <a> & \"b\": 50%""#));
+    assert!(
+        tex.contains(r#"\problemname{Tổng \textless{}a\textgreater{} \& "b": 50\%}"#),
+        "{tex}"
+    );
+    assert!(
+        desk.read("polygon/problem.xml")
+            .contains("Tổng &lt;a&gt; &amp; &quot;b&quot;: 50%")
+    );
+    assert!(
+        desk.read("cms/task.yaml")
+            .contains(r#"title: "Tổng <a> & \"b\": 50%""#)
+    );
 }
 
 #[test]
 fn a_built_in_package_is_complete() {
     let desk = Desk::new();
-    desk.run("pack lights --format kattis --out lights").exits(0);
+    desk.run("pack lights --format kattis --out lights")
+        .exits(0);
     for file in [
         "problem_statement/problem.en.tex",
         "problem_statement/problem.vi.tex",
@@ -128,8 +200,16 @@ fn a_built_in_package_is_complete() {
 fn an_edited_package_is_read_as_the_judge_would_read_it() {
     require!("g++");
     let desk = desk_with_sum(&nested_subtasks());
-    desk.run("pack sum --format dmoj --out dmoj --count 6").exits(0);
-    desk.write("dmoj/init.yml", desk.read("dmoj/init.yml").replace("points: 70", "points: 7"));
-    let ran = desk.run("test dmoj sum/right.cpp --json").exits(0).says("manifest is left aside");
+    desk.run("pack sum --format dmoj --out dmoj --count 6")
+        .exits(0);
+    desk.write(
+        "dmoj/init.yml",
+        desk.read("dmoj/init.yml")
+            .replace("points: 70", "points: 7"),
+    );
+    let ran = desk
+        .run("test dmoj sum/right.cpp --json")
+        .exits(0)
+        .says("manifest is left aside");
     assert_eq!(ran.result()["score"], 37.0);
 }

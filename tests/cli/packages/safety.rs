@@ -11,25 +11,37 @@ use crate::support::{Ran, require};
 
 fn names_in(desk: &Desk, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(desk.path(folder)).unwrap();
-    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    entries
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect()
 }
 
 #[test]
 fn a_seed_gives_the_same_zip_whatever_the_folder_time_zone_or_jobs() {
     let (here, there) = (Desk::new(), Desk::new());
     for format in FORMATS {
-        here.run(&format!("pack lights --format {format} --out {format}.zip --jobs 1")).exits(0);
+        here.run(&format!(
+            "pack lights --format {format} --out {format}.zip --jobs 1"
+        ))
+        .exits(0);
     }
     // A zip's clock ticks every two seconds.
     std::thread::sleep(Duration::from_secs(2));
     for format in FORMATS {
-        let mut command = there.whittle(&format!("pack lights --format {format} --out a/b.zip --jobs 8"));
+        let mut command = there.whittle(&format!(
+            "pack lights --format {format} --out a/b.zip --jobs 8"
+        ));
         command.env("TZ", "Asia/Ho_Chi_Minh");
         Ran::of(command, "").exits(0);
         let first = fs::read(here.path(&format!("{format}.zip"))).unwrap();
-        assert!(first == fs::read(there.path("a/b.zip")).unwrap(), "{format}");
+        assert!(
+            first == fs::read(there.path("a/b.zip")).unwrap(),
+            "{format}"
+        );
     }
-    there.run("pack lights --format plain --out a/b.zip --seed 2").exits(0);
+    there
+        .run("pack lights --format plain --out a/b.zip --seed 2")
+        .exits(0);
     assert!(fs::read(here.path("plain.zip")).unwrap() != fs::read(there.path("a/b.zip")).unwrap());
 }
 
@@ -40,12 +52,19 @@ fn what_whittle_did_not_write_is_kept_unless_forced() {
     for file in files {
         desk.write(file, "mine");
     }
-    for flags in ["--out mine.zip", "--out folder", "--out new --report mine.html"] {
-        desk.run(&format!("pack colour --format plain {flags}")).exits(2).says("--force");
+    for flags in [
+        "--out mine.zip",
+        "--out folder",
+        "--out new --report mine.html",
+    ] {
+        desk.run(&format!("pack colour --format plain {flags}"))
+            .exits(2)
+            .says("--force");
     }
     assert_eq!(files.map(|file| desk.read(file)), ["mine"; 4]);
     for out in ["mine.zip", "folder"] {
-        desk.run(&format!("pack colour --format plain --out {out} --force")).exits(0);
+        desk.run(&format!("pack colour --format plain --out {out} --force"))
+            .exits(0);
         desk.run(&format!("verify {out}")).exits(0);
     }
     assert_eq!(desk.read("folder/notes.txt"), "mine");
@@ -56,31 +75,55 @@ fn its_own_package_is_replaced_whole_until_someone_edits_it() {
     let desk = Desk::new();
     desk.run("pack colour --format plain --out p").exits(0);
     desk.run("pack colour --format kattis --out p").exits(0);
-    assert!(!names_in(&desk, "p").iter().any(|name| name.ends_with(".in") || name.starts_with(".whittle")));
+    assert!(
+        !names_in(&desk, "p")
+            .iter()
+            .any(|name| name.ends_with(".in") || name.starts_with(".whittle"))
+    );
     desk.write("p/data/secret/extra.in", "1\n");
-    desk.run("pack colour --format kattis --out p").exits(2).says("data/secret/extra.in");
-    desk.run("pack colour --format kattis --out p --force").exits(0);
+    desk.run("pack colour --format kattis --out p")
+        .exits(2)
+        .says("data/secret/extra.in");
+    desk.run("pack colour --format kattis --out p --force")
+        .exits(0);
     desk.write("p/problem.yaml", "name: Mine\n");
-    desk.run("pack colour --format kattis --out p").exits(2).says("problem.yaml");
+    desk.run("pack colour --format kattis --out p")
+        .exits(2)
+        .says("problem.yaml");
 }
 
 #[test]
 fn a_problem_folder_is_never_the_destination() {
     let desk = desk_with_sum("");
-    desk.run("pack sum --format plain --out sum --force").exits(2).says("is a problem folder");
+    desk.run("pack sum --format plain --out sum --force")
+        .exits(2)
+        .says("is a problem folder");
 }
 
 #[test]
 fn a_run_stopped_while_it_writes_leaves_a_whole_package_or_none() {
     require!("g++");
     let desk = desk_with_sum("");
-    for (signal, out) in [(Signal::INT, "int"), (Signal::TERM, "term"), (Signal::KILL, "kill")] {
+    for (signal, out) in [
+        (Signal::INT, "int"),
+        (Signal::TERM, "term"),
+        (Signal::KILL, "kill"),
+    ] {
         fs::create_dir(desk.path(out)).unwrap();
         let arguments = format!("pack sum --format themis --count 400 --out {out}/package");
         let mut command = desk.whittle(&arguments);
-        let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child = command
+            .stdout(Stdio::null())
+            .stderr(Stdio::null())
+            .spawn()
+            .unwrap();
         while names_in(&desk, out).is_empty() {
-            assert!(child.try_wait().unwrap().is_none_or(|status| status.success()));
+            assert!(
+                child
+                    .try_wait()
+                    .unwrap()
+                    .is_none_or(|status| status.success())
+            );
             std::thread::sleep(Duration::from_micros(200));
         }
         if child.try_wait().unwrap().is_none() {

@@ -6,8 +6,11 @@ use super::*;
 fn every_format_verifies_as_a_zip() {
     let desk = Desk::new();
     for format in FORMATS {
-        desk.run(&format!("pack colour --format {format} --out p.zip")).exits(0);
-        desk.run("verify p.zip").exits(0).prints("made again from their seeds");
+        desk.run(&format!("pack colour --format {format} --out p.zip"))
+            .exits(0);
+        desk.run("verify p.zip")
+            .exits(0)
+            .prints("made again from their seeds");
     }
 }
 
@@ -16,10 +19,16 @@ fn a_changed_a_missing_and_an_added_test_are_each_named() {
     let desk = Desk::new();
     desk.run("pack lights --format plain --out p").exits(0);
     desk.write("p/99.in", "1\n0\n0\n");
-    desk.run("verify p").exits(1).prints("the manifest lists").says("99.in");
+    desk.run("verify p")
+        .exits(1)
+        .prints("the manifest lists")
+        .says("99.in");
     desk.write("p/3.out", "12345\n");
     fs::remove_file(desk.path("p/4.in")).unwrap();
-    desk.run("verify p").exits(1).prints("3.out has changed").prints("4.in is missing");
+    desk.run("verify p")
+        .exits(1)
+        .prints("3.out has changed")
+        .prints("4.in is missing");
 }
 
 #[test]
@@ -41,7 +50,9 @@ fn what_is_no_package_or_a_newer_one_is_refused() {
     desk.write("p/1.in", "1\n");
     desk.run("verify p").exits(2).says("did not write it");
     desk.write(&format!("p/{MANIFEST}"), r#"{"format": 2}"#);
-    desk.run("verify p").exits(2).says("install a newer Whittle");
+    desk.run("verify p")
+        .exits(2)
+        .says("install a newer Whittle");
     desk.write(&format!("p/{MANIFEST}"), r#"{"format": 1"#);
     desk.run("verify p").exits(2).says("is damaged");
 }
@@ -50,6 +61,8 @@ fn what_is_no_package_or_a_newer_one_is_refused() {
 fn the_packages_of_the_first_release_still_verify() {
     let desk = Desk::new();
     for package in ["built-in", "spec"] {
-        desk.run(&format!("verify @/compat/packages/{package}")).exits(0).prints("made again");
+        desk.run(&format!("verify @/compat/packages/{package}"))
+            .exits(0)
+            .prints("made again");
     }
 }
