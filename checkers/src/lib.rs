@@ -9,6 +9,7 @@ pub mod compare;
 mod input_error;
 pub mod lights;
 pub mod maze;
+pub mod spec;
 pub mod text;
 pub mod tomek;
 

@@ -10,6 +10,7 @@ mod lights;
 mod maze;
 mod problem;
 mod recipe;
+pub mod spec;
 mod stream;
 mod tomek;
 

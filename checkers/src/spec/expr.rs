@@ -1,0 +1,215 @@
+//! Integer expressions, in checked 128-bit arithmetic. A condition is true when it is not 0.
+
+use super::{Undefined, VariableId};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Expr {
+    Constant(i128),
+    /// A single value, or the current element of an array.
+    Variable(VariableId),
+    Element(VariableId, Box<Expr>),
+    Summary(Summary, VariableId),
+    /// How many elements equal a value.
+    Count(VariableId, Box<Expr>),
+    /// Whether two strings are equal.
+    Same(VariableId, VariableId),
+    Unary(Unary, Box<Expr>),
+    Binary(Binary, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Summary {
+    Length,
+    Sum,
+    Min,
+    Max,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unary {
+    Abs,
+    Prime,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Binary {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Gcd,
+    Less,
+    AtMost,
+    Equal,
+    Unequal,
+    And,
+    Or,
+}
+
+impl Expr {
+    /// Folds constants, unless the result is undefined.
+    pub fn with(self, operator: Binary, right: Expr) -> Expr {
+        match (&self, operator, &right) {
+            (&Expr::Constant(left), _, &Expr::Constant(right))
+                if let Ok(value) = operator.apply(left, right) =>
+            {
+                Expr::Constant(value)
+            }
+            (_, Binary::Add | Binary::Subtract, Expr::Constant(0))
+            | (_, Binary::Multiply, Expr::Constant(1)) => self,
+            _ => Expr::Binary(operator, Box::new(self), Box::new(right)),
+        }
+    }
+
+    pub fn plus(self, amount: i128) -> Expr {
+        self.with(Binary::Add, Expr::Constant(amount))
+    }
+
+    pub fn constant(&self) -> Option<i128> {
+        match *self {
+            Expr::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// Calls `visit` on this expression and on each part of it.
+    pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
+        visit(self);
+        match self {
+            Expr::Element(_, inner) | Expr::Count(_, inner) | Expr::Unary(_, inner) => {
+                inner.walk(visit);
+            }
+            Expr::Binary(_, left, right) => {
+                left.walk(visit);
+                right.walk(visit);
+            }
+            _ => {}
+        }
+    }
+
+    pub fn any(&self, mut test: impl FnMut(&Expr) -> bool) -> bool {
+        let mut found = false;
+        self.walk(&mut |part| found |= test(part));
+        found
+    }
+
+    /// Whether it changes gradually with its variables, unlike a remainder or a primality test.
+    pub fn is_smooth(&self) -> bool {
+        !self.any(|part| {
+            matches!(
+                part,
+                Expr::Binary(Binary::Remainder | Binary::Gcd | Binary::Unequal, ..)
+                    | Expr::Unary(Unary::Prime, _)
+                    | Expr::Same(..)
+            )
+        })
+    }
+
+    /// The variables whose elements it looks at.
+    pub fn inspected(&self) -> Vec<VariableId> {
+        let mut ids = Vec::new();
+        self.walk(&mut |part| match *part {
+            Expr::Element(id, _) | Expr::Summary(_, id) | Expr::Count(id, _) => ids.push(id),
+            Expr::Same(left, right) => ids.extend([left, right]),
+            _ => {}
+        });
+        ids
+    }
+
+    /// Every variable that it mentions, in the order of declaration.
+    pub fn variables(&self) -> Vec<VariableId> {
+        let mut ids = self.inspected();
+        self.walk(&mut |part| {
+            if let Expr::Variable(id) = *part {
+                ids.push(id);
+            }
+        });
+        ids.sort_unstable();
+        ids.dedup();
+        ids
+    }
+}
+
+impl Unary {
+    pub fn apply(self, value: i128) -> Result<i128, Undefined> {
+        match self {
+            Unary::Abs => value.checked_abs().ok_or(Undefined::Overflow),
+            Unary::Prime if value > u64::MAX.into() => Err(Undefined::Overflow),
+            Unary::Prime => Ok(u64::try_from(value).is_ok_and(is_prime).into()),
+        }
+    }
+}
+
+impl Binary {
+    /// Division rounds down, and a remainder has the sign of the divisor.
+    pub fn apply(self, left: i128, right: i128) -> Result<i128, Undefined> {
+        let result = match self {
+            Binary::Divide | Binary::Remainder if right == 0 => {
+                return Err(Undefined::DivisionByZero);
+            }
+            Binary::Power if right < 0 => return Err(Undefined::NegativePower),
+            Binary::Add => left.checked_add(right),
+            Binary::Subtract => left.checked_sub(right),
+            Binary::Multiply => left.checked_mul(right),
+            Binary::Divide => divide(left, right).map(|(quotient, _)| quotient),
+            Binary::Remainder => divide(left, right).map(|(_, remainder)| remainder),
+            // Past 128, only the parity of an exponent still matters.
+            Binary::Power => left.checked_pow(right.min(128 + right % 2) as u32),
+            Binary::Min => Some(left.min(right)),
+            Binary::Max => Some(left.max(right)),
+            Binary::Gcd => gcd(left, right),
+            Binary::Less => Some((left < right).into()),
+            Binary::AtMost => Some((left <= right).into()),
+            Binary::Equal => Some((left == right).into()),
+            Binary::Unequal => Some((left != right).into()),
+            Binary::And => Some((left != 0 && right != 0).into()),
+            Binary::Or => Some((left != 0 || right != 0).into()),
+        };
+        result.ok_or(Undefined::Overflow)
+    }
+}
+
+fn divide(left: i128, right: i128) -> Option<(i128, i128)> {
+    let (quotient, remainder) = (left.checked_div(right)?, left % right);
+    Some(if remainder != 0 && (remainder < 0) != (right < 0) {
+        (quotient - 1, remainder + right)
+    } else {
+        (quotient, remainder)
+    })
+}
+
+fn gcd(left: i128, right: i128) -> Option<i128> {
+    let (mut left, mut right) = (left.checked_abs()?, right.checked_abs()?);
+    while right != 0 {
+        (left, right) = (right, left % right);
+    }
+    Some(left)
+}
+
+/// Miller-Rabin, with bases that make it exact for 64 bits.
+pub fn is_prime(number: u64) -> bool {
+    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
+    if let Some(&base) = BASES.iter().find(|&&base| number.is_multiple_of(base)) {
+        return number == base;
+    }
+    if number < 41 * 41 {
+        return number > 1;
+    }
+    let times = |left: u64, right: u64| {
+        (u128::from(left) * u128::from(right) % u128::from(number)) as u64
+    };
+    let twos = (number - 1).trailing_zeros();
+    let odd = (number - 1) >> twos;
+    BASES.iter().all(|&base| {
+        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
+            let square = times(power, power);
+            times(square, if odd >> bit & 1 == 1 { base } else { 1 })
+        });
+        let squares = std::iter::successors(Some(power), |&power| Some(times(power, power)));
+        power == 1 || squares.take(twos as usize).any(|power| power == number - 1)
+    })
+}

@@ -1,0 +1,17 @@
+//! The spec language: its parser, and the validators that a spec gives.
+
+mod components;
+mod expr;
+mod fixed_cells;
+mod memory;
+mod model;
+mod parse;
+mod read;
+
+pub use components::Components;
+pub use expr::{Binary, Expr, Summary, Unary, is_prime};
+pub use fixed_cells::FixedCells;
+pub use memory::{Memory, Undefined};
+pub use model::*;
+pub use parse::looks_like_spec;
+pub use read::{Piece, Reach, Survey};

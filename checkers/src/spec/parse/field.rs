@@ -1,0 +1,349 @@
+//! Lines and their fields.
+
+use super::kind::Description;
+use super::tokens::Token;
+use super::{KEYWORDS, Parsed, Parser, closest};
+use crate::InputError;
+use crate::spec::*;
+
+/// A name with its axes, such as `a[n]`.
+struct Target {
+    name: String,
+    place: Place,
+    axes: Vec<Extent>,
+}
+
+impl Parser {
+    pub(super) fn line(&mut self) -> Parsed<()> {
+        let mut fields = Vec::new();
+        loop {
+            let place = self.cursor.place();
+            if let Some(text) = self.cursor.eat_quoted() {
+                let tokens = text.split_whitespace();
+                fields.extend(tokens.map(|token| Field::Literal(token.into())));
+            } else {
+                let targets = self.targets()?;
+                fields.extend(self.field(targets, place)?.map(Field::Variable));
+            }
+            if !self.cursor.eat(",") {
+                return self.push_line(fields);
+            }
+        }
+    }
+
+    /// `parents n`, with no name.
+    pub(super) fn bare_parents(&mut self, place: Place) -> Parsed<()> {
+        self.cursor.position -= 1;
+        let target = Target {
+            name: "parent".into(),
+            place,
+            axes: Vec::new(),
+        };
+        let fields = self.field(vec![target], place)?.map(Field::Variable);
+        self.push_line(fields.collect())
+    }
+
+    fn push_line(&mut self, fields: Vec<Field>) -> Parsed<()> {
+        for (position, field) in fields.iter().enumerate() {
+            let Field::Variable(id) = *field else {
+                continue;
+            };
+            let variable = &self.spec.variables[id];
+            let refusal = |rule, help| {
+                let message = format!("`{}` {rule}", variable.name);
+                Err(variable.place.error(message).with_help(help))
+            };
+            match variable.axes.as_slice() {
+                [_, _] if fields.len() > 1 => {
+                    return refusal("needs lines of its own", "put `;` around it");
+                }
+                [_, _] => {
+                    self.push(Statement::Table(id));
+                    return Ok(());
+                }
+                [axis] if axis.most.is_some() && position + 1 < fields.len() => {
+                    let help = "give its length, as in `n: 1..9, a[n]: ...`";
+                    return refusal("has no stated length, so it must end its line", help);
+                }
+                _ => {}
+            }
+            let may_vanish = matches!(&variable.kind, Kind::Text(text)
+                if text.length.most.is_some() && text.length.least.constant().is_some_and(|least| least < 1));
+            if may_vanish && (position + 1 < fields.len() || !variable.axes.is_empty()) {
+                let help = "start its length from 1";
+                return refusal("may be empty, so it must be one string that ends its line", help);
+            }
+        }
+        self.push(Statement::Line(fields));
+        Ok(())
+    }
+
+    /// The names before a colon, and the colon.
+    fn targets(&mut self) -> Parsed<Vec<Target>> {
+        let first = self.cursor.peek().clone();
+        let mut targets = Vec::new();
+        while self.cursor.peek().is_name() {
+            let Token { text, place, .. } = self.cursor.take();
+            let mut axes = Vec::new();
+            while axes.len() < 2 && self.cursor.eat("[") {
+                axes.push(self.extent()?);
+                self.cursor.expect("]", "write an array as `a[n]`, a matrix as `a[n][m]`")?;
+            }
+            targets.push(Target {
+                name: text,
+                place,
+                axes,
+            });
+        }
+        if targets.is_empty() {
+            let help = "write a field like `n: 1..100`, or a fixed token in quotes: `\"1\"`";
+            return Err(self.cursor.expected("a name", help));
+        }
+        match self.cursor.eat(":") {
+            true => Ok(targets),
+            false => Err(self.missing_colon(&first)),
+        }
+    }
+
+    fn missing_colon(&self, first: &Token) -> InputError {
+        let name = &first.text;
+        let help = match closest(name, KEYWORDS) {
+            Some(keyword) if keyword == name => format!("start a new line before `{name}`"),
+            Some(keyword) => {
+                let error = first.place.error(format!("`{name}` is not a keyword"));
+                return error.with_help(format!("did you mean `{keyword}`?"));
+            }
+            None if self.cursor.peek().is(",") => {
+                "names that share bounds have no comma between them: `n m: 1..100`".into()
+            }
+            None if self.cursor.peek().is("[") => "put `repeat` around a matrix".into(),
+            None => format!("give the bounds after a colon, as in `{name}: 1..100`"),
+        };
+        self.cursor.expected("`:`", &help)
+    }
+
+    /// Declares the targets, and returns their ids.
+    fn field(
+        &mut self,
+        targets: Vec<Target>,
+        place: Place,
+    ) -> Parsed<std::vec::IntoIter<VariableId>> {
+        let description = self.description()?;
+        let is_tuple = targets.len() > 1 && targets.iter().all(|target| target.axes.is_empty());
+        if description.is_pair && !(is_tuple && targets.len() == 2) {
+            return Err(place
+                .error("this needs two names")
+                .with_help("write `l r: range n` or `u v: edge`"));
+        }
+        let mut ids = Vec::new();
+        for target in targets {
+            ids.push(self.target(target, &description)?);
+        }
+        match is_tuple {
+            true => self.order_tuple(&ids, description.order)?,
+            false => ids.iter().try_for_each(|&id| self.order(id, description.order))?,
+        }
+        if self.cursor.eat("where") {
+            self.condition(ids.last().copied())?;
+        }
+        self.hide_counters(&ids);
+        Ok(ids.into_iter())
+    }
+
+    fn target(&mut self, mut target: Target, description: &Description) -> Parsed<VariableId> {
+        let Target { name, place, .. } = &target;
+        let is_taken = |id: VariableId| {
+            let variable = &self.spec.variables[id];
+            variable.name == *name && variable.block == self.block
+        };
+        if self.visible().any(is_taken) {
+            let error = place.error(format!("`{name}` is declared twice"));
+            return Err(error.with_help("give this one another name"));
+        }
+        let table = &description.table;
+        let is_square = matches!(target.axes.as_slice(), [rows, columns] if rows.least == columns.least);
+        if (table.symmetric || table.diagonal.is_some()) && !is_square {
+            let error = place.error(format!("`{name}` is not a square matrix"));
+            return Err(error.with_help(format!("write `{name}[n][n]`")));
+        }
+        if target.axes.len() == 2 {
+            check_matrix(&target, description)?;
+        }
+        let mut kind = description.kind.clone();
+        if let Kind::Number(number) = &mut kind {
+            self.shape_parents(&mut target, number)?;
+        }
+        let id = self.declare(&target.name, target.place, kind)?;
+        let variable = &mut self.spec.variables[id];
+        (variable.axes, variable.table) = (target.axes, table.clone());
+        for (word, place) in &description.properties {
+            variable.conditions.push(property(id, word, *place));
+        }
+        variable.conditions.extend(length_rule(id, variable));
+        Ok(id)
+    }
+
+    /// Gives `p: parents n` its axis, `i in 2..n`, and its bound, `i - 1`.
+    fn shape_parents(&mut self, target: &mut Target, number: &mut Number) -> Parsed<()> {
+        let Some(Reference {
+            count,
+            first,
+            role: Role::Parent { shuffled },
+        }) = &number.reference
+        else {
+            return Ok(());
+        };
+        let written = count.clone().with(Binary::Subtract, Expr::Constant(1));
+        if target.axes.len() > 1 || target.axes.iter().any(|axis| axis.least != written) {
+            return Err(target
+                .place
+                .error("`parents n` gives n-1 values: the root has none")
+                .with_help("write `p: parents n`, or `\"0\", p: parents n` to mark the root"));
+        }
+        let variable = self.declare("", target.place, Kind::Counter)?;
+        let first = Expr::Constant(first + 1);
+        target.axes = vec![Extent {
+            counter: Some(Counter { variable, first }),
+            ..Extent::exactly(written)
+        }];
+        if !shuffled {
+            number.high = Expr::Variable(variable).plus(-1);
+            number.wording = "the earlier vertices".into();
+        }
+        Ok(())
+    }
+
+    /// An array's counter is known only in its own field.
+    fn hide_counters(&mut self, ids: &[VariableId]) {
+        let axes = ids.iter().flat_map(|&id| &self.spec.variables[id].axes);
+        let counters = axes.filter_map(|axis| Some(axis.counter.as_ref()?.variable));
+        for counter in counters.collect::<Vec<_>>() {
+            self.spec.variables[counter].name.insert(0, '#');
+        }
+    }
+
+    /// Orders an array, or a column of a `repeat`.
+    pub(super) fn order(&mut self, id: VariableId, order: Order) -> Parsed<()> {
+        if order.is_free() {
+            return Ok(());
+        }
+        let variable = &self.spec.variables[id];
+        let (name, word) = (&variable.name, order.name());
+        let refusal = |message: String, help| Err(variable.place.error(message).with_help(help));
+        if variable.axes.is_empty() && !self.is_repeated {
+            let help = "use it on an array, on several names, or on a field directly in a `repeat`";
+            return refusal(format!("`{name}` is one value, so it cannot be {word}"), help);
+        }
+        let is_special = matches!(variable.role(), Some(Role::Parent { .. } | Role::Edge))
+            || variable.table.symmetric
+            || variable.table.diagonal.is_some();
+        if is_special || (order.direction.is_some() && variable.axes.len() == 2) {
+            return refusal(format!("`{name}` cannot be {word}"), "remove the modifier");
+        }
+        if let Some(number) = variable.number()
+            && [&number.low, &number.high]
+                .iter()
+                .any(|bound| self.spec.varies(bound, id))
+        {
+            let message = format!("`{name}` is {word}, so its elements need the same bounds");
+            return refusal(message, "give the widest bounds, and the rest after `where`");
+        }
+        self.spec.variables[id].order = order;
+        Ok(())
+    }
+
+    /// Spells out `l r: 1..n increasing` as `l: 1..n-1, r: l+1..n`.
+    fn order_tuple(&mut self, ids: &[VariableId], order: Order) -> Parsed<()> {
+        let gap = i128::from(order.distinct);
+        for (position, &id) in ids.iter().enumerate() {
+            let before = position.checked_sub(1).map(|before| ids[before]);
+            let room = gap * (ids.len() - 1 - position) as i128;
+            let variable = &mut self.spec.variables[id];
+            if let (Kind::Number(number), Some(direction)) = (&mut variable.kind, order.direction) {
+                let (near, far, sign) = match direction {
+                    Direction::Rising => (&mut number.low, &mut number.high, 1),
+                    Direction::Falling => (&mut number.high, &mut number.low, -1),
+                };
+                *far = far.clone().plus(-sign * room);
+                if let Some(before) = before {
+                    *near = Expr::Variable(before).plus(sign * gap);
+                }
+            }
+            for &earlier in &ids[..position] {
+                if order.direction.map_or(order.distinct, |_| Some(earlier) == before) {
+                    self.order_pair(earlier, id, order)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn order_pair(&mut self, earlier: VariableId, later: VariableId, order: Order) -> Parsed<()> {
+        let (left, right) = (Expr::Variable(earlier), Expr::Variable(later));
+        let is_text = matches!(self.spec.variables[later].kind, Kind::Text(_));
+        let (test, sign) = match (order.direction, order.distinct) {
+            _ if is_text => (Expr::Same(earlier, later).with(Binary::Equal, Expr::Constant(0)), "!="),
+            (None, _) => (left.with(Binary::Unequal, right), "!="),
+            (Some(Direction::Rising), true) => (left.with(Binary::Less, right), "<"),
+            (Some(Direction::Rising), false) => (left.with(Binary::AtMost, right), "<="),
+            (Some(Direction::Falling), true) => (right.with(Binary::Less, left), ">"),
+            (Some(Direction::Falling), false) => (right.with(Binary::AtMost, left), ">="),
+        };
+        let Variable { name, place, .. } = self.spec.variables[later].clone();
+        let condition = Condition {
+            test: self.without_arrays(test, None, place)?,
+            place,
+            wording: format!("{} {sign} {name}", self.spec.variables[earlier].name),
+        };
+        self.spec.variables[later].conditions.push(condition);
+        Ok(())
+    }
+}
+
+fn check_matrix(target: &Target, description: &Description) -> Parsed<()> {
+    let name = &target.name;
+    let counter = target.axes[0].counter.as_ref();
+    let is_ragged = target.axes.iter().any(|axis| axis.most.is_some())
+        || counter.is_some_and(|row| target.axes[1].least.variables().contains(&row.variable));
+    if is_ragged || matches!(description.kind, Kind::Text(_)) {
+        return Err(target
+            .place
+            .error(format!("`{name}` must be a full rectangle of numbers or words"))
+            .with_help(format!("write `repeat i in 1..n {{ {name}[i]: ... }}`")));
+    }
+    Ok(())
+}
+
+fn property(id: VariableId, word: &str, place: Place) -> Condition {
+    let value = Expr::Variable(id);
+    let parity = value.clone().with(Binary::Remainder, Expr::Constant(2));
+    let test = match word {
+        "even" => parity.with(Binary::Equal, Expr::Constant(0)),
+        "odd" => parity.with(Binary::Equal, Expr::Constant(1)),
+        "nonzero" => value.with(Binary::Unequal, Expr::Constant(0)),
+        _ => Expr::Unary(Unary::Prime, Box::new(value)),
+    };
+    Condition {
+        test,
+        place,
+        wording: word.into(),
+    }
+}
+
+/// What a string's form asks of its length.
+fn length_rule(id: VariableId, variable: &Variable) -> Option<Condition> {
+    let Kind::Text(text) = &variable.kind else {
+        return None;
+    };
+    let letters = Expr::Constant(text.alphabet.len() as i128);
+    let (test, wording) = match text.form {
+        Form::Brackets => (property(id, "even", variable.place).test, "brackets"),
+        Form::Unique => (Expr::Variable(id).with(Binary::AtMost, letters), "unique"),
+        Form::Plain | Form::Digits => return None,
+    };
+    Some(Condition {
+        test,
+        place: variable.place,
+        wording: wording.into(),
+    })
+}

@@ -1,0 +1,432 @@
+//! From a spec's text to a [`Spec`]: statements, blocks and names.
+
+mod constraint;
+mod expression;
+mod field;
+mod grid;
+mod kind;
+mod subtask;
+mod tokens;
+
+use self::tokens::{Class, Cursor, Token};
+use super::*;
+use crate::InputError;
+
+const MAX_DEPTH: usize = 12;
+const MAX_VARIABLES: usize = 500;
+const KEYWORDS: [&str; 9] = [
+    "repeat", "tree", "graph", "grid", "one", "sum", "where", "blank", "parents",
+];
+
+type Parsed<T> = Result<T, InputError>;
+
+/// Whether `text` begins like a spec, not like a command or a path.
+pub fn looks_like_spec(text: &str) -> bool {
+    let text = text.trim_start_matches('\u{feff}').trim_start();
+    let is_name = |word: &str| {
+        word.starts_with(char::is_alphabetic)
+            && word.chars().all(|next| next.is_alphanumeric() || next == '_')
+    };
+    let is_block = match text.split_once(char::is_whitespace) {
+        Some(("repeat" | "tree" | "graph" | "one", rest)) => rest.contains('{'),
+        Some(("grid", rest)) => rest.contains(" of "),
+        _ => false,
+    };
+    // Literal tokens may come first, as in `"P", n: 1..9`.
+    let fields = match text.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
+        Some((_, rest)) if rest.trim_start_matches(' ').starts_with([',', ';', '\n']) => {
+            return rest.contains(':');
+        }
+        _ => text.split_once([':', '[']),
+    };
+    let is_field = fields.is_some_and(|(names, rest)| {
+        let mut names = names.split([' ', '\t', ',']).filter(|name| !name.is_empty());
+        names.next().is_some_and(is_name) && names.all(is_name) && !rest.starts_with(['/', '\\'])
+    });
+    text.starts_with('#') || is_block || is_field
+}
+
+impl Spec {
+    pub fn parse(source: &str) -> Result<Spec, InputError> {
+        let mut parser = Parser::new(Spec::default(), tokens::split(source)?);
+        parser.spec.blocks.push(Block::default());
+        parser.statements()?;
+        if parser.cursor.peek().is("}") {
+            let error = parser.cursor.place().error("this `}` closes nothing");
+            return Err(error.with_help("remove it"));
+        }
+        if parser.has_no_line(ROOT) {
+            return Err(InputError::new(1, 1, "the spec describes no input")
+                .with_help("write a line for each line of the input, like `n: 1..100`"));
+        }
+        Ok(parser.spec)
+    }
+}
+
+struct Parser {
+    cursor: Cursor,
+    spec: Spec,
+    block: BlockId,
+    /// The last visible variable.
+    scope: Option<VariableId>,
+    depth: usize,
+    /// Whether the block is the body of a `repeat`, a `tree` or a `graph`.
+    is_repeated: bool,
+    /// The vertex count, in the body of a `tree` or a `graph` that awaits its `edge`.
+    vertices: Option<Expr>,
+    /// Conditions that wait for the end of their line.
+    pending: Vec<Condition>,
+    /// How many the current expression has had.
+    operands: usize,
+    last_symbolic: Option<VariableId>,
+}
+
+impl Parser {
+    fn new(spec: Spec, tokens: Vec<Token>) -> Self {
+        Self {
+            cursor: Cursor::new(tokens),
+            spec,
+            block: ROOT,
+            scope: None,
+            depth: 0,
+            is_repeated: false,
+            vertices: None,
+            pending: Vec::new(),
+            operands: 0,
+            last_symbolic: None,
+        }
+    }
+
+    /// Reads up to a `}` or the end.
+    fn statements(&mut self) -> Parsed<()> {
+        while self.has_statement() {
+            self.statement()?;
+        }
+        Ok(())
+    }
+
+    fn has_statement(&mut self) -> bool {
+        while self.cursor.eat(";") {}
+        !self.cursor.peek().ends_statement()
+    }
+
+    fn statement(&mut self) -> Parsed<()> {
+        let place = self.cursor.place();
+        let next = self.cursor.ahead(1);
+        let is_field = next.is(":") || next.is("[");
+        let keyword = KEYWORDS
+            .into_iter()
+            .find(|keyword| !is_field && self.cursor.eat(keyword));
+        if !matches!(keyword, Some("sum" | "where")) {
+            self.check_room(place)?;
+        }
+        match keyword {
+            Some("repeat") => return self.repeat(place),
+            Some(word @ ("tree" | "graph")) => return self.graph(place, word == "tree"),
+            Some("grid") => return self.grid(place),
+            Some("one") => return self.one_of(place),
+            Some("sum") => self.sum(place)?,
+            Some("where") => self.condition(None)?,
+            Some("blank") => self.push(Statement::Line(Vec::new())),
+            Some(_) => self.bare_parents(place)?,
+            None => self.line()?,
+        }
+        for condition in std::mem::take(&mut self.pending) {
+            self.push(Statement::Where(condition));
+        }
+        self.end_of_statement()
+    }
+
+    fn end_of_statement(&self) -> Parsed<()> {
+        if self.cursor.peek().ends_statement() {
+            return Ok(());
+        }
+        let help = "put `,` between the fields of a line, and `;` or a line break between lines";
+        Err(self.cursor.expected("the end of the line", help))
+    }
+
+    /// Nothing can follow a `repeat` that runs to the end of the input.
+    fn check_room(&self, place: Place) -> Parsed<()> {
+        let is_open_ended = |statement: &Statement| matches!(statement, Statement::Repeat(repeat) if repeat.extent.most.is_some());
+        match self.spec.blocks[ROOT].statements.iter().any(is_open_ended) {
+            true => Err(uncounted_repeat(place)),
+            false => Ok(()),
+        }
+    }
+
+    fn push(&mut self, statement: Statement) {
+        self.spec.blocks[self.block].statements.push(statement);
+    }
+
+    /// Parses a new block with `contents`. Its names end with it.
+    fn nested(
+        &mut self,
+        is_repeated: bool,
+        contents: impl FnOnce(&mut Self) -> Parsed<()>,
+    ) -> Parsed<BlockId> {
+        let place = self.cursor.place();
+        if self.depth == MAX_DEPTH {
+            return Err(place
+                .error(format!("blocks are nested more than {MAX_DEPTH} deep"))
+                .with_help("flatten the spec"));
+        }
+        let outer = (self.block, self.scope, self.is_repeated);
+        let block = self.spec.blocks.len();
+        self.spec.blocks.push(Block {
+            parent: Some(self.block),
+            ..Block::default()
+        });
+        (self.block, self.is_repeated) = (block, is_repeated);
+        self.depth += 1;
+        contents(self)?;
+        self.depth -= 1;
+        (self.block, self.scope, self.is_repeated) = outer;
+        if self.has_no_line(block) {
+            return Err(place
+                .error("this block has no line")
+                .with_help("describe its lines, or write `blank` for an empty one"));
+        }
+        Ok(block)
+    }
+
+    fn has_no_line(&self, block: BlockId) -> bool {
+        let mut statements = self.spec.blocks[block].statements.iter();
+        statements.all(|statement| matches!(statement, Statement::Where(_)))
+    }
+
+    fn braces(&mut self, contents: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
+        while self.cursor.peek().text == "\n" {
+            self.cursor.take();
+        }
+        let place = self.cursor.place();
+        self.cursor
+            .expect("{", "put the lines in braces, as in `repeat n { x: 1..9 }`")?;
+        contents(self)?;
+        if self.cursor.eat("}") {
+            return Ok(());
+        }
+        Err(place
+            .error("this `{` is never closed")
+            .with_help("add `}` after the block's last line"))
+    }
+
+    fn repeat(&mut self, place: Place) -> Parsed<()> {
+        let scope = self.scope;
+        let extent = self.extent()?;
+        if extent.most.is_some() && self.block != ROOT {
+            return Err(uncounted_repeat(place));
+        }
+        let distinct = self.cursor.eat("distinct");
+        if self.cursor.peek().is_name() {
+            let help = "only `distinct` may stand here; order a column as in `x: 1..9 sorted`";
+            return Err(self.cursor.expected("`{`", help));
+        }
+        let vertices = self.vertices.take();
+        let body = self.nested(true, |parser| parser.braces(Self::statements))?;
+        (self.scope, self.vertices) = (scope, vertices);
+        self.push(Statement::Repeat(Box::new(Repeat {
+            place,
+            extent,
+            body,
+            distinct,
+            graph: None,
+        })));
+        Ok(())
+    }
+
+    fn graph(&mut self, place: Place, tree: bool) -> Parsed<()> {
+        let vertices = self.integer()?;
+        let edges = if tree {
+            vertices.clone().plus(-1)
+        } else {
+            let help = "give the vertices and the edges, as in `graph n, m { u v: edge }`";
+            self.cursor.expect(",", help)?;
+            self.integer()?
+        };
+        let rules = self.graph_rules(tree)?;
+        let outer = self.vertices.replace(vertices.clone());
+        let body = self.nested(true, |parser| parser.braces(Self::statements))?;
+        self.vertices = outer;
+        let Some((ends, first)) = self.edge_of(body) else {
+            return Err(place
+                .error("this block names no edge")
+                .with_help("write `u v: edge` in it, or `u v: edge0` to count from 0"));
+        };
+        self.push(Statement::Repeat(Box::new(Repeat {
+            place,
+            extent: Extent::exactly(edges),
+            body,
+            distinct: false,
+            graph: Some(Graph {
+                vertices,
+                ends,
+                first,
+                rules,
+            }),
+        })));
+        Ok(())
+    }
+
+    /// The two ends of the block's edge, and the label of the first vertex.
+    fn edge_of(&self, body: BlockId) -> Option<([VariableId; 2], i128)> {
+        self.spec.columns(body).find_map(|id| {
+            let reference = self.spec.variables[id].number()?.reference.as_ref()?;
+            (reference.role == Role::Edge).then_some(([id, id + 1], reference.first))
+        })
+    }
+
+    fn graph_rules(&mut self, tree: bool) -> Parsed<GraphRules> {
+        const WORDS: [&str; 5] = ["simple", "loopless", "connected", "directed", "acyclic"];
+        let mut given = [tree, tree, tree, false, tree];
+        while self.cursor.peek().is_name() {
+            let word = self.cursor.take();
+            match WORDS.iter().position(|known| word.is(known)) {
+                Some(position) => given[position] = true,
+                None if word.is("undirected") => {}
+                None => return Err(unknown_word(&word, "a kind of graph", &WORDS)),
+            }
+        }
+        let [simple, loopless, connected, directed, acyclic] = given;
+        Ok(GraphRules {
+            tree,
+            simple,
+            loopless: loopless || simple || acyclic,
+            connected,
+            directed,
+            acyclic,
+        })
+    }
+
+    fn one_of(&mut self, place: Place) -> Parsed<()> {
+        self.cursor
+            .expect("of", "write `one of { ... }`, an alternative on each line")?;
+        let vertices = self.vertices.take();
+        let mut alternatives = Vec::new();
+        self.braces(|parser| {
+            while parser.has_statement() {
+                alternatives.push(parser.nested(false, Self::alternative)?);
+            }
+            Ok(())
+        })?;
+        self.vertices = vertices;
+        if alternatives.is_empty() {
+            return Err(place
+                .error("`one of` has no alternative")
+                .with_help("write each alternative on a line of its own"));
+        }
+        self.push(Statement::OneOf(alternatives));
+        Ok(())
+    }
+
+    fn alternative(&mut self) -> Parsed<()> {
+        match self.cursor.peek().is("{") {
+            true => self.braces(Self::statements),
+            false => self.statement(),
+        }
+    }
+
+    /// `n`, `1..9` for a count that the input does not state, or `i in 1..n`.
+    fn extent(&mut self) -> Parsed<Extent> {
+        if !(self.cursor.peek().is_name() && self.cursor.ahead(1).is("in")) {
+            return self.plain_extent();
+        }
+        let name = self.cursor.take();
+        self.cursor.take();
+        let first = self.integer()?;
+        self.cursor.expect("..", "count as in `i in 1..n`")?;
+        let last = self.integer()?;
+        let before_first = first.clone().plus(-1);
+        let mut extent = Extent::exactly(last.with(Binary::Subtract, before_first));
+        let variable = self.declare(&name.text, name.place, Kind::Counter)?;
+        extent.counter = Some(Counter { variable, first });
+        Ok(extent)
+    }
+
+    fn plain_extent(&mut self) -> Parsed<Extent> {
+        let mut extent = Extent::exactly(self.integer()?);
+        if self.cursor.eat("..") {
+            extent.most = Some(self.integer()?).filter(|most| *most != extent.least);
+        }
+        Ok(extent)
+    }
+
+    fn declare(&mut self, name: &str, place: Place, kind: Kind) -> Parsed<VariableId> {
+        let id = self.spec.variables.len();
+        if id == MAX_VARIABLES {
+            return Err(place
+                .error(format!("a spec may have at most {MAX_VARIABLES} names"))
+                .with_help("use arrays"));
+        }
+        self.spec.variables.push(Variable {
+            name: name.into(),
+            place,
+            block: self.block,
+            previous: self.scope,
+            axes: Vec::new(),
+            kind,
+            order: Order::default(),
+            conditions: Vec::new(),
+            tallies: Vec::new(),
+            table: TableRules::default(),
+            is_inspected: false,
+        });
+        self.scope = Some(id);
+        Ok(id)
+    }
+
+    fn visible(&self) -> impl Iterator<Item = VariableId> {
+        std::iter::successors(self.scope, |&id| self.spec.variables[id].previous)
+    }
+
+    fn find(&self, token: &Token) -> Option<VariableId> {
+        self.visible()
+            .find(|&id| token.is_name() && self.spec.variables[id].name == token.text)
+    }
+
+    fn unknown(&self, token: &Token) -> InputError {
+        if token.class != Class::Name {
+            let message = format!("expected a name, found {}", token.described());
+            return token.place.error(message);
+        }
+        let name = token.text.as_str();
+        let visible = self.visible().map(|id| &*self.spec.variables[id].name);
+        let mut declared = self.spec.variables.iter();
+        let help = if declared.any(|variable| variable.name == name) {
+            format!("`{name}` is known only inside its block, after its declaration")
+        } else if let Some(similar) = closest(name, visible.chain(kind::KINDS)) {
+            format!("did you mean `{similar}`?")
+        } else if matches!(name, "i" | "j") {
+            format!("name the position, as in `a[{name} in 1..n]` or `repeat {name} in 1..n`")
+        } else if name.len() == 1 && self.cursor.peek().is("-") {
+            "declare it earlier; for letters, write `string a-z 1..10` or `char a-z`".into()
+        } else {
+            format!("declare it earlier, as in `{name}: 1..100`")
+        };
+        let message = format!("`{name}` is not declared before this point");
+        token.place.error(message).with_help(help)
+    }
+}
+
+fn uncounted_repeat(place: Place) -> InputError {
+    place
+        .error("a `repeat` over a range runs to the end of the input, so it must come last")
+        .with_help("give its count, as in `n: 1..9; repeat n { ... }`")
+}
+
+fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = word.to_lowercase();
+    let distance = |known: &str| strsim::osa_distance(&lower, &known.to_lowercase());
+    known
+        .into_iter()
+        .filter(|known| distance(known) <= word.len() / 3)
+        .min_by_key(|known| distance(known))
+}
+
+fn unknown_word(word: &Token, what: &str, known: &[&str]) -> InputError {
+    let help = match closest(&word.text, known.iter().copied()) {
+        Some(similar) => format!("did you mean `{similar}`?"),
+        None => format!("choose from {}", known.join(", ")),
+    };
+    let message = format!("{} is not {what}", word.described());
+    word.place.error(message).with_help(help)
+}

@@ -1,0 +1,323 @@
+//! Reads an input against its spec: to validate it, tidy it, or take it apart.
+
+mod graph;
+mod scanner;
+mod table;
+mod value;
+
+use std::collections::HashSet;
+
+use self::graph::GraphCheck;
+use self::scanner::{Fault, Layout, Read, Scanner, fault, quote};
+use self::value::Seen;
+use super::*;
+use crate::InputError;
+
+/// An input as a flat tree. Each array, string, row, round and alternative
+/// stands between an `Open` and a `Close`; fixed tokens are left out.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Piece {
+    Open,
+    Close,
+    /// A number; or the position of a word, a character or an alternative among its choices.
+    Value(i128),
+}
+
+/// What an input reaches of its spec.
+#[derive(Debug, Clone)]
+pub struct Survey {
+    /// For each variable that occurs. A string's values are its lengths.
+    pub variables: Vec<Option<Reach>>,
+    /// For each block, whether the input enters it.
+    pub blocks: Vec<bool>,
+    /// For each sum, whether it meets its limit.
+    pub sums: [bool; MAX_SUMS],
+    /// The most items in any array, string or `repeat` whose length the input does not state.
+    pub longest_uncounted: usize,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Reach {
+    pub min: i128,
+    pub max: i128,
+    pub meets_low: bool,
+    pub meets_high: bool,
+}
+
+impl Spec {
+    /// Strict, as a judge is.
+    pub fn validate(&self, text: &str) -> Result<Survey, InputError> {
+        let reader = Reader::new(self, text, Layout::Strict).run();
+        Ok(reader.map_err(|fault| placed(text, &fault))?.survey)
+    }
+
+    pub fn pieces(&self, text: &str) -> Result<Vec<Piece>, InputError> {
+        let mut reader = Reader::new(self, text, Layout::Strict);
+        reader.pieces = Some(Vec::new());
+        let reader = reader.run().map_err(|fault| placed(text, &fault))?;
+        Ok(reader.pieces.unwrap_or_default())
+    }
+
+    /// The valid input that `text` means, forgiving its layout.
+    pub fn tidy(&self, text: &str) -> Result<String, InputError> {
+        if self.validate(text).is_ok() {
+            return Ok(text.to_owned());
+        }
+        let read = |layout| {
+            let mut reader = Reader::new(self, text, layout);
+            reader.clean = Some(String::new());
+            Ok(reader.run()?.clean.unwrap_or_default())
+        };
+        let clean = read(Layout::Lines).or_else(|by_lines: Box<Fault>| {
+            read(Layout::Tokens).map_err(|by_tokens| match by_tokens.offset > by_lines.offset {
+                true => placed(text, &by_tokens),
+                false => placed(text, &by_lines),
+            })
+        })?;
+        self.validate(&clean).map(|_| clean)
+    }
+}
+
+fn placed(text: &str, fault: &Fault) -> InputError {
+    InputError::at(text, fault.offset, &fault.message)
+}
+
+struct Reader<'a> {
+    spec: &'a Spec,
+    scanner: Scanner<'a>,
+    memory: Memory,
+    totals: [i128; MAX_SUMS],
+    /// For each variable, its earlier elements as far as its order needs them.
+    seen: Vec<Seen<'a>>,
+    /// The row and column, or the position, of the element being read.
+    position: [usize; 2],
+    survey: Survey,
+    pieces: Option<Vec<Piece>>,
+    clean: Option<String>,
+}
+
+impl<'a> Reader<'a> {
+    fn new(spec: &'a Spec, text: &'a str, layout: Layout) -> Self {
+        Self {
+            spec,
+            scanner: Scanner::new(text, layout),
+            memory: Memory::new(spec),
+            totals: [0; MAX_SUMS],
+            seen: vec![Seen::default(); spec.variables.len()],
+            position: [0; 2],
+            survey: Survey {
+                variables: vec![None; spec.variables.len()],
+                blocks: vec![false; spec.blocks.len()],
+                sums: [false; MAX_SUMS],
+                longest_uncounted: 0,
+            },
+            pieces: None,
+            clean: None,
+        }
+    }
+
+    fn run(mut self) -> Read<Self> {
+        self.block(ROOT)?;
+        self.scanner.end_input()?;
+        Ok(self)
+    }
+
+    fn record(&mut self, piece: Piece) {
+        if let Some(pieces) = &mut self.pieces {
+            pieces.push(piece);
+        }
+    }
+
+    /// Adds a token to the tidied text.
+    fn write(&mut self, spell: impl FnOnce(&mut String)) {
+        if let Some(clean) = &mut self.clean {
+            if !clean.is_empty() && !clean.ends_with('\n') {
+                clean.push(' ');
+            }
+            spell(clean);
+        }
+    }
+
+    fn end_line(&mut self) -> Read<()> {
+        if let Some(clean) = &mut self.clean {
+            clean.push('\n');
+        }
+        self.scanner.end_line()
+    }
+
+    /// `what` is the subject of the message when a bound has no value.
+    fn defined<T>(&self, value: Result<T, Undefined>, what: &str) -> Read<T> {
+        value.or_else(|cause| fault(self.scanner.start, format!("the rule for {what} {cause}")))
+    }
+
+    fn block(&mut self, id: BlockId) -> Read<()> {
+        let block = &self.spec.blocks[id];
+        for &sum in &block.sums {
+            self.totals[sum] = 0;
+        }
+        for statement in &block.statements {
+            match statement {
+                Statement::Line(fields) => self.line(fields)?,
+                Statement::Table(id) => self.table(*id)?,
+                Statement::Repeat(repeat) => self.repeat(repeat)?,
+                Statement::OneOf(alternatives) => self.one_of(alternatives)?,
+                Statement::Where(condition) if self.memory.holds(condition) => {}
+                Statement::Where(condition) => {
+                    let message = format!("the input breaks `{}`", condition.wording);
+                    return fault(self.scanner.start, message);
+                }
+            }
+        }
+        self.survey.blocks[id] = true;
+        Ok(())
+    }
+
+    fn line(&mut self, fields: &'a [Field]) -> Read<()> {
+        for field in fields {
+            match *field {
+                Field::Literal(ref literal) => {
+                    let token = self.scanner.token(|| quote(literal))?;
+                    if token != literal {
+                        let message = format!("expected {}, found {}", quote(literal), quote(token));
+                        return fault(self.scanner.start, message);
+                    }
+                    self.write(|clean| clean.push_str(literal));
+                }
+                Field::Variable(id) if self.spec.variables[id].axes.is_empty() => self.element(id)?,
+                Field::Variable(id) => self.array(id)?,
+            }
+        }
+        self.end_line()
+    }
+
+    fn array(&mut self, id: VariableId) -> Read<()> {
+        let variable = &self.spec.variables[id];
+        let axis = &variable.axes[0];
+        let (least, most) = self.defined(self.memory.extent(axis), &variable.name)?;
+        self.open_list(id)?;
+        let mut parents = Vec::new();
+        let is_shuffled = variable.role() == Some(Role::Parent { shuffled: true });
+        let mut length = 0;
+        while length < least || (length < most && !self.scanner.is_at_line_end()) {
+            self.position[0] = length;
+            self.count(axis, length)?;
+            let before = self.scanner.offset;
+            self.element(id)?;
+            if self.scanner.offset == before {
+                return fault(before, format!("`{}` holds an empty string", variable.name));
+            }
+            self.memory.keep(id, variable);
+            if is_shuffled {
+                parents.push((self.memory.get(id), self.scanner.start));
+            }
+            length += 1;
+        }
+        self.close_list(id);
+        self.check_length(axis, length, most)?;
+        graph::check_parents(variable, &parents)
+    }
+
+    fn open_list(&mut self, id: VariableId) -> Read<()> {
+        let variable = &self.spec.variables[id];
+        self.record(Piece::Open);
+        self.seen[id] = Seen::default();
+        let opened = self.memory.open(id, variable);
+        self.defined(opened, &variable.name)
+    }
+
+    fn close_list(&mut self, id: VariableId) {
+        self.record(Piece::Close);
+        self.memory.close(id);
+    }
+
+    fn count(&mut self, extent: &Extent, position: usize) -> Read<()> {
+        let counted = self.memory.count(extent, position);
+        self.defined(counted, "a position")
+    }
+
+    fn check_length(&mut self, extent: &Extent, length: usize, most: usize) -> Read<()> {
+        if extent.most.is_some() {
+            self.survey.longest_uncounted = self.survey.longest_uncounted.max(length);
+        }
+        match length > most {
+            true => fault(self.scanner.start, format!("at most {most} items may stand here")),
+            false => Ok(()),
+        }
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat) -> Read<()> {
+        let (least, most) = self.defined(self.memory.extent(&repeat.extent), "`repeat`")?;
+        for id in self.spec.columns(repeat.body) {
+            self.seen[id] = Seen::default();
+        }
+        let mut graph = match &repeat.graph {
+            Some(graph) => {
+                let vertices = self.defined(self.memory.evaluate(&graph.vertices), "the graph")?;
+                Some(GraphCheck::new(graph, vertices))
+            }
+            None => None,
+        };
+        let mut rounds = HashSet::new();
+        self.record(Piece::Open);
+        let mut length = 0;
+        while length < least || (length < most && !self.scanner.is_at_end()) {
+            self.count(&repeat.extent, length)?;
+            let start = self.scanner.offset;
+            self.record(Piece::Open);
+            self.block(repeat.body)?;
+            self.record(Piece::Close);
+            let round = &self.scanner.text[start..self.scanner.offset];
+            if repeat.distinct && !rounds.insert(round) && !round.trim().is_empty() {
+                let message = format!("{} comes twice, but these are distinct", quote(round.trim()));
+                return fault(start, message);
+            }
+            if let Some(graph) = &mut graph {
+                graph.add(&self.memory, start);
+            }
+            length += 1;
+            // Rounds that read nothing would go on for as long as the input claims.
+            if round.is_empty() && length > self.scanner.text.len() + MAX_EMPTY_ROUNDS {
+                return fault(start, "too many rounds of `repeat` are empty");
+            }
+        }
+        self.record(Piece::Close);
+        self.check_length(&repeat.extent, length, most)?;
+        graph.map_or(Ok(()), |graph| graph.finish(self.scanner.start))
+    }
+
+    /// Takes the first alternative that fits; else reports the one that came furthest.
+    fn one_of(&mut self, alternatives: &[BlockId]) -> Read<()> {
+        let (scanner, totals) = (self.scanner, self.totals);
+        let mut ahead = scanner;
+        let next = ahead.token(String::new).ok();
+        self.record(Piece::Open);
+        let pieces = self.pieces.as_ref().map_or(0, Vec::len);
+        let clean = self.clean.as_ref().map_or(0, String::len);
+        let mut furthest: Option<Box<Fault>> = None;
+        for (position, &block) in alternatives.iter().enumerate() {
+            if self.spec.keyword(block).is_some_and(|keyword| Some(keyword) != next) {
+                continue;
+            }
+            self.record(Piece::Value(position as i128));
+            let Err(fault) = self.block(block) else {
+                self.record(Piece::Close);
+                return Ok(());
+            };
+            if furthest.as_ref().is_none_or(|other| fault.offset > other.offset) {
+                furthest = Some(fault);
+            }
+            (self.scanner, self.totals) = (scanner, totals);
+            self.pieces.iter_mut().for_each(|list| list.truncate(pieces));
+            self.clean.iter_mut().for_each(|text| text.truncate(clean));
+        }
+        if let Some(fault) = furthest {
+            return Err(fault);
+        }
+        let keywords = alternatives.iter().filter_map(|&block| self.spec.keyword(block));
+        let expected = keywords.map(quote).collect::<Vec<_>>().join(" or ");
+        let found = quote(self.scanner.token(|| expected.clone())?);
+        fault(self.scanner.start, format!("expected {expected}, found {found}"))
+    }
+}
+
+pub(super) const MAX_EMPTY_ROUNDS: usize = 1_000_000;

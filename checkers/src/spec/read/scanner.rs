@@ -1,0 +1,196 @@
+//! Tokens and line ends of an input, read as strictly as asked.
+
+/// A broken rule, at a byte offset of the input.
+pub struct Fault {
+    pub offset: usize,
+    pub message: String,
+}
+
+pub type Read<T> = Result<T, Box<Fault>>;
+
+pub fn fault<T>(offset: usize, message: impl Into<String>) -> Read<T> {
+    let message = message.into();
+    Err(Box::new(Fault { offset, message }))
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Layout {
+    /// Single spaces, and every line end.
+    Strict,
+    /// Any blanks and empty lines, but lines break where the spec says.
+    Lines,
+    /// Any white space between tokens.
+    Tokens,
+}
+
+#[derive(Clone, Copy)]
+pub struct Scanner<'a> {
+    pub text: &'a str,
+    pub layout: Layout,
+    pub offset: usize,
+    /// Where the last token began.
+    pub start: usize,
+    /// Whether this line has had a token.
+    pub is_mid_line: bool,
+}
+
+impl<'a> Scanner<'a> {
+    pub fn new(text: &'a str, layout: Layout) -> Self {
+        Self {
+            text,
+            layout,
+            offset: 0,
+            start: 0,
+            is_mid_line: false,
+        }
+    }
+
+    fn peek(&self) -> Option<u8> {
+        self.text.as_bytes().get(self.offset).copied()
+    }
+
+    fn skip_blanks(&mut self, across_lines: bool) {
+        let is_blank = |next: char| next.is_whitespace() && (across_lines || next != '\n');
+        self.offset = self.text.len() - self.text[self.offset..].trim_start_matches(is_blank).len();
+    }
+
+    /// The next token. `name` says what it is, should it be missing.
+    #[inline]
+    pub fn token(&mut self, name: impl Fn() -> String) -> Read<&'a str> {
+        let before = self.offset;
+        match self.layout {
+            Layout::Strict if self.is_mid_line && self.peek() == Some(b' ') => self.offset += 1,
+            Layout::Strict if self.is_mid_line => return self.missing(&name()),
+            Layout::Strict => {}
+            Layout::Lines => self.skip_blanks(!self.is_mid_line),
+            Layout::Tokens => self.skip_blanks(true),
+        }
+        let rest = &self.text[self.offset..];
+        let length = match self.layout {
+            Layout::Strict => rest.bytes().position(|byte| byte <= b' '),
+            _ => rest.find(char::is_whitespace),
+        };
+        let token = &rest[..length.unwrap_or(rest.len())];
+        if token.is_empty() {
+            if self.peek().is_none() && self.layout != Layout::Strict {
+                self.offset = before;
+                return fault(before, format!("expected {}, found the end of the input", name()));
+            }
+            return self.missing(&name());
+        }
+        (self.start, self.is_mid_line) = (self.offset, true);
+        self.offset += token.len();
+        Ok(token)
+    }
+
+    #[cold]
+    fn missing<T>(&self, what: &str) -> Read<T> {
+        let rest = &self.text[self.offset..];
+        let found = match rest.chars().next() {
+            None => "the end of the input".into(),
+            Some('\n') if self.is_mid_line => "the end of the line".into(),
+            Some('\n') => "an empty line".into(),
+            Some('\r') => "a carriage return (CR)".into(),
+            Some('\t') => "a tab".into(),
+            Some(' ') => match rest.trim_start_matches(' ').split([' ', '\n']).next() {
+                Some(token) if !token.is_empty() && !rest.starts_with("  ") && what.starts_with("the end") => {
+                    quote(token)
+                }
+                _ => "an extra space".into(),
+            },
+            Some(_) => quote(rest.split([' ', '\n']).next().unwrap_or(rest)),
+        };
+        fault(self.offset, format!("expected {what}, found {found}"))
+    }
+
+    pub fn is_at_line_end(&self) -> bool {
+        let mut ahead = *self;
+        if self.layout != Layout::Strict {
+            ahead.skip_blanks(false);
+        }
+        matches!(ahead.peek(), None | Some(b'\n'))
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        match self.layout {
+            Layout::Strict => self.peek().is_none(),
+            _ => self.text[self.offset..].trim_start().is_empty(),
+        }
+    }
+
+    #[inline]
+    pub fn end_line(&mut self) -> Read<()> {
+        if self.layout != Layout::Strict {
+            self.skip_blanks(false);
+        }
+        match (self.peek(), self.layout) {
+            (Some(b'\n'), _) => self.offset += 1,
+            (None, Layout::Strict) if self.is_mid_line => {
+                return fault(self.offset, "the last line does not end with a line break");
+            }
+            (_, Layout::Strict) if !self.is_mid_line => return self.missing("an empty line"),
+            (Some(_), Layout::Strict | Layout::Lines) if self.is_mid_line => {
+                return self.missing("the end of the line");
+            }
+            _ => {}
+        }
+        self.is_mid_line = false;
+        Ok(())
+    }
+
+    pub fn end_input(&mut self) -> Read<()> {
+        if self.layout != Layout::Strict {
+            self.skip_blanks(true);
+        }
+        match self.peek() {
+            None => Ok(()),
+            Some(_) => self.missing("the end of the input"),
+        }
+    }
+}
+
+/// A token for a message: cut short, with invisible characters shown.
+pub fn quote(token: &str) -> String {
+    let shown = token.chars().take(30).flat_map(|next| match next {
+        '\'' | '"' | '\\' => vec![next],
+        _ => next.escape_debug().collect(),
+    });
+    let more = if token.chars().nth(30).is_some() { "..." } else { "" };
+    format!("`{}{more}`", shown.collect::<String>())
+}
+
+/// The value times 10^places, if the token is spelled the one way that a judge accepts.
+#[inline]
+pub fn strict_number(token: &str, places: u32) -> Option<i128> {
+    let digits = token.strip_prefix('-').unwrap_or(token).as_bytes();
+    let is_negative = digits.len() < token.len();
+    if places == 0 && matches!(digits.len(), 1..=18) {
+        let size = digits.iter().try_fold(0i64, |size, digit| {
+            digit.is_ascii_digit().then(|| size * 10 + i64::from(digit - b'0'))
+        })?;
+        let is_plain = digits[0] != b'0' || token.len() == 1;
+        return is_plain.then_some((if is_negative { -size } else { size }).into());
+    }
+    let value = loose_number(token, places)?;
+    let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
+    let is_plain = matches!(whole.trim_start_matches('-').as_bytes(), [b'0'] | [b'1'..=b'9', ..])
+        && fraction.len() == places as usize
+        && token.contains('.') == (places > 0)
+        && is_negative == (value < 0);
+    is_plain.then_some(value)
+}
+
+/// Also reads `+5`, `007`, `-0`, and decimals with fewer places or trailing zeros.
+pub fn loose_number(token: &str, places: u32) -> Option<i128> {
+    let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
+    let is_spelled = token.contains(|next: char| next.is_ascii_digit())
+        && fraction.bytes().all(|digit| digit.is_ascii_digit());
+    let (fraction, places) = (fraction.trim_end_matches('0'), places as usize);
+    if !is_spelled || fraction.len() > places {
+        return None;
+    }
+    match places {
+        0 => whole.parse().ok(),
+        _ => format!("{whole}{fraction:0<places$}").parse().ok(),
+    }
+}

@@ -1,0 +1,334 @@
+//! What each variable of a spec is for, worked out once.
+
+use whittle_checkers::InputError;
+use whittle_checkers::spec::*;
+
+use super::interval::{Interval, nearest};
+use super::outlook::{Cause, Obstacle, Outlook};
+
+/// No input is ever larger than this.
+pub const MAX_BYTES: i128 = 256_000_000;
+/// A count of positions or vertices beyond this is a value: no program keeps an array of them.
+const MAX_UNLISTED_DIMENSION: i128 = 10_000_000;
+
+pub struct Analysis {
+    pub spec: Spec,
+    pub traits: Vec<Traits>,
+    /// For each block, the greatest size that anything inside it can choose; 0 if nothing does.
+    pub inner_sizes: Vec<i128>,
+    /// The bytes of the largest input in which one dimension alone is at its highest.
+    pub heaviest: i128,
+    /// Whether the lines of one alternative might be read as another's.
+    pub is_ambiguous: bool,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Traits {
+    /// The position of its statement in its block.
+    pub statement: usize,
+    /// Holds every value that it can have.
+    pub range: Interval,
+    /// About how many bytes one value takes.
+    pub width: i128,
+    /// What `--size` bounds: a count of items, or the free length of a string.
+    pub is_dimension: bool,
+    pub counts: Counted,
+    /// Whether some rule mentions it, so that its value must leave room for what follows.
+    pub steers: bool,
+    /// Whether its bounds change from one element, or one round, to the next.
+    pub varies: bool,
+    /// The single value that its upper bound follows, as `n` in `1..n`.
+    pub among: Option<VariableId>,
+    /// The `r` of `l r: range n`, on `l`.
+    pub partner: Option<VariableId>,
+}
+
+/// What a dimension counts.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub enum Counted {
+    #[default]
+    Items,
+    /// Rounds with sizes of their own.
+    Tests,
+    /// Rounds that point into earlier data.
+    Queries,
+    Vertices,
+    /// With the count of vertices.
+    Edges(Expr),
+}
+
+impl Analysis {
+    /// Refuses a spec that plainly has no input, or has too large a one.
+    pub fn new(spec: Spec) -> Result<Self, InputError> {
+        let mut analysis = Self {
+            traits: vec![Traits::default(); spec.variables.len()],
+            inner_sizes: vec![0; spec.blocks.len()],
+            heaviest: 0,
+            is_ambiguous: is_ambiguous(&spec),
+            spec,
+        };
+        analysis.find_ranges()?;
+        analysis.find_links();
+        analysis.find_dimensions();
+        analysis.weigh()?;
+        analysis.find_counted();
+        Ok(analysis)
+    }
+
+    pub fn outlook(&self) -> Outlook<'_> {
+        Outlook::new(&self.spec, &self.traits)
+    }
+
+    /// The greatest size that an input can have; 0 if the spec has no dimension.
+    pub fn largest(&self) -> i128 {
+        self.inner_sizes[ROOT]
+    }
+
+    pub fn has_tests(&self) -> bool {
+        self.traits.iter().any(|traits| traits.counts == Counted::Tests)
+    }
+
+    pub fn has_graph(&self) -> bool {
+        let mut variables = self.spec.variables.iter();
+        variables.any(|variable| matches!(variable.role(), Some(Role::Edge | Role::Parent { .. })))
+    }
+
+    /// Whether its size, unlike that of a dimension or a position, says nothing of the input's.
+    pub fn is_value(&self, id: VariableId) -> bool {
+        let is_dimension = |id: VariableId| self.traits[id].is_dimension;
+        let variable = &self.spec.variables[id];
+        variable.number().is_some()
+            && !is_dimension(id)
+            && !self.traits[id].among.is_some_and(is_dimension)
+    }
+
+    fn find_ranges(&mut self) -> Result<(), InputError> {
+        let mut outlook = self.outlook();
+        outlook.block(ROOT).map_err(unsatisfiable)?;
+        let ranges = outlook.values;
+        for ((traits, variable), range) in self.traits.iter_mut().zip(&self.spec.variables).zip(ranges) {
+            traits.range = range;
+            let gap = i128::from(!variable.table.joined);
+            traits.width = gap + match &variable.kind {
+                Kind::Word(words) => words.iter().map(String::len).max().unwrap_or(0) as i128,
+                _ => variable.spelled(range.magnitude()).len() as i128,
+            };
+        }
+        Ok(())
+    }
+
+    fn find_links(&mut self) {
+        let spec = &self.spec;
+        for block in &spec.blocks {
+            for (position, statement) in block.statements.iter().enumerate() {
+                for id in declared(statement) {
+                    self.traits[id].statement = position;
+                }
+            }
+        }
+        for id in rules(spec).into_iter().flat_map(Expr::variables) {
+            self.traits[id].steers = true;
+        }
+        for (id, variable) in spec.variables.iter().enumerate() {
+            let Some(number) = variable.number() else {
+                continue;
+            };
+            self.traits[id].varies = spec.varies(&number.low, id) || spec.varies(&number.high, id);
+            let count = number.reference.as_ref().map(|reference| &reference.count);
+            self.traits[id].among = followed(count.unwrap_or(&number.high), Binary::Min)
+                .filter(|&other| spec.variables[other].number().is_some());
+            if let Some(start) = followed(&number.low, Binary::Max)
+                && start + 1 == id
+                && variable.axes.is_empty()
+                && spec.variables[start].block == variable.block
+                && spec.variables[start].number().is_some()
+            {
+                self.traits[start].partner = Some(id);
+            }
+        }
+    }
+
+    fn find_dimensions(&mut self) {
+        let spec = &self.spec;
+        let lengths = extents(spec).flat_map(|extent| [&extent.least, extent.upper()]);
+        let listed: Vec<_> = lengths.flat_map(Expr::variables).collect();
+        let numbers = spec.variables.iter().filter_map(Variable::number);
+        let references = numbers.filter_map(|number| number.reference.as_ref());
+        let mut unlisted: Vec<_> = references.flat_map(|to| to.count.variables()).collect();
+        for (id, variable) in spec.variables.iter().enumerate().rev() {
+            let traits = &mut self.traits[id];
+            let is_modest = traits.range.high <= MAX_UNLISTED_DIMENSION && variable.axes.is_empty();
+            traits.is_dimension = match &variable.kind {
+                Kind::Number(_) => listed.contains(&id) || (unlisted.contains(&id) && is_modest),
+                Kind::Text(text) => text.length.most.is_some(),
+                Kind::Counter | Kind::Word(_) => false,
+            };
+            if traits.is_dimension
+                && let Some(number) = variable.number()
+            {
+                unlisted.extend(number.low.variables().into_iter().chain(number.high.variables()));
+            }
+        }
+    }
+
+    /// Finds how high each dimension really goes, and how many bytes that takes.
+    fn weigh(&mut self) -> Result<(), InputError> {
+        let mut reached = Vec::new();
+        let mut outlook = Outlook::new(&self.spec, &self.traits);
+        for (id, variable) in self.spec.variables.iter().enumerate() {
+            let Traits { range, is_dimension, .. } = self.traits[id];
+            let mut bytes_at = |least| {
+                outlook.pinned = Some((id, least));
+                outlook.block(ROOT).ok().map(|needs| needs.bytes)
+            };
+            let wish = if is_dimension { range.high } else { range.low };
+            let Some(highest) = nearest(range, wish, |least| bytes_at(least).is_some()) else {
+                continue;
+            };
+            self.heaviest = self.heaviest.max(bytes_at(highest).unwrap_or(0));
+            if self.heaviest > MAX_BYTES {
+                return Err(too_large(variable, is_dimension.then_some(highest)));
+            }
+            reached.extend(is_dimension.then_some((id, highest)));
+        }
+        self.heaviest = self.heaviest.max(self.outlook().block(ROOT).map_or(0, |needs| needs.bytes));
+        if self.heaviest > MAX_BYTES {
+            let place = self.spec.repeats().next().map(|repeat| repeat.place);
+            return Err(unsatisfiable(Cause::Size.at(place.unwrap_or_default())));
+        }
+        let mut sizes = self.uncounted_sizes();
+        for (id, highest) in reached {
+            self.traits[id].range.high = highest;
+            sizes.push((self.spec.variables[id].block, highest));
+        }
+        for (block, size) in sizes {
+            for outer in std::iter::successors(Some(block), |&block| self.spec.blocks[block].parent) {
+                self.inner_sizes[outer] = self.inner_sizes[outer].max(size);
+            }
+        }
+        Ok(())
+    }
+
+    /// The block and the greatest length of each list whose length the input does not state.
+    fn uncounted_sizes(&self) -> Vec<(BlockId, i128)> {
+        let mut outlook = self.outlook();
+        outlook.values = self.traits.iter().map(|traits| traits.range).collect();
+        let arrays = (self.spec.variables.iter())
+            .flat_map(|variable| variable.axes.iter().map(|axis| (variable.block, axis)));
+        let repeats = self.spec.repeats().map(|repeat| (ROOT, &repeat.extent));
+        let size = |(block, extent): (_, &Extent)| Some((block, outlook.range(extent.most.as_ref()?).high));
+        arrays.chain(repeats).filter_map(size).collect()
+    }
+
+    fn find_counted(&mut self) {
+        let spec = &self.spec;
+        for repeat in spec.repeats() {
+            let Expr::Variable(id) = repeat.extent.least else {
+                continue;
+            };
+            let uses = extents(spec).filter(|extent| extent.least.variables().contains(&id));
+            let points_back = (spec.variables.iter().zip(&self.traits)).any(|(variable, traits)| {
+                spec.is_within(variable.block, repeat.body) && traits.among.is_some_and(|among| among != id)
+            });
+            let body = &spec.blocks[repeat.body].statements;
+            let has_kinds = body.iter().any(|statement| matches!(statement, Statement::OneOf(_)));
+            let has_lines = body.len() > 1 || self.inner_sizes[repeat.body] > 30;
+            self.traits[id].counts = match &repeat.graph {
+                Some(graph) => Counted::Edges(graph.vertices.clone()),
+                None if uses.count() > 1 => continue,
+                None if points_back || has_kinds => Counted::Queries,
+                None => Counted::Items,
+            };
+            if repeat.graph.is_none() && self.inner_sizes[repeat.body] > 0 && has_lines && !has_kinds {
+                self.traits[id].counts = Counted::Tests;
+            }
+            if let Some(Graph { vertices: Expr::Variable(vertices), .. }) = repeat.graph {
+                self.traits[vertices].counts = Counted::Vertices;
+            }
+        }
+    }
+}
+
+pub fn unsatisfiable(obstacle: Obstacle) -> InputError {
+    let (message, help) = obstacle.explain();
+    obstacle.place.error(message).with_help(help)
+}
+
+fn too_large(variable: &Variable, size: Option<i128>) -> InputError {
+    let mut error = unsatisfiable(Cause::Size.at(variable.place));
+    error.message = match size {
+        Some(size) => format!("`{}` can be {size}, and {}", variable.name, error.message),
+        None => "even the smallest sizes make an input of more than 256 MB".into(),
+    };
+    error
+}
+
+/// The variable that a bound keeps close to: `n` in `n`, `n - 1` or `min(n, 100)`.
+fn followed(bound: &Expr, limiter: Binary) -> Option<VariableId> {
+    match bound {
+        Expr::Variable(id) => Some(*id),
+        Expr::Binary(Binary::Add | Binary::Subtract, left, right) if right.constant().is_some() => {
+            followed(left, limiter)
+        }
+        Expr::Binary(operator, left, right) if *operator == limiter => {
+            followed(left, limiter).or(followed(right, limiter))
+        }
+        _ => None,
+    }
+}
+
+fn declared(statement: &Statement) -> Vec<VariableId> {
+    let id = |field: &Field| match *field {
+        Field::Variable(id) => Some(id),
+        Field::Literal(_) => None,
+    };
+    match statement {
+        Statement::Line(fields) => fields.iter().filter_map(id).collect(),
+        Statement::Table(id) => vec![*id],
+        _ => Vec::new(),
+    }
+}
+
+fn extents(spec: &Spec) -> impl Iterator<Item = &Extent> {
+    let of_variables = spec.variables.iter().flat_map(|variable| {
+        let length = match &variable.kind {
+            Kind::Text(text) => Some(&text.length),
+            _ => None,
+        };
+        variable.axes.iter().chain(length)
+    });
+    of_variables.chain(spec.repeats().map(|repeat| &repeat.extent))
+}
+
+/// Every expression of the spec.
+fn rules(spec: &Spec) -> Vec<&Expr> {
+    let mut rules: Vec<_> = spec.sums.iter().map(|sum| &sum.limit).collect();
+    for extent in extents(spec) {
+        rules.extend([&extent.least, extent.upper()]);
+        rules.extend(extent.counter.as_ref().map(|counter| &counter.first));
+    }
+    for variable in &spec.variables {
+        rules.extend(variable.number().iter().flat_map(|number| [&number.low, &number.high]));
+        rules.extend(variable.conditions.iter().map(|condition| &condition.test));
+        rules.extend(variable.tallies.iter().map(|(_, amount)| amount));
+        rules.extend(variable.table.counts.iter().flat_map(|count| [&count.low, &count.high]));
+        rules.extend(variable.table.pins.iter().flat_map(|pin| [&pin.row, &pin.column]));
+    }
+    rules.extend(spec.statements().filter_map(|statement| match statement {
+        Statement::Where(condition) => Some(&condition.test),
+        _ => None,
+    }));
+    rules
+}
+
+fn is_ambiguous(spec: &Spec) -> bool {
+    spec.statements().any(|statement| {
+        let Statement::OneOf(alternatives) = statement else {
+            return false;
+        };
+        let mut keywords: Vec<_> = alternatives.iter().filter_map(|&block| spec.keyword(block)).collect();
+        keywords.sort_unstable();
+        keywords.dedup();
+        keywords.len() < alternatives.len()
+    })
+}

@@ -1,0 +1,271 @@
+//! Arrays, and the columns of a `repeat`, which are drawn like arrays.
+
+use whittle_checkers::spec::*;
+
+use super::arrange::disturb;
+use super::scalar::Trail;
+use super::{Arrangement, Builder, Mode, defined, graph};
+use crate::spec::interval::Interval;
+use crate::spec::outlook::{Cause, Met};
+use crate::spec::strategy::MIXED;
+
+/// Longer lists are not kept for later ones to resemble.
+const MAX_REMEMBERED: usize = 1000;
+
+impl<'a> Builder<'a> {
+    pub(super) fn array(&mut self, id: VariableId) -> Met<'a, ()> {
+        let variable = &self.spec.variables[id];
+        let axis = &variable.axes[0];
+        let length = self.length(axis, variable.place)?;
+        self.open_list(id, length)?;
+        if let Kind::Text(text) = &variable.kind {
+            for position in 0..length {
+                defined(self.memory.count(axis, position), variable.place)?;
+                self.string(id, text, length - position)?;
+                self.memory.keep(id, variable);
+            }
+        } else {
+            let mut wishes = self.wishes(id, length)?;
+            for position in 0..length {
+                defined(self.memory.count(axis, position), variable.place)?;
+                let value = self.element(id, wishes.get_mut(position..).unwrap_or_default())?;
+                self.write(id, value)?;
+                self.memory.keep(id, variable);
+            }
+            self.remember_list(id, &wishes);
+        }
+        self.memory.close(id);
+        Ok(())
+    }
+
+    pub(super) fn open_list(&mut self, id: VariableId, length: usize) -> Met<'a, ()> {
+        let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
+        self.make_room(length, traits.width, variable.place)?;
+        self.outlook.lengths[id] = Interval::point(length as i128);
+        self.outlook.values[id] = traits.range;
+        self.states[id].trail = Trail::default();
+        if !self.is_in_rows {
+            self.states[id].sampler = None;
+        }
+        defined(self.memory.open(id, variable), variable.place)
+    }
+
+    /// The next element. `wishes` starts with its own; it is empty when bounds vary.
+    pub(super) fn element(&mut self, id: VariableId, wishes: &mut [i128]) -> Met<'a, i128> {
+        let variable = &self.spec.variables[id];
+        let is_plain = variable.conditions.is_empty();
+        if let Some(&wish) = wishes.first().filter(|_| is_plain) {
+            return Ok(wish);
+        }
+        let range = self.bounds(id)?;
+        // In a permutation no value is spare, so trade with a later element.
+        if variable.order.distinct && variable.order.direction.is_none() {
+            for _ in 0..8 {
+                if wishes.len() > 1 && self.check(id, wishes[0]).is_err() {
+                    wishes.swap(0, self.stream.index(wishes.len()));
+                }
+            }
+        }
+        match wishes.first() {
+            Some(&wish) if variable.role().is_some_and(|role| role != Role::Index) => {
+                self.settle(id, Interval::point(range.clamp(wish)), wish).and_then(|value| {
+                    (value == wish).then_some(value).ok_or(Cause::Edges.at(variable.place))
+                })
+            }
+            Some(&wish) => self.settle(id, range, wish),
+            None => {
+                let wish = self.sample(id, range);
+                self.settle(id, range, wish)
+            }
+        }
+    }
+
+    /// A list that meets the variable's bounds and order; empty if its bounds vary.
+    pub(super) fn wishes(&mut self, id: VariableId, length: usize) -> Met<'a, Vec<i128>> {
+        let variable = &self.spec.variables[id];
+        if let Some(Number { reference: Some(reference), .. }) = variable.number()
+            && let Role::Parent { shuffled } = reference.role
+        {
+            return Ok(self.parents(length + 1, shuffled, reference.first));
+        }
+        if length == 0 || self.analysis.traits[id].varies {
+            return Ok(Vec::new());
+        }
+        let mut range = self.bounds(id)?;
+        if variable.order.distinct && range.count() < length as i128 {
+            return Err(Cause::FewValues(&variable.name).at(variable.place));
+        }
+        // Distinct values are drawn as sorted ones from a shorter range, and then spread out.
+        let spread = if variable.order.distinct { length as i128 - 1 } else { 0 };
+        range.high -= spread;
+        let mut values = self.draw_list(id, length, range);
+        if let Some(total) = self.total_bounds(id) {
+            let offsets = spread * (spread + 1) / 2;
+            let total = total.binary(Binary::Subtract, Interval::point(offsets));
+            fit_total(&mut values, range, total, self.stream.index(length));
+        }
+        self.order_list(&mut values, variable.order);
+        Ok(values)
+    }
+
+    fn draw_list(&mut self, id: VariableId, length: usize, mut range: Interval) -> Vec<i128> {
+        let variable = &self.spec.variables[id];
+        if self.analysis.traits[id].is_dimension {
+            let share = (self.share.end - self.text.len() as i128) / 8 / length as i128;
+            range = self.allowed(range);
+            range.high = range.clamp(self.share.size.min(share));
+        }
+        let is_symbolic = matches!(variable.kind, Kind::Word(_)) || range.count() <= 3;
+        let mut values: Vec<i128> = if is_symbolic && range.count() > 1 && variable.order.is_free() {
+            let symbols = self.symbols(length, range.count() as usize).into_iter();
+            symbols.map(|symbol| range.low + i128::from(symbol)).collect()
+        } else if self.last_list.len() == length && !self.plan.is_rigid() && self.stream.chance(1, 6) {
+            self.relative(id, range)
+        } else {
+            (0..length).map(|_| self.sample(id, range)).collect()
+        };
+        let is_tight = range.count() < length as i128;
+        if variable.order.distinct && is_tight && self.theme != Mode::Top {
+            values.fill_with(|| self.stream.integer(range.low, range.high));
+        }
+        let arrangement = self.arrangement();
+        if !variable.order.distinct {
+            arrangement.apply(&mut values, &mut self.stream);
+        }
+        values
+    }
+
+    pub(super) fn arrangement(&mut self) -> Arrangement {
+        *self.stream.pick(self.plan.style.arrangements)
+    }
+
+    /// The list before, as it was or a little changed.
+    fn relative(&mut self, id: VariableId, range: Interval) -> Vec<i128> {
+        let mut values = self.last_list.clone();
+        match self.stream.below(5) {
+            0 => self.stream.shuffle(&mut values),
+            1 => disturb(&mut values, &mut self.stream),
+            2 => {
+                let position = self.stream.index(values.len());
+                values[position] = self.sample(id, range);
+            }
+            3 => values.iter_mut().for_each(|value| *value = value.saturating_add(self.stream.integer(-1, 1))),
+            _ => {}
+        }
+        values.into_iter().map(|value| range.clamp(value)).collect()
+    }
+
+    fn order_list(&mut self, values: &mut [i128], order: Order) {
+        if order.is_free() {
+            return;
+        }
+        values.sort_unstable();
+        if order.distinct {
+            values.iter_mut().zip(0..).for_each(|(value, offset)| *value += offset);
+        }
+        match (order.direction, self.arrangement()) {
+            (Some(Direction::Rising), _) => {}
+            (Some(Direction::Falling), _) => values.reverse(),
+            (None, Arrangement::Periodic) => values.rotate_left(1),
+            (None, plain) if plain == Arrangement::AsDrawn || plain.repeats_items() => {
+                self.stream.shuffle(values);
+            }
+            (None, arrangement) => arrangement.apply(values, &mut self.stream),
+        }
+    }
+
+    /// What `where sum(a) <= k` and the sums allow the array's total to be, if they say.
+    fn total_bounds(&self, id: VariableId) -> Option<Interval> {
+        let variable = &self.spec.variables[id];
+        let anything = Interval::new(i128::MIN, i128::MAX);
+        let mut total = anything;
+        for (sum, _) in variable.tallies.iter().filter(|(_, amount)| *amount == Expr::Variable(id)) {
+            total.high = total.high.min(self.allowance(*sum));
+        }
+        let own = Expr::Summary(Summary::Sum, id);
+        let known = |limit: &Expr| {
+            let is_earlier = limit.variables().last() < Some(&id);
+            self.memory.evaluate(limit).ok().filter(|_| is_earlier)
+        };
+        for statement in &self.spec.blocks[variable.block].statements {
+            if let Statement::Where(Condition { test, .. }) = statement
+                && let Expr::Binary(operator @ (Binary::Less | Binary::AtMost), left, right) = test
+            {
+                let gap = i128::from(*operator == Binary::Less);
+                if **left == own && let Some(limit) = known(right) {
+                    total.high = total.high.min(limit.saturating_sub(gap));
+                } else if **right == own && let Some(limit) = known(left) {
+                    total.low = total.low.max(limit.saturating_add(gap));
+                }
+            }
+        }
+        (total != anything).then_some(total)
+    }
+
+    fn parents(&mut self, vertices: usize, is_shuffled: bool, first: i128) -> Vec<i128> {
+        let shape = self.shape();
+        let edges = shape.tree(vertices, &mut self.stream);
+        let labels = match is_shuffled {
+            true => graph::labels(vertices, true, &mut self.stream),
+            false => (0..vertices).collect(),
+        };
+        let mut parents = vec![0; edges.len()];
+        for [parent, child] in edges {
+            parents[labels[child] - 1] = labels[parent] as i128 + first;
+        }
+        parents
+    }
+
+    pub(super) fn shape(&mut self) -> graph::Shape {
+        match (self.boldness, self.share.has_siblings) {
+            (0, false) => self.plan.shape,
+            (0, true) => *self.stream.pick(self.plan.style.shapes),
+            _ => *self.stream.pick(MIXED.shapes),
+        }
+    }
+
+    /// Keeps elements and sums of stretches: what a target or a query is often made of.
+    pub(super) fn remember_list(&mut self, id: VariableId, values: &[i128]) {
+        if values.is_empty() || self.spec.variables[id].number().is_none() {
+            return;
+        }
+        let head = &values[..values.len().min(MAX_REMEMBERED)];
+        self.last_list.clear();
+        self.last_list.extend(head);
+        if self.is_in_rows {
+            return;
+        }
+        let from = self.stream.index(head.len());
+        let stretch = &head[from..=self.stream.between(from, head.len() - 1)];
+        let total = |values: &[i128]| values.iter().copied().fold(0, i128::saturating_add);
+        let extremes = [values.iter().min(), values.iter().max()];
+        for value in head.iter().take(6).chain(extremes.into_iter().flatten()) {
+            self.remember(*value);
+        }
+        self.remember(total(values));
+        self.remember(total(stretch));
+    }
+}
+
+/// Moves the values within `range`, from `start` on, until their sum lies in `total`.
+fn fit_total(values: &mut [i128], range: Interval, total: Interval, start: usize) {
+    let sum = |values: &[i128]| values.iter().copied().fold(0, i128::saturating_add);
+    let anchor = range.clamp(0);
+    let base = anchor.saturating_mul(values.len() as i128);
+    let goal = total.clamp(sum(values));
+    let [have, want] = [sum(values), goal].map(|sum| sum.saturating_sub(base));
+    if want >= 0 && have > want {
+        let ratio = (have / want.max(1)).saturating_add(1);
+        values.iter_mut().for_each(|value| *value = anchor + (*value - anchor) / ratio);
+    }
+    let mut missing = goal.saturating_sub(sum(values));
+    let length = values.len();
+    // An even part for each; then, as far as is needed, all that each can take.
+    for step in 0..2 * length {
+        let value = &mut values[(start + step) % length];
+        let part = missing / length.saturating_sub(step).max(1) as i128;
+        let moved = range.clamp(value.saturating_add(part));
+        missing -= moved - *value;
+        *value = moved;
+    }
+}

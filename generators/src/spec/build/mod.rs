@@ -1,0 +1,281 @@
+//! Writes an input by walking its spec. Each value starts as a wish, drawn in
+//! the plan's style, and then moves to the nearest value that the rules allow.
+
+mod arrange;
+mod graph;
+mod list;
+mod repeat;
+mod sampler;
+mod scalar;
+mod size;
+mod table;
+mod text;
+
+use whittle_checkers::spec::*;
+
+pub use self::arrange::Arrangement;
+pub use self::graph::Shape;
+pub use self::sampler::Mode;
+use self::sampler::Sampler;
+use self::scalar::Trail;
+use super::analysis::{Analysis, MAX_BYTES};
+use super::interval::Interval;
+use super::outlook::{Cause, Met, Obstacle, Outlook};
+use super::plan::{Plan, TINY};
+use super::strategy::{MIXED, Tier};
+use crate::Stream;
+
+/// The work that may go to waste on one input, in values drawn, before it is given up.
+const PATIENCE: i64 = 1_500_000;
+
+/// An input of at most `limit` bytes. When a plan gets stuck, looser ones follow.
+pub fn build<'a>(analysis: &'a Analysis, plan: Plan, stream: Stream, limit: usize) -> Met<'a, String> {
+    let mut builder = Builder::new(analysis, plan, stream, limit);
+    let mut failures = 0;
+    loop {
+        let obstacle = match builder.whole_input() {
+            Ok(()) => return Ok(builder.text),
+            Err(obstacle) => obstacle,
+        };
+        failures += 1;
+        builder.patience -= 50 + builder.text.len().min(100_000) as i64 / 4;
+        if builder.patience < 0 || matches!(obstacle.cause, Cause::Size) {
+            return Err(obstacle);
+        }
+        builder.loosen(plan, failures);
+    }
+}
+
+struct Builder<'a> {
+    analysis: &'a Analysis,
+    spec: &'a Spec,
+    plan: Plan,
+    stream: Stream,
+    memory: Memory,
+    outlook: Outlook<'a>,
+    text: String,
+    limit: usize,
+    patience: i64,
+    /// How often the current round has been tried in vain. Bolder tries are more varied.
+    boldness: u32,
+    totals: [i128; MAX_SUMS],
+    share: Share,
+    /// The mode that most variables of the current test follow.
+    theme: Mode,
+    /// Whether values are drawn for the rows of a list, not on their own.
+    is_in_rows: bool,
+    states: Vec<State>,
+    /// For each alternative, how likely it is; 0 until drawn.
+    weights: Vec<u64>,
+    /// Earlier numbers, lists and strings of the current test, for later ones to resemble.
+    numbers: Vec<i128>,
+    last_list: Vec<i128>,
+    strings: Vec<Vec<u8>>,
+    /// Decides which letters are favoured, alike for all strings.
+    palette: u64,
+}
+
+/// What the current round may use.
+#[derive(Clone, Copy)]
+struct Share {
+    /// What its dimensions aim for.
+    size: i128,
+    /// The length that the text should not pass.
+    end: i128,
+    /// The part of each sum that is kept for later rounds.
+    held: [i128; MAX_SUMS],
+    /// Whether the round is one of several.
+    has_siblings: bool,
+}
+
+/// What a variable remembers from one value to the next.
+#[derive(Default)]
+struct State {
+    /// Drawn ahead, with the rest of its column or its pair.
+    wish: Option<i128>,
+    sampler: Option<Sampler>,
+    /// How the pairs that it starts are drawn.
+    pairing: Option<u64>,
+    trail: Trail,
+}
+
+impl<'a> Builder<'a> {
+    fn new(analysis: &'a Analysis, plan: Plan, stream: Stream, limit: usize) -> Self {
+        let spec = &analysis.spec;
+        Self {
+            analysis,
+            spec,
+            plan,
+            stream,
+            memory: Memory::new(spec),
+            outlook: analysis.outlook(),
+            text: String::new(),
+            limit: limit.min(MAX_BYTES as usize),
+            patience: PATIENCE,
+            boldness: 0,
+            totals: [0; MAX_SUMS],
+            share: Share::whole(&plan, analysis),
+            theme: Mode::Uniform,
+            is_in_rows: false,
+            states: spec.variables.iter().map(|_| State::default()).collect(),
+            weights: vec![0; spec.blocks.len()],
+            numbers: Vec::new(),
+            last_list: Vec::new(),
+            strings: Vec::new(),
+            palette: 0,
+        }
+    }
+
+    fn whole_input(&mut self) -> Met<'a, ()> {
+        self.text.clear();
+        self.share = Share::whole(&self.plan, self.analysis);
+        (self.boldness, self.is_in_rows, self.totals) = (0, false, [0; MAX_SUMS]);
+        self.numbers.clear();
+        self.begin_test(ROOT);
+        self.block(ROOT)?;
+        match self.analysis.is_ambiguous && self.spec.validate(&self.text).is_err() {
+            true => Err(Cause::Condition("one of").at(Place { line: 1, column: 1 })),
+            false => Ok(()),
+        }
+    }
+
+    /// First only the draws change; then the style; then the size; and last `--size` gives way.
+    fn loosen(&mut self, first: Plan, failures: u32) {
+        let style = if failures < 4 && !first.is_rigid() { first.style } else { &MIXED };
+        let size = match failures {
+            0..4 => first.size,
+            _ if first.size > TINY && failures < 16 => first.size >> (failures - 3),
+            _ => self.stream.integer(1, (TINY + i128::from(failures) / 8).min(60)),
+        };
+        let mut allowed = first.allowed;
+        if failures > 8 + 2000 / first.size.clamp(1, 2000) as u32 {
+            allowed.low = 0;
+        }
+        let tier = match first.tier {
+            Tier::Full | Tier::Smallest if failures < 4 => first.tier,
+            _ => Tier::Between(size, size),
+        };
+        self.plan = Plan::draw(self.analysis, style, tier, allowed, &mut self.stream);
+        if failures < 16 {
+            self.plan.reach = self.plan.reach.min(first.reach.saturating_mul(1 << failures));
+        }
+    }
+
+    /// Draws a new style for everything inside the block.
+    fn begin_test(&mut self, block: BlockId) {
+        self.theme = *self.stream.pick(self.plan.style.modes);
+        self.palette = self.stream.word();
+        self.forget(block);
+    }
+
+    fn forget(&mut self, block: BlockId) {
+        for (state, variable) in self.states.iter_mut().zip(&self.spec.variables) {
+            if self.spec.is_within(variable.block, block) {
+                (state.wish, state.sampler, state.pairing) = (None, None, None);
+            }
+        }
+        for (inner, weight) in self.weights.iter_mut().enumerate() {
+            if self.spec.is_within(inner, block) {
+                *weight = 0;
+            }
+        }
+    }
+
+    fn block(&mut self, id: BlockId) -> Met<'a, ()> {
+        let block = &self.spec.blocks[id];
+        for &sum in &block.sums {
+            (self.totals[sum], self.share.held[sum]) = (0, 0);
+        }
+        block.statements.iter().try_for_each(|statement| match statement {
+            Statement::Line(fields) => self.line(fields),
+            Statement::Table(id) => self.table(*id),
+            Statement::Repeat(repeat) => self.repeat(repeat),
+            Statement::OneOf(alternatives) => self.one_of(alternatives),
+            Statement::Where(condition) if self.memory.holds(condition) => Ok(()),
+            Statement::Where(condition) => Err(Obstacle::condition(condition)),
+        })
+    }
+
+    fn line(&mut self, fields: &[Field]) -> Met<'a, ()> {
+        for field in fields {
+            match *field {
+                Field::Literal(ref token) => self.token().push_str(token),
+                Field::Variable(id) => match &self.spec.variables[id] {
+                    Variable { axes, .. } if !axes.is_empty() => self.array(id)?,
+                    Variable { kind: Kind::Text(text), .. } => self.string(id, text, 1)?,
+                    _ => self.scalar(id)?,
+                },
+            }
+        }
+        self.text.push('\n');
+        Ok(())
+    }
+
+    /// The text, ready for one more token.
+    fn token(&mut self) -> &mut String {
+        if self.text.as_bytes().last().is_some_and(|&last| last != b'\n') {
+            self.text.push(' ');
+        }
+        &mut self.text
+    }
+
+    /// Runs `write`, and takes back what it wrote if it gets stuck.
+    fn attempt(&mut self, write: impl FnOnce(&mut Self) -> Met<'a, ()>) -> Met<'a, ()> {
+        let (length, totals, share, is_in_rows) = (self.text.len(), self.totals, self.share, self.is_in_rows);
+        let outcome = write(self);
+        if outcome.is_err() {
+            self.patience -= 1 + (self.text.len() - length).min(400_000) as i64 / 8;
+            self.text.truncate(length);
+            (self.totals, self.share, self.is_in_rows) = (totals, share, is_in_rows);
+        }
+        outcome
+    }
+
+    fn one_of(&mut self, alternatives: &[BlockId]) -> Met<'a, ()> {
+        if self.weights[alternatives[0]] == 0 {
+            let is_even = self.plan.is_rigid() || self.stream.chance(2, 3);
+            for &block in alternatives {
+                self.weights[block] = if is_even { 1 } else { *self.stream.pick(&[1, 3, 12]) };
+            }
+        }
+        let weights = alternatives.iter().map(|&block| self.weights[block]);
+        let mut ticket = self.stream.below(weights.clone().sum());
+        let passed = weights.take_while(|&weight| {
+            ticket.checked_sub(weight).inspect(|&rest| ticket = rest).is_some()
+        });
+        let first = passed.count();
+        let mut outcome = Ok(());
+        for &block in alternatives[first..].iter().chain(&alternatives[..first]) {
+            outcome = self.attempt(|builder| builder.block(block));
+            if !self.may_retry(&outcome) {
+                break;
+            }
+        }
+        outcome
+    }
+
+    fn may_retry(&self, outcome: &Met<'a, ()>) -> bool {
+        outcome.is_err_and(|obstacle| self.patience >= 0 && !matches!(obstacle.cause, Cause::Size))
+    }
+
+    /// Refuses before the memory is taken.
+    fn make_room(&self, items: usize, width: i128, place: Place) -> Met<'a, ()> {
+        let bytes = (items as i128).saturating_mul(width).saturating_add(self.text.len() as i128);
+        match bytes > self.limit as i128 {
+            true => Err(Cause::Size.at(place)),
+            false => Ok(()),
+        }
+    }
+
+    fn bounds(&self, id: VariableId) -> Met<'a, Interval> {
+        let variable = &self.spec.variables[id];
+        match defined(self.memory.bounds(variable), variable.place)? {
+            (low, high) if low <= high => Ok(Interval::new(low, high)),
+            _ => Err(Cause::EmptyRange(&variable.name).at(variable.place)),
+        }
+    }
+}
+
+fn defined<'a, T>(value: Result<T, Undefined>, place: Place) -> Met<'a, T> {
+    value.map_err(|cause| Cause::Undefined(cause).at(place))
+}

@@ -1,0 +1,216 @@
+//! The rounds of a `repeat`: rows of a list, edges of a graph, or whole tests.
+
+use std::collections::HashSet;
+
+use whittle_checkers::spec::*;
+
+use super::graph::Request;
+use super::scalar::Trail;
+use super::{Builder, Share, defined};
+use crate::spec::interval::Interval;
+use crate::spec::outlook::{Cause, Met, Needs, most_edges};
+use crate::spec::plan::TINY;
+use crate::spec::strategy::Split;
+
+/// How often one round is tried again before the whole input is.
+const TRIES: usize = 40;
+
+/// A variable, and its wish for each round.
+type Column = (VariableId, Vec<i128>);
+
+/// How the rounds divide the sums and the room between them.
+struct Division {
+    outer: Share,
+    /// The least that one round needs.
+    least: Needs,
+    /// Whether the rounds choose sizes of their own.
+    has_sizes: bool,
+    end: i128,
+    /// Of each round; empty when all are alike.
+    weights: Vec<u32>,
+    weight_left: i128,
+}
+
+impl<'a> Builder<'a> {
+    pub(super) fn repeat(&mut self, repeat: &'a Repeat) -> Met<'a, ()> {
+        let count = self.length(&repeat.extent, repeat.place)?;
+        let statements = &self.spec.blocks[repeat.body].statements;
+        let are_tests = self.analysis.inner_sizes[repeat.body] > 0 && statements.len() > 1;
+        let outer = (self.share, self.is_in_rows, self.numbers.len(), self.boldness);
+        self.forget(repeat.body);
+        let mut division = self.division(repeat, count)?;
+        self.is_in_rows = !are_tests;
+        let columns = self.columns(repeat, count)?;
+        let mut rounds = HashSet::new();
+        for round in 0..count {
+            defined(self.memory.count(&repeat.extent, round), repeat.place)?;
+            if let Some(counter) = &repeat.extent.counter {
+                self.outlook.values[counter.variable] = Interval::point(self.memory.get(counter.variable));
+            }
+            if are_tests {
+                self.numbers.truncate(outer.2);
+                self.begin_test(repeat.body);
+            }
+            for (id, wishes) in &columns {
+                self.states[*id].wish = Some(wishes[round]);
+            }
+            self.boldness = outer.3;
+            self.round(repeat, &mut division, [round, count], &mut rounds)?;
+        }
+        (self.share, self.is_in_rows, _, self.boldness) = outer;
+        Ok(())
+    }
+
+    fn round(
+        &mut self,
+        repeat: &'a Repeat,
+        division: &mut Division,
+        [round, count]: [usize; 2],
+        rounds: &mut HashSet<String>,
+    ) -> Met<'a, ()> {
+        let weight = division.weights.get(round).map_or(1, |&weight| weight.into());
+        let weight_left = division.weight_left;
+        division.weight_left -= weight;
+        // The last few of a nearly complete set of distinct rounds take many tries.
+        let mut tries = if repeat.distinct { TRIES + 10 * round } else { TRIES };
+        self.patience += if repeat.distinct && round > 100 { 30 } else { 0 };
+        let mut portion = [weight, weight_left];
+        loop {
+            self.share = self.share_of(division, (count - round) as i128, portion);
+            let outcome = self.attempt(|builder| {
+                let start = builder.text.len();
+                builder.block(repeat.body)?;
+                builder.make_room(0, 0, repeat.place)?;
+                match !repeat.distinct || rounds.insert(builder.text[start..].to_owned()) {
+                    true => Ok(()),
+                    false => Err(Cause::Rounds.at(repeat.place)),
+                }
+            });
+            tries -= 1;
+            if tries == 0 || !self.may_retry(&outcome) {
+                return outcome;
+            }
+            self.boldness += 1;
+            if !matches!(outcome, Err(obstacle) if matches!(obstacle.cause, Cause::Rounds)) {
+                portion[0] = (2 * portion[0]).min(weight_left);
+            }
+        }
+    }
+
+    fn division(&mut self, repeat: &'a Repeat, count: usize) -> Met<'a, Division> {
+        if let Some(counter) = &repeat.extent.counter {
+            let first = defined(self.memory.evaluate(&counter.first), repeat.place)?;
+            self.outlook.values[counter.variable] = Interval::new(first, first.saturating_add(count as i128));
+        }
+        let least = match count {
+            0 => Needs::default(),
+            _ => self.outlook.block(repeat.body)?,
+        };
+        self.make_room(count, least.bytes, repeat.place)?;
+        let has_sizes = self.analysis.inner_sizes[repeat.body] > 0 || least.sums != [0; MAX_SUMS];
+        let is_uneven = has_sizes && count > 1 && self.plan.allowed.low <= 1;
+        let mut weights = Vec::new();
+        if is_uneven && self.plan.split == Split::OneHuge {
+            weights = vec![1; count];
+            let anywhere = self.stream.index(count);
+            weights[*self.stream.pick(&[0, count - 1, anywhere])] = u32::MAX;
+        } else if is_uneven && self.plan.split == Split::Few {
+            weights = (0..count).map(|_| 1 << self.stream.below(5)).collect();
+        }
+        Ok(Division {
+            outer: Share {
+                has_siblings: self.share.has_siblings || count > 1,
+                ..self.share
+            },
+            least,
+            has_sizes,
+            end: self.text.len() as i128 + self.room_for_rounds(),
+            weight_left: match weights.is_empty() {
+                true => count as i128,
+                false => weights.iter().map(|&weight| i128::from(weight)).sum(),
+            },
+            weights,
+        })
+    }
+
+    /// The round's least needs, and its portion of what the rounds that are left can spare.
+    fn share_of(&mut self, division: &Division, left: i128, [weight, weight_left]: [i128; 2]) -> Share {
+        self.share = division.outer;
+        let mut share = division.outer;
+        let portion = |available: i128, least: i128| {
+            let spare = available.saturating_sub(least.saturating_mul(left)).max(0);
+            least.saturating_add(spare.saturating_mul(weight) / weight_left)
+        };
+        for sum in 0..self.spec.sums.len() {
+            let available = self.allowance(sum);
+            let kept = available.saturating_sub(portion(available, division.least.sums[sum]));
+            share.held[sum] = share.held[sum].saturating_add(kept.max(0));
+        }
+        if share.size > TINY && division.has_sizes {
+            let written = self.text.len() as i128;
+            share.end = written + portion(division.end - written, division.least.bytes);
+            let is_minor = match self.plan.split {
+                Split::Many => true,
+                Split::OneHuge => weight == 1 && !division.weights.is_empty(),
+                _ => false,
+            };
+            if is_minor && share.has_siblings {
+                share.size = self.stream.integer(2, 8);
+            }
+            // A large test aims at its whole portion, as it would on its own.
+            share.has_siblings &= is_minor || self.plan.split == Split::Even || self.is_in_rows;
+        }
+        share
+    }
+
+    /// Draws ahead the edges, and each column that is ordered or has the same bounds throughout.
+    fn columns(&mut self, repeat: &'a Repeat, count: usize) -> Met<'a, Vec<Column>> {
+        let mut columns = Vec::new();
+        if let Some(graph) = &repeat.graph {
+            columns.extend(self.edges(graph, count, repeat.place)?);
+        }
+        for id in self.spec.columns(repeat.body) {
+            let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
+            self.states[id].trail = Trail::default();
+            let is_plain = self.is_in_rows && !traits.is_dimension && traits.partner.is_none();
+            let is_drawn = variable.role() == Some(Role::Edge) || matches!(variable.kind, Kind::Text(_));
+            if count > 0 && !is_drawn && !traits.varies && (is_plain || !variable.order.is_free()) {
+                let wishes = self.wishes(id, count)?;
+                self.remember_list(id, &wishes);
+                columns.push((id, wishes));
+            }
+        }
+        Ok(columns)
+    }
+
+    fn edges(&mut self, graph: &Graph, count: usize, place: Place) -> Met<'a, [Column; 2]> {
+        let vertices = defined(self.memory.evaluate(&graph.vertices), place)?;
+        let second = &self.spec.variables[graph.ends[1]];
+        let follows = |bound: &Expr| bound.variables().contains(&graph.ends[0]);
+        let is_rising = second.number().is_some_and(|number| follows(&number.low));
+        let is_falling = second.number().is_some_and(|number| follows(&number.high));
+        let mut rules = graph.rules;
+        rules.loopless |= !second.conditions.is_empty();
+        rules.directed &= !is_rising && !is_falling;
+        rules.acyclic &= rules.directed == graph.rules.directed || rules.tree;
+        let fewest = if rules.connected { vertices.saturating_sub(1) } else { 0 };
+        if !(fewest..=most_edges(rules, vertices)).contains(&(count as i128)) {
+            return Err(Cause::Edges.at(place));
+        }
+        let request = Request {
+            vertices: vertices.clamp(1, i64::MAX.into()) as usize,
+            edges: count,
+            rules,
+            shape: self.shape(),
+            keeps_labels: rules.tree && rules.directed != graph.rules.directed,
+        };
+        let mut edges = request.build(&mut self.stream);
+        for edge in &mut edges {
+            if (is_rising && edge[0] > edge[1]) || (is_falling && edge[0] < edge[1]) {
+                edge.reverse();
+            }
+        }
+        let column = |end: usize| edges.iter().map(|edge| edge[end] as i128 + graph.first).collect();
+        Ok([0, 1].map(|end| (graph.ends[end], column(end))))
+    }
+}

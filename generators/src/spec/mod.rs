@@ -1,0 +1,183 @@
+//! Problems described by a spec.
+//!
+//! [`analysis`] works out what each variable is for. A seed gives a [`plan`],
+//! which [`build`] carries out with the help of the [`outlook`].
+
+mod analysis;
+mod build;
+mod design;
+mod interval;
+mod outlook;
+mod plan;
+mod strategy;
+mod survey;
+
+use whittle_checkers::InputError;
+use whittle_checkers::spec::Spec;
+
+use self::analysis::{Analysis, unsatisfiable};
+use self::build::build;
+use self::outlook::{Cause, Obstacle};
+use self::plan::Plan;
+use crate::{
+    Coverage, Enumeration, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy, Subtask,
+};
+
+/// An input up to this many bytes is cheap enough to make just to look at it.
+const GLANCE_BYTES: usize = 1500;
+
+pub struct SpecProblem {
+    source: String,
+    whole: Analysis,
+    subtasks: Vec<(Subtask, Analysis)>,
+}
+
+impl SpecProblem {
+    /// Errors are placed in `source`.
+    pub fn new(source: &str) -> Result<Self, InputError> {
+        Ok(Self {
+            source: source.trim().to_owned(),
+            whole: satisfiable(Spec::parse(source)?)?,
+            subtasks: Vec::new(),
+        })
+    }
+
+    /// `bounds` is like `n <= 100, a: 0..1`, or empty for the full bounds. Errors are placed in it.
+    pub fn add_subtask(&mut self, name: &str, points: u32, bounds: &str) -> Result<(), InputError> {
+        let analysis = satisfiable(self.whole.spec.restricted(bounds)?).map_err(|error| {
+            InputError::new(1, 1, format!("with these bounds, {}", error.message))
+                .with_help("keep a subtask's bounds within the spec's")
+        })?;
+        let subtask = Subtask {
+            name: name.into(),
+            points,
+            bounds: bounds.trim().into(),
+        };
+        self.subtasks.push((subtask, analysis));
+        Ok(())
+    }
+
+    fn analysis(&self, subtask: Option<&str>) -> Result<&Analysis, Refusal> {
+        let Some(name) = subtask else {
+            return Ok(&self.whole);
+        };
+        let found = self.subtasks.iter().find(|(subtask, _)| subtask.name == name);
+        found.map(|(_, analysis)| analysis).ok_or_else(|| {
+            let names: Vec<_> = self.subtasks.iter().map(|(subtask, _)| &*subtask.name).collect();
+            Refusal(match names.join(", ") {
+                names if names.is_empty() => format!("there is no subtask `{name}`, nor any other"),
+                names => format!("there is no subtask `{name}`; there are {names}"),
+            })
+        })
+    }
+}
+
+/// A `where` that is merely hard to meet is let through: the spec can still validate.
+fn satisfiable(spec: Spec) -> Result<Analysis, InputError> {
+    let analysis = Analysis::new(spec)?;
+    let (plan, stream) = Plan::new(&analysis, &Recipe::default()).expect("no strategy is named");
+    match build(&analysis, plan, stream, GLANCE_BYTES) {
+        Err(obstacle) if !matches!(obstacle.cause, Cause::Size | Cause::Condition(_)) => {
+            Err(unsatisfiable(obstacle))
+        }
+        _ => Ok(analysis),
+    }
+}
+
+fn generate(analysis: &Analysis, recipe: &Recipe) -> Result<String, Refusal> {
+    let (plan, stream) = Plan::new(analysis, recipe)?;
+    build(analysis, plan, stream, usize::MAX).map_err(refusal)
+}
+
+fn refusal(obstacle: Obstacle) -> Refusal {
+    let (message, help) = match obstacle.cause {
+        Cause::Condition(wording) => (
+            format!("gave up on `where {wording}`, which held for none of the values tried"),
+            "say it with bounds instead, or loosen it",
+        ),
+        Cause::Size => (obstacle.explain().0, "lower --size or the spec's bounds"),
+        _ => obstacle.explain(),
+    };
+    Refusal(format!("line {} of the spec: {message}; {help}", obstacle.place.line))
+}
+
+impl Problem for SpecProblem {
+    fn input_format(&self) -> String {
+        self.source.clone()
+    }
+
+    fn strategies(&self) -> Vec<Strategy> {
+        let styles = plan::styles(&self.whole);
+        styles.map(|style| Strategy { name: style.name, summary: style.summary }).collect()
+    }
+
+    fn subtasks(&self) -> Vec<Subtask> {
+        self.subtasks.iter().map(|(subtask, _)| subtask.clone()).collect()
+    }
+
+    fn generate(&self, recipe: &Recipe) -> Result<String, Refusal> {
+        generate(self.analysis(recipe.subtask.as_deref())?, recipe)
+    }
+
+    /// Exact for small inputs, which are made and measured.
+    fn forecast(&self, recipe: &Recipe) -> Result<Scale, Refusal> {
+        let analysis = self.analysis(recipe.subtask.as_deref())?;
+        let (plan, stream) = Plan::new(analysis, recipe)?;
+        match build(analysis, plan, stream, GLANCE_BYTES) {
+            Ok(input) => Ok(self.measure(&input).scale),
+            Err(Obstacle { cause: Cause::Size, .. }) => Ok(survey::estimate(analysis, &plan)),
+            Err(obstacle) => Err(refusal(obstacle)),
+        }
+    }
+
+    fn validate(&self, text: &str, subtask: Option<&str>) -> Result<(), InputError> {
+        let analysis = self.analysis(subtask);
+        let analysis = analysis.map_err(|refusal| InputError::new(1, 1, refusal.0))?;
+        analysis.spec.validate(text).map(drop)
+    }
+
+    fn tidy(&self, text: &str) -> Result<String, InputError> {
+        self.whole.spec.tidy(text)
+    }
+
+    fn measure(&self, input: &str) -> Measure {
+        match self.whole.spec.validate(input) {
+            Ok(survey) => survey::measure(&self.whole, &survey),
+            Err(_) => Measure {
+                scale: Scale::default(),
+                label: format!("{} bytes", input.len()),
+            },
+        }
+    }
+
+    fn shrink(&self, input: &str, _subtask: Option<&str>, _oracle: &mut dyn Oracle) -> String {
+        input.to_owned()
+    }
+
+    fn enumerate(&self, _recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal> {
+        Err(Refusal("not yet".into()))
+    }
+
+    fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe> {
+        let named = self.subtasks.iter().map(|(subtask, analysis)| (Some(&*subtask.name), analysis));
+        let mut groups: Vec<_> = named.collect();
+        if groups.is_empty() {
+            groups.push((None, &self.whole));
+        }
+        design::design(&groups, seed, count)
+    }
+
+    fn coverage(&self, inputs: &[&str]) -> Vec<Coverage> {
+        let mut coverage = survey::goals(&self.whole, None);
+        for survey in inputs.iter().filter_map(|input| self.whole.spec.validate(input).ok()) {
+            for (total, goal) in coverage.iter_mut().zip(survey::goals(&self.whole, Some(&survey))) {
+                total.hits += goal.hits;
+            }
+        }
+        coverage
+    }
+
+    fn standalone_validator(&self) -> String {
+        String::new()
+    }
+}

@@ -1,0 +1,406 @@
+//! Looks ahead over the part of a spec that has no values yet: can it still be
+//! met, and what does it need at the least? It errs only towards "yes".
+//!
+//! This is how `n` comes out at most 10 when `a[n]: 1..10 distinct` follows,
+//! and how a test leaves enough of `sum n <= 2e5` for the tests after it.
+
+use whittle_checkers::spec::*;
+
+use super::analysis::Traits;
+use super::interval::Interval;
+
+/// The rule that cannot be met.
+#[derive(Debug, Clone, Copy)]
+pub struct Obstacle<'a> {
+    pub place: Place,
+    pub cause: Cause<'a>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub enum Cause<'a> {
+    EmptyRange(&'a str),
+    FewValues(&'a str),
+    Condition(&'a str),
+    Sum(&'a str),
+    Undefined(Undefined),
+    Edges,
+    Cells,
+    Rounds,
+    /// The input outgrows the limit on its bytes.
+    Size,
+}
+
+impl<'a> Obstacle<'a> {
+    pub fn condition(condition: &'a Condition) -> Self {
+        Cause::Condition(&condition.wording).at(condition.place)
+    }
+
+    pub fn sum(sum: &'a Sum) -> Self {
+        Cause::Sum(&sum.wording).at(sum.place)
+    }
+
+    /// What is wrong, and what to do about it.
+    pub fn explain(self) -> (String, &'static str) {
+        let loosen = "loosen it, or the bounds that it rests on";
+        match self.cause {
+            Cause::EmptyRange(name) => (
+                format!("no value fits the range of `{name}`"),
+                "write the lower bound first, and check the bounds that it rests on",
+            ),
+            Cause::FewValues(name) => (
+                format!("`{name}` has too few values for all to differ"),
+                "widen its range, or shorten it",
+            ),
+            Cause::Condition(wording) => (format!("no input meets `where {wording}`"), loosen),
+            Cause::Sum(wording) => (format!("no input meets `{wording}`"), loosen),
+            Cause::Undefined(cause) => (format!("a rule here {cause}"), loosen),
+            Cause::Edges => (
+                "no graph of this kind has that many vertices and edges".into(),
+                "a connected graph needs n-1 edges; a simple one has at most n*(n-1)/2",
+            ),
+            Cause::Cells => ("no grid of this size meets all its rules".into(), loosen),
+            Cause::Rounds => ("there are too few different rounds to repeat".into(), loosen),
+            Cause::Size => (
+                "this makes an input of more than 256 MB".into(),
+                "lower the bound, or limit a total with `sum n <= 2e5` or `where n*m <= 1e6`",
+            ),
+        }
+    }
+}
+
+impl<'a> Cause<'a> {
+    pub fn at(self, place: Place) -> Obstacle<'a> {
+        Obstacle { place, cause: self }
+    }
+}
+
+pub type Met<'a, T> = Result<T, Obstacle<'a>>;
+
+/// The least that a part of the input takes.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Needs {
+    pub bytes: i128,
+    pub sums: [i128; MAX_SUMS],
+}
+
+#[derive(Clone)]
+pub struct Outlook<'a> {
+    spec: &'a Spec,
+    traits: &'a [Traits],
+    /// Each variable's value, or the range of those it may get.
+    pub values: Vec<Interval>,
+    /// Each array's length.
+    pub lengths: Vec<Interval>,
+    /// Suppose that every dimension to come is at least this, as far as its range allows.
+    pub floor: i128,
+    /// Suppose that this variable occurs, and is at least this.
+    pub pinned: Option<(VariableId, i128)>,
+}
+
+impl<'a> Outlook<'a> {
+    pub fn new(spec: &'a Spec, traits: &'a [Traits]) -> Self {
+        Self {
+            spec,
+            traits,
+            values: vec![Interval::default(); spec.variables.len()],
+            lengths: vec![Interval::default(); spec.variables.len()],
+            floor: i128::MIN,
+            pinned: None,
+        }
+    }
+
+    pub fn range(&self, expr: &Expr) -> Interval {
+        let is_text = |id: VariableId| matches!(self.spec.variables[id].kind, Kind::Text(_));
+        match *expr {
+            Expr::Constant(value) => Interval::point(value),
+            Expr::Element(id, _) if is_text(id) => Interval::new(0, 255),
+            Expr::Variable(id)
+            | Expr::Element(id, _)
+            | Expr::Summary(Summary::Min | Summary::Max, id) => self.values[id],
+            Expr::Summary(Summary::Length, id) => self.lengths[id],
+            Expr::Summary(Summary::Sum, id) => {
+                self.values[id].binary(Binary::Multiply, self.lengths[id])
+            }
+            Expr::Count(id, _) if is_text(id) => Interval::new(0, self.values[id].high),
+            Expr::Count(id, _) => Interval::new(0, self.lengths[id].high),
+            Expr::Same(..) => Interval::truth(false, true),
+            Expr::Unary(operator, ref inner) => self.range(inner).unary(operator),
+            Expr::Binary(operator, ref left, ref right) => {
+                self.range(left).binary(operator, self.range(right))
+            }
+        }
+    }
+
+    /// Whether the needs fit in the sums' limits, of which `taken` is gone.
+    pub fn afford(&self, needs: &Needs, taken: &[i128; MAX_SUMS]) -> Met<'a, ()> {
+        (0..self.spec.sums.len()).try_for_each(|sum| self.afford_one(sum, needs, taken[sum]))
+    }
+
+    fn afford_one(&self, id: SumId, needs: &Needs, taken: i128) -> Met<'a, ()> {
+        let sum = &self.spec.sums[id];
+        let need = needs.sums[id];
+        match need != 0 && need.saturating_add(taken) > self.range(&sum.limit).high {
+            true => Err(Obstacle::sum(sum)),
+            false => Ok(()),
+        }
+    }
+
+    /// What a single value, and the rest of its block, need if it is `value`.
+    pub fn after(&mut self, id: VariableId, value: i128) -> Met<'a, Needs> {
+        self.values[id] = Interval::point(value);
+        let mut needs = Needs::default();
+        self.add_elements(id, 1, &mut needs);
+        let statements = &self.spec.blocks[self.spec.variables[id].block].statements;
+        for statement in &statements[self.traits[id].statement..] {
+            self.statement(statement, id + 1, &mut needs)?;
+        }
+        Ok(needs)
+    }
+
+    pub fn block(&mut self, id: BlockId) -> Met<'a, Needs> {
+        let block = &self.spec.blocks[id];
+        let mut needs = Needs::default();
+        for statement in &block.statements {
+            self.statement(statement, 0, &mut needs)?;
+        }
+        for &sum in &block.sums {
+            self.afford_one(sum, &needs, 0)?;
+            needs.sums[sum] = 0;
+        }
+        needs.bytes = needs.bytes.max(1);
+        Ok(needs)
+    }
+
+    /// Fields before `first` have their values already.
+    fn statement(&mut self, statement: &'a Statement, first: VariableId, needs: &mut Needs) -> Met<'a, ()> {
+        match statement {
+            Statement::Line(fields) => fields.iter().try_for_each(|field| match *field {
+                Field::Variable(id) if id < first => Ok(()),
+                Field::Variable(id) => self.variable(id, needs),
+                Field::Literal(ref token) => {
+                    needs.bytes = needs.bytes.saturating_add(token.len() as i128 + 1);
+                    Ok(())
+                }
+            }),
+            Statement::Table(id) => self.variable(*id, needs).and_then(|()| self.cells(*id)),
+            Statement::Repeat(repeat) => self.repeat(repeat, needs),
+            Statement::OneOf(alternatives) => self.one_of(alternatives, needs),
+            Statement::Where(condition) => self.condition(condition),
+        }
+    }
+
+    fn condition(&self, condition: &'a Condition) -> Met<'a, ()> {
+        let may_miss = |part: &Expr| {
+            matches!(part, Expr::Element(..) | Expr::Summary(Summary::Min | Summary::Max, _))
+        };
+        match self.range(&condition.test).is_false() && !condition.test.any(may_miss) {
+            true => Err(Obstacle::condition(condition)),
+            false => Ok(()),
+        }
+    }
+
+    fn extent(&mut self, extent: &Extent, place: Place) -> Met<'a, Interval> {
+        let (least, most) = (self.range(&extent.least), self.range(extent.upper()));
+        // To weigh the largest input, a count that the input does not state is at its highest.
+        let low = if self.pinned.is_some() { most.low } else { least.low };
+        let count = Interval::new(low.max(0), most.high);
+        if count.is_empty() {
+            return Err(Cause::Undefined(Undefined::NegativeCount).at(place));
+        }
+        if let Some(counter) = &extent.counter {
+            let first = self.range(&counter.first);
+            let last = first.high.saturating_add(count.high.max(1) - 1);
+            self.values[counter.variable] = Interval::new(first.low, last);
+        }
+        Ok(count)
+    }
+
+    fn variable(&mut self, id: VariableId, needs: &mut Needs) -> Met<'a, ()> {
+        let variable = &self.spec.variables[id];
+        let mut length = Interval::point(1);
+        for axis in &variable.axes {
+            let count = self.extent(axis, variable.place)?;
+            needs.bytes = needs.bytes.saturating_add(length.low);
+            length = length.binary(Binary::Multiply, count);
+        }
+        self.lengths[id] = length;
+        let is_pinned = self.pinned.is_some_and(|(pinned, _)| pinned == id);
+        let fits = self.element(id).and_then(|()| self.enough_values(id, length.low));
+        if length.low > 0 || is_pinned {
+            fits?;
+            self.add_elements(id, length.low.max(1), needs);
+        }
+        Ok(())
+    }
+
+    fn element(&mut self, id: VariableId) -> Met<'a, ()> {
+        let variable = &self.spec.variables[id];
+        let mut range = match &variable.kind {
+            Kind::Number(number) => {
+                Interval::new(self.range(&number.low).low, self.range(&number.high).high)
+            }
+            Kind::Word(words) => Interval::new(0, words.len() as i128 - 1),
+            Kind::Text(Text { length, .. }) => {
+                Interval::new(self.range(&length.least).low.max(0), self.range(length.upper()).high)
+            }
+            Kind::Counter => return Ok(()),
+        };
+        match self.pinned {
+            Some((pinned, least)) if pinned == id => range.low = range.low.max(least),
+            _ if self.traits[id].is_dimension && self.floor > range.low => {
+                range.low = range.clamp(self.floor);
+            }
+            _ => {}
+        }
+        // An even length starts from 2, not 1; a sum must leave room for that.
+        self.values[id] = Interval::point(range.low);
+        if range.low < range.high && self.conditions(variable).is_err() {
+            range.low += 1;
+        }
+        self.values[id] = Interval::new(range.low.min(range.high), range.high.max(range.low));
+        self.conditions(variable)?;
+        match (range.is_empty(), variable.conditions.last()) {
+            (false, _) => Ok(()),
+            (true, Some(condition)) => Err(Obstacle::condition(condition)),
+            (true, None) => Err(Cause::EmptyRange(&variable.name).at(variable.place)),
+        }
+    }
+
+    fn conditions(&self, variable: &'a Variable) -> Met<'a, ()> {
+        let mut conditions = variable.conditions.iter();
+        conditions.try_for_each(|condition| self.condition(condition))
+    }
+
+    fn add_elements(&self, id: VariableId, count: i128, needs: &mut Needs) {
+        let variable = &self.spec.variables[id];
+        let width = match variable.kind {
+            Kind::Text(_) => self.values[id].low.saturating_add(1),
+            _ => self.traits[id].width,
+        };
+        needs.bytes = needs.bytes.saturating_add(width.saturating_mul(count));
+        for (sum, amount) in &variable.tallies {
+            let amount = self.range(amount).low.saturating_mul(count);
+            needs.sums[*sum] = needs.sums[*sum].saturating_add(amount);
+        }
+    }
+
+    /// At most how many different values the variable has.
+    fn choices(&self, id: VariableId) -> i128 {
+        let range = self.values[id];
+        match &self.spec.variables[id].kind {
+            Kind::Text(text) => (range.low.min(128)..=range.high.min(128))
+                .map(|length| (text.alphabet.len() as i128).saturating_pow(length as u32))
+                .fold(range.high.max(128) - 128, i128::saturating_add),
+            _ => range.count(),
+        }
+    }
+
+    fn enough_values(&self, id: VariableId, count: i128) -> Met<'a, ()> {
+        let variable = &self.spec.variables[id];
+        match variable.order.distinct && count > self.choices(id) {
+            true => Err(Cause::FewValues(&variable.name).at(variable.place)),
+            false => Ok(()),
+        }
+    }
+
+    fn cells(&self, id: VariableId) -> Met<'a, ()> {
+        let variable = &self.spec.variables[id];
+        let rules = &variable.table;
+        let margin = if rules.border.is_some() { 2 } else { 0 };
+        let inner = |axis: &Extent| self.range(&axis.least).high.saturating_sub(margin).max(0);
+        let mut free = inner(&variable.axes[0]).saturating_mul(inner(&variable.axes[1]));
+        for count in &rules.counts {
+            let (low, high) = (self.range(&count.low).low, self.range(&count.high).high);
+            if Some(count.value) != rules.border {
+                free = free.saturating_sub(low.max(0));
+            }
+            if low > high || free < 0 {
+                return Err(Cause::Cells.at(variable.place));
+            }
+        }
+        Ok(())
+    }
+
+    fn holds_pin(&self, block: BlockId) -> bool {
+        self.pinned
+            .is_some_and(|(id, _)| self.spec.is_within(self.spec.variables[id].block, block))
+    }
+
+    fn repeat(&mut self, repeat: &'a Repeat, needs: &mut Needs) -> Met<'a, ()> {
+        let mut count = self.extent(&repeat.extent, repeat.place)?;
+        count.low = count.low.max(self.holds_pin(repeat.body).into());
+        if let Some(graph) = &repeat.graph {
+            let vertices = self.range(&graph.vertices);
+            let fewest = if graph.rules.connected { vertices.low.saturating_sub(1) } else { 0 };
+            if count.high < fewest || count.low > most_edges(graph.rules, vertices.high) {
+                return Err(Cause::Edges.at(repeat.place));
+            }
+            count.low = count.low.max(fewest);
+        }
+        let round = match self.block(repeat.body) {
+            Err(_) if count.low == 0 => return Ok(()),
+            round => round?,
+        };
+        for id in self.spec.columns(repeat.body) {
+            self.enough_values(id, count.low)?;
+        }
+        if repeat.distinct && count.low > self.different_rounds(repeat.body) {
+            return Err(Cause::Rounds.at(repeat.place));
+        }
+        needs.add(&round, count.low);
+        Ok(())
+    }
+
+    fn different_rounds(&self, body: BlockId) -> i128 {
+        let is_simple = |statement: &Statement| match statement {
+            Statement::Line(fields) => fields.iter().all(|field| match *field {
+                Field::Variable(id) => self.spec.variables[id].axes.is_empty(),
+                Field::Literal(_) => true,
+            }),
+            _ => false,
+        };
+        if !self.spec.blocks[body].statements.iter().all(is_simple) {
+            return i128::MAX;
+        }
+        let choices = self.spec.columns(body).map(|id| self.choices(id));
+        choices.fold(1, i128::saturating_mul)
+    }
+
+    /// The cheapest alternative that can be met.
+    fn one_of(&mut self, alternatives: &[BlockId], needs: &mut Needs) -> Met<'a, ()> {
+        let pinned = alternatives.iter().position(|&block| self.holds_pin(block));
+        let alternatives = pinned.map_or(alternatives, |pinned| &alternatives[pinned..=pinned]);
+        let outcomes = alternatives.iter().map(|&block| self.block(block));
+        let cheapest = outcomes.reduce(|best, next| match (best, next) {
+            (Ok(best), Ok(next)) => Ok(Needs {
+                bytes: best.bytes.min(next.bytes),
+                sums: std::array::from_fn(|sum| best.sums[sum].min(next.sums[sum])),
+            }),
+            (best, next) => next.or(best),
+        });
+        needs.add(&cheapest.expect("`one of` has an alternative")?, 1);
+        Ok(())
+    }
+}
+
+impl Needs {
+    fn add(&mut self, other: &Needs, times: i128) {
+        self.bytes = self.bytes.saturating_add(other.bytes.saturating_mul(times));
+        for (sum, other) in self.sums.iter_mut().zip(other.sums) {
+            if other != 0 {
+                *sum = sum.saturating_add(other.saturating_mul(times));
+            }
+        }
+    }
+}
+
+pub fn most_edges(rules: GraphRules, vertices: i128) -> i128 {
+    let ordered_pairs = vertices.saturating_mul(vertices.saturating_sub(1));
+    match rules {
+        _ if vertices < 1 + i128::from(rules.loopless) => 0,
+        _ if rules.tree || (rules.acyclic && !rules.directed) => vertices - 1,
+        _ if !rules.simple => i128::MAX,
+        _ if rules.directed && !rules.acyclic => ordered_pairs,
+        _ => ordered_pairs / 2,
+    }
+}

@@ -1,0 +1,129 @@
+//! The decisions that hold for a whole input: its style, its size and the scale of its values.
+
+use super::analysis::Analysis;
+use super::build::Shape;
+use super::interval::Interval;
+use super::strategy::*;
+use crate::{Recipe, Refusal, Stream};
+
+/// Up to this size, a case is made for a brute force and nothing needs rationing.
+pub const TINY: i128 = 12;
+
+#[derive(Clone, Copy)]
+pub struct Plan {
+    pub style: &'static Style,
+    pub tier: Tier,
+    /// What dimensions aim for.
+    pub size: i128,
+    /// What `--size` allows.
+    pub allowed: Interval,
+    /// How far from 0 values go.
+    pub reach: i128,
+    pub shape: Shape,
+    pub density: Density,
+    pub split: Split,
+}
+
+pub fn tier_of(seed: u64) -> Tier {
+    TIERS[(seed % TIERS.len() as u64) as usize]
+}
+
+pub fn styles(analysis: &Analysis) -> impl Iterator<Item = &'static Style> {
+    STYLES.into_iter().filter(|style| (style.applies)(analysis))
+}
+
+impl Plan {
+    /// The plan, and the stream to carry it out with.
+    pub fn new(analysis: &Analysis, recipe: &Recipe) -> Result<(Self, Stream), Refusal> {
+        let style = style_of(analysis, recipe)?;
+        let tier = match style.name {
+            _ if recipe.strategy.is_none() => tier_of(recipe.seed),
+            "min" => Tier::Smallest,
+            "max" => Tier::Full,
+            _ => tier_of(recipe.seed),
+        };
+        let allowed = match recipe.size {
+            Some(size) => Interval::new(size.min.into(), size.max.into()),
+            None => Interval::new(0, i128::MAX),
+        };
+        let mut stream = Stream::new("spec", recipe.seed);
+        Ok((Self::draw(analysis, style, tier, allowed, &mut stream), stream))
+    }
+
+    pub fn draw(
+        analysis: &Analysis,
+        style: &'static Style,
+        tier: Tier,
+        allowed: Interval,
+        stream: &mut Stream,
+    ) -> Self {
+        let largest = allowed.clamp(analysis.largest().min(allowed.high));
+        let size = match tier {
+            Tier::Smallest => allowed.low,
+            Tier::Between(low, high) => stream.integer(low, high),
+            Tier::Large => by_digits(stream, largest.min(300), largest),
+            Tier::Full => largest,
+        };
+        let size = match allowed.contains(size) {
+            true => size,
+            false if size > largest => stream.integer(allowed.low.midpoint(largest), largest),
+            false => by_digits(stream, allowed.low, largest),
+        };
+        let is_heavy = matches!(tier, Tier::Full | Tier::Large) && style.magnitudes.len() > 1;
+        let magnitude = match is_heavy && stream.chance(2, 3) {
+            true => Magnitude::Full,
+            false => *stream.pick(style.magnitudes),
+        };
+        Self {
+            style,
+            tier,
+            size,
+            allowed,
+            reach: reach(magnitude, size, analysis.largest() == 0, stream),
+            shape: *stream.pick(style.shapes),
+            density: *stream.pick(style.densities),
+            split: *stream.pick(style.splits),
+        }
+    }
+
+    /// Whether every size and value is to be at a bound.
+    pub fn is_rigid(&self) -> bool {
+        self.style.strays == 0
+    }
+}
+
+fn style_of(analysis: &Analysis, recipe: &Recipe) -> Result<&'static Style, Refusal> {
+    let Some(name) = &recipe.strategy else {
+        let (turn, rotation) = match tier_of(recipe.seed) {
+            Tier::Full => (recipe.seed / TIERS.len() as u64, &FULL_ROTATION[..]),
+            _ => (recipe.seed, &ROTATION[..]),
+        };
+        let style = rotation[(turn % rotation.len() as u64) as usize];
+        return Ok(if (style.applies)(analysis) { style } else { &MIXED });
+    };
+    styles(analysis).find(|style| style.name == name).ok_or_else(|| {
+        let names: Vec<_> = styles(analysis).map(|style| style.name).collect();
+        Refusal(format!("this spec has no strategy `{name}`; it has {}", names.join(", ")))
+    })
+}
+
+/// With no list to vary, a few tiny values would soon run out, so they go further.
+pub fn reach(magnitude: Magnitude, size: i128, is_lone: bool, stream: &mut Stream) -> i128 {
+    match magnitude {
+        Magnitude::Tiny if is_lone => by_digits(stream, 4, 200),
+        Magnitude::Tiny if stream.chance(1, 5) => size.clamp(2, 1 << 20),
+        Magnitude::Tiny => *stream.pick(&[1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 9, 10, 12]),
+        Magnitude::Modest if is_lone => by_digits(stream, 100, 20_000),
+        Magnitude::Modest => *stream.pick(&[15, 20, 20, 30, 50, 100, 100, 300, 1000]),
+        Magnitude::Wide => 1 << stream.between(10, 40),
+        Magnitude::Full => i128::MAX,
+    }
+}
+
+/// A value in `low..=high`, which are not negative, with each bit length as likely as another.
+pub fn by_digits(stream: &mut Stream, low: i128, high: i128) -> i128 {
+    let bits = |value: i128| (i128::BITS - value.leading_zeros()) as usize;
+    let length = stream.between(bits(low), bits(high));
+    let top = i128::MAX >> (127 - length);
+    stream.integer(low.max(top - top / 2), high.min(top))
+}
