@@ -199,9 +199,8 @@ pub fn is_prime(number: u64) -> bool {
     if number < 41 * 41 {
         return number > 1;
     }
-    let times = |left: u64, right: u64| {
-        (u128::from(left) * u128::from(right) % u128::from(number)) as u64
-    };
+    let times =
+        |left: u64, right: u64| (u128::from(left) * u128::from(right) % u128::from(number)) as u64;
     let twos = (number - 1).trailing_zeros();
     let odd = (number - 1) >> twos;
     BASES.iter().all(|&base| {

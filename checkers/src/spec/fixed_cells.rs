@@ -14,7 +14,11 @@ pub struct FixedCells {
 impl FixedCells {
     pub fn new(table: &Variable, memory: &Memory) -> Result<Self, Undefined> {
         let pins = table.table.pins.iter().map(|pin| {
-            Ok([memory.evaluate(&pin.row)?, memory.evaluate(&pin.column)?, pin.value])
+            Ok([
+                memory.evaluate(&pin.row)?,
+                memory.evaluate(&pin.column)?,
+                pin.value,
+            ])
         });
         Ok(Self {
             rows: memory.extent(&table.axes[0])?.0,
@@ -27,7 +31,8 @@ impl FixedCells {
 
     /// Each value required of a cell, counted from 0, with the rule that requires it.
     pub fn at(&self, row: usize, column: usize) -> impl Iterator<Item = (i128, &'static str)> {
-        let is_outer = row == 0 || column == 0 || row + 1 == self.rows || column + 1 == self.columns;
+        let is_outer =
+            row == 0 || column == 0 || row + 1 == self.rows || column + 1 == self.columns;
         let border = self.border.filter(|_| is_outer);
         let diagonal = self.diagonal.filter(|_| row == column);
         let here = [row as i128 + 1, column as i128 + 1];

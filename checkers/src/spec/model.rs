@@ -163,7 +163,9 @@ pub enum Role {
     Index,
     Edge,
     /// The parent of each vertex but the first; it comes earlier unless `shuffled`.
-    Parent { shuffled: bool },
+    Parent {
+        shuffled: bool,
+    },
 }
 
 #[derive(Debug, Clone)]
@@ -276,13 +278,12 @@ impl Spec {
         if !variable.axes.is_empty() {
             return variable.axes.iter().any(counts);
         }
-        let is_local = |&other: &VariableId| {
-            other != id && self.variables[other].block == variable.block
-        };
+        let is_local =
+            |&other: &VariableId| other != id && self.variables[other].block == variable.block;
         mentioned.iter().any(is_local)
-            || self.repeats().any(|repeat| {
-                self.is_within(variable.block, repeat.body) && counts(&repeat.extent)
-            })
+            || self
+                .repeats()
+                .any(|repeat| self.is_within(variable.block, repeat.body) && counts(&repeat.extent))
     }
 
     /// The single values on the lines of a `repeat`'s body, which form its columns.

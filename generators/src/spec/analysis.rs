@@ -85,7 +85,9 @@ impl Analysis {
     }
 
     pub fn has_tests(&self) -> bool {
-        self.traits.iter().any(|traits| traits.counts == Counted::Tests)
+        self.traits
+            .iter()
+            .any(|traits| traits.counts == Counted::Tests)
     }
 
     pub fn has_graph(&self) -> bool {
@@ -106,13 +108,16 @@ impl Analysis {
         let mut outlook = self.outlook();
         outlook.block(ROOT).map_err(unsatisfiable)?;
         let ranges = outlook.values;
-        for ((traits, variable), range) in self.traits.iter_mut().zip(&self.spec.variables).zip(ranges) {
+        for ((traits, variable), range) in
+            self.traits.iter_mut().zip(&self.spec.variables).zip(ranges)
+        {
             traits.range = range;
             let gap = i128::from(!variable.table.joined);
-            traits.width = gap + match &variable.kind {
-                Kind::Word(words) => words.iter().map(String::len).max().unwrap_or(0) as i128,
-                _ => variable.spelled(range.magnitude()).len() as i128,
-            };
+            traits.width = gap
+                + match &variable.kind {
+                    Kind::Word(words) => words.iter().map(String::len).max().unwrap_or(0) as i128,
+                    _ => variable.spelled(range.magnitude()).len() as i128,
+                };
         }
         Ok(())
     }
@@ -166,7 +171,13 @@ impl Analysis {
             if traits.is_dimension
                 && let Some(number) = variable.number()
             {
-                unlisted.extend(number.low.variables().into_iter().chain(number.high.variables()));
+                unlisted.extend(
+                    number
+                        .low
+                        .variables()
+                        .into_iter()
+                        .chain(number.high.variables()),
+                );
             }
         }
     }
@@ -176,7 +187,11 @@ impl Analysis {
         let mut reached = Vec::new();
         let mut outlook = Outlook::new(&self.spec, &self.traits);
         for (id, variable) in self.spec.variables.iter().enumerate() {
-            let Traits { range, is_dimension, .. } = self.traits[id];
+            let Traits {
+                range,
+                is_dimension,
+                ..
+            } = self.traits[id];
             let mut bytes_at = |least| {
                 outlook.pinned = Some((id, least));
                 outlook.block(ROOT).ok().map(|needs| needs.bytes)
@@ -191,7 +206,9 @@ impl Analysis {
             }
             reached.extend(is_dimension.then_some((id, highest)));
         }
-        self.heaviest = self.heaviest.max(self.outlook().block(ROOT).map_or(0, |needs| needs.bytes));
+        self.heaviest = self
+            .heaviest
+            .max(self.outlook().block(ROOT).map_or(0, |needs| needs.bytes));
         if self.heaviest > MAX_BYTES {
             let place = self.spec.repeats().next().map(|repeat| repeat.place);
             return Err(unsatisfiable(Cause::Size.at(place.unwrap_or_default())));
@@ -202,7 +219,8 @@ impl Analysis {
             sizes.push((self.spec.variables[id].block, highest));
         }
         for (block, size) in sizes {
-            for outer in std::iter::successors(Some(block), |&block| self.spec.blocks[block].parent) {
+            for outer in std::iter::successors(Some(block), |&block| self.spec.blocks[block].parent)
+            {
                 self.inner_sizes[outer] = self.inner_sizes[outer].max(size);
             }
         }
@@ -216,7 +234,9 @@ impl Analysis {
         let arrays = (self.spec.variables.iter())
             .flat_map(|variable| variable.axes.iter().map(|axis| (variable.block, axis)));
         let repeats = self.spec.repeats().map(|repeat| (ROOT, &repeat.extent));
-        let size = |(block, extent): (_, &Extent)| Some((block, outlook.range(extent.most.as_ref()?).high));
+        let size = |(block, extent): (_, &Extent)| {
+            Some((block, outlook.range(extent.most.as_ref()?).high))
+        };
         arrays.chain(repeats).filter_map(size).collect()
     }
 
@@ -227,11 +247,15 @@ impl Analysis {
                 continue;
             };
             let uses = extents(spec).filter(|extent| extent.least.variables().contains(&id));
-            let points_back = (spec.variables.iter().zip(&self.traits)).any(|(variable, traits)| {
-                spec.is_within(variable.block, repeat.body) && traits.among.is_some_and(|among| among != id)
-            });
+            let points_back =
+                (spec.variables.iter().zip(&self.traits)).any(|(variable, traits)| {
+                    spec.is_within(variable.block, repeat.body)
+                        && traits.among.is_some_and(|among| among != id)
+                });
             let body = &spec.blocks[repeat.body].statements;
-            let has_kinds = body.iter().any(|statement| matches!(statement, Statement::OneOf(_)));
+            let has_kinds = body
+                .iter()
+                .any(|statement| matches!(statement, Statement::OneOf(_)));
             let has_lines = body.len() > 1 || self.inner_sizes[repeat.body] > 30;
             self.traits[id].counts = match &repeat.graph {
                 Some(graph) => Counted::Edges(graph.vertices.clone()),
@@ -239,10 +263,18 @@ impl Analysis {
                 None if points_back || has_kinds => Counted::Queries,
                 None => Counted::Items,
             };
-            if repeat.graph.is_none() && self.inner_sizes[repeat.body] > 0 && has_lines && !has_kinds {
+            if repeat.graph.is_none()
+                && self.inner_sizes[repeat.body] > 0
+                && has_lines
+                && !has_kinds
+            {
                 self.traits[id].counts = Counted::Tests;
             }
-            if let Some(Graph { vertices: Expr::Variable(vertices), .. }) = repeat.graph {
+            if let Some(Graph {
+                vertices: Expr::Variable(vertices),
+                ..
+            }) = repeat.graph
+            {
                 self.traits[vertices].counts = Counted::Vertices;
             }
         }
@@ -308,11 +340,28 @@ fn rules(spec: &Spec) -> Vec<&Expr> {
         rules.extend(extent.counter.as_ref().map(|counter| &counter.first));
     }
     for variable in &spec.variables {
-        rules.extend(variable.number().iter().flat_map(|number| [&number.low, &number.high]));
+        rules.extend(
+            variable
+                .number()
+                .iter()
+                .flat_map(|number| [&number.low, &number.high]),
+        );
         rules.extend(variable.conditions.iter().map(|condition| &condition.test));
         rules.extend(variable.tallies.iter().map(|(_, amount)| amount));
-        rules.extend(variable.table.counts.iter().flat_map(|count| [&count.low, &count.high]));
-        rules.extend(variable.table.pins.iter().flat_map(|pin| [&pin.row, &pin.column]));
+        rules.extend(
+            variable
+                .table
+                .counts
+                .iter()
+                .flat_map(|count| [&count.low, &count.high]),
+        );
+        rules.extend(
+            variable
+                .table
+                .pins
+                .iter()
+                .flat_map(|pin| [&pin.row, &pin.column]),
+        );
     }
     rules.extend(spec.statements().filter_map(|statement| match statement {
         Statement::Where(condition) => Some(&condition.test),
@@ -326,7 +375,10 @@ fn is_ambiguous(spec: &Spec) -> bool {
         let Statement::OneOf(alternatives) = statement else {
             return false;
         };
-        let mut keywords: Vec<_> = alternatives.iter().filter_map(|&block| spec.keyword(block)).collect();
+        let mut keywords: Vec<_> = alternatives
+            .iter()
+            .filter_map(|&block| spec.keyword(block))
+            .collect();
         keywords.sort_unstable();
         keywords.dedup();
         keywords.len() < alternatives.len()

@@ -16,7 +16,11 @@ pub fn design(groups: &[(Option<&str>, &Analysis)], seed: u64, count: usize) -> 
     let quota = count.div_ceil(groups.len());
     let mut lists: Vec<_> = (groups.iter().rev())
         .map(|&(subtask, analysis)| {
-            let mut designer = Designer { analysis, subtask, stream: &mut stream };
+            let mut designer = Designer {
+                analysis,
+                subtask,
+                stream: &mut stream,
+            };
             designer.tests(quota).into_iter()
         })
         .collect();
@@ -37,13 +41,17 @@ struct Designer<'a> {
 impl Designer<'_> {
     fn tests(&mut self, count: usize) -> Vec<Recipe> {
         let names: Vec<_> = styles(self.analysis).map(|style| style.name).collect();
-        let mut tests: Vec<_> = names.iter().map(|name| self.recipe(name, is_full)).collect();
+        let mut tests: Vec<_> = names
+            .iter()
+            .map(|name| self.recipe(name, is_full))
+            .collect();
         let essential = tests.len().min(5).min(count);
         let bounds = self.missing_bounds(&tests[..essential], &names);
         let mut rest = tests.split_off(essential).into_iter();
         tests.extend(bounds);
         let varied = names.iter().filter(|&&name| name != "min" && name != "max");
-        let tiers: [fn(Tier) -> bool; 4] = [is_tiny, is_medium, is_full, |tier| tier == Tier::Large];
+        let tiers: [fn(Tier) -> bool; 4] =
+            [is_tiny, is_medium, is_full, |tier| tier == Tier::Large];
         for (turn, name) in varied.rev().cycle().enumerate().take(count) {
             tests.extend(rest.by_ref().take(2));
             tests.push(self.recipe(name, tiers[turn % tiers.len()]));
@@ -55,7 +63,9 @@ impl Designer<'_> {
     fn recipe(&mut self, strategy: &str, is_wanted: fn(Tier) -> bool) -> Recipe {
         let start = self.stream.below(MAX_SEED.min(100_000_000));
         Recipe {
-            seed: (start..).find(|&seed| is_wanted(tier_of(seed))).expect("every tier comes round"),
+            seed: (start..)
+                .find(|&seed| is_wanted(tier_of(seed)))
+                .expect("every tier comes round"),
             strategy: Some(strategy.into()),
             size: None,
             subtask: self.subtask.map(Into::into),
@@ -88,7 +98,10 @@ impl Designer<'_> {
         let input = generate(self.analysis, recipe).unwrap_or_default();
         let survey = self.analysis.spec.validate(&input).ok();
         let mut is_new = false;
-        for (goal, is_reached) in survey::goals(self.analysis, survey.as_ref()).iter().zip(reached) {
+        for (goal, is_reached) in survey::goals(self.analysis, survey.as_ref())
+            .iter()
+            .zip(reached)
+        {
             is_new |= goal.hits > 0 && !std::mem::replace(is_reached, true);
         }
         is_new

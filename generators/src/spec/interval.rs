@@ -88,9 +88,10 @@ impl Interval {
             Binary::Divide if right.low > 0 => self.corners(right, i128::div_euclid),
             Binary::Divide => Self::new(-self.magnitude(), self.magnitude()),
             Binary::Remainder => Self::new(right.low.min(0), right.high.max(1) - 1),
-            Binary::Power if self.low >= 1 && right.low >= 0 => {
-                self.corners(right, |base, power| base.saturating_pow(power.min(128) as u32))
-            }
+            Binary::Power if self.low >= 1 && right.low >= 0 => self
+                .corners(right, |base, power| {
+                    base.saturating_pow(power.min(128) as u32)
+                }),
             Binary::Power => ANYTHING,
             Binary::Gcd => Self::new(0, self.magnitude().max(right.magnitude())),
             Binary::Less => Self::truth(self.high < right.low, self.low < right.high),
@@ -130,7 +131,10 @@ pub fn nearest(range: Interval, wish: i128, mut fits: impl FnMut(i128) -> bool) 
             wish.saturating_add(step),
             range.low.saturating_add(step - 1),
         ];
-        found = probes.map(|probe| range.clamp(probe)).into_iter().find(|&probe| fits(probe));
+        found = probes
+            .map(|probe| range.clamp(probe))
+            .into_iter()
+            .find(|&probe| fits(probe));
         step = step.saturating_mul(2);
     }
     let (mut good, mut bad) = (found?, wish);
@@ -144,8 +148,12 @@ pub fn nearest(range: Interval, wish: i128, mut fits: impl FnMut(i128) -> bool) 
 /// `wish`, then its neighbours in `range`, outwards.
 pub fn outwards(range: Interval, wish: i128) -> impl Iterator<Item = i128> {
     let farthest = wish.abs_diff(range.low).max(wish.abs_diff(range.high));
-    let neighbours = (1..=farthest)
-        .flat_map(move |step| [wish.checked_add_unsigned(step), wish.checked_sub_unsigned(step)]);
+    let neighbours = (1..=farthest).flat_map(move |step| {
+        [
+            wish.checked_add_unsigned(step),
+            wish.checked_sub_unsigned(step),
+        ]
+    });
     std::iter::once(wish)
         .chain(neighbours.flatten())
         .filter(move |&value| range.contains(value))

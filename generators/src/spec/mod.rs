@@ -61,9 +61,16 @@ impl SpecProblem {
         let Some(name) = subtask else {
             return Ok(&self.whole);
         };
-        let found = self.subtasks.iter().find(|(subtask, _)| subtask.name == name);
+        let found = self
+            .subtasks
+            .iter()
+            .find(|(subtask, _)| subtask.name == name);
         found.map(|(_, analysis)| analysis).ok_or_else(|| {
-            let names: Vec<_> = self.subtasks.iter().map(|(subtask, _)| &*subtask.name).collect();
+            let names: Vec<_> = self
+                .subtasks
+                .iter()
+                .map(|(subtask, _)| &*subtask.name)
+                .collect();
             Refusal(match names.join(", ") {
                 names if names.is_empty() => format!("there is no subtask `{name}`, nor any other"),
                 names => format!("there is no subtask `{name}`; there are {names}"),
@@ -98,7 +105,10 @@ fn refusal(obstacle: Obstacle) -> Refusal {
         Cause::Size => (obstacle.explain().0, "lower --size or the spec's bounds"),
         _ => obstacle.explain(),
     };
-    Refusal(format!("line {} of the spec: {message}; {help}", obstacle.place.line))
+    Refusal(format!(
+        "line {} of the spec: {message}; {help}",
+        obstacle.place.line
+    ))
 }
 
 impl Problem for SpecProblem {
@@ -108,11 +118,19 @@ impl Problem for SpecProblem {
 
     fn strategies(&self) -> Vec<Strategy> {
         let styles = plan::styles(&self.whole);
-        styles.map(|style| Strategy { name: style.name, summary: style.summary }).collect()
+        styles
+            .map(|style| Strategy {
+                name: style.name,
+                summary: style.summary,
+            })
+            .collect()
     }
 
     fn subtasks(&self) -> Vec<Subtask> {
-        self.subtasks.iter().map(|(subtask, _)| subtask.clone()).collect()
+        self.subtasks
+            .iter()
+            .map(|(subtask, _)| subtask.clone())
+            .collect()
     }
 
     fn generate(&self, recipe: &Recipe) -> Result<String, Refusal> {
@@ -125,7 +143,9 @@ impl Problem for SpecProblem {
         let (plan, stream) = Plan::new(analysis, recipe)?;
         match build(analysis, plan, stream, GLANCE_BYTES) {
             Ok(input) => Ok(self.measure(&input).scale),
-            Err(Obstacle { cause: Cause::Size, .. }) => Ok(survey::estimate(analysis, &plan)),
+            Err(Obstacle {
+                cause: Cause::Size, ..
+            }) => Ok(survey::estimate(analysis, &plan)),
             Err(obstacle) => Err(refusal(obstacle)),
         }
     }
@@ -159,7 +179,10 @@ impl Problem for SpecProblem {
     }
 
     fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe> {
-        let named = self.subtasks.iter().map(|(subtask, analysis)| (Some(&*subtask.name), analysis));
+        let named = self
+            .subtasks
+            .iter()
+            .map(|(subtask, analysis)| (Some(&*subtask.name), analysis));
         let mut groups: Vec<_> = named.collect();
         if groups.is_empty() {
             groups.push((None, &self.whole));
@@ -169,8 +192,14 @@ impl Problem for SpecProblem {
 
     fn coverage(&self, inputs: &[&str]) -> Vec<Coverage> {
         let mut coverage = survey::goals(&self.whole, None);
-        for survey in inputs.iter().filter_map(|input| self.whole.spec.validate(input).ok()) {
-            for (total, goal) in coverage.iter_mut().zip(survey::goals(&self.whole, Some(&survey))) {
+        for survey in inputs
+            .iter()
+            .filter_map(|input| self.whole.spec.validate(input).ok())
+        {
+            for (total, goal) in coverage
+                .iter_mut()
+                .zip(survey::goals(&self.whole, Some(&survey)))
+            {
                 total.hits += goal.hits;
             }
         }

@@ -59,7 +59,10 @@ impl<'a> Obstacle<'a> {
                 "a connected graph needs n-1 edges; a simple one has at most n*(n-1)/2",
             ),
             Cause::Cells => ("no grid of this size meets all its rules".into(), loosen),
-            Cause::Rounds => ("there are too few different rounds to repeat".into(), loosen),
+            Cause::Rounds => (
+                "there are too few different rounds to repeat".into(),
+                loosen,
+            ),
             Cause::Size => (
                 "this makes an input of more than 256 MB".into(),
                 "lower the bound, or limit a total with `sum n <= 2e5` or `where n*m <= 1e6`",
@@ -172,7 +175,12 @@ impl<'a> Outlook<'a> {
     }
 
     /// Fields before `first` have their values already.
-    fn statement(&mut self, statement: &'a Statement, first: VariableId, needs: &mut Needs) -> Met<'a, ()> {
+    fn statement(
+        &mut self,
+        statement: &'a Statement,
+        first: VariableId,
+        needs: &mut Needs,
+    ) -> Met<'a, ()> {
         match statement {
             Statement::Line(fields) => fields.iter().try_for_each(|field| match *field {
                 Field::Variable(id) if id < first => Ok(()),
@@ -191,7 +199,10 @@ impl<'a> Outlook<'a> {
 
     fn condition(&self, condition: &'a Condition) -> Met<'a, ()> {
         let may_miss = |part: &Expr| {
-            matches!(part, Expr::Element(..) | Expr::Summary(Summary::Min | Summary::Max, _))
+            matches!(
+                part,
+                Expr::Element(..) | Expr::Summary(Summary::Min | Summary::Max, _)
+            )
         };
         match self.range(&condition.test).is_false() && !condition.test.any(may_miss) {
             true => Err(Obstacle::condition(condition)),
@@ -202,7 +213,11 @@ impl<'a> Outlook<'a> {
     fn extent(&mut self, extent: &Extent, place: Place) -> Met<'a, Interval> {
         let (least, most) = (self.range(&extent.least), self.range(extent.upper()));
         // To weigh the largest input, a count that the input does not state is at its highest.
-        let low = if self.pinned.is_some() { most.low } else { least.low };
+        let low = if self.pinned.is_some() {
+            most.low
+        } else {
+            least.low
+        };
         let count = Interval::new(low.max(0), most.high);
         if count.is_empty() {
             return Err(Cause::Undefined(Undefined::NegativeCount).at(place));
@@ -225,7 +240,9 @@ impl<'a> Outlook<'a> {
         }
         self.lengths[id] = length;
         let is_pinned = self.pinned.is_some_and(|(pinned, _)| pinned == id);
-        let fits = self.element(id).and_then(|()| self.enough_values(id, length.low));
+        let fits = self
+            .element(id)
+            .and_then(|()| self.enough_values(id, length.low));
         if length.low > 0 || is_pinned {
             fits?;
             self.add_elements(id, length.low.max(1), needs);
@@ -240,9 +257,10 @@ impl<'a> Outlook<'a> {
                 Interval::new(self.range(&number.low).low, self.range(&number.high).high)
             }
             Kind::Word(words) => Interval::new(0, words.len() as i128 - 1),
-            Kind::Text(Text { length, .. }) => {
-                Interval::new(self.range(&length.least).low.max(0), self.range(length.upper()).high)
-            }
+            Kind::Text(Text { length, .. }) => Interval::new(
+                self.range(&length.least).low.max(0),
+                self.range(length.upper()).high,
+            ),
             Kind::Counter => return Ok(()),
         };
         match self.pinned {
@@ -331,7 +349,11 @@ impl<'a> Outlook<'a> {
         count.low = count.low.max(self.holds_pin(repeat.body).into());
         if let Some(graph) = &repeat.graph {
             let vertices = self.range(&graph.vertices);
-            let fewest = if graph.rules.connected { vertices.low.saturating_sub(1) } else { 0 };
+            let fewest = if graph.rules.connected {
+                vertices.low.saturating_sub(1)
+            } else {
+                0
+            };
             if count.high < fewest || count.low > most_edges(graph.rules, vertices.high) {
                 return Err(Cause::Edges.at(repeat.place));
             }

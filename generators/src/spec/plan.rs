@@ -47,7 +47,10 @@ impl Plan {
             None => Interval::new(0, i128::MAX),
         };
         let mut stream = Stream::new("spec", recipe.seed);
-        Ok((Self::draw(analysis, style, tier, allowed, &mut stream), stream))
+        Ok((
+            Self::draw(analysis, style, tier, allowed, &mut stream),
+            stream,
+        ))
     }
 
     pub fn draw(
@@ -99,12 +102,21 @@ fn style_of(analysis: &Analysis, recipe: &Recipe) -> Result<&'static Style, Refu
             _ => (recipe.seed, &ROTATION[..]),
         };
         let style = rotation[(turn % rotation.len() as u64) as usize];
-        return Ok(if (style.applies)(analysis) { style } else { &MIXED });
+        return Ok(if (style.applies)(analysis) {
+            style
+        } else {
+            &MIXED
+        });
     };
-    styles(analysis).find(|style| style.name == name).ok_or_else(|| {
-        let names: Vec<_> = styles(analysis).map(|style| style.name).collect();
-        Refusal(format!("this spec has no strategy `{name}`; it has {}", names.join(", ")))
-    })
+    styles(analysis)
+        .find(|style| style.name == name)
+        .ok_or_else(|| {
+            let names: Vec<_> = styles(analysis).map(|style| style.name).collect();
+            Refusal(format!(
+                "this spec has no strategy `{name}`; it has {}",
+                names.join(", ")
+            ))
+        })
 }
 
 /// With no list to vary, a few tiny values would soon run out, so they go further.

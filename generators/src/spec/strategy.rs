@@ -114,7 +114,13 @@ const TIES: Style = Style {
 const EXTREMES: Style = Style {
     name: "extremes",
     summary: "values at and next to their bounds, for overflow",
-    modes: &[Mode::Extremes, Mode::Extremes, Mode::High, Mode::High, Mode::Low],
+    modes: &[
+        Mode::Extremes,
+        Mode::Extremes,
+        Mode::High,
+        Mode::High,
+        Mode::Low,
+    ],
     magnitudes: &[FULL],
     strays: 3,
     ..MIXED
@@ -140,7 +146,13 @@ const NEGATIVE: Style = Style {
 const ARITHMETIC: Style = Style {
     name: "arithmetic",
     summary: "powers, squares, primes and multiples, and their neighbours",
-    modes: &[Mode::Powers, Mode::Powers, Mode::Primes, Mode::Multiples, Mode::Progression],
+    modes: &[
+        Mode::Powers,
+        Mode::Powers,
+        Mode::Primes,
+        Mode::Multiples,
+        Mode::Progression,
+    ],
     magnitudes: &[Tiny, Modest, Modest, Wide, FULL, FULL, FULL],
     strays: 2,
     ..MIXED
@@ -149,7 +161,11 @@ const ARITHMETIC: Style = Style {
 const SORTED: Style = Style {
     name: "sorted",
     summary: "rising, falling and nearly sorted lists",
-    arrangements: &[Arrangement::Rising, Arrangement::Falling, Arrangement::NearlySorted],
+    arrangements: &[
+        Arrangement::Rising,
+        Arrangement::Falling,
+        Arrangement::NearlySorted,
+    ],
     applies: has_lists,
     ..RANDOM
 };

@@ -31,17 +31,27 @@ pub fn measure(analysis: &Analysis, survey: &Survey) -> Measure {
             values.push((variable, if min.saturating_neg() > max { min } else { max }));
         }
     }
-    let named = if dimensions.is_empty() { values } else { dimensions };
-    let parts = named.iter().take(3).map(|(variable, value)| {
-        format!("{} = {}", subject(variable), variable.spelled(*value))
-    });
+    let named = if dimensions.is_empty() {
+        values
+    } else {
+        dimensions
+    };
+    let parts = named
+        .iter()
+        .take(3)
+        .map(|(variable, value)| format!("{} = {}", subject(variable), variable.spelled(*value)));
     Measure {
         scale: Scale {
             size: narrow(size),
             value_bits: bits(magnitude),
         },
         label: match parts.collect::<Vec<_>>().join(", ") {
-            _ if survey.longest_uncounted as i128 == size && size > 0 && named.iter().all(|(variable, _)| variable.number().is_some()) => {
+            _ if survey.longest_uncounted as i128 == size
+                && size > 0
+                && named
+                    .iter()
+                    .all(|(variable, _)| variable.number().is_some()) =>
+            {
                 format!("length {size}")
             }
             label if label.is_empty() => "the first case".into(),
@@ -81,13 +91,18 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
     for (id, variable) in spec.variables.iter().enumerate() {
         let (low, high) = match &variable.kind {
             Kind::Number(number) => (&number.low, &number.high),
-            Kind::Text(text) if analysis.traits[id].is_dimension => (&text.length.least, text.length.upper()),
+            Kind::Text(text) if analysis.traits[id].is_dimension => {
+                (&text.length.least, text.length.upper())
+            }
             _ => continue,
         };
         let reach = survey.and_then(|survey| survey.variables[id]);
         let mut range = analysis.traits[id].range;
         // Under `even` or `prime`, a bound itself may be no value at all.
-        let is_sieved = variable.conditions.iter().any(|condition| !condition.test.is_smooth());
+        let is_sieved = variable
+            .conditions
+            .iter()
+            .any(|condition| !condition.test.is_smooth());
         if is_sieved {
             range = sieved(analysis, id, range);
         }
@@ -95,10 +110,24 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
         for (bound, end, word) in [(low, range.low, "lower"), (high, range.high, "upper")] {
             if bound.constant().is_some() || (analysis.traits[id].is_dimension && word == "upper") {
                 let is_reached = reach.is_some_and(|reach| reach.min == end || reach.max == end);
-                add("Bounds", format!("{name} = {}", variable.spelled(end)), is_reached);
+                add(
+                    "Bounds",
+                    format!("{name} = {}", variable.spelled(end)),
+                    is_reached,
+                );
             } else {
-                let meets = |reach: Reach| if word == "lower" { reach.meets_low } else { reach.meets_high };
-                add("Bounds", format!("{name} at its {word} bound"), reach.is_some_and(meets));
+                let meets = |reach: Reach| {
+                    if word == "lower" {
+                        reach.meets_low
+                    } else {
+                        reach.meets_high
+                    }
+                };
+                add(
+                    "Bounds",
+                    format!("{name} at its {word} bound"),
+                    reach.is_some_and(meets),
+                );
             }
             if range.low == range.high {
                 break;
@@ -106,7 +135,11 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
         }
     }
     for (id, sum) in spec.sums.iter().enumerate() {
-        add("Bounds", format!("{}, at the limit", sum.wording), survey.is_some_and(|survey| survey.sums[id]));
+        add(
+            "Bounds",
+            format!("{}, at the limit", sum.wording),
+            survey.is_some_and(|survey| survey.sums[id]),
+        );
     }
     for statement in spec.statements() {
         let Statement::OneOf(alternatives) = statement else {
@@ -117,7 +150,11 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
                 Some(keyword) => format!("lines of kind {keyword}"),
                 None => format!("alternative {}", position + 1),
             };
-            add("Alternatives", label, survey.is_some_and(|survey| survey.blocks[block]));
+            add(
+                "Alternatives",
+                label,
+                survey.is_some_and(|survey| survey.blocks[block]),
+            );
         }
     }
     goals
@@ -127,7 +164,9 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
 fn sieved(analysis: &Analysis, id: VariableId, range: Interval) -> Interval {
     let mut memory = Memory::new(&analysis.spec);
     let conditions = analysis.spec.variables[id].conditions.iter();
-    let own: Vec<_> = conditions.filter(|condition| condition.test.variables() == [id]).collect();
+    let own: Vec<_> = conditions
+        .filter(|condition| condition.test.variables() == [id])
+        .collect();
     let mut fits = |value: &i128| {
         memory.set(id, *value);
         own.iter().all(|condition| memory.holds(condition))

@@ -28,7 +28,10 @@ impl Parser {
         let test = &condition.test;
         let mentioned = test.variables();
         let counts_through = |&id: &VariableId| {
-            let mut counters = self.spec.variables[id].axes.iter().flat_map(|axis| &axis.counter);
+            let mut counters = self.spec.variables[id]
+                .axes
+                .iter()
+                .flat_map(|axis| &axis.counter);
             counters.any(|counter| mentioned.contains(&counter.variable))
         };
         let is_elementwise = |&id: &VariableId| {
@@ -58,7 +61,8 @@ impl Parser {
         let gap = i128::from(*operator == Binary::Less);
         let own = Expr::Variable(id);
         let is_own = |side: &Expr| *side == own;
-        let is_size = |side: &Expr| matches!(side, Expr::Unary(Unary::Abs, inner) if **inner == own);
+        let is_size =
+            |side: &Expr| matches!(side, Expr::Unary(Unary::Abs, inner) if **inner == own);
         let (low, high) = match (&**left, &**right) {
             (side, limit) if is_own(side) => (None, Some(limit.clone().plus(-gap))),
             (limit, side) if is_own(side) => (Some(limit.clone().plus(gap)), None),
@@ -112,11 +116,12 @@ impl Parser {
                 false => total.with(operator, limit),
             };
             let test = self.without_arrays(test, None, place)?;
-            self.pending.extend(conjuncts(test).into_iter().map(|test| Condition {
-                test,
-                place,
-                wording: wording.clone(),
-            }));
+            self.pending
+                .extend(conjuncts(test).into_iter().map(|test| Condition {
+                    test,
+                    place,
+                    wording: wording.clone(),
+                }));
             return Ok(());
         }
         if operator == Binary::Equal || is_mirrored {

@@ -227,9 +227,10 @@ impl Parser {
             }
             Class::Name if self.cursor.ahead(1).is("(") => self.call(),
             Class::Name => self.mention(),
-            _ => Err(self
-                .cursor
-                .expected("a number or a name", "write a range like `1..2e5` or `0..n-1`")),
+            _ => Err(self.cursor.expected(
+                "a number or a name",
+                "write a range like `1..2e5` or `0..n-1`",
+            )),
         }
     }
 

@@ -71,7 +71,10 @@ impl Parser {
                 if text.length.most.is_some() && text.length.least.constant().is_some_and(|least| least < 1));
             if may_vanish && (position + 1 < fields.len() || !variable.axes.is_empty()) {
                 let help = "start its length from 1";
-                return refusal("may be empty, so it must be one string that ends its line", help);
+                return refusal(
+                    "may be empty, so it must be one string that ends its line",
+                    help,
+                );
             }
         }
         self.push(Statement::Line(fields));
@@ -87,7 +90,8 @@ impl Parser {
             let mut axes = Vec::new();
             while axes.len() < 2 && self.cursor.eat("[") {
                 axes.push(self.extent()?);
-                self.cursor.expect("]", "write an array as `a[n]`, a matrix as `a[n][m]`")?;
+                self.cursor
+                    .expect("]", "write an array as `a[n]`, a matrix as `a[n][m]`")?;
             }
             targets.push(Target {
                 name: text,
@@ -141,7 +145,9 @@ impl Parser {
         }
         match is_tuple {
             true => self.order_tuple(&ids, description.order)?,
-            false => ids.iter().try_for_each(|&id| self.order(id, description.order))?,
+            false => ids
+                .iter()
+                .try_for_each(|&id| self.order(id, description.order))?,
         }
         if self.cursor.eat("where") {
             self.condition(ids.last().copied())?;
@@ -161,7 +167,8 @@ impl Parser {
             return Err(error.with_help("give this one another name"));
         }
         let table = &description.table;
-        let is_square = matches!(target.axes.as_slice(), [rows, columns] if rows.least == columns.least);
+        let is_square =
+            matches!(target.axes.as_slice(), [rows, columns] if rows.least == columns.least);
         if (table.symmetric || table.diagonal.is_some()) && !is_square {
             let error = place.error(format!("`{name}` is not a square matrix"));
             return Err(error.with_help(format!("write `{name}[n][n]`")));
@@ -232,7 +239,10 @@ impl Parser {
         let refusal = |message: String, help| Err(variable.place.error(message).with_help(help));
         if variable.axes.is_empty() && !self.is_repeated {
             let help = "use it on an array, on several names, or on a field directly in a `repeat`";
-            return refusal(format!("`{name}` is one value, so it cannot be {word}"), help);
+            return refusal(
+                format!("`{name}` is one value, so it cannot be {word}"),
+                help,
+            );
         }
         let is_special = matches!(variable.role(), Some(Role::Parent { .. } | Role::Edge))
             || variable.table.symmetric
@@ -246,7 +256,10 @@ impl Parser {
                 .any(|bound| self.spec.varies(bound, id))
         {
             let message = format!("`{name}` is {word}, so its elements need the same bounds");
-            return refusal(message, "give the widest bounds, and the rest after `where`");
+            return refusal(
+                message,
+                "give the widest bounds, and the rest after `where`",
+            );
         }
         self.spec.variables[id].order = order;
         Ok(())
@@ -270,7 +283,10 @@ impl Parser {
                 }
             }
             for &earlier in &ids[..position] {
-                if order.direction.map_or(order.distinct, |_| Some(earlier) == before) {
+                if order
+                    .direction
+                    .map_or(order.distinct, |_| Some(earlier) == before)
+                {
                     self.order_pair(earlier, id, order)?;
                 }
             }
@@ -282,7 +298,10 @@ impl Parser {
         let (left, right) = (Expr::Variable(earlier), Expr::Variable(later));
         let is_text = matches!(self.spec.variables[later].kind, Kind::Text(_));
         let (test, sign) = match (order.direction, order.distinct) {
-            _ if is_text => (Expr::Same(earlier, later).with(Binary::Equal, Expr::Constant(0)), "!="),
+            _ if is_text => (
+                Expr::Same(earlier, later).with(Binary::Equal, Expr::Constant(0)),
+                "!=",
+            ),
             (None, _) => (left.with(Binary::Unequal, right), "!="),
             (Some(Direction::Rising), true) => (left.with(Binary::Less, right), "<"),
             (Some(Direction::Rising), false) => (left.with(Binary::AtMost, right), "<="),
@@ -308,7 +327,9 @@ fn check_matrix(target: &Target, description: &Description) -> Parsed<()> {
     if is_ragged || matches!(description.kind, Kind::Text(_)) {
         return Err(target
             .place
-            .error(format!("`{name}` must be a full rectangle of numbers or words"))
+            .error(format!(
+                "`{name}` must be a full rectangle of numbers or words"
+            ))
             .with_help(format!("write `repeat i in 1..n {{ {name}[i]: ... }}`")));
     }
     Ok(())

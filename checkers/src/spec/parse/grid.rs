@@ -100,7 +100,10 @@ impl Parser {
             .iter()
             .position(|cell| self.cursor.peek().class == Class::Quoted(cell.clone()));
         let Some(position) = known else {
-            let help = format!("list it after `of`, or write one of \"{}\"", cells.join("\" \""));
+            let help = format!(
+                "list it after `of`, or write one of \"{}\"",
+                cells.join("\" \"")
+            );
             return Err(self.cursor.expected("one of the grid's cells", &help));
         };
         self.cursor.take();

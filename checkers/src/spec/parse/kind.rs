@@ -131,7 +131,10 @@ impl Parser {
                 .with_help("write `tree n { u v: edge }`; any two vertices are `u v: index n`"));
         };
         let role = Role::Edge;
-        Ok(reference(Reference { count, first, role }, "the vertices".into()))
+        Ok(reference(
+            Reference { count, first, role },
+            "the vertices".into(),
+        ))
     }
 
     fn text(&mut self, form: Form) -> Parsed<Kind> {
@@ -241,9 +244,13 @@ impl Parser {
             ("even" | "odd" | "prime", Kind::Number(Number { places: 0, .. }))
             | ("nonzero", Kind::Number(_)) => description.properties.push((word.text, word.place)),
             ("unique", Kind::Text(text)) if text.form == Form::Plain => text.form = Form::Unique,
-            ("shuffled", Kind::Number(Number { reference: Some(reference), .. }))
-                if matches!(reference.role, Role::Parent { .. }) =>
-            {
+            (
+                "shuffled",
+                Kind::Number(Number {
+                    reference: Some(reference),
+                    ..
+                }),
+            ) if matches!(reference.role, Role::Parent { .. }) => {
                 reference.role = Role::Parent { shuffled: true };
             }
             ("symmetric", Kind::Number(_) | Kind::Word(_)) => description.table.symmetric = true,

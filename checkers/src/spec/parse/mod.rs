@@ -25,7 +25,9 @@ pub fn looks_like_spec(text: &str) -> bool {
     let text = text.trim_start_matches('\u{feff}').trim_start();
     let is_name = |word: &str| {
         word.starts_with(char::is_alphabetic)
-            && word.chars().all(|next| next.is_alphanumeric() || next == '_')
+            && word
+                .chars()
+                .all(|next| next.is_alphanumeric() || next == '_')
     };
     let is_block = match text.split_once(char::is_whitespace) {
         Some(("repeat" | "tree" | "graph" | "one", rest)) => rest.contains('{'),
@@ -40,7 +42,9 @@ pub fn looks_like_spec(text: &str) -> bool {
         _ => text.split_once([':', '[']),
     };
     let is_field = fields.is_some_and(|(names, rest)| {
-        let mut names = names.split([' ', '\t', ',']).filter(|name| !name.is_empty());
+        let mut names = names
+            .split([' ', '\t', ','])
+            .filter(|name| !name.is_empty());
         names.next().is_some_and(is_name) && names.all(is_name) && !rest.starts_with(['/', '\\'])
     });
     text.starts_with('#') || is_block || is_field

@@ -53,11 +53,16 @@ impl Parser {
             variables.any(|variable| argument.is(&variable.name) && !variable.axes.is_empty())
         };
         if !is_call && self.cursor.eat("sum") {
-            self.scope = (0..self.spec.variables.len())
-                .rfind(|&id| self.spec.variables[id].block == ROOT);
+            self.scope =
+                (0..self.spec.variables.len()).rfind(|&id| self.spec.variables[id].block == ROOT);
             self.sum(place)?;
             self.flush();
-        } else if self.cursor.rest().iter().any(|token| relation(token).is_some()) {
+        } else if self
+            .cursor
+            .rest()
+            .iter()
+            .any(|token| relation(token).is_some())
+        {
             self.for_each_meaning(Token::ends_statement, |parser, id| {
                 parser.in_block_of(id, |parser| parser.condition(None))
             })?;
@@ -120,7 +125,10 @@ fn clauses(tokens: Vec<Token>) -> Vec<Vec<Token>> {
         depth += i32::from(token.is("(")) - i32::from(token.is(")"));
         depth == 0 && (token.is(",") || token.is(";") || token.is("and"))
     });
-    parts.filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect()
+    parts
+        .filter(|part| !part.is_empty())
+        .map(<[_]>::to_vec)
+        .collect()
 }
 
 /// Spells out `1 <= n, m <= 100` and `n m: 1..100` as a clause for each name.
@@ -136,7 +144,9 @@ fn share_bounds(clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
         let leading = clause.iter().take_while(|token| is_variable(token)).count();
         let (last, before) = clause.split_last().expect("clauses are not empty");
         let is_continued = position + 1 < count && is_variable(&clauses[position + 1][0]);
-        let is_lower_bound = before.last().is_some_and(|sign| sign.is("<=") || sign.is("<"))
+        let is_lower_bound = before
+            .last()
+            .is_some_and(|sign| sign.is("<=") || sign.is("<"))
             && !before.iter().any(Token::is_name);
         if is_continued && is_variable(last) && (before.is_empty() || is_lower_bound) {
             lower.extend_from_slice(before);
@@ -148,7 +158,11 @@ fn share_bounds(clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
         } else {
             names.extend_from_slice(&clause[..leading]);
             let upper = &clause[leading..];
-            spelled.extend(names.drain(..).map(|name| [&lower[..], &[name], upper].concat()));
+            spelled.extend(
+                names
+                    .drain(..)
+                    .map(|name| [&lower[..], &[name], upper].concat()),
+            );
             lower.clear();
         }
     }

@@ -25,7 +25,10 @@ impl<'a> GraphCheck<'a> {
     }
 
     pub fn add(&mut self, memory: &Memory, offset: usize) {
-        let ends = self.graph.ends.map(|end| memory.get(end) - self.graph.first);
+        let ends = self
+            .graph
+            .ends
+            .map(|end| memory.get(end) - self.graph.first);
         self.edges.push(ends.map(|end| end as usize));
         self.offsets.push(offset);
     }
@@ -37,7 +40,11 @@ impl<'a> GraphCheck<'a> {
 
     pub fn finish(self, end: usize) -> Read<()> {
         let rules = self.graph.rules;
-        let kind = if rules.tree { "a tree" } else { "an acyclic graph" };
+        let kind = if rules.tree {
+            "a tree"
+        } else {
+            "an acyclic graph"
+        };
         if rules.loopless
             && let Some(edge) = self.edges.iter().position(|[from, to]| from == to)
         {
@@ -65,7 +72,10 @@ impl<'a> GraphCheck<'a> {
         }
         if rules.connected && joins + 1 < self.vertices {
             let parts = self.vertices - joins;
-            return fault(end, format!("the graph is not connected: it has {parts} parts"));
+            return fault(
+                end,
+                format!("the graph is not connected: it has {parts} parts"),
+            );
         }
         if rules.tree && rules.directed {
             let mut has_parent = vec![false; vertices];
@@ -91,7 +101,10 @@ impl<'a> GraphCheck<'a> {
         let mut labels = self.edges.concat();
         labels.sort_unstable();
         let rank = |end| labels.partition_point(|&label| label < end);
-        (labels.len(), self.edges.iter().map(|edge| edge.map(rank)).collect())
+        (
+            labels.len(),
+            self.edges.iter().map(|edge| edge.map(rank)).collect(),
+        )
     }
 }
 
@@ -103,7 +116,9 @@ fn edge_on_cycle(vertices: usize, edges: &[[usize; 2]]) -> Option<usize> {
         incoming[to] += 1;
         outgoing[from].push(to);
     }
-    let mut free: Vec<_> = (0..vertices).filter(|&vertex| incoming[vertex] == 0).collect();
+    let mut free: Vec<_> = (0..vertices)
+        .filter(|&vertex| incoming[vertex] == 0)
+        .collect();
     while let Some(vertex) = free.pop() {
         for &next in &outgoing[vertex] {
             incoming[next] -= 1;
@@ -124,14 +139,20 @@ fn edge_on_cycle(vertices: usize, edges: &[[usize; 2]]) -> Option<usize> {
 
 /// `parents` holds the parent of each vertex but the first, and where it is written.
 pub fn check_parents(variable: &Variable, parents: &[(i128, usize)]) -> Read<()> {
-    let Some(reference) = variable.number().and_then(|number| number.reference.as_ref()) else {
+    let Some(reference) = variable
+        .number()
+        .and_then(|number| number.reference.as_ref())
+    else {
         return Ok(());
     };
     let mut components = Components::new(parents.len() + 1);
     for (position, &(parent, offset)) in parents.iter().enumerate() {
         if !components.join(position + 1, (parent - reference.first) as usize) {
             let (name, vertex) = (&variable.name, position as i128 + 1 + reference.first);
-            return fault(offset, format!("{name}[{vertex}] = {parent} closes a cycle in a tree"));
+            return fault(
+                offset,
+                format!("{name}[{vertex}] = {parent} closes a cycle in a tree"),
+            );
         }
     }
     Ok(())

@@ -178,12 +178,15 @@ impl<'a> Reader<'a> {
                 Field::Literal(ref literal) => {
                     let token = self.scanner.token(|| quote(literal))?;
                     if token != literal {
-                        let message = format!("expected {}, found {}", quote(literal), quote(token));
+                        let message =
+                            format!("expected {}, found {}", quote(literal), quote(token));
                         return fault(self.scanner.start, message);
                     }
                     self.write(|clean| clean.push_str(literal));
                 }
-                Field::Variable(id) if self.spec.variables[id].axes.is_empty() => self.element(id)?,
+                Field::Variable(id) if self.spec.variables[id].axes.is_empty() => {
+                    self.element(id)?
+                }
                 Field::Variable(id) => self.array(id)?,
             }
         }
@@ -240,7 +243,10 @@ impl<'a> Reader<'a> {
             self.survey.longest_uncounted = self.survey.longest_uncounted.max(length);
         }
         match length > most {
-            true => fault(self.scanner.start, format!("at most {most} items may stand here")),
+            true => fault(
+                self.scanner.start,
+                format!("at most {most} items may stand here"),
+            ),
             false => Ok(()),
         }
     }
@@ -268,7 +274,10 @@ impl<'a> Reader<'a> {
             self.record(Piece::Close);
             let round = &self.scanner.text[start..self.scanner.offset];
             if repeat.distinct && !rounds.insert(round) && !round.trim().is_empty() {
-                let message = format!("{} comes twice, but these are distinct", quote(round.trim()));
+                let message = format!(
+                    "{} comes twice, but these are distinct",
+                    quote(round.trim())
+                );
                 return fault(start, message);
             }
             if let Some(graph) = &mut graph {
@@ -295,7 +304,11 @@ impl<'a> Reader<'a> {
         let clean = self.clean.as_ref().map_or(0, String::len);
         let mut furthest: Option<Box<Fault>> = None;
         for (position, &block) in alternatives.iter().enumerate() {
-            if self.spec.keyword(block).is_some_and(|keyword| Some(keyword) != next) {
+            if self
+                .spec
+                .keyword(block)
+                .is_some_and(|keyword| Some(keyword) != next)
+            {
                 continue;
             }
             self.record(Piece::Value(position as i128));
@@ -303,20 +316,30 @@ impl<'a> Reader<'a> {
                 self.record(Piece::Close);
                 return Ok(());
             };
-            if furthest.as_ref().is_none_or(|other| fault.offset > other.offset) {
+            if furthest
+                .as_ref()
+                .is_none_or(|other| fault.offset > other.offset)
+            {
                 furthest = Some(fault);
             }
             (self.scanner, self.totals) = (scanner, totals);
-            self.pieces.iter_mut().for_each(|list| list.truncate(pieces));
+            self.pieces
+                .iter_mut()
+                .for_each(|list| list.truncate(pieces));
             self.clean.iter_mut().for_each(|text| text.truncate(clean));
         }
         if let Some(fault) = furthest {
             return Err(fault);
         }
-        let keywords = alternatives.iter().filter_map(|&block| self.spec.keyword(block));
+        let keywords = alternatives
+            .iter()
+            .filter_map(|&block| self.spec.keyword(block));
         let expected = keywords.map(quote).collect::<Vec<_>>().join(" or ");
         let found = quote(self.scanner.token(|| expected.clone())?);
-        fault(self.scanner.start, format!("expected {expected}, found {found}"))
+        fault(
+            self.scanner.start,
+            format!("expected {expected}, found {found}"),
+        )
     }
 }
 

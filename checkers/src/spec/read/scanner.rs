@@ -74,7 +74,10 @@ impl<'a> Scanner<'a> {
         if token.is_empty() {
             if self.peek().is_none() && self.layout != Layout::Strict {
                 self.offset = before;
-                return fault(before, format!("expected {}, found the end of the input", name()));
+                return fault(
+                    before,
+                    format!("expected {}, found the end of the input", name()),
+                );
             }
             return self.missing(&name());
         }
@@ -93,7 +96,11 @@ impl<'a> Scanner<'a> {
             Some('\r') => "a carriage return (CR)".into(),
             Some('\t') => "a tab".into(),
             Some(' ') => match rest.trim_start_matches(' ').split([' ', '\n']).next() {
-                Some(token) if !token.is_empty() && !rest.starts_with("  ") && what.starts_with("the end") => {
+                Some(token)
+                    if !token.is_empty()
+                        && !rest.starts_with("  ")
+                        && what.starts_with("the end") =>
+                {
                     quote(token)
                 }
                 _ => "an extra space".into(),
@@ -155,7 +162,11 @@ pub fn quote(token: &str) -> String {
         '\'' | '"' | '\\' => vec![next],
         _ => next.escape_debug().collect(),
     });
-    let more = if token.chars().nth(30).is_some() { "..." } else { "" };
+    let more = if token.chars().nth(30).is_some() {
+        "..."
+    } else {
+        ""
+    };
     format!("`{}{more}`", shown.collect::<String>())
 }
 
@@ -166,15 +177,19 @@ pub fn strict_number(token: &str, places: u32) -> Option<i128> {
     let is_negative = digits.len() < token.len();
     if places == 0 && matches!(digits.len(), 1..=18) {
         let size = digits.iter().try_fold(0i64, |size, digit| {
-            digit.is_ascii_digit().then(|| size * 10 + i64::from(digit - b'0'))
+            digit
+                .is_ascii_digit()
+                .then(|| size * 10 + i64::from(digit - b'0'))
         })?;
         let is_plain = digits[0] != b'0' || token.len() == 1;
         return is_plain.then_some((if is_negative { -size } else { size }).into());
     }
     let value = loose_number(token, places)?;
     let (whole, fraction) = token.split_once('.').unwrap_or((token, ""));
-    let is_plain = matches!(whole.trim_start_matches('-').as_bytes(), [b'0'] | [b'1'..=b'9', ..])
-        && fraction.len() == places as usize
+    let is_plain = matches!(
+        whole.trim_start_matches('-').as_bytes(),
+        [b'0'] | [b'1'..=b'9', ..]
+    ) && fraction.len() == places as usize
         && token.contains('.') == (places > 0)
         && is_negative == (value < 0);
     is_plain.then_some(value)

@@ -42,8 +42,12 @@ impl Reader<'_> {
             self.end_line()?;
         }
         self.close_list(id);
-        for ((rule, (low, _)), (allowed, needed)) in
-            variable.table.counts.iter().zip(counts).zip(progress.counts)
+        for ((rule, (low, _)), (allowed, needed)) in variable
+            .table
+            .counts
+            .iter()
+            .zip(counts)
+            .zip(progress.counts)
         {
             if needed > 0 || allowed < 0 {
                 let (cell, found) = (variable.spelled(rule.value), low - needed);
@@ -64,11 +68,19 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn joined_row(&mut self, id: VariableId, cells: &[String], progress: &mut Progress) -> Read<()> {
+    fn joined_row(
+        &mut self,
+        id: VariableId,
+        cells: &[String],
+        progress: &mut Progress,
+    ) -> Read<()> {
         let row = self.position[0] + 1;
         let token = self.scanner.token(|| format!("row {row} of the grid"))?;
         let (start, width) = (self.scanner.start, cells[0].len());
-        let (found, expected) = (token.chars().count(), progress.fixed.columns.saturating_mul(width));
+        let (found, expected) = (
+            token.chars().count(),
+            progress.fixed.columns.saturating_mul(width),
+        );
         if found != expected {
             let message = format!("row {row} of the grid has {found} characters, not {expected}");
             return fault(start, message);
@@ -87,8 +99,12 @@ impl Reader<'_> {
     fn cell(&mut self, id: VariableId, value: i128, progress: &mut Progress) -> Read<()> {
         let variable = &self.spec.variables[id];
         let [row, column] = self.position;
-        let mirrored = (variable.table.symmetric && column < row)
-            .then(|| (progress.cells[column * progress.fixed.columns + row], "symmetric"));
+        let mirrored = (variable.table.symmetric && column < row).then(|| {
+            (
+                progress.cells[column * progress.fixed.columns + row],
+                "symmetric",
+            )
+        });
         let mut required = progress.fixed.at(row, column).chain(mirrored);
         if let Some((required, rule)) = required.find(|&(required, _)| required != value) {
             let (found, required) = (variable.spelled(value), variable.spelled(required));
@@ -109,7 +125,8 @@ impl Reader<'_> {
         for (rule, (allowed, needed)) in variable.table.counts.iter().zip(&mut progress.counts) {
             if rule.value == value {
                 if *allowed <= 0 {
-                    let message = format!("the grid has one `{}` too many", variable.spelled(value));
+                    let message =
+                        format!("the grid has one `{}` too many", variable.spelled(value));
                     return fault(self.scanner.start, message);
                 }
                 (*allowed, *needed) = (*allowed - 1, needed.saturating_sub(1));

@@ -42,11 +42,17 @@ impl<'a> Reader<'a> {
     /// Such as `a[3]`.
     pub(super) fn name(&self, id: VariableId) -> String {
         let variable = &self.spec.variables[id];
-        let indices = variable.axes.iter().zip(self.position).map(|(axis, position)| {
-            let counter = axis.counter.as_ref();
-            let index = counter.map_or(position as i128 + 1, |counter| self.memory.get(counter.variable));
-            format!("[{index}]")
-        });
+        let indices = variable
+            .axes
+            .iter()
+            .zip(self.position)
+            .map(|(axis, position)| {
+                let counter = axis.counter.as_ref();
+                let index = counter.map_or(position as i128 + 1, |counter| {
+                    self.memory.get(counter.variable)
+                });
+                format!("[{index}]")
+            });
         variable.name.clone() + &indices.collect::<String>()
     }
 
@@ -59,7 +65,10 @@ impl<'a> Reader<'a> {
     }
 
     fn broken<T>(&self, id: VariableId, rule: impl AsRef<str>) -> Read<T> {
-        fault(self.scanner.start, format!("{} {}", self.name(id), rule.as_ref()))
+        fault(
+            self.scanner.start,
+            format!("{} {}", self.name(id), rule.as_ref()),
+        )
     }
 
     pub(super) fn element(&mut self, id: VariableId) -> Read<()> {
@@ -104,7 +113,10 @@ impl<'a> Reader<'a> {
         let digits = token.strip_prefix('-').unwrap_or(token);
         let rule = match loose_number(token, places) {
             Some(value) if self.scanner.layout != Layout::Strict => return Ok(value),
-            Some(value) => format!("which must be written {}", self.spec.variables[id].spelled(value)),
+            Some(value) => format!(
+                "which must be written {}",
+                self.spec.variables[id].spelled(value)
+            ),
             None if digits.len() > 18 && digits.bytes().all(|digit| digit.is_ascii_digit()) => {
                 "which is far outside its bounds".into()
             }
@@ -159,7 +171,10 @@ impl<'a> Reader<'a> {
         (reach.min, reach.max) = (reach.min.min(value), reach.max.max(value));
         reach.meets_low |= value == low;
         reach.meets_high |= value == high;
-        variable.tallies.iter().try_for_each(|(sum, amount)| self.tally(id, *sum, amount))
+        variable
+            .tallies
+            .iter()
+            .try_for_each(|(sum, amount)| self.tally(id, *sum, amount))
     }
 
     #[cold]
@@ -188,7 +203,10 @@ impl<'a> Reader<'a> {
         let total = self.defined(total, "a sum")?;
         let limit = self.defined(self.memory.evaluate(limit), "a sum")?;
         if total > limit {
-            return self.broken(id, format!("brings the total to {total}, which breaks `{wording}`"));
+            return self.broken(
+                id,
+                format!("brings the total to {total}, which breaks `{wording}`"),
+            );
         }
         self.totals[sum] = total;
         self.survey.sums[sum] |= total == limit;
@@ -221,7 +239,10 @@ impl<'a> Reader<'a> {
         }
         if variable.order.distinct && !self.seen[id].strings.insert(token) {
             let (name, token) = (&variable.name, quote(token));
-            return self.broken(id, format!("= {token} comes twice, but {name} must be distinct"));
+            return self.broken(
+                id,
+                format!("= {token} comes twice, but {name} must be distinct"),
+            );
         }
         if !is_empty {
             self.write(|clean| clean.push_str(token));

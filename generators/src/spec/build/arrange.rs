@@ -53,9 +53,18 @@ impl Arrangement {
         let sources: Vec<usize> = match self {
             Self::NearlySorted => return disturb(items, stream),
             Self::Zigzag => (0..length)
-                .map(|at| if at % 2 == 0 { at / 2 } else { length - 1 - at / 2 })
+                .map(|at| {
+                    if at % 2 == 0 {
+                        at / 2
+                    } else {
+                        length - 1 - at / 2
+                    }
+                })
                 .collect(),
-            Self::Mountain => (0..length).step_by(2).chain((1..length).step_by(2).rev()).collect(),
+            Self::Mountain => (0..length)
+                .step_by(2)
+                .chain((1..length).step_by(2).rev())
+                .collect(),
             _ => return,
         };
         let arranged: Vec<T> = sources.into_iter().map(|source| items[source]).collect();

@@ -46,7 +46,9 @@ impl Shape {
             Self::Spider => vertex.saturating_sub(few),
             Self::Hubs => stream.index(vertex.min(few)),
         };
-        (1..vertices).map(|vertex| [parent(vertex), vertex]).collect()
+        (1..vertices)
+            .map(|vertex| [parent(vertex), vertex])
+            .collect()
     }
 }
 
@@ -82,11 +84,19 @@ impl Request {
         let mut edges = self.forest(stream);
         self.add_extra(&mut edges, stream);
         if !self.keeps_labels {
-            let labels = labels(self.vertices, self.rules.tree && self.rules.directed, stream);
+            let labels = labels(
+                self.vertices,
+                self.rules.tree && self.rules.directed,
+                stream,
+            );
             let stride = (total - 1).checked_div(self.vertices - 1).unwrap_or(1);
             for end in edges.as_flattened_mut() {
                 let is_last = labels[*end] + 1 == self.vertices;
-                *end = if is_last { total - 1 } else { labels[*end] * stride };
+                *end = if is_last {
+                    total - 1
+                } else {
+                    labels[*end] * stride
+                };
             }
         }
         if stream.chance(3, 4) {
@@ -94,18 +104,29 @@ impl Request {
         }
         if !self.rules.directed {
             let flips = *stream.pick(&[0, 1, 1, 1, 2]);
-            edges.iter_mut().filter(|_| stream.chance(flips, 2)).for_each(|edge| edge.reverse());
+            edges
+                .iter_mut()
+                .filter(|_| stream.chance(flips, 2))
+                .for_each(|edge| edge.reverse());
         }
         edges
     }
 
     /// A spanning tree, a forest, or nothing.
     fn forest(&self, stream: &mut Stream) -> Vec<Edge> {
-        let GraphRules { connected, acyclic, directed, tree, .. } = self.rules;
+        let GraphRules {
+            connected,
+            acyclic,
+            directed,
+            tree,
+            ..
+        } = self.rules;
         let mut edges = self.shape.tree(self.vertices, stream);
         let keep = match stream.below(4) {
             _ if connected || (acyclic && !directed) => edges.len(),
-            _ if matches!(self.shape, Shape::Path | Shape::Star) && self.vertices > 12 => edges.len(),
+            _ if matches!(self.shape, Shape::Path | Shape::Star) && self.vertices > 12 => {
+                edges.len()
+            }
             0 => 0,
             1 => edges.len().saturating_sub(stream.between(1, 3)),
             _ => edges.len(),
@@ -115,7 +136,10 @@ impl Request {
             edges.truncate(keep.min(self.edges));
         }
         if directed && !acyclic && !tree && stream.chance(1, 2) {
-            edges.iter_mut().filter(|_| stream.chance(1, 2)).for_each(|edge| edge.reverse());
+            edges
+                .iter_mut()
+                .filter(|_| stream.chance(1, 2))
+                .for_each(|edge| edge.reverse());
         }
         edges
     }
@@ -124,15 +148,27 @@ impl Request {
         if edges.len() == self.edges {
             return;
         }
-        let simple = GraphRules { simple: true, loopless: true, ..self.rules };
+        let simple = GraphRules {
+            simple: true,
+            loopless: true,
+            ..self.rules
+        };
         let capacity = most_edges(simple, self.vertices as i128) as usize;
         let is_simple = self.rules.simple || (self.edges <= capacity && stream.chance(1, 2));
         let is_forward = self.rules.acyclic || !self.rules.directed;
-        let key = |[from, to]: Edge| if is_forward { [from.min(to), from.max(to)] } else { [from, to] };
+        let key = |[from, to]: Edge| {
+            if is_forward {
+                [from.min(to), from.max(to)]
+            } else {
+                [from, to]
+            }
+        };
         let mut taken: HashSet<Edge> = edges.iter().map(|&edge| key(edge)).collect();
         if is_simple && self.edges > capacity / 2 {
-            let pairs = (0..self.vertices).flat_map(|from| (0..self.vertices).map(move |to| [from, to]));
-            let is_free = |edge: &Edge| edge[0] != edge[1] && key(*edge) == *edge && !taken.contains(edge);
+            let pairs =
+                (0..self.vertices).flat_map(|from| (0..self.vertices).map(move |to| [from, to]));
+            let is_free =
+                |edge: &Edge| edge[0] != edge[1] && key(*edge) == *edge && !taken.contains(edge);
             let mut free: Vec<_> = pairs.filter(is_free).collect();
             stream.shuffle(&mut free);
             return edges.extend(&free[..self.edges - edges.len()]);
@@ -171,7 +207,10 @@ impl Request {
         let (from, to) = (stream.between(0, last), stream.between(0, last));
         match extra {
             Extra::Anywhere => [from, to],
-            Extra::Local => [from, stream.between(from.saturating_sub(3), last.min(from + 3))],
+            Extra::Local => [
+                from,
+                stream.between(from.saturating_sub(3), last.min(from + 3)),
+            ],
             Extra::Across => [from, (to - to % 2 + (from + 1) % 2).min(last)],
             Extra::Hub => [from % 2, to],
             Extra::Ring => [last, 0],

@@ -67,11 +67,13 @@ impl<'a> Builder<'a> {
             }
         }
         match wishes.first() {
-            Some(&wish) if variable.role().is_some_and(|role| role != Role::Index) => {
-                self.settle(id, Interval::point(range.clamp(wish)), wish).and_then(|value| {
-                    (value == wish).then_some(value).ok_or(Cause::Edges.at(variable.place))
-                })
-            }
+            Some(&wish) if variable.role().is_some_and(|role| role != Role::Index) => self
+                .settle(id, Interval::point(range.clamp(wish)), wish)
+                .and_then(|value| {
+                    (value == wish)
+                        .then_some(value)
+                        .ok_or(Cause::Edges.at(variable.place))
+                }),
             Some(&wish) => self.settle(id, range, wish),
             None => {
                 let wish = self.sample(id, range);
@@ -83,7 +85,10 @@ impl<'a> Builder<'a> {
     /// A list that meets the variable's bounds and order; empty if its bounds vary.
     pub(super) fn wishes(&mut self, id: VariableId, length: usize) -> Met<'a, Vec<i128>> {
         let variable = &self.spec.variables[id];
-        if let Some(Number { reference: Some(reference), .. }) = variable.number()
+        if let Some(Number {
+            reference: Some(reference),
+            ..
+        }) = variable.number()
             && let Role::Parent { shuffled } = reference.role
         {
             return Ok(self.parents(length + 1, shuffled, reference.first));
@@ -96,7 +101,11 @@ impl<'a> Builder<'a> {
             return Err(Cause::FewValues(&variable.name).at(variable.place));
         }
         // Distinct values are drawn as sorted ones from a shorter range, and then spread out.
-        let spread = if variable.order.distinct { length as i128 - 1 } else { 0 };
+        let spread = if variable.order.distinct {
+            length as i128 - 1
+        } else {
+            0
+        };
         range.high -= spread;
         let mut values = self.draw_list(id, length, range);
         if let Some(total) = self.total_bounds(id) {
@@ -116,10 +125,16 @@ impl<'a> Builder<'a> {
             range.high = range.clamp(self.share.size.min(share));
         }
         let is_symbolic = matches!(variable.kind, Kind::Word(_)) || range.count() <= 3;
-        let mut values: Vec<i128> = if is_symbolic && range.count() > 1 && variable.order.is_free() {
+        let mut values: Vec<i128> = if is_symbolic && range.count() > 1 && variable.order.is_free()
+        {
             let symbols = self.symbols(length, range.count() as usize).into_iter();
-            symbols.map(|symbol| range.low + i128::from(symbol)).collect()
-        } else if self.last_list.len() == length && !self.plan.is_rigid() && self.stream.chance(1, 6) {
+            symbols
+                .map(|symbol| range.low + i128::from(symbol))
+                .collect()
+        } else if self.last_list.len() == length
+            && !self.plan.is_rigid()
+            && self.stream.chance(1, 6)
+        {
             self.relative(id, range)
         } else {
             (0..length).map(|_| self.sample(id, range)).collect()
@@ -149,7 +164,9 @@ impl<'a> Builder<'a> {
                 let position = self.stream.index(values.len());
                 values[position] = self.sample(id, range);
             }
-            3 => values.iter_mut().for_each(|value| *value = value.saturating_add(self.stream.integer(-1, 1))),
+            3 => values
+                .iter_mut()
+                .for_each(|value| *value = value.saturating_add(self.stream.integer(-1, 1))),
             _ => {}
         }
         values.into_iter().map(|value| range.clamp(value)).collect()
@@ -161,7 +178,10 @@ impl<'a> Builder<'a> {
         }
         values.sort_unstable();
         if order.distinct {
-            values.iter_mut().zip(0..).for_each(|(value, offset)| *value += offset);
+            values
+                .iter_mut()
+                .zip(0..)
+                .for_each(|(value, offset)| *value += offset);
         }
         match (order.direction, self.arrangement()) {
             (Some(Direction::Rising), _) => {}
@@ -179,7 +199,11 @@ impl<'a> Builder<'a> {
         let variable = &self.spec.variables[id];
         let anything = Interval::new(i128::MIN, i128::MAX);
         let mut total = anything;
-        for (sum, _) in variable.tallies.iter().filter(|(_, amount)| *amount == Expr::Variable(id)) {
+        for (sum, _) in variable
+            .tallies
+            .iter()
+            .filter(|(_, amount)| *amount == Expr::Variable(id))
+        {
             total.high = total.high.min(self.allowance(*sum));
         }
         let own = Expr::Summary(Summary::Sum, id);
@@ -192,9 +216,13 @@ impl<'a> Builder<'a> {
                 && let Expr::Binary(operator @ (Binary::Less | Binary::AtMost), left, right) = test
             {
                 let gap = i128::from(*operator == Binary::Less);
-                if **left == own && let Some(limit) = known(right) {
+                if **left == own
+                    && let Some(limit) = known(right)
+                {
                     total.high = total.high.min(limit.saturating_sub(gap));
-                } else if **right == own && let Some(limit) = known(left) {
+                } else if **right == own
+                    && let Some(limit) = known(left)
+                {
                     total.low = total.low.max(limit.saturating_add(gap));
                 }
             }
@@ -256,7 +284,9 @@ fn fit_total(values: &mut [i128], range: Interval, total: Interval, start: usize
     let [have, want] = [sum(values), goal].map(|sum| sum.saturating_sub(base));
     if want >= 0 && have > want {
         let ratio = (have / want.max(1)).saturating_add(1);
-        values.iter_mut().for_each(|value| *value = anchor + (*value - anchor) / ratio);
+        values
+            .iter_mut()
+            .for_each(|value| *value = anchor + (*value - anchor) / ratio);
     }
     let mut missing = goal.saturating_sub(sum(values));
     let length = values.len();

@@ -29,7 +29,12 @@ use crate::Stream;
 const PATIENCE: i64 = 1_500_000;
 
 /// An input of at most `limit` bytes. When a plan gets stuck, looser ones follow.
-pub fn build<'a>(analysis: &'a Analysis, plan: Plan, stream: Stream, limit: usize) -> Met<'a, String> {
+pub fn build<'a>(
+    analysis: &'a Analysis,
+    plan: Plan,
+    stream: Stream,
+    limit: usize,
+) -> Met<'a, String> {
     let mut builder = Builder::new(analysis, plan, stream, limit);
     let mut failures = 0;
     loop {
@@ -141,11 +146,17 @@ impl<'a> Builder<'a> {
 
     /// First only the draws change; then the style; then the size; and last `--size` gives way.
     fn loosen(&mut self, first: Plan, failures: u32) {
-        let style = if failures < 4 && !first.is_rigid() { first.style } else { &MIXED };
+        let style = if failures < 4 && !first.is_rigid() {
+            first.style
+        } else {
+            &MIXED
+        };
         let size = match failures {
             0..4 => first.size,
             _ if first.size > TINY && failures < 16 => first.size >> (failures - 3),
-            _ => self.stream.integer(1, (TINY + i128::from(failures) / 8).min(60)),
+            _ => self
+                .stream
+                .integer(1, (TINY + i128::from(failures) / 8).min(60)),
         };
         let mut allowed = first.allowed;
         if failures > 8 + 2000 / first.size.clamp(1, 2000) as u32 {
@@ -157,7 +168,10 @@ impl<'a> Builder<'a> {
         };
         self.plan = Plan::draw(self.analysis, style, tier, allowed, &mut self.stream);
         if failures < 16 {
-            self.plan.reach = self.plan.reach.min(first.reach.saturating_mul(1 << failures));
+            self.plan.reach = self
+                .plan
+                .reach
+                .min(first.reach.saturating_mul(1 << failures));
         }
     }
 
@@ -186,14 +200,17 @@ impl<'a> Builder<'a> {
         for &sum in &block.sums {
             (self.totals[sum], self.share.held[sum]) = (0, 0);
         }
-        block.statements.iter().try_for_each(|statement| match statement {
-            Statement::Line(fields) => self.line(fields),
-            Statement::Table(id) => self.table(*id),
-            Statement::Repeat(repeat) => self.repeat(repeat),
-            Statement::OneOf(alternatives) => self.one_of(alternatives),
-            Statement::Where(condition) if self.memory.holds(condition) => Ok(()),
-            Statement::Where(condition) => Err(Obstacle::condition(condition)),
-        })
+        block
+            .statements
+            .iter()
+            .try_for_each(|statement| match statement {
+                Statement::Line(fields) => self.line(fields),
+                Statement::Table(id) => self.table(*id),
+                Statement::Repeat(repeat) => self.repeat(repeat),
+                Statement::OneOf(alternatives) => self.one_of(alternatives),
+                Statement::Where(condition) if self.memory.holds(condition) => Ok(()),
+                Statement::Where(condition) => Err(Obstacle::condition(condition)),
+            })
     }
 
     fn line(&mut self, fields: &[Field]) -> Met<'a, ()> {
@@ -202,7 +219,10 @@ impl<'a> Builder<'a> {
                 Field::Literal(ref token) => self.token().push_str(token),
                 Field::Variable(id) => match &self.spec.variables[id] {
                     Variable { axes, .. } if !axes.is_empty() => self.array(id)?,
-                    Variable { kind: Kind::Text(text), .. } => self.string(id, text, 1)?,
+                    Variable {
+                        kind: Kind::Text(text),
+                        ..
+                    } => self.string(id, text, 1)?,
                     _ => self.scalar(id)?,
                 },
             }
@@ -213,7 +233,12 @@ impl<'a> Builder<'a> {
 
     /// The text, ready for one more token.
     fn token(&mut self) -> &mut String {
-        if self.text.as_bytes().last().is_some_and(|&last| last != b'\n') {
+        if self
+            .text
+            .as_bytes()
+            .last()
+            .is_some_and(|&last| last != b'\n')
+        {
             self.text.push(' ');
         }
         &mut self.text
@@ -221,7 +246,8 @@ impl<'a> Builder<'a> {
 
     /// Runs `write`, and takes back what it wrote if it gets stuck.
     fn attempt(&mut self, write: impl FnOnce(&mut Self) -> Met<'a, ()>) -> Met<'a, ()> {
-        let (length, totals, share, is_in_rows) = (self.text.len(), self.totals, self.share, self.is_in_rows);
+        let (length, totals, share, is_in_rows) =
+            (self.text.len(), self.totals, self.share, self.is_in_rows);
         let outcome = write(self);
         if outcome.is_err() {
             self.patience -= 1 + (self.text.len() - length).min(400_000) as i64 / 8;
@@ -235,13 +261,20 @@ impl<'a> Builder<'a> {
         if self.weights[alternatives[0]] == 0 {
             let is_even = self.plan.is_rigid() || self.stream.chance(2, 3);
             for &block in alternatives {
-                self.weights[block] = if is_even { 1 } else { *self.stream.pick(&[1, 3, 12]) };
+                self.weights[block] = if is_even {
+                    1
+                } else {
+                    *self.stream.pick(&[1, 3, 12])
+                };
             }
         }
         let weights = alternatives.iter().map(|&block| self.weights[block]);
         let mut ticket = self.stream.below(weights.clone().sum());
         let passed = weights.take_while(|&weight| {
-            ticket.checked_sub(weight).inspect(|&rest| ticket = rest).is_some()
+            ticket
+                .checked_sub(weight)
+                .inspect(|&rest| ticket = rest)
+                .is_some()
         });
         let first = passed.count();
         let mut outcome = Ok(());
@@ -260,7 +293,9 @@ impl<'a> Builder<'a> {
 
     /// Refuses before the memory is taken.
     fn make_room(&self, items: usize, width: i128, place: Place) -> Met<'a, ()> {
-        let bytes = (items as i128).saturating_mul(width).saturating_add(self.text.len() as i128);
+        let bytes = (items as i128)
+            .saturating_mul(width)
+            .saturating_add(self.text.len() as i128);
         match bytes > self.limit as i128 {
             true => Err(Cause::Size.at(place)),
             false => Ok(()),

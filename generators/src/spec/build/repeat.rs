@@ -36,7 +36,12 @@ impl<'a> Builder<'a> {
         let count = self.length(&repeat.extent, repeat.place)?;
         let statements = &self.spec.blocks[repeat.body].statements;
         let are_tests = self.analysis.inner_sizes[repeat.body] > 0 && statements.len() > 1;
-        let outer = (self.share, self.is_in_rows, self.numbers.len(), self.boldness);
+        let outer = (
+            self.share,
+            self.is_in_rows,
+            self.numbers.len(),
+            self.boldness,
+        );
         self.forget(repeat.body);
         let mut division = self.division(repeat, count)?;
         self.is_in_rows = !are_tests;
@@ -45,7 +50,8 @@ impl<'a> Builder<'a> {
         for round in 0..count {
             defined(self.memory.count(&repeat.extent, round), repeat.place)?;
             if let Some(counter) = &repeat.extent.counter {
-                self.outlook.values[counter.variable] = Interval::point(self.memory.get(counter.variable));
+                self.outlook.values[counter.variable] =
+                    Interval::point(self.memory.get(counter.variable));
             }
             if are_tests {
                 self.numbers.truncate(outer.2);
@@ -68,12 +74,23 @@ impl<'a> Builder<'a> {
         [round, count]: [usize; 2],
         rounds: &mut HashSet<String>,
     ) -> Met<'a, ()> {
-        let weight = division.weights.get(round).map_or(1, |&weight| weight.into());
+        let weight = division
+            .weights
+            .get(round)
+            .map_or(1, |&weight| weight.into());
         let weight_left = division.weight_left;
         division.weight_left -= weight;
         // The last few of a nearly complete set of distinct rounds take many tries.
-        let mut tries = if repeat.distinct { TRIES + 10 * round } else { TRIES };
-        self.patience += if repeat.distinct && round > 100 { 30 } else { 0 };
+        let mut tries = if repeat.distinct {
+            TRIES + 10 * round
+        } else {
+            TRIES
+        };
+        self.patience += if repeat.distinct && round > 100 {
+            30
+        } else {
+            0
+        };
         let mut portion = [weight, weight_left];
         loop {
             self.share = self.share_of(division, (count - round) as i128, portion);
@@ -100,7 +117,8 @@ impl<'a> Builder<'a> {
     fn division(&mut self, repeat: &'a Repeat, count: usize) -> Met<'a, Division> {
         if let Some(counter) = &repeat.extent.counter {
             let first = defined(self.memory.evaluate(&counter.first), repeat.place)?;
-            self.outlook.values[counter.variable] = Interval::new(first, first.saturating_add(count as i128));
+            self.outlook.values[counter.variable] =
+                Interval::new(first, first.saturating_add(count as i128));
         }
         let least = match count {
             0 => Needs::default(),
@@ -134,7 +152,12 @@ impl<'a> Builder<'a> {
     }
 
     /// The round's least needs, and its portion of what the rounds that are left can spare.
-    fn share_of(&mut self, division: &Division, left: i128, [weight, weight_left]: [i128; 2]) -> Share {
+    fn share_of(
+        &mut self,
+        division: &Division,
+        left: i128,
+        [weight, weight_left]: [i128; 2],
+    ) -> Share {
         self.share = division.outer;
         let mut share = division.outer;
         let portion = |available: i128, least: i128| {
@@ -173,7 +196,8 @@ impl<'a> Builder<'a> {
             let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
             self.states[id].trail = Trail::default();
             let is_plain = self.is_in_rows && !traits.is_dimension && traits.partner.is_none();
-            let is_drawn = variable.role() == Some(Role::Edge) || matches!(variable.kind, Kind::Text(_));
+            let is_drawn =
+                variable.role() == Some(Role::Edge) || matches!(variable.kind, Kind::Text(_));
             if count > 0 && !is_drawn && !traits.varies && (is_plain || !variable.order.is_free()) {
                 let wishes = self.wishes(id, count)?;
                 self.remember_list(id, &wishes);
@@ -193,7 +217,11 @@ impl<'a> Builder<'a> {
         rules.loopless |= !second.conditions.is_empty();
         rules.directed &= !is_rising && !is_falling;
         rules.acyclic &= rules.directed == graph.rules.directed || rules.tree;
-        let fewest = if rules.connected { vertices.saturating_sub(1) } else { 0 };
+        let fewest = if rules.connected {
+            vertices.saturating_sub(1)
+        } else {
+            0
+        };
         if !(fewest..=most_edges(rules, vertices)).contains(&(count as i128)) {
             return Err(Cause::Edges.at(place));
         }
@@ -210,7 +238,12 @@ impl<'a> Builder<'a> {
                 edge.reverse();
             }
         }
-        let column = |end: usize| edges.iter().map(|edge| edge[end] as i128 + graph.first).collect();
+        let column = |end: usize| {
+            edges
+                .iter()
+                .map(|edge| edge[end] as i128 + graph.first)
+                .collect()
+        };
         Ok([0, 1].map(|end| (graph.ends[end], column(end))))
     }
 }

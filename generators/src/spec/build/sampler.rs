@@ -77,7 +77,10 @@ impl Sampler {
     pub fn draw(&mut self, stream: &mut Stream, range: Interval, earlier: &[i128]) -> i128 {
         let whole = match self.unit {
             1 => range,
-            unit => Interval::new(-range.low.saturating_neg().div_euclid(unit), range.high.div_euclid(unit)),
+            unit => Interval::new(
+                -range.low.saturating_neg().div_euclid(unit),
+                range.high.div_euclid(unit),
+            ),
         };
         if whole.is_empty() {
             return stream.integer(range.low, range.high);
@@ -86,17 +89,27 @@ impl Sampler {
         let is_echo = self.mode == Mode::Related || (self.echo > 0 && stream.chance(self.echo, 8));
         let echo = is_echo.then(|| self.related(stream, earlier));
         let loose = whole.around_zero(self.reach.saturating_mul(16));
-        let value = echo.flatten().filter(|&value| loose.contains(value)).or_else(|| {
-            let mut tries = (0..3).filter_map(|_| self.in_mode(self.mode, stream, window, earlier));
-            tries.find(|&value| window.contains(value))
-        });
+        let value = echo
+            .flatten()
+            .filter(|&value| loose.contains(value))
+            .or_else(|| {
+                let mut tries =
+                    (0..3).filter_map(|_| self.in_mode(self.mode, stream, window, earlier));
+                tries.find(|&value| window.contains(value))
+            });
         let value = value.unwrap_or_else(|| uniform(stream, window));
         self.previous = Some(value);
         value * self.unit
     }
 
     /// May stray outside the window.
-    fn in_mode(&mut self, mode: Mode, stream: &mut Stream, window: Interval, earlier: &[i128]) -> Option<i128> {
+    fn in_mode(
+        &mut self,
+        mode: Mode,
+        stream: &mut Stream,
+        window: Interval,
+        earlier: &[i128],
+    ) -> Option<i128> {
         let Interval { low, high } = window;
         let knob = self.knob;
         match mode {
@@ -124,7 +137,9 @@ impl Sampler {
                 let size = by_digits(stream, 0, window.magnitude());
                 Some(signed(size, stream, window))
             }
-            Mode::Negative if low < 0 => Some(stream.integer(low, window.clamp(-i128::from(knob < 40)))),
+            Mode::Negative if low < 0 => {
+                Some(stream.integer(low, window.clamp(-i128::from(knob < 40))))
+            }
             Mode::Negative => Some(uniform(stream, window)),
             Mode::Powers => Some(signed(power(stream, window, knob)?, stream, window)),
             Mode::Primes => Some(signed(self.prime_like(stream, window)?, stream, window)),
@@ -146,7 +161,13 @@ impl Sampler {
         stream.integer(0, most)
     }
 
-    fn pooled(&mut self, size: usize, stream: &mut Stream, window: Interval, earlier: &[i128]) -> i128 {
+    fn pooled(
+        &mut self,
+        size: usize,
+        stream: &mut Stream,
+        window: Interval,
+        earlier: &[i128],
+    ) -> i128 {
         while self.pool.len() < size {
             let value = match stream.below(6) {
                 0 | 1 if !earlier.is_empty() => *stream.pick(earlier),
@@ -189,8 +210,14 @@ impl Sampler {
             return Some(*stream.pick(&self.pool));
         }
         let prime_below = |limit: i128, stream: &mut Stream| {
-            let start = if stream.chance(1, 3) { limit } else { stream.integer(0, limit) };
-            (2..=start.max(2)).rev().find(|&number| is_prime(number as u64))
+            let start = if stream.chance(1, 3) {
+                limit
+            } else {
+                stream.integer(0, limit)
+            };
+            (2..=start.max(2))
+                .rev()
+                .find(|&number| is_prime(number as u64))
         };
         let value = match stream.below(5) {
             0 => prime_below(most.isqrt(), stream)?.pow(2),
@@ -204,11 +231,18 @@ impl Sampler {
     fn multiple(&mut self, stream: &mut Stream, window: Interval) -> i128 {
         let most = window.magnitude().max(2);
         if self.knob < 20 {
-            let goal = if self.knob < 10 { most } else { by_digits(stream, 1, most) };
+            let goal = if self.knob < 10 {
+                most
+            } else {
+                by_digits(stream, 1, most)
+            };
             let products = std::iter::successors(Some(1i128), |product| {
                 product.checked_mul(*stream.pick(&SMALL_PRIMES))
             });
-            return products.take_while(|&product| product <= goal).last().unwrap_or(1);
+            return products
+                .take_while(|&product| product <= goal)
+                .last()
+                .unwrap_or(1);
         }
         if self.pool.is_empty() {
             self.pool.push(by_digits(stream, 2, (most / 3).max(2)));
@@ -226,7 +260,10 @@ impl Sampler {
             0 | 1 => previous.checked_add(self.pool[0]),
             2 => previous.checked_sub(self.pool[0]),
             3 => previous.checked_add(stream.integer(-1, 1)),
-            _ => previous.checked_mul(2).filter(|&double| window.contains(double)).or(Some(1)),
+            _ => previous
+                .checked_mul(2)
+                .filter(|&double| window.contains(double))
+                .or(Some(1)),
         }
     }
 }
@@ -244,7 +281,11 @@ fn power(stream: &mut Stream, window: Interval, knob: u64) -> Option<i128> {
     let most = window.magnitude().max(2);
     let exponent = |base: i128, stream: &mut Stream| {
         let highest = most.ilog(base) as usize;
-        let lowest = if stream.chance(1, 3) { highest.saturating_sub(1) } else { 0 };
+        let lowest = if stream.chance(1, 3) {
+            highest.saturating_sub(1)
+        } else {
+            0
+        };
         base.pow(stream.between(lowest, highest) as u32)
     };
     let family = if knob < 30 { knob } else { stream.word() };

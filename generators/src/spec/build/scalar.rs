@@ -73,8 +73,13 @@ impl<'a> Builder<'a> {
 
     /// How much of a sum the current round may still add.
     pub(super) fn allowance(&self, sum: SumId) -> i128 {
-        let limit = self.memory.evaluate(&self.spec.sums[sum].limit).unwrap_or(i128::MAX);
-        limit.saturating_sub(self.totals[sum]).saturating_sub(self.share.held[sum])
+        let limit = self
+            .memory
+            .evaluate(&self.spec.sums[sum].limit)
+            .unwrap_or(i128::MAX);
+        limit
+            .saturating_sub(self.totals[sum])
+            .saturating_sub(self.share.held[sum])
     }
 
     /// The first few numbers, which are often limits such as `k`, are never forgotten.
@@ -114,9 +119,15 @@ impl<'a> Builder<'a> {
     /// `l` and `r` are drawn together: `l` first and `r` after it would favour short, late ranges.
     fn pair(&mut self, id: VariableId, range: Interval, value: i128) -> (i128, i128) {
         let stream = &mut self.stream;
-        let pairing = *self.states[id].pairing.get_or_insert_with(|| stream.below(12));
+        let pairing = *self.states[id]
+            .pairing
+            .get_or_insert_with(|| stream.below(12));
         let is_position = !self.analysis.is_value(id);
-        let window = if is_position { range } else { range.around_zero(self.plan.reach) };
+        let window = if is_position {
+            range
+        } else {
+            range.around_zero(self.plan.reach)
+        };
         // The end may have one more value than the start, as in `l < r`.
         let beyond = window.high.saturating_add(1);
         let nudge = stream.integer(0, window.count() / 16);
@@ -135,7 +146,8 @@ impl<'a> Builder<'a> {
             3 => (value, beyond),
             _ => {
                 let gap = i128::from(stream.chance(1, 2) && is_position);
-                let other = self.sample(id, Interval::new(range.low, range.high.saturating_add(gap)));
+                let other =
+                    self.sample(id, Interval::new(range.low, range.high.saturating_add(gap)));
                 (value.min(other), value.max(other))
             }
         }
@@ -143,8 +155,13 @@ impl<'a> Builder<'a> {
 
     pub(super) fn sample(&mut self, id: VariableId, range: Interval) -> i128 {
         if self.boldness > 1 {
-            let window = range.around_zero(self.plan.reach.saturating_mul(1 << self.boldness.min(100)));
-            let window = if self.analysis.is_value(id) { window } else { range };
+            let window =
+                range.around_zero(self.plan.reach.saturating_mul(1 << self.boldness.min(100)));
+            let window = if self.analysis.is_value(id) {
+                window
+            } else {
+                range
+            };
             return self.stream.integer(window.low, window.high);
         }
         if self.states[id].sampler.is_none() {
@@ -159,8 +176,13 @@ impl<'a> Builder<'a> {
         let variable = &self.spec.variables[id];
         let stream = &mut self.stream;
         if self.plan.is_rigid() {
-            let is_query = self.is_in_rows && variable.axes.is_empty() && !self.analysis.is_value(id);
-            let mode = if is_query && self.theme == Mode::Top { Mode::Uniform } else { self.theme };
+            let is_query =
+                self.is_in_rows && variable.axes.is_empty() && !self.analysis.is_value(id);
+            let mode = if is_query && self.theme == Mode::Top {
+                Mode::Uniform
+            } else {
+                self.theme
+            };
             return Sampler::new(mode, i128::MAX, stream);
         }
         let is_single = variable.axes.is_empty();
@@ -168,22 +190,28 @@ impl<'a> Builder<'a> {
         let is_value = self.analysis.is_value(id);
         let is_stray = stream.chance(self.plan.style.strays + 2 * u64::from(is_lone), 12);
         let mode = match is_stray {
-            _ if is_single && !is_value && stream.chance(3, 4) => {
-                *stream.pick(&[Mode::Uniform, Mode::Uniform, Mode::Uniform, Mode::Uniform, Mode::Blend])
-            }
+            _ if is_single && !is_value && stream.chance(3, 4) => *stream.pick(&[
+                Mode::Uniform,
+                Mode::Uniform,
+                Mode::Uniform,
+                Mode::Uniform,
+                Mode::Blend,
+            ]),
             true => *stream.pick(MIXED.modes),
             false => self.theme,
         };
         let size = self.share.size.max(1);
         let reach = match stream.below(8) {
-            _ if !is_value && (is_single || self.plan.reach > 4 || stream.chance(1, 2)) => i128::MAX,
-            0..4 if range.count() <= 12 => i128::MAX,
-            0..3 if is_stray => {
+            _ if !is_value && (is_single || self.plan.reach > 4 || stream.chance(1, 2)) => {
+                i128::MAX
+            }
+            0..=3 if range.count() <= 12 => i128::MAX,
+            0..=2 if is_stray => {
                 let magnitude = *stream.pick(MIXED.magnitudes);
                 reach(magnitude, size, self.analysis.largest() == 0, stream).min(self.plan.reach)
             }
             // A budget or a target is on the scale of a sum of items.
-            3..7 if is_lone => self.plan.reach.saturating_mul(stream.integer(1, size)),
+            3..=6 if is_lone => self.plan.reach.saturating_mul(stream.integer(1, size)),
             _ => self.plan.reach,
         };
         let mut sampler = Sampler::new(mode, reach, stream);
@@ -192,7 +220,11 @@ impl<'a> Builder<'a> {
             (true, false) => *stream.pick(&[0, 0, 0, 0, 1, 3]),
             (false, _) => 0,
         };
-        if let Some(Number { places: places @ 1.., .. }) = variable.number() {
+        if let Some(Number {
+            places: places @ 1..,
+            ..
+        }) = variable.number()
+        {
             let unit = 10i128.pow(*places);
             sampler.unit = *stream.pick(&[1, 1, unit, unit, unit / 2, unit / 10]);
         }
@@ -203,7 +235,8 @@ impl<'a> Builder<'a> {
     pub(super) fn needs(&mut self, id: VariableId, value: i128) -> Met<'a, Needs> {
         self.memory.set(id, value);
         let needs = self.outlook.after(id, value)?;
-        let taken = std::array::from_fn(|sum| self.totals[sum].saturating_add(self.share.held[sum]));
+        let taken =
+            std::array::from_fn(|sum| self.totals[sum].saturating_add(self.share.held[sum]));
         self.outlook.afford(&needs, &taken)?;
         Ok(needs)
     }
@@ -219,7 +252,10 @@ impl<'a> Builder<'a> {
     pub(super) fn check(&mut self, id: VariableId, value: i128) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
         self.memory.set(id, value);
-        if let Some(broken) = self.conditions(id).find(|condition| !self.memory.holds(condition)) {
+        if let Some(broken) = self
+            .conditions(id)
+            .find(|condition| !self.memory.holds(condition))
+        {
             return Err(Obstacle::condition(broken));
         }
         if variable.order.distinct && self.states[id].trail.used.contains(&value) {
@@ -232,12 +268,21 @@ impl<'a> Builder<'a> {
     }
 
     /// The value nearest `wish` that meets the variable's rules and leaves room for the rest.
-    pub(super) fn settle(&mut self, id: VariableId, mut range: Interval, wish: i128) -> Met<'a, i128> {
+    pub(super) fn settle(
+        &mut self,
+        id: VariableId,
+        mut range: Interval,
+        wish: i128,
+    ) -> Met<'a, i128> {
         let variable = &self.spec.variables[id];
         let gap = i128::from(variable.order.distinct);
         match (variable.order.direction, self.states[id].trail.last) {
-            (Some(Direction::Rising), Some(last)) => range.low = range.low.max(last.saturating_add(gap)),
-            (Some(Direction::Falling), Some(last)) => range.high = range.high.min(last.saturating_sub(gap)),
+            (Some(Direction::Rising), Some(last)) => {
+                range.low = range.low.max(last.saturating_add(gap))
+            }
+            (Some(Direction::Falling), Some(last)) => {
+                range.high = range.high.min(last.saturating_sub(gap))
+            }
             _ => {}
         }
         if range.is_empty() {
@@ -249,7 +294,13 @@ impl<'a> Builder<'a> {
         }
         let trail = &mut self.states[id].trail;
         trail.last = Some(value);
-        if variable.order == (Order { distinct: true, direction: None }) && !matches!(variable.kind, Kind::Text(_)) {
+        if variable.order
+            == (Order {
+                distinct: true,
+                direction: None,
+            })
+            && !matches!(variable.kind, Kind::Text(_))
+        {
             trail.used.insert(value);
         }
         Ok(value)
@@ -258,11 +309,17 @@ impl<'a> Builder<'a> {
     /// Bisects towards the rules that hold over stretches, then scans for the rest.
     fn search(&mut self, id: VariableId, range: Interval, wish: i128) -> Option<i128> {
         let mut value = wish;
-        let mut scan = if self.states[id].trail.used.is_empty() { 8 } else { MAX_SCAN };
+        let mut scan = if self.states[id].trail.used.is_empty() {
+            8
+        } else {
+            MAX_SCAN
+        };
         for condition in self.conditions(id) {
             if !condition.test.is_smooth() {
                 scan = MAX_SCAN;
-                value = self.congruent(id, &condition.test, range, value).unwrap_or(value);
+                value = self
+                    .congruent(id, &condition.test, range, value)
+                    .unwrap_or(value);
                 continue;
             }
             let holds = |value| {
@@ -278,12 +335,22 @@ impl<'a> Builder<'a> {
         let mut misses = 0;
         let mut neighbours = outwards(range, value).take(scan).inspect(|_| misses += 1);
         let found = neighbours.find(|&value| self.check(id, value).is_ok());
-        self.patience -= if found.is_some() { misses / 64 } else { misses / 2 + 20 };
+        self.patience -= if found.is_some() {
+            misses / 64
+        } else {
+            misses / 2 + 20
+        };
         found
     }
 
     /// For `x % m == r`, the value next to `wish` with that remainder. For `n % x == 0`, a divisor.
-    fn congruent(&mut self, id: VariableId, test: &Expr, range: Interval, wish: i128) -> Option<i128> {
+    fn congruent(
+        &mut self,
+        id: VariableId,
+        test: &Expr,
+        range: Interval,
+        wish: i128,
+    ) -> Option<i128> {
         let Expr::Binary(Binary::Equal, left, remainder) = test else {
             return None;
         };
@@ -291,7 +358,8 @@ impl<'a> Builder<'a> {
             return None;
         };
         self.memory.set(id, wish);
-        let [number, step, goal] = [dividend, modulus, remainder].map(|expr| self.memory.evaluate(expr).ok());
+        let [number, step, goal] =
+            [dividend, modulus, remainder].map(|expr| self.memory.evaluate(expr).ok());
         if **modulus == Expr::Variable(id) {
             let divisor = Binary::Gcd.apply(number?, wish).ok()?;
             let choices = [number?.checked_div(divisor)?, divisor];
@@ -299,6 +367,8 @@ impl<'a> Builder<'a> {
         }
         let excess = number?.checked_sub(goal?)?.checked_rem_euclid(step?)?;
         let below = wish.checked_sub(excess)?;
-        [below, below.checked_add(step?)?].into_iter().find(|&value| range.contains(value))
+        [below, below.checked_add(step?)?]
+            .into_iter()
+            .find(|&value| range.contains(value))
     }
 }

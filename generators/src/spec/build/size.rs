@@ -20,7 +20,11 @@ impl Share {
             size: plan.size,
             end: match plan.tier {
                 Tier::Full => most,
-                _ => plan.size.saturating_mul(400).saturating_add(100_000).min(most),
+                _ => plan
+                    .size
+                    .saturating_mul(400)
+                    .saturating_add(100_000)
+                    .min(most),
             },
             held: [0; MAX_SUMS],
             has_siblings: false,
@@ -76,7 +80,9 @@ impl<'a> Builder<'a> {
         }
         // Balanced, `h` leaves `w` as much of `h*w <= 1e6` as it takes itself.
         let is_balanced = self.plan.is_rigid() || self.stream.chance(2, 3);
-        self.ration(id, Interval::new(range.low, wish), |value| if is_balanced { value } else { 0 })
+        self.ration(id, Interval::new(range.low, wish), |value| {
+            if is_balanced { value } else { 0 }
+        })
     }
 
     /// The highest value that leaves room for later dimensions to reach `floor(value)`.
@@ -108,7 +114,13 @@ impl<'a> Builder<'a> {
             return range.clamp(range.low.saturating_add(self.stream.integer(0, size / 2)));
         }
         let is_full = self.plan.tier == Tier::Full && !self.share.has_siblings;
-        let is_alone = self.analysis.traits.iter().filter(|traits| traits.is_dimension).count() < 2;
+        let is_alone = self
+            .analysis
+            .traits
+            .iter()
+            .filter(|traits| traits.is_dimension)
+            .count()
+            < 2;
         let lowest = range.clamp(1);
         match self.stream.below(20) {
             _ if is_full && is_alone => top - i128::from(top > lowest && self.stream.chance(1, 6)),
@@ -117,7 +129,7 @@ impl<'a> Builder<'a> {
             _ if is_full => top,
             0 => range.low.max(0).min(top),
             1 | 2 if size > TINY => by_digits(&mut self.stream, lowest.min(top).max(0), top.max(0)),
-            1..7 => self.stream.integer(lowest.min(top), top),
+            1..=6 => self.stream.integer(lowest.min(top), top),
             7..14 if self.share.has_siblings => self.stream.integer(lowest.min(top), top),
             _ => top,
         }
@@ -125,11 +137,17 @@ impl<'a> Builder<'a> {
 
     fn edge_count(&mut self, vertices: i128, range: Interval) -> i128 {
         let size = self.share.size;
-        let most = if size <= TINY { size + size / 2 + 1 } else { size };
+        let most = if size <= TINY {
+            size + size / 2 + 1
+        } else {
+            size
+        };
         let pairs = vertices.saturating_mul(vertices.saturating_sub(1)) / 2;
         let wish = match self.plan.density {
             Density::Sparse => vertices.saturating_add(*self.stream.pick(&[-2, -1, -1, 0, 0, 1])),
-            Density::Middling => self.stream.integer(0, vertices.saturating_mul(3).clamp(0, most)),
+            Density::Middling => self
+                .stream
+                .integer(0, vertices.saturating_mul(3).clamp(0, most)),
             Density::Dense => pairs - *self.stream.pick(&[0, 0, 1, 2]),
             Density::Utmost => most,
         };
@@ -148,7 +166,11 @@ impl<'a> Builder<'a> {
             Split::OneHuge => by_digits(&mut self.stream, 2, size / 4),
         };
         let range = Interval::new(range.low.max(range.clamp(1)), range.clamp(wish));
-        let floor = if self.plan.split == Split::Packed { size } else { self.plan.allowed.low };
+        let floor = if self.plan.split == Split::Packed {
+            size
+        } else {
+            self.plan.allowed.low
+        };
         match size <= TINY {
             true => range.high,
             false => self.ration(id, range, |_| floor),

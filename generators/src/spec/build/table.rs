@@ -41,7 +41,10 @@ impl<'a> Builder<'a> {
                     _ => {
                         let value = match variable.table.symmetric && column < row {
                             true => self.mirrored(id, mirror[column * columns + row])?,
-                            false => self.element(id, wishes.get_mut(row * columns + column..).unwrap_or_default())?,
+                            false => self.element(
+                                id,
+                                wishes.get_mut(row * columns + column..).unwrap_or_default(),
+                            )?,
                         };
                         self.write(id, value).map(|()| value)?
                     }
@@ -79,8 +82,15 @@ impl<'a> Builder<'a> {
         for row in 0..rows {
             for column in 0..columns {
                 let is_mirrored = variable.table.symmetric && column < row;
-                let cell = cells[if is_mirrored { column * columns + row } else { row * columns + column }];
-                if variable.is_inspected || !variable.conditions.is_empty() || !variable.tallies.is_empty() {
+                let cell = cells[if is_mirrored {
+                    column * columns + row
+                } else {
+                    row * columns + column
+                }];
+                if variable.is_inspected
+                    || !variable.conditions.is_empty()
+                    || !variable.tallies.is_empty()
+                {
                     self.check(id, cell.into())?;
                     self.tally(id)?;
                     self.memory.keep(id, variable);
@@ -101,12 +111,25 @@ impl<'a> Builder<'a> {
         let arrangement = self.arrangement();
         let stream = &mut self.stream;
         let floor = stream.index(2);
-        let wall = if stream.chance(2, 3) { 1 - floor } else { stream.index(symbols.len()) };
+        let wall = if stream.chance(2, 3) {
+            1 - floor
+        } else {
+            stream.index(symbols.len())
+        };
         let (floor, wall) = (symbols[floor], symbols[wall]);
         if self.plan.is_rigid() {
-            return vec![if self.plan.size > 1 { floor } else { symbols[0] }; area];
+            return vec![
+                if self.plan.size > 1 {
+                    floor
+                } else {
+                    symbols[0]
+                };
+                area
+            ];
         }
-        if arrangement.repeats_items() || matches!(arrangement, Arrangement::Zigzag | Arrangement::Mountain) {
+        if arrangement.repeats_items()
+            || matches!(arrangement, Arrangement::Zigzag | Arrangement::Mountain)
+        {
             let mut cells = self.walls(rows, columns, [floor, wall]);
             for _ in 0..*self.stream.pick(&[0, 0, 1, 2, area / 20]) {
                 cells[self.stream.index(area)] = *self.stream.pick(symbols);
@@ -115,18 +138,31 @@ impl<'a> Builder<'a> {
         }
         if stream.chance(1, 2) {
             let clutter = *stream.pick(&[1, 2, 3, 4, 5]);
-            let mut cell = || if stream.chance(clutter, 8) { *stream.pick(symbols) } else { floor };
+            let mut cell = || {
+                if stream.chance(clutter, 8) {
+                    *stream.pick(symbols)
+                } else {
+                    floor
+                }
+            };
             return (0..area).map(|_| cell()).collect();
         }
         let mut picks = self.symbols(area, symbols.len());
         arrangement.apply(&mut picks, &mut self.stream);
-        picks.into_iter().map(|pick| symbols[usize::from(pick)]).collect()
+        picks
+            .into_iter()
+            .map(|pick| symbols[usize::from(pick)])
+            .collect()
     }
 
     fn walls(&mut self, rows: usize, columns: usize, tones: [Symbol; 2]) -> Vec<Symbol> {
         let stream = &mut self.stream;
         let (pattern, is_turned) = (stream.below(8), stream.chance(1, 2));
-        let (height, width) = if is_turned { (columns, rows) } else { (rows, columns) };
+        let (height, width) = if is_turned {
+            (columns, rows)
+        } else {
+            (rows, columns)
+        };
         let mut span = |length: usize| {
             let start = stream.index(length);
             start..=stream.between(start, length - 1)
@@ -139,13 +175,17 @@ impl<'a> Builder<'a> {
             3 => y % 2 == 1,
             4 => y.min(x).min(height - 1 - y).min(width - 1 - x) % 2 == 1,
             5 => y + x == blocks[0].0.start() + blocks[0].1.start(),
-            _ => blocks.iter().any(|(ys, xs)| ys.contains(&y) && xs.contains(&x)),
+            _ => blocks
+                .iter()
+                .any(|(ys, xs)| ys.contains(&y) && xs.contains(&x)),
         };
         let cell = |at: usize| match is_turned {
             true => is_wall(at % columns, at / columns),
             false => is_wall(at / columns, at % columns),
         };
-        (0..rows * columns).map(|at| tones[usize::from(cell(at))]).collect()
+        (0..rows * columns)
+            .map(|at| tones[usize::from(cell(at))])
+            .collect()
     }
 
     /// Sets the fixed cells, then scatters the counted ones. `quotas` has an entry for each symbol.
@@ -157,7 +197,9 @@ impl<'a> Builder<'a> {
         must_fill: bool,
     ) -> Option<()> {
         let area = cells.len() as i128;
-        let is_counted = quotas.iter().any(|quota| quota.low > 0 || quota.high < area);
+        let is_counted = quotas
+            .iter()
+            .any(|quota| quota.low > 0 || quota.high < area);
         let is_scarce: Vec<_> = quotas.iter().map(|quota| quota.high < area).collect();
         let mut free = Vec::new();
         for (at, cell) in cells.iter_mut().enumerate() {
@@ -171,15 +213,24 @@ impl<'a> Builder<'a> {
             let quota = &mut quotas[value as usize];
             *quota = quota.binary(Binary::Subtract, Interval::point(1));
         }
-        quotas.iter_mut().for_each(|quota| quota.low = quota.low.max(0));
-        let least = quotas.iter().map(|quota| quota.low).fold(0, i128::saturating_add);
+        quotas
+            .iter_mut()
+            .for_each(|quota| quota.low = quota.low.max(0));
+        let least = quotas
+            .iter()
+            .map(|quota| quota.low)
+            .fold(0, i128::saturating_add);
         let mut spare = Some(free.len() as i128 - least).filter(|&spare| spare >= 0)?;
         quotas.iter().all(|quota| !quota.is_empty()).then_some(())?;
         let mut amounts: Vec<_> = quotas.iter().map(|quota| quota.low).collect();
         for is_filling in [false, true].into_iter().take(1 + usize::from(must_fill)) {
             for symbol in (0..quotas.len()).filter(|&symbol| is_scarce[symbol]) {
                 let most = spare.min(quotas[symbol].high - amounts[symbol]);
-                let more = if is_filling { most } else { by_digits(&mut self.stream, 0, most) };
+                let more = if is_filling {
+                    most
+                } else {
+                    by_digits(&mut self.stream, 0, most)
+                };
                 (amounts[symbol], spare) = (amounts[symbol] + more, spare - more);
             }
         }
@@ -196,7 +247,9 @@ impl<'a> Builder<'a> {
         };
         for (symbol, &amount) in amounts.iter().enumerate() {
             for _ in 0..amount {
-                let pick = corners.pop().unwrap_or_else(|| self.stream.index(free.len()));
+                let pick = corners
+                    .pop()
+                    .unwrap_or_else(|| self.stream.index(free.len()));
                 cells[free.swap_remove(pick) as usize] = symbol as Symbol;
             }
         }

@@ -37,9 +37,11 @@ impl<'a> Builder<'a> {
             self.outlook.values[id] = Interval::point(characters.len() as i128);
         }
         if !characters.is_empty() {
-            self.token().push_str(str::from_utf8(&characters).expect("alphabets are ASCII"));
+            self.token()
+                .push_str(str::from_utf8(&characters).expect("alphabets are ASCII"));
             // The first string is often the text that later ones are sought in.
-            self.strings.truncate(if self.strings.len() < 4 { 4 } else { 1 });
+            self.strings
+                .truncate(if self.strings.len() < 4 { 4 } else { 1 });
             self.strings.push(characters);
         }
         self.tally(id)
@@ -52,7 +54,10 @@ impl<'a> Builder<'a> {
             self.dimension(id, range)
         } else {
             range.low = range.low.max(1);
-            let room = self.share.end.min(self.text.len() as i128 + self.room_for_rounds());
+            let room = self
+                .share
+                .end
+                .min(self.text.len() as i128 + self.room_for_rounds());
             let allowances = variable.tallies.iter().map(|(sum, _)| self.allowance(*sum));
             let available = allowances.fold(room - self.text.len() as i128, i128::min);
             let spare = (available - range.low * left as i128).max(0);
@@ -71,10 +76,15 @@ impl<'a> Builder<'a> {
     fn admit_string(&mut self, id: VariableId, characters: &[u8]) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
         self.memory.set_text(id, variable, characters);
-        if let Some(broken) = variable.conditions.iter().find(|condition| !self.memory.holds(condition)) {
+        if let Some(broken) = variable
+            .conditions
+            .iter()
+            .find(|condition| !self.memory.holds(condition))
+        {
             return Err(Obstacle::condition(broken));
         }
-        match !variable.order.distinct || self.states[id].trail.strings.insert(characters.to_vec()) {
+        match !variable.order.distinct || self.states[id].trail.strings.insert(characters.to_vec())
+        {
             true => Ok(()),
             false => Err(Cause::FewValues(&variable.name).at(variable.place)),
         }
@@ -94,8 +104,15 @@ impl<'a> Builder<'a> {
         }
         let mut symbols = self.symbols(length, alphabet.len());
         self.arrangement().apply(&mut symbols, &mut self.stream);
-        let mut characters: Vec<u8> = symbols.into_iter().map(|at| alphabet[usize::from(at)]).collect();
-        if !self.strings.is_empty() && self.boldness < 3 && !self.plan.is_rigid() && self.stream.chance(2, 5) {
+        let mut characters: Vec<u8> = symbols
+            .into_iter()
+            .map(|at| alphabet[usize::from(at)])
+            .collect();
+        if !self.strings.is_empty()
+            && self.boldness < 3
+            && !self.plan.is_rigid()
+            && self.stream.chance(2, 5)
+        {
             self.borrow_characters(&mut characters, alphabet);
         }
         if text.form == Form::Digits && characters.first() == Some(&b'0') {
@@ -113,9 +130,16 @@ impl<'a> Builder<'a> {
             let anywhere = stream.between(0, slack);
             *stream.pick(&[0, slack, anywhere])
         };
-        let (from, to) = (start(source.len() - length), start(characters.len() - length));
+        let (from, to) = (
+            start(source.len() - length),
+            start(characters.len() - length),
+        );
         let copy = &mut characters[to..to + length];
-        let spared = if stream.chance(1, 3) { stream.between(0, length) } else { length };
+        let spared = if stream.chance(1, 3) {
+            stream.between(0, length)
+        } else {
+            length
+        };
         for (at, (character, original)) in copy.iter_mut().zip(&source[from..]).enumerate() {
             if at != spared && alphabet.contains(original) {
                 *character = *original;
@@ -149,12 +173,18 @@ impl<'a> Builder<'a> {
     pub(super) fn symbols(&mut self, length: usize, count: usize) -> Vec<Symbol> {
         let last = count - 1;
         let is_stray = self.stream.chance(self.plan.style.strays, 12) || self.boldness > 0;
-        let mode = if is_stray { *self.stream.pick(MIXED.modes) } else { self.theme };
+        let mode = if is_stray {
+            *self.stream.pick(MIXED.modes)
+        } else {
+            self.theme
+        };
         let used = match mode {
             _ if self.boldness > 1 => count.min(self.boldness as usize),
             Mode::Top | Mode::High => return self.mostly(last, length, count, mode == Mode::High),
             Mode::Bottom | Mode::Low => return self.mostly(0, length, count, mode == Mode::Low),
-            Mode::Equal | Mode::Sparse => return self.mostly(self.favourite(0, count), length, count, true),
+            Mode::Equal | Mode::Sparse => {
+                return self.mostly(self.favourite(0, count), length, count, true);
+            }
             Mode::Few | Mode::Extremes | Mode::NearEqual => 2,
             _ if self.plan.reach > 12 && (length > 12 || !self.palette.is_multiple_of(3)) => count,
             _ => 2 + (self.palette >> 8) as usize % 3,
@@ -169,7 +199,9 @@ impl<'a> Builder<'a> {
             let heavy = *self.stream.pick(&bag);
             bag.resize(used * *self.stream.pick(&[2, 2, 4]), heavy);
         }
-        (0..length).map(|_| *self.stream.pick(&bag) as Symbol).collect()
+        (0..length)
+            .map(|_| *self.stream.pick(&bag) as Symbol)
+            .collect()
     }
 
     /// The alphabet's first symbols, its last ones, or some from the middle.
@@ -184,12 +216,20 @@ impl<'a> Builder<'a> {
     }
 
     /// One symbol throughout, or nearly.
-    fn mostly(&mut self, symbol: usize, length: usize, count: usize, may_stray: bool) -> Vec<Symbol> {
+    fn mostly(
+        &mut self,
+        symbol: usize,
+        length: usize,
+        count: usize,
+        may_stray: bool,
+    ) -> Vec<Symbol> {
         let mut symbols = vec![symbol as Symbol; length];
         let strays = *self.stream.pick(&[0, 1, 1, 2, length / 8]);
         for _ in 0..if may_stray { strays.min(length) } else { 0 } {
             let anywhere = self.stream.index(length);
-            let position = *self.stream.pick(&[0, length - 1, anywhere, anywhere, anywhere]);
+            let position = *self
+                .stream
+                .pick(&[0, length - 1, anywhere, anywhere, anywhere]);
             symbols[position] = self.stream.index(count) as Symbol;
         }
         symbols

@@ -1,0 +1,3 @@
+# A balanced bracket sequence
+n: 2..2e5 even
+s: brackets n

@@ -1,0 +1,5 @@
+# Distinct points
+n: 2..2e5
+repeat n distinct {
+  x y: -1e9..1e9
+}

@@ -1,0 +1,4 @@
+# Lines until the input ends
+repeat 1..1000 {
+  a b: -100..100 nonzero
+}
