@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use anyhow::{Result, anyhow, bail};
+use whittle_checkers::spec::looks_like_spec;
+use whittle_generators::spec::SpecProblem;
 use whittle_generators::{Problem, Subtask, builtin_names};
 
 use super::{CONFIG_NAME, Folder, Named, Setup, is_unknown_word, nearest};
@@ -20,7 +22,7 @@ impl Setup {
             Folder::open(path)?.into_setup()
         } else if path.is_file() && files::name_of(path) == CONFIG_NAME {
             Folder::open(path.parent().unwrap_or(path))?.into_setup()
-        } else if is_spec_file(path) {
+        } else if is_spec_file(path) || (!path.exists() && looks_like_spec(argument)) {
             let spec = Spec::load(argument, Path::new(""), [])?;
             let name = if path.exists() {
                 files::stem_of(path)
@@ -103,7 +105,33 @@ impl Spec {
         base: &Path,
         subtasks: impl IntoIterator<Item = Subtask>,
     ) -> Result<Self> {
-        let _ = (base, subtasks);
-        bail!("{argument}: specs cannot be read yet")
+        let path = base.join(argument);
+        let is_file = path.is_file() || (is_spec_file(&path) && !looks_like_spec(argument));
+        let (name, source) = if is_file {
+            (path.display().to_string(), files::read_text(&path)?)
+        } else {
+            ("the spec".into(), argument.to_owned())
+        };
+        let mut problem = SpecProblem::new(&source)
+            .map_err(|error| anyhow!(excerpt::point_at(&name, &source, &error)))?;
+        for Subtask {
+            name,
+            points,
+            bounds,
+        } in subtasks
+        {
+            problem
+                .add_subtask(&name, points, &bounds)
+                .map_err(|error| {
+                    let place = format!("the bounds of subtask {name}");
+                    anyhow!(excerpt::point_at(&place, &bounds, &error))
+                })?;
+        }
+        let squeezed: String = source.split_whitespace().collect();
+        let key = format!("spec-{}", &files::hash(squeezed.as_bytes())[..KEY_DIGITS]);
+        Ok(Self {
+            problem: Box::new(problem),
+            key,
+        })
     }
 }
