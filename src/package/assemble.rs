@@ -4,7 +4,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::design::{self, Design, Plan, USUAL_COUNT};
+use super::design::{self, Design, Plan, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Outcome};
 use super::manifest::{self, Manifest};
@@ -114,17 +114,20 @@ fn is_built_in(jury: &Jury) -> bool {
 }
 
 fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Candidate> {
-    // What is listed of a wrong solution holds for the usual tests, not for fewer.
-    let is_full = request.plan.count >= USUAL_COUNT
-        && request.plan.size.is_none()
-        && request.plan.subtask.is_none();
+    // A built-in's wrong solutions fail any full set, but which subtask they fail is known
+    // only for the very set that `pack` writes by default.
+    let plan = &request.plan;
+    let is_full = plan.count >= USUAL_COUNT && plan.size.is_none() && plan.subtask.is_none();
+    let is_usual =
+        is_full && (plan.seed, plan.count) == (USUAL_SEED, USUAL_COUNT) && request.kill.is_empty();
+
     let listed = materials.solutions.iter().map(|solution| {
         let is_right = solution.verdict == Verdict::Accepted;
         Candidate {
             named: solution.named.clone(),
             role: if is_right { Role::Right } else { Role::Wrong },
             verdict: (is_right || is_full).then_some(solution.verdict),
-            partial: solution.partial,
+            partial: solution.partial.filter(|_| is_usual),
         }
     });
     let unlisted = |named: &Named, role| Candidate {

@@ -96,7 +96,12 @@ pub fn add_submissions(
         let source = &solution.source;
         let path = match folder_of(solution) {
             Some(folder) => format!("submissions/{folder}/{}", source.name),
-            None => format!("other_solutions/{}", source.name),
+            None => {
+                export.note(
+                    "solutions whose verdict on these tests is not known are in other_solutions/",
+                );
+                format!("other_solutions/{}", source.name)
+            }
         };
         export.add(path, source.text.as_str());
     }
