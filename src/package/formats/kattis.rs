@@ -8,6 +8,7 @@ use crate::files;
 use crate::judge::Verdict;
 use crate::package::model::ShippedSolution;
 use crate::package::programs::{Caller, Validator};
+use crate::package::statement::tex;
 
 const USUAL_OUTPUT_MIB: u64 = 8;
 
@@ -31,6 +32,16 @@ pub fn add_tests(package: &Package, export: &mut Export<'_>, in_groups: bool) {
     });
     if package.io.is_some() {
         export.note("this format has no file I/O, so programs use standard input and output");
+    }
+}
+
+pub fn add_statements(package: &Package, export: &mut Export<'_>, folder: &str) {
+    for statement in &package.statements {
+        let title = tex::escaped(&statement.title);
+        let body = tex::of_markdown(&statement.body(package));
+        let plain = &statement.title;
+        let text = format!("%% plainproblemname: {plain}\n\\problemname{{{title}}}\n\n{body}\n");
+        export.add(format!("{folder}/problem.{}.tex", statement.language), text);
     }
 }
 

@@ -7,10 +7,8 @@ use super::{Export, Package, kattis, quoted};
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add("problem.yaml", problem_yaml(package));
-    for statement in &package.statements {
-        let path = format!("statement/problem.{}.md", statement.language);
-        export.add(path, statement.body(package));
-    }
+    // The format allows Markdown too, but BAPCtools reads only TeX.
+    kattis::add_statements(package, export, "statement");
     kattis::add_tests(package, export, true);
     let flags = kattis::flags_or_checker(package, export, "output_validator")?;
     add_groups(package, export, &flags.unwrap_or_default());

@@ -4,7 +4,6 @@ use anyhow::Result;
 
 use super::{Export, Package, kattis, quoted};
 use crate::judge::Verdict;
-use crate::package::statement::tex;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     write_problem(package, export, package.is_scored())?;
@@ -55,16 +54,7 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
     }
     export.add("problem.yaml", yaml);
 
-    for statement in &package.statements {
-        let title = &statement.title;
-        let body = tex::of_markdown(&statement.body(package));
-        let escaped = tex::escaped(title);
-        let text = format!("%% plainproblemname: {title}\n\\problemname{{{escaped}}}\n\n{body}\n");
-        export.add(
-            format!("problem_statement/problem.{}.tex", statement.language),
-            text,
-        );
-    }
+    kattis::add_statements(package, export, "problem_statement");
     kattis::add_tests(package, export, scored);
     kattis::add_submissions(package, export, |solution| match solution.verdict? {
         // With scores, Kattis calls a program accepted once it earns any subtask.
