@@ -107,7 +107,10 @@ impl<'a> SourceBuild<'a> {
             .copy_as
             .as_ref()
             .map(|name| name.replace("{class}", &self.class));
-        required.or_else(|| self.source.needs_cleaning().then(|| self.source.name()))
+        // Node goes by the extension, and knows it only in lower case.
+        let is_misnamed = self.language.family == Family::Javascript && !self.source.path.ends_with("js");
+        let needs_copy = is_misnamed || self.source.needs_cleaning();
+        required.or_else(|| needs_copy.then(|| self.source.name().to_ascii_lowercase()))
     }
 
     fn flags(&self) -> Vec<String> {

@@ -1,7 +1,15 @@
 //! The command line, driven as a user would, with real compilers and processes.
 
+mod cache;
+mod cleanup;
 mod commands;
+mod file_io;
 mod grading;
+mod languages;
+mod limits;
 mod packages;
+mod sandbox;
 mod stress;
+mod sums;
 mod support;
+mod warm;

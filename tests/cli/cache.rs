@@ -1,0 +1,106 @@
+//! A build is reused exactly as long as nothing that went into it has changed.
+
+use std::time::{Duration, Instant};
+
+use crate::sums::Sums;
+use crate::support::{Ran, require};
+
+const PRINTS_ANSWER: &str =
+    "#include <stdio.h>\n#include \"lib/outer.h\"\nint main() { printf(\"%d\", ANSWER); }";
+
+/// Compiles C through a script that logs each build of a solution.
+fn use_logging_compiler(sums: &Sums, flags: &str) {
+    let log = sums.absolute("log");
+    sums.write_script(
+        "cc",
+        &format!("case \"$*\" in *sol.c*) echo >> {log};; esac\nexec gcc {flags} \"$@\""),
+    );
+    sums.configure(&format!(
+        "[languages.c]\ncompile = '{} {{source}} -o {{exe}} {{flags}}'",
+        sums.absolute("cc")
+    ));
+}
+
+#[test]
+fn a_changed_source_header_flag_or_compiler_is_noticed_and_nothing_else() {
+    require!("gcc");
+    let sums = Sums::new();
+    let define = |value| format!("#ifndef ANSWER\n#define ANSWER {value}\n#endif");
+    sums.write("sol.c", PRINTS_ANSWER)
+        .write("lib/outer.h", "#include \"../inner.h\"")
+        .write("inner.h", define(7));
+    use_logging_compiler(&sums, "");
+    sums.test("sol.c").gives("AC");
+    sums.write("sol.c", PRINTS_ANSWER).write("unrelated.h", "");
+    sums.test("sol.c").gives("AC");
+    assert_eq!(sums.read("log").len(), 1);
+
+    sums.write("inner.h", define(8));
+    sums.test("sol.c").gives("WA");
+    sums.test("sol.c --compile-flags=-DANSWER=7").gives("AC");
+    use_logging_compiler(&sums, "-DANSWER=7");
+    sums.test("sol.c").gives("AC");
+    sums.write("sol.c", PRINTS_ANSWER.replace("ANSWER", "-ANSWER"));
+    sums.test("sol.c").gives("WA");
+}
+
+#[test]
+fn a_changed_library_module_or_unit_is_noticed() {
+    require!("gcc", "rustc", "fpc");
+    let sums = Sums::new();
+    sums.write(
+        "a.c",
+        "#include <stdio.h>\n#include <mine.h>\nint main() { printf(\"%d\", ANSWER); }",
+    )
+    .write(
+        "a.rs",
+        "mod mine;\nfn main() { print!(\"{}\", mine::ANSWER) }",
+    )
+    .write("a.pas", "uses Mine; begin write(answer) end.");
+    for (answer, verdict) in [(7, "AC"), (8, "WA")] {
+        sums.write("library/mine.h", format!("#define ANSWER {answer}"))
+            .write("mine.rs", format!("pub const ANSWER: u8 = {answer};"))
+            .write(
+                "mine.pas",
+                format!("unit mine; interface const answer = {answer}; implementation end."),
+            );
+        for program in ["a.c --compile-flags=-Ilibrary", "a.rs", "a.pas"] {
+            sums.test(program).gives(verdict);
+        }
+    }
+}
+
+#[test]
+fn several_whittles_can_fill_one_cache_at_once() {
+    require!("gcc");
+    let sums = Sums::new().with_path("WHITTLE_CACHE_DIR", "cache");
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| sums.stress("languages/sum.c").gives("AC"));
+        }
+    });
+    let entries = std::fs::read_dir(sums.path("cache/builds")).unwrap();
+    // The fork server, the generator, the reference and the solution.
+    assert_eq!(entries.count(), 4);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_big_header_is_precompiled_for_later_builds() {
+    require!("g++");
+    let sums = Sums::new();
+    let deadline = Instant::now() + Duration::from_secs(500);
+    // With -H the compiler lists its headers, and marks a precompiled one with `!`.
+    sums.write("sol.cpp", "#include <bits/stdc++.h>\n#error stop\n");
+    let uses_it = |ran: Ran| ran.stdout.contains("! ") && ran.stdout.contains("stdc++.h.gch");
+    sums.write(
+        "right.cpp",
+        sums.read("languages/sum.cpp")
+            .replace("iostream", "bits/stdc++.h"),
+    );
+    while !uses_it(sums.test("sol.cpp --compile-flags=-H")) {
+        assert!(Instant::now() < deadline, "the header was never used");
+        std::thread::sleep(Duration::from_secs(3));
+    }
+    sums.expect("right.cpp", "AC");
+}

@@ -1,0 +1,180 @@
+//! Warm starts happen, and nobody can tell.
+
+#![cfg(target_os = "linux")]
+
+use crate::sums::Sums;
+use crate::support::{Ran, fixture, require};
+
+/// Each of these logs how it was started. A native one is warm if its parent is called `main` too.
+const TELLS_C: &str = r#"#include <stdio.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    char path[64], name[64] = "";
+    sprintf(path, "/proc/%d/comm", getppid());
+    fscanf(fopen(path, "r"), "%63s", name);
+    fprintf(fopen(argv[1], "a"), name[0] == 'm' ? "w" : "c");
+    int a, b;
+    scanf("%d %d", &a, &b);
+    printf("%d\n", a + b);
+}"#;
+
+const TELLS_RUST: &str = r#"use std::io::Write;
+fn main() {
+    let parent = std::fs::read(format!("/proc/{}/comm", std::os::unix::process::parent_id())).unwrap();
+    let mut log = std::fs::File::options().append(true).open(std::env::args().nth(1).unwrap()).unwrap();
+    log.write_all(if parent[0] == b'm' { b"w" } else { b"c" }).unwrap();
+    let input = std::io::read_to_string(std::io::stdin()).unwrap();
+    println!("{}", input.split_whitespace().map(|word| word.parse::<i32>().unwrap()).sum::<i32>());
+}"#;
+
+const TELLS_PYTHON: &str = "import sys
+open(sys.argv[1], 'a').write('w' if sys._getframe().f_back else 'c')
+print(sum(map(int, input().split())))";
+
+const TELLS_JAVA: &str = r#"public class Main {
+    public static void main(String[] args) throws Exception {
+        try (java.io.Writer log = new java.io.FileWriter(args[0], true)) {
+            log.write(Main.class.getClassLoader() == ClassLoader.getSystemClassLoader() ? "c" : "w");
+        }
+        java.util.Scanner in = new java.util.Scanner(System.in);
+        System.out.println(in.nextInt() + in.nextInt());
+        System.exit(0);
+    }
+}"#;
+
+/// A letter for each start of the program: `w` for warm, `c` for cold.
+fn starts(sums: &Sums, program: &str, flags: &str) -> String {
+    sums.write("log", "");
+    sums.stress(&format!("'{program} log' --sandbox off {flags}"))
+        .gives("AC");
+    sums.read("log")
+}
+
+fn compile(sums: &Sums, flags: &str) {
+    let mut gcc = sums.command("gcc");
+    gcc.args(["tells.c", "-o", "main"])
+        .args(flags.split_whitespace());
+    Ran::of(gcc, "").exits(0);
+}
+
+#[test]
+fn every_case_starts_warm_and_some_again_cold() {
+    require!("gcc", "rustc", "python3", "pypy3", "javac");
+    let sums = Sums::new();
+    sums.write("tells.c", TELLS_C)
+        .write("tells.rs", TELLS_RUST)
+        .write("tells.py", TELLS_PYTHON)
+        .write("tells.java", TELLS_JAVA);
+    compile(&sums, "");
+    for program in [
+        "tells.c",
+        "./main",
+        "tells.rs",
+        "tells.py",
+        "pypy3 tells.py",
+        "tells.java",
+    ] {
+        let starts = starts(&sums, program, "");
+        assert!(
+            starts.matches('w').count() == 6 && starts.contains('c'),
+            "{program}: {starts}"
+        );
+    }
+    assert_eq!(starts(&sums, "tells.c", "--cold"), "cccccc");
+}
+
+#[test]
+fn what_does_not_fit_a_host_starts_plainly() {
+    require!("gcc", "javac", "python3");
+    let sums = Sums::new();
+    sums.write("tells.c", TELLS_C);
+    compile(&sums, "-static");
+    assert_eq!(starts(&sums, "./main", ""), "cccccc");
+
+    let hook = "Runtime.getRuntime().addShutdownHook(new Thread()); System.exit(0);";
+    sums.write("hook.java", TELLS_JAVA.replace("System.exit(0);", hook));
+    assert_eq!(starts(&sums, "hook.java", ""), "cccccc");
+
+    sums.write(
+        "own/tells.py",
+        format!("import heapq\nassert heapq.MINE\n{TELLS_PYTHON}"),
+    )
+    .write("own/heapq.py", "MINE = 1");
+    assert_eq!(starts(&sums, "own/tells.py", ""), "cccccc");
+}
+
+#[test]
+fn nothing_leaks_from_one_case_to_the_next() {
+    require!("g++", "python3", "pypy3", "javac");
+    let sums = Sums::new();
+    let mut gxx = sums.command("g++");
+    gxx.args(["state/globals.cpp", "-o", "globals"]);
+    Ran::of(gxx, "").exits(0);
+    for program in [
+        "state/globals.cpp",
+        "globals",
+        "state/threads.py",
+        "'pypy3 state/threads.py'",
+        "state/own_streams.py",
+        "state/statics.java",
+    ] {
+        sums.expect(program, "AC");
+    }
+}
+
+#[test]
+fn each_case_draws_its_own_random_numbers() {
+    require!("gcc", "python3");
+    let sums = Sums::new();
+    sums.write(
+        "draws.py",
+        TELLS_PYTHON
+            .replace(
+                "'w' if sys._getframe().f_back else 'c'",
+                "f'{random.random()} '",
+            )
+            .replace("import sys", "import sys, random"),
+    );
+    let draws = starts(&sums, "draws.py", "");
+    let distinct: std::collections::HashSet<_> = draws.split_whitespace().collect();
+    assert_eq!(distinct.len(), draws.split_whitespace().count());
+}
+
+#[test]
+fn a_program_that_fails_only_warm_is_accepted_with_a_note() {
+    require!("gcc", "python3");
+    let sums = Sums::new();
+    sums.write(
+        "shy.py",
+        "import sys\nprint(-1 if sys._getframe().f_back else sum(map(int, input().split())))",
+    );
+    sums.stress("shy.py").gives("AC").says("starts cold");
+}
+
+#[test]
+#[ignore = "slow: stresses every built-in's solutions twice"]
+fn every_fixture_gets_the_same_verdict_warm_and_cold() {
+    require!("g++", "rustc", "python3", "javac", "fpc", "node");
+    let sums = Sums::new();
+    for problem in ["maze", "tomek", "lights", "colour"] {
+        for solution in std::fs::read_dir(fixture(&format!("{problem}/solutions"))).unwrap() {
+            let path = solution.unwrap().path();
+            let [warm, cold] = ["", "--cold"].map(|start| {
+                let mut command = sums.whittle(&format!(
+                    "stress {problem} --seed 1 --cases 150 --no-shrink --json {start}"
+                ));
+                command.arg(&path);
+                let ran = Ran::of(command, "");
+                assert!(!ran.stderr.contains("starts cold"), "{ran}");
+                ran.result()
+            });
+            assert!(warm["verdict"].is_string(), "{path:?}");
+            assert_eq!(warm["verdict"], cold["verdict"], "{path:?}");
+            // Which case is the first to time out is a matter of the clock.
+            assert!(
+                warm["seed"] == cold["seed"] || warm["verdict"] == "TLE",
+                "{path:?}"
+            );
+        }
+    }
+}
