@@ -4,16 +4,15 @@ It compiles the script and imports the standard modules that it names, then fork
 The host imports little itself, because every page that it holds makes each fork slower.
 """
 
+from __future__ import annotations
+
 import atexit
 import gc
 import os
 import sys
-from _struct import pack  # type: ignore[import-not-found,unused-ignore]
+from _struct import pack
 
 REQUESTS, REPLIES = 60, 61
-
-CodeType = type((lambda: None).__code__)
-ModuleType = type(sys)
 
 # Importing these has no effect that a case could see. `random` reseeds itself in a fork.
 SAFE_TO_IMPORT = """
@@ -23,26 +22,24 @@ SAFE_TO_IMPORT = """
 """
 
 
-def import_early(code, folder):
-    # type: (CodeType, str) -> None
-    for name in set(SAFE_TO_IMPORT.split()).intersection(code.co_names):
+def import_early(names: tuple[str, ...], folder: str) -> None:
+    already_there = set(sys.modules)
+    # `os.wait4` imports `resource` on first use.
+    for name in {"resource", *set(SAFE_TO_IMPORT.split()).intersection(names)}:
         try:
             __import__(name)
         except ImportError:
             continue
-    for module in list(sys.modules):
-        own = os.path.join(folder, module)
-        if module != "__main__" and (os.path.exists(own + ".py") or os.path.exists(own + "/__init__.py")):
-            sys.exit("a module beside the script hides a standard one")
+    beside_script = {name.partition(".py")[0] for name in os.listdir(folder)}
+    if beside_script & (set(sys.modules) - already_there):
+        sys.exit("a module beside the script hides a standard one")
 
 
-def reply(status, cpu_seconds, memory_kib, is_fit):
-    # type: (int, float, int, bool) -> None
+def reply(status: int, cpu_seconds: float, memory_kib: int, is_fit: bool) -> None:
     os.write(REPLIES, pack("4q", status, int(cpu_seconds * 1e6), memory_kib, is_fit))
 
 
-def has_children():
-    # type: () -> bool
+def has_children() -> bool:
     try:
         os.waitpid(-1, os.WNOHANG)
     except ChildProcessError:
@@ -50,8 +47,7 @@ def has_children():
     return True
 
 
-def serve():
-    # type: () -> list[str]
+def serve() -> list[str]:
     """Returns only in a fork, with the arguments of its case."""
     reply(0, 0, 0, True)
     while True:
@@ -64,20 +60,20 @@ def serve():
             os.close(REPLIES)
             return [os.fsdecode(word) for word in request[4:].split(b"\0")[:-1]]
         _, status, usage = os.wait4(child, 0)
-        reply(status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, not has_children())
+        reply(
+            status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, not has_children()
+        )
 
 
-def flush_standard_streams():
-    # type: () -> None
+def flush_standard_streams() -> None:
     for stream in (sys.stdout, sys.stderr, sys.__stdout__):
         if stream is not None and not getattr(stream, "closed", False):
             stream.flush()
 
 
-def exit_quickly(namespace):
-    # type: (dict[str, object]) -> None
+def exit_quickly(namespace: dict[str, object]) -> None:
     """Does what a script can see of the interpreter's shutdown, at a fraction of its cost."""
-    if "threading" in sys.modules:
+    if "threading" in sys.modules and len(sys.modules["threading"]._active) > 1:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
     flush_standard_streams()
@@ -90,21 +86,20 @@ def exit_quickly(namespace):
     os._exit(0)
 
 
-def main():
-    # type: () -> None
+def main() -> None:
     script = sys.argv[1]
     folder = os.path.dirname(os.path.realpath(script))
     with open(script, "rb") as file:
         code = compile(file.read(), script, "exec", dont_inherit=True)
-    import_early(code, folder)
+    import_early(code.co_names, folder)
     sys.path[0] = folder
 
     host = sys.modules["__main__"]
-    module = sys.modules["__main__"] = ModuleType("__main__")
+    module = sys.modules["__main__"] = type(sys)("__main__")
     namespace = vars(module)
-    namespace.update(__file__=script, __builtins__=vars(host)["__builtins__"], __cached__=None)
-    # Warms what every wait needs, so that the modules counted below are all there.
-    __import__("resource")
+    namespace.update(
+        __file__=script, __builtins__=vars(host)["__builtins__"], __cached__=None
+    )
     module_count = len(sys.modules)
     is_cpython = hasattr(gc, "freeze")
     if is_cpython:

@@ -1,0 +1,157 @@
+//! Cases per second on `lights` with N <= 5 and a right solution.
+//!
+//! The peers get a native generator and reference, and the interpreter itself in place of any
+//! shim. Nobody's compile time is counted; Whittle's start-up is.
+
+use std::time::Duration;
+
+use serde_json::Value;
+
+use crate::workshop::{Workshop, in_repository};
+
+const SPEC: &str = "n: 1..16; a[n][n]: 0..1; b[n][n]: 0..1";
+
+/// Each tool is measured this many times, in turn, for about this long.
+const ROUNDS: usize = 3;
+const ROUND: Duration = Duration::from_secs(3);
+
+const BASH_LOOP: &str = r#"for ((seed = 1; seed <= $2; seed++)); do
+    ./generator $seed > in && "$1" < in > out && ./reference < in > ans && cmp -s out ans || exit 1
+done"#;
+
+struct Work {
+    name: &'static str,
+    /// What follows `whittle stress`.
+    ours: Vec<String>,
+    /// The executable that the peers run.
+    theirs: &'static str,
+}
+
+pub fn compare(shop: &Workshop) {
+    let stressed = std::env::var("STRESSED")
+        .ok()
+        .or_else(|| which::which("stressed").ok()?.to_str().map(str::to_owned));
+    if stressed.is_none() {
+        println!(
+            "No `stressed` to compare with: run `cargo install stressed --version 1.1.2`, or set STRESSED.\n"
+        );
+    }
+    println!("| Work | Whittle | stressed | bash loop | Against stressed | Against bash |");
+    println!("|---|--:|--:|--:|--:|--:|");
+    for work in prepare(shop) {
+        our_rate(shop, &work, &["--cases", "1"]);
+        shop.wait_for_background_builds();
+        let by_stressed = |stressed: &str, cases: &str| {
+            shop.run(
+                stressed,
+                &[
+                    "--no-progress",
+                    "-s",
+                    "./generator",
+                    "-c",
+                    "./reference",
+                    "-n",
+                    cases,
+                    work.theirs,
+                ],
+            )
+        };
+        let rounds: [[f64; 3]; ROUNDS] = std::array::from_fn(|_| {
+            [
+                our_rate(shop, &work, &["--time", &format!("{}s", ROUND.as_secs())]),
+                stressed.as_ref().map_or(f64::NAN, |stressed| {
+                    their_rate(|cases| by_stressed(stressed, cases))
+                }),
+                their_rate(|cases| {
+                    shop.run("bash", &["-c", BASH_LOOP, "loop", work.theirs, cases])
+                }),
+            ]
+        });
+        let [ours, peer, bash] = [0, 1, 2].map(|tool| median(rounds.map(|round| round[tool])));
+        let row = format!(
+            "{ours:.0} | {peer:.0} | {bash:.0} | {:.1}x | {:.1}x",
+            ours / peer,
+            ours / bash
+        );
+        println!(
+            "| {} | {} |",
+            work.name,
+            row.replace("NaNx", "-").replace("NaN", "-")
+        );
+    }
+}
+
+/// Builds what the peers need, and lists the work that the installed tools allow.
+fn prepare(shop: &Workshop) -> Vec<Work> {
+    let solution = |name: &str| in_repository(&format!("fixtures/lights/solutions/{name}"));
+    let (cpp, reference) = (
+        in_repository("benches/peers/lights.cpp"),
+        solution("right.cpp"),
+    );
+    shop.run(
+        "gcc",
+        &[
+            "-O2",
+            &in_repository("benches/peers/generator.c"),
+            "-o",
+            "generator",
+        ],
+    );
+    shop.run("g++", &["-O2", &reference, "-o", "reference"]);
+    shop.run("g++", &["-O2", &cpp, "-o", "native"]);
+    let work = |name, ours: &[&str], theirs| Work {
+        name,
+        ours: ours.iter().map(|&word| word.to_owned()).collect(),
+        theirs,
+    };
+    let mut list = vec![
+        work("C++ source", &["lights", &cpp], "./native"),
+        work(
+            "Dynamically linked C++ executable",
+            &["lights", "./native"],
+            "./native",
+        ),
+        work(
+            "A spec, with a C++ reference",
+            &[SPEC, &cpp, "--ref", &reference],
+            "./native",
+        ),
+    ];
+    if which::which("python3").is_ok() {
+        let python =
+            shop.output(&mut shop.command("python3", &["-c", "import sys; print(sys.executable)"]));
+        let script = std::fs::read_to_string(solution("right.py")).unwrap();
+        shop.write("python", &format!("#!{python}{script}"));
+        list.push(work(
+            "Python",
+            &["lights", &solution("right.py")],
+            "./python",
+        ));
+    }
+    if which::which("javac").is_ok() {
+        shop.run("javac", &["-d", ".", &solution("Right.java")]);
+        shop.write("java", "#!/bin/sh\nexec java -XX:+UseSerialGC Right\n");
+        list.push(work("Java", &["lights", &solution("Right.java")], "./java"));
+    }
+    list
+}
+
+fn our_rate(shop: &Workshop, work: &Work, budget: &[&str]) -> f64 {
+    let mut command = shop.whittle(&["stress", "--size", "1..5", "--seed", "1", "--json"]);
+    let started = std::time::Instant::now();
+    let report: Value =
+        serde_json::from_str(&shop.output(command.args(&work.ours).args(budget))).unwrap();
+    report["cases"].as_f64().unwrap() / started.elapsed().as_secs_f64()
+}
+
+/// A short trial says how many cases fill a round.
+fn their_rate(run: impl Fn(&str) -> Duration) -> f64 {
+    const TRIAL: f64 = 10.0;
+    let cases = (TRIAL * ROUND.div_duration_f64(run(&TRIAL.to_string()))).ceil();
+    cases / run(&cases.to_string()).as_secs_f64()
+}
+
+fn median(mut rates: [f64; ROUNDS]) -> f64 {
+    rates.sort_by(f64::total_cmp);
+    rates[ROUNDS / 2]
+}

@@ -1,0 +1,79 @@
+//! A scratch folder, with a build cache of its own, to run and time commands in.
+
+use std::fs;
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use tempfile::TempDir;
+
+pub fn in_repository(path: &str) -> String {
+    format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+pub struct Workshop(TempDir);
+
+impl Workshop {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    /// Writes a file that may also be a script.
+    pub fn write(&self, name: &str, text: &str) {
+        let path = self.0.path().join(name);
+        fs::write(&path, text).unwrap();
+        fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+    }
+
+    pub fn command(&self, program: &str, arguments: &[&str]) -> Command {
+        let mut command = Command::new(program);
+        command.args(arguments).current_dir(self.0.path());
+        command
+    }
+
+    pub fn whittle(&self, arguments: &[&str]) -> Command {
+        let mut command = self.command(env!("CARGO_BIN_EXE_whittle"), arguments);
+        command.env("WHITTLE_CACHE_DIR", self.0.path().join("cache"));
+        command
+    }
+
+    /// The standard output of a command that must succeed.
+    pub fn output(&self, command: &mut Command) -> String {
+        let output = command
+            .output()
+            .unwrap_or_else(|error| panic!("{command:?}: {error}"));
+        let [stdout, stderr] =
+            [&output.stdout, &output.stderr].map(|bytes| String::from_utf8_lossy(bytes));
+        assert!(
+            output.status.success(),
+            "{command:?} failed:\n{stdout}{stderr}"
+        );
+        stdout.into_owned()
+    }
+
+    pub fn time(&self, command: &mut Command) -> Duration {
+        let started = Instant::now();
+        self.output(command);
+        started.elapsed()
+    }
+
+    pub fn run(&self, program: &str, arguments: &[&str]) -> Duration {
+        self.time(&mut self.command(program, arguments))
+    }
+
+    /// A header being precompiled would take a core from whatever is timed next.
+    pub fn wait_for_background_builds(&self) {
+        let is_building = || {
+            let entries = fs::read_dir(self.0.path().join("cache/builds")).unwrap();
+            entries.flatten().any(|entry| {
+                entry
+                    .path()
+                    .extension()
+                    .is_some_and(|ending| ending == "partial")
+            })
+        };
+        while is_building() {
+            std::thread::sleep(Duration::from_millis(100));
+        }
+    }
+}
