@@ -57,26 +57,23 @@ impl Ceiling {
             return Some(self.first_wait.max(short_wait));
         }
         let scale = band_of(scale);
-        let below = || {
+        let bands = |wanted: fn(Scale, Scale) -> bool| {
             self.bands
                 .iter()
-                .filter(|(other, _)| covers(scale, **other))
+                .filter(move |(other, _)| wanted(scale, **other))
                 .map(|(_, band)| band)
         };
-        let above = self
-            .bands
-            .iter()
-            .filter(|(other, _)| covers(**other, scale))
-            .map(|(_, band)| band);
+        let below = || bands(covers);
+        let above = || bands(|scale, other| covers(other, scale));
         // A vote, so that one hiccup of a busy machine does not rule out everything.
         let timeouts: u64 = below().map(|band| band.timeouts).sum();
-        let needed = if timeouts > above.map(|band| band.answers).sum() {
+        let needed = if timeouts > above().map(|band| band.answers).sum() {
             below().map(|band| band.longest_vain_wait * 3).max()
         } else {
-            below()
+            above()
                 .filter_map(|band| band.quickest_answer)
                 .map(|time| time * 3)
-                .max()
+                .min()
         };
         match needed {
             Some(needed) if needed > short_wait => {
@@ -167,6 +164,15 @@ mod tests {
         assert_eq!(ceiling.patience(scale(26, 30)), None);
         assert!(ceiling.patience(scale(24, 60)).is_some());
         assert!(ceiling.patience(scale(1000, 4)).is_some());
+    }
+
+    #[test]
+    fn one_sluggish_answer_does_not_make_larger_inputs_seem_costly() {
+        let mut ceiling = Ceiling::new(Duration::from_secs(1), 1);
+        ceiling.record(scale(1, 4), QUICK, true);
+        ceiling.record(scale(2, 4), VAIN, true);
+        ceiling.record(scale(25, 4), VAIN, false);
+        assert_eq!(ceiling.patience(scale(5, 4)), Some(SHORTEST_WAIT));
     }
 
     #[test]
