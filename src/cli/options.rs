@@ -54,8 +54,8 @@ pub struct ProblemArgs {
     /// Build C and C++ solutions with the address and undefined-behaviour sanitizers
     #[arg(long, help_heading = RUNNING)]
     pub sanitize: bool,
-    /// How far programs are confined [default: on; strict for a folder of programs]
-    #[arg(long, help_heading = RUNNING)]
+    /// on; off; or strict, which also hides your files [default: on; strict for a folder of programs]
+    #[arg(long, value_name = "MODE", help_heading = RUNNING)]
     pub sandbox: Option<Sandbox>,
     /// Start each program afresh for every case
     #[arg(long, help_heading = RUNNING)]

@@ -27,12 +27,12 @@ pub use source::Source;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Sandbox {
-    /// Programs write only in their own folder and use no network
+    // Programs write only in their own folder and use no network.
     #[default]
     On,
-    /// For other people's code: also hides your files and environment, from the compiler too
+    // For other people's code: also hides your files and environment, from the compiler too.
     Strict,
-    /// No confinement; limits still apply
+    // No confinement; limits still apply.
     Off,
 }
 

@@ -3,8 +3,11 @@
 mod cache;
 mod cleanup;
 mod commands;
+mod docs;
 mod file_io;
+mod folders;
 mod grading;
+mod jury;
 mod languages;
 mod limits;
 mod packages;

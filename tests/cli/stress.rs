@@ -329,7 +329,12 @@ fn an_exhaustive_run_says_what_it_covered_and_shards_split_it() {
     let whole = desk
         .run("stress colour right.py --exhaustive --size 1..100")
         .exits(0);
-    assert!(whole.stdout.starts_with("Passed all 100 "), "{whole}");
+    assert!(
+        whole
+            .stdout
+            .starts_with("Passed every k from 1 to 100: 100 cases"),
+        "{whole}"
+    );
     desk.run("stress colour right.py --exhaustive --size 1..100 --cases 10")
         .exits(0)
         .prints("only part of");

@@ -16,7 +16,12 @@ pub fn comparison(
     output: &[u8],
     mismatch: Option<&Mismatch>,
 ) -> String {
-    let mut columns = vec![column("input", input.as_bytes(), INPUT_LINES, None)];
+    let mut columns = vec![column(
+        "input",
+        input.trim_end_matches('\n').as_bytes(),
+        INPUT_LINES,
+        None,
+    )];
     if let Some(answer) = answer {
         let mark = mismatch.map(|mismatch| (mismatch.in_answer, GOOD));
         columns.push(column("expected", answer, OUTPUT_LINES, mark));
