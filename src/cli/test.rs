@@ -3,7 +3,7 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueHint;
-use whittle_generators::builtin_names;
+use whittle_generators::{SizeRange, builtin_names};
 
 use super::console::Console;
 use super::options::{self, ProblemArgs};
@@ -38,6 +38,9 @@ pub struct Args {
     /// A folder or zip of tests [default: the set that `pack` would write]
     #[arg(long, value_name = "DIR_OR_ZIP")]
     tests: Option<PathBuf>,
+    /// Keep that set to these sizes, as `pack --size` does
+    #[arg(long, value_name = "RANGE", conflicts_with = "tests")]
+    size: Option<SizeRange>,
     /// Also write the results as a spreadsheet; - is standard output
     #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
     csv: Option<PathBuf>,
@@ -83,7 +86,7 @@ impl Args {
             Some(set) => set,
             None => package::designed_set(
                 &jury,
-                &Plan::usual(self.problem.subtask.clone(), self.problem.jobs()),
+                &Plan::usual(self.size, self.problem.subtask.clone(), self.problem.jobs()),
             )?,
         };
         let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;

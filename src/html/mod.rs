@@ -239,6 +239,7 @@ impl Page {
 
     fn add_rows(&mut self, jury: &Jury, set: &TestSet, rows: &[Row]) {
         let memory = |kib: u64| format!("{:.1} MiB", kib as f64 / 1024.0);
+        let folder = shared_folder(rows);
         for row in rows {
             let cells = row.cells.iter().zip(&set.tests).map(|(cell, test)| {
                 let usage = format!("{} ms, {}", cell.cpu.as_millis(), memory(cell.memory_kib));
@@ -249,7 +250,7 @@ impl Page {
             });
             let slowest = row.peaks().map(|(cpu, _)| cpu).unwrap_or_default();
             self.rows.push(MatrixRow {
-                name: row.name.clone(),
+                name: row.name[folder.len()..].to_owned(),
                 verdict: row
                     .verdict()
                     .map_or("not judged".into(), |verdict| verdict.to_string()),
@@ -262,6 +263,14 @@ impl Page {
             });
         }
     }
+}
+
+/// The folder that every program is in, which says nothing in a table.
+fn shared_folder(rows: &[Row]) -> &str {
+    let first = rows.first().map_or("", |row| row.name.as_str());
+    let folder = &first[..first.rfind('/').map_or(0, |slash| slash + 1)];
+    let is_shared = rows.iter().all(|row| row.name.starts_with(folder));
+    if is_shared { folder } else { "" }
 }
 
 /// Each test stands under the first group that it counts in, unless every test is scored alone.

@@ -35,11 +35,11 @@ pub struct Design {
 
 impl Plan {
     /// What `pack` does unless told otherwise.
-    pub fn usual(subtask: Option<String>, jobs: usize) -> Self {
+    pub fn usual(size: Option<SizeRange>, subtask: Option<String>, jobs: usize) -> Self {
         Self {
             seed: USUAL_SEED,
             count: USUAL_COUNT,
-            size: None,
+            size,
             subtask,
             with_subtasks: true,
             jobs,
@@ -185,7 +185,7 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
     );
     let input = with_newline(jury.read_input(&label, &test.input()?, None)?);
     let origin = Origin::File {
-        name: test.name.clone(),
+        name: label.clone(),
     };
     let Some(written) = test.answer()? else {
         return Ok(PackedTest {

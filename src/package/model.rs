@@ -52,7 +52,7 @@ pub enum Origin {
         size: Option<String>,
         subtask: Option<String>,
     },
-    /// A sample or a hand-made test.
+    /// Such as `sample 1` or `hand-made test ties`.
     File { name: String },
     /// What was left of the input of `seed`, on which `solution` failed.
     Shrunk { seed: u64, solution: String },
@@ -199,7 +199,7 @@ impl Origin {
 impl std::fmt::Display for Origin {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
-            Self::File { name } => write!(formatter, "the file {name}"),
+            Self::File { name } => formatter.write_str(name),
             Self::Shrunk { seed, solution } => {
                 write!(formatter, "shrunk from seed {seed} against {solution}")
             }

@@ -16,7 +16,7 @@ fn a_pack_report_shows_verdicts_coverage_and_warnings() {
         r#"class="cell WA""#,
         "<h2>Coverage",
         "123 456",
-        "--seed ",
+        "--seed",
     ] {
         assert!(page.contains(part), "{part}");
     }
