@@ -7,7 +7,7 @@ use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 
-use super::model::{Origin, PackedTest, ScoredSubtask, Scoring};
+use super::model::{Origin, PackedTest, Scoring};
 use crate::jury::{Jury, JuryError};
 use crate::problem::{Checker, Materials};
 use crate::testset::{Test, TestSet};
@@ -310,22 +310,16 @@ pub fn arrange(jury: &Jury, tests: &[PackedTest], plan: &Plan) -> Result<Design>
         }
     }
     tests.sort_by_key(|test| test.subtask);
-    let mut scoring = Scoring {
-        subtasks: Vec::new(),
-        nested,
-    };
-    for (index, subtask) in subtasks.iter().cloned().enumerate() {
+
+    for (index, subtask) in subtasks.iter().enumerate() {
         ensure!(
             tests.iter().any(|test| test.subtask == Some(index)),
             "subtask {} has no test among these {}; raise --count, or give --no-subtasks",
             subtask.name,
             units::counted(tests.len() as u64, "test"),
         );
-        scoring.subtasks.push(ScoredSubtask {
-            name: subtask.name,
-            points: subtask.points,
-            bounds: subtask.bounds,
-        });
     }
+    let subtasks = subtasks.iter().map(Into::into).collect();
+    let scoring = Scoring { subtasks, nested };
     Ok(Design { tests, scoring })
 }

@@ -8,12 +8,13 @@ use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
 use whittle_generators::builtin_names;
+use whittle_generators::spec::SpecProblem;
 
 use super::assemble::Request;
 use super::formats::{Export, Format};
-use super::model::{Origin, Package, Scoring};
+use super::model::{Origin, Package, ScoredSubtask, Scoring};
 use crate::files::hash;
-use crate::problem::Setup;
+use crate::problem::{Folder, Setup};
 use crate::testset::{Files, Group, Settings};
 
 pub const NAME: &str = "whittle-manifest.json";
@@ -45,6 +46,11 @@ pub struct Manifest {
 #[serde(rename_all = "lowercase")]
 enum Definition {
     Builtin(String),
+    /// With its subtasks even when they are not scored, since recipes name them.
+    Spec {
+        text: String,
+        subtasks: Vec<ScoredSubtask>,
+    },
 }
 
 impl Definition {
@@ -52,9 +58,17 @@ impl Definition {
         if !setup.generators.is_empty() || setup.validator.is_some() {
             return None;
         }
-        Some(Self::Builtin(
-            setup.folder.as_ref()?.built_in_name()?.to_owned(),
-        ))
+        let problem = setup.problem.as_ref()?;
+        Some(
+            match setup.folder.as_ref().and_then(Folder::built_in_name) {
+                Some(name) => Self::Builtin(name.to_owned()),
+                // A spec's input format is the spec itself.
+                None => Self::Spec {
+                    text: problem.input_format(),
+                    subtasks: setup.subtasks.iter().map(Into::into).collect(),
+                },
+            },
+        )
     }
 
     fn setup(&self) -> Result<Setup> {
@@ -64,6 +78,16 @@ impl Definition {
                 Setup::resolve(name)
             }
             Self::Builtin(name) => bail!("no built-in is named {name}; install a newer Whittle"),
+            Self::Spec { text, subtasks } => {
+                let mut problem = SpecProblem::new(text)?;
+                for subtask in subtasks {
+                    problem.add_subtask(&subtask.name, subtask.points, &subtask.bounds)?;
+                }
+                Ok(Setup {
+                    problem: Some(Box::new(problem)),
+                    ..Setup::default()
+                })
+            }
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use whittle_generators::Recipe;
+use whittle_generators::{Recipe, Subtask};
 
 use super::programs::{Checker, SourceFile, Validator};
 use super::statement::Statement;
@@ -161,6 +161,21 @@ impl Scoring {
             }
         };
         self.subtasks.iter().enumerate().map(group).collect()
+    }
+}
+
+impl From<&Subtask> for ScoredSubtask {
+    fn from(subtask: &Subtask) -> Self {
+        let Subtask {
+            name,
+            points,
+            bounds,
+        } = subtask.clone();
+        Self {
+            name,
+            points,
+            bounds,
+        }
     }
 }
 

@@ -16,6 +16,7 @@ struct Words {
     notes: &'static str,
     subtasks: &'static str,
     points: &'static str,
+    unbounded: &'static str,
     nested: &'static str,
     sample_input: &'static str,
     sample_output: &'static str,
@@ -32,6 +33,7 @@ const ENGLISH: Words = Words {
     notes: "Notes",
     subtasks: "Subtasks",
     points: "points",
+    unbounded: "no further bounds",
     nested: "Each subtask also holds the tests of those before it.",
     sample_input: "Sample input",
     sample_output: "Sample output",
@@ -48,6 +50,7 @@ const VIETNAMESE: Words = Words {
     notes: "Ghi chú",
     subtasks: "Chấm điểm",
     points: "điểm",
+    unbounded: "không có ràng buộc gì thêm",
     nested: "Mỗi subtask gồm cả các test của những subtask đứng trước.",
     sample_input: "Dữ liệu vào mẫu",
     sample_output: "Kết quả mẫu",
@@ -169,7 +172,8 @@ impl Statement {
         let words = self.words();
         let mut text = String::new();
         for subtask in package.subtasks() {
-            let bounds = escaped(&subtask.bounds)
+            let bounds = Some(subtask.bounds.as_str()).filter(|bounds| !bounds.is_empty());
+            let bounds = escaped(bounds.unwrap_or(words.unbounded))
                 .replace(r"\<=", r"$\le$")
                 .replace(r"\>=", r"$\ge$");
             let (name, points) = (escaped(&subtask.name), subtask.points);

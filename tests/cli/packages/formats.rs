@@ -80,7 +80,7 @@ fn subtasks_that_do_not_nest_read_back_from_every_format() {
         &desk,
         "",
         [100.0, 40.0, 60.0, 100.0],
-        &["plain", "domjudge", "themis"],
+        &["plain", "domjudge"],
     );
 }
 

@@ -55,7 +55,7 @@ fn users_text_stays_text_and_the_page_needs_no_other_file() {
     desk.run("test '<b>' '\"><img>.cpp' --report r.html")
         .exits(1);
     let page = desk.read("r.html");
-    for markup in ["<script", "<img", "<link", "<h1><b>", "http"] {
+    for markup in ["<script", "<img", "<link", "<h1><b>", "://"] {
         assert!(!page.contains(markup), "{markup}");
     }
     for text in ["&lt;script&gt;", "all answers are equal", "are the same"] {

@@ -61,7 +61,7 @@ fn what_is_no_package_or_a_newer_one_is_refused() {
 fn the_packages_of_the_first_release_still_verify() {
     let desk = Desk::new();
     for package in ["built-in", "spec"] {
-        desk.run(&format!("verify @/compat/packages/{package}"))
+        desk.run(&format!("verify @/compat/{package}-package.zip"))
             .exits(0)
             .prints("made again");
     }
