@@ -249,7 +249,7 @@ fn generator_recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe
             let round = index / jury.setup.generators.len();
             recipe.size = Some(match round {
                 _ if recipe.subtask.is_some() => size,
-                _ if round % 3 == 0 => SizeRange::exactly(size.max),
+                _ if round.is_multiple_of(3) => SizeRange::exactly(size.max),
                 _ if round % 12 == 1 => SizeRange::exactly(size.min),
                 _ => size,
             });

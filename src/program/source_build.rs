@@ -108,7 +108,8 @@ impl<'a> SourceBuild<'a> {
             .as_ref()
             .map(|name| name.replace("{class}", &self.class));
         // Node goes by the extension, and knows it only in lower case.
-        let is_misnamed = self.language.family == Family::Javascript && !self.source.path.ends_with("js");
+        let is_misnamed =
+            self.language.family == Family::Javascript && !self.source.path.ends_with("js");
         let needs_copy = is_misnamed || self.source.needs_cleaning();
         required.or_else(|| needs_copy.then(|| self.source.name().to_ascii_lowercase()))
     }

@@ -38,7 +38,7 @@ pub fn add_tests(package: &Package, export: &mut Export<'_>, in_groups: bool) {
 pub fn add_statements(package: &Package, export: &mut Export<'_>, folder: &str) {
     for statement in &package.statements {
         let title = tex::escaped(&statement.title);
-        let body = tex::of_markdown(&statement.body(package));
+        let body = tex::of_markdown(&statement.body(package, export.terms));
         let plain = &statement.title;
         let text = format!("%% plainproblemname: {plain}\n\\problemname{{{title}}}\n\n{body}\n");
         export.add(format!("{folder}/problem.{}.tex", statement.language), text);

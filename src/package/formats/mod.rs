@@ -16,8 +16,8 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Package;
-use super::programs::{self, Checker};
-use super::statement::{Statement, pdf};
+use super::programs::{self, Checker, SourceFile};
+use super::statement::{Statement, Terms, pdf};
 use crate::judge::Verdict;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -54,6 +54,7 @@ pub struct Entry<'a> {
 
 pub struct Export<'a> {
     package: &'a Package,
+    terms: Terms,
     pub files: Tree<'a>,
     /// Where each test's input and answer went. A path may lead through a zip.
     pub test_paths: Vec<(String, String)>,
@@ -67,6 +68,11 @@ impl Format {
     pub fn export(self, package: &Package) -> Result<Export<'_>> {
         let mut export = Export {
             package,
+            terms: Terms {
+                subtasks: self != Self::Domjudge,
+                nesting: self != Self::Themis,
+                file_io: !self.is_kattis(),
+            },
             files: Tree::new(),
             test_paths: Vec::new(),
             own_checker: None,
@@ -130,12 +136,15 @@ impl<'a> Export<'a> {
     fn add_markdown_statements(&mut self) {
         for statement in &self.package.statements {
             let path = format!("statement/statement.{}.md", statement.language);
-            self.add(path, statement.page(self.package));
+            self.add(path, statement.page(self.package, self.terms));
         }
     }
 
     fn add_pdf(&mut self, path: &str, statements: &[Statement]) -> Result<()> {
-        let pages: Vec<_> = statements.iter().map(|it| it.page(self.package)).collect();
+        let pages: Vec<_> = statements
+            .iter()
+            .map(|it| it.page(self.package, self.terms))
+            .collect();
         let document = pdf::of_markdown(&pages)?;
         if !document.missing.is_empty() {
             let letters = String::from_iter(document.missing.into_iter().take(10));
@@ -152,9 +161,21 @@ impl<'a> Export<'a> {
         for solution in &self.package.solutions {
             let is_right = solution.verdict == Some(Verdict::Accepted);
             let kind = if is_right { "right" } else { "wrong" };
-            let path = format!("{folder}/{kind}/{}", solution.source.name);
-            self.add(path, solution.source.text.as_str());
+            let source = self.with_file_io(&solution.source);
+            self.add(format!("{folder}/{kind}/{}", source.name), source.text);
         }
+    }
+
+    /// Whittle lets a solution use the standard streams where a judge would insist on files.
+    fn with_file_io(&mut self, source: &SourceFile) -> SourceFile {
+        let (input, output) = self.package.io_files();
+        if input.is_empty() && output.is_empty() {
+            return source.clone();
+        }
+        source.using_files(input, output).unwrap_or_else(|| {
+            self.note("solutions that are not in C++ must open the problem's files themselves");
+            source.clone()
+        })
     }
 
     /// Lets `whittle test` check outputs where the judge's form of the checker is of no use to it.

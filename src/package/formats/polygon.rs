@@ -87,7 +87,7 @@ fn add_statement(
         "input": tex::of_markdown(&statement.input),
         "output": tex::of_markdown(&statement.output),
         "notes": tex::of_markdown(&statement.notes),
-        "scoring": package.is_scored().then(|| tex::of_markdown(&statement.scoring(package))),
+        "scoring": package.is_scored().then(|| tex::of_markdown(&statement.scoring(package, export.terms))),
         "interaction": null,
         "tutorial": null,
         "sampleTests": Vec::from_iter(package.samples().map(sample)),
@@ -99,7 +99,7 @@ fn add_statement(
     );
     export.add(
         format!("{folder}/problem.tex"),
-        tex::of_markdown(&statement.page(package)) + "\n",
+        tex::of_markdown(&statement.page(package, export.terms)) + "\n",
     );
     export.add_pdf(
         &format!("{folder}/problem.pdf"),
@@ -234,7 +234,8 @@ fn add_solutions(package: &Package, export: &mut Export<'_>) -> String {
             Some(_) => "rejected",
             None => "do-not-run",
         };
-        let source = add_source(export, "solutions", &solution.source);
+        let source = export.with_file_io(&solution.source);
+        let source = add_source(export, "solutions", &source);
         xml += &format!("      <solution tag=\"{tag}\">{source}</solution>\n");
     }
     xml

@@ -25,14 +25,18 @@ def is_right(test: bytes, answer: bytes, output: bytes) -> tuple[bool, str]:
     with tempfile.TemporaryDirectory() as folder:
         for name, content in [("test", test), ("answer", answer), ("output", output)]:
             Path(folder, name).write_bytes(content)
-        names = ["test", "answer", ""] if SPEAKS_KATTIS else ["test", "output", "answer"]
+        names = (
+            ["test", "answer", ""] if SPEAKS_KATTIS else ["test", "output", "answer"]
+        )
         status, message = run(folder, [f"{folder}/{name}" for name in names], output)
     if status != RIGHT and status not in WRONG:
         raise RuntimeError(f"the checker exited with {status}: {message}")
     return status == RIGHT, message
 
 
-def check(process_output: bytes, judge_output: bytes, judge_input: bytes, **_: object) -> bool:
+def check(
+    process_output: bytes, judge_output: bytes, judge_input: bytes, **_: object
+) -> bool:
     """What DMOJ calls, once it has imported this file."""
     return is_right(bytes(judge_input), bytes(judge_output), bytes(process_output))[0]
 

@@ -84,6 +84,12 @@ impl SourceFile {
         }
     }
 
+    /// A C++ solution, made to read and write these files. An empty name is a standard stream.
+    pub fn using_files(&self, input: &str, output: &str) -> Option<Self> {
+        let text = file_names(input, output) + include_str!("open_files.cpp") + &self.text;
+        (self.language() == Language::Cpp).then(|| Self::new(&self.name, text))
+    }
+
     /// Built for this machine's processor and linked statically, as CMS wants its checker.
     pub fn compile_statically(&self) -> Result<Vec<u8>> {
         ensure!(cfg!(target_os = "linux"), "this machine does not run Linux");
@@ -119,10 +125,11 @@ impl SourceFile {
                     ("WHITTLE_VALIDATOR", protocol.is_none().to_string()),
                     ("WHITTLE_PROGRAM", program.to_uppercase()),
                     ("WHITTLE_JUDGE", judge.to_uppercase()),
-                    ("WHITTLE_INPUT_FILE", json!(input).to_string()),
-                    ("WHITTLE_OUTPUT_FILE", json!(output).to_string()),
                 ];
-                let text = defines(&settings) + include_str!("adapter.cpp") + &self.text;
+                let text = defines(&settings)
+                    + &file_names(input, output)
+                    + include_str!("adapter.cpp")
+                    + &self.text;
                 Ok(Self::new(&format!("{role}.cpp"), text))
             }
             Language::Python if takes_python => {
@@ -210,6 +217,13 @@ fn comparing(comparer: Comparer) -> SourceFile {
         "checker.cpp",
         defines(&settings) + include_str!("compare.cpp"),
     )
+}
+
+fn file_names(input: &str, output: &str) -> String {
+    defines(&[
+        ("WHITTLE_INPUT_FILE", json!(input).to_string()),
+        ("WHITTLE_OUTPUT_FILE", json!(output).to_string()),
+    ])
 }
 
 fn defines(settings: &[(&str, String)]) -> String {

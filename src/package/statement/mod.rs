@@ -61,6 +61,14 @@ const VIETNAMESE: Words = Words {
     source: "Nguồn",
 };
 
+/// Which of the package's terms hold on the judge, so that the statement promises no others.
+#[derive(Clone, Copy)]
+pub struct Terms {
+    pub subtasks: bool,
+    pub nesting: bool,
+    pub file_io: bool,
+}
+
 /// Each part is Markdown without its heading, and may be empty.
 #[derive(Debug, Default)]
 pub struct Statement {
@@ -132,20 +140,22 @@ impl Statement {
     }
 
     /// For a judge that shows the title, the limits and the samples itself.
-    pub fn body(&self, package: &Package) -> String {
-        self.sections(package, "")
+    pub fn body(&self, package: &Package, terms: Terms) -> String {
+        self.sections(package, terms, "")
     }
 
     /// The whole statement, as contestants would be handed it.
-    pub fn page(&self, package: &Package) -> String {
+    pub fn page(&self, package: &Package, terms: Terms) -> String {
         let words = self.words();
         let mut facts = vec![
             (words.time_limit, format!("{} s", package.seconds())),
             (words.memory_limit, format!("{} MiB", package.mebibytes())),
         ];
-        let (input_file, output_file) = package.io_files();
-        facts.push((words.input_file, input_file.to_owned()));
-        facts.push((words.output_file, output_file.to_owned()));
+        if terms.file_io {
+            let (input_file, output_file) = package.io_files();
+            facts.push((words.input_file, input_file.to_owned()));
+            facts.push((words.output_file, output_file.to_owned()));
+        }
         facts.push((words.source, package.credit()));
         facts.retain(|(_, value)| !value.is_empty());
         let fact = |(label, value): &(&str, String)| format!("- {label}: {}\n", escaped(value));
@@ -164,11 +174,17 @@ impl Statement {
             escaped(&self.title),
             String::from_iter(facts.iter().map(fact)),
         );
-        format!("# {title}\n\n{facts}\n{}", self.sections(package, &samples))
+        format!(
+            "# {title}\n\n{facts}\n{}",
+            self.sections(package, terms, &samples)
+        )
     }
 
     /// The list of subtasks; empty for a pass-or-fail package.
-    pub fn scoring(&self, package: &Package) -> String {
+    pub fn scoring(&self, package: &Package, terms: Terms) -> String {
+        if !terms.subtasks {
+            return String::new();
+        }
         let words = self.words();
         let mut text = String::new();
         for subtask in package.subtasks() {
@@ -179,19 +195,19 @@ impl Statement {
             let (name, points) = (escaped(&subtask.name), subtask.points);
             text += &format!("- **{name}** ({points} {}): {bounds}\n", words.points);
         }
-        if package.scoring.nested && package.subtasks().len() > 1 {
+        if terms.nesting && package.scoring.nested && package.subtasks().len() > 1 {
             text += &format!("\n{}", words.nested);
         }
         text
     }
 
-    fn sections(&self, package: &Package, samples: &str) -> String {
+    fn sections(&self, package: &Package, terms: Terms, samples: &str) -> String {
         let words = self.words();
         let sections = [
             format!("{}\n", self.story.trim()),
             section(words.input, &self.input),
             section(words.output, &self.output),
-            section(words.subtasks, &self.scoring(package)),
+            section(words.subtasks, &self.scoring(package, terms)),
             samples.to_owned(),
             section(words.notes, &self.notes),
         ];

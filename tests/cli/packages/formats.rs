@@ -3,7 +3,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use super::*;
-use crate::support::require;
+use crate::support::{Ran, require};
 
 const PROGRAMS: [(&str, &str); 4] = [
     ("right.cpp", "a + b"),
@@ -147,6 +147,34 @@ fn limits_and_file_names_are_carried_or_their_loss_is_noted() {
         desk.run(&format!("test {format} sum/right.cpp"))
             .exits(0)
             .prints("1.5 s and 128 MiB");
+    }
+}
+
+#[test]
+fn a_shipped_solution_uses_the_files_that_the_judge_gives_it() {
+    require!("g++");
+    let desk = desk_with_sum("");
+    desk.run("pack sum --format themis --out t --count 2 --io SUM.INP,SUM.OUT")
+        .exits(0);
+    let mut compiler = desk.command("g++");
+    compiler.arg("t/solutions/right/right.cpp");
+    Ran::of(compiler, "").exits(0);
+    Ran::of(desk.command(desk.path("a.out")), "1 2\n")
+        .exits(0)
+        .prints("3");
+    desk.write("SUM.INP", "3 4\n");
+    Ran::of(desk.command(desk.path("a.out")), "").exits(0);
+    assert_eq!(desk.read("SUM.OUT"), "7\n");
+}
+
+#[test]
+fn a_statement_lists_subtasks_only_where_the_judge_has_them() {
+    let desk = Desk::new();
+    for (format, is_listed) in [("kattis", true), ("domjudge", false)] {
+        desk.run(&format!("pack tomek --format {format} --out p --count 9"))
+            .exits(0);
+        let statement = desk.read("p/problem_statement/problem.en.tex");
+        assert_eq!(statement.contains("(20 points)"), is_listed, "{statement}");
     }
 }
 
