@@ -82,7 +82,7 @@ impl Builtin for Position {
             Tier::AnyMagnitude,
             Tier::Lowest(LONG_PERIOD + PERIOD),
             Tier::Largest,
-            Tier::Uniform,
+            Tier::Lowest(2 * PERIOD),
             Tier::Lowest(12),
         ],
     };
@@ -139,6 +139,9 @@ impl Builtin for Position {
             ("seams", LAST_COPY),
             ("powers", 1 << 16),
             ("seams", 2 * PERIOD),
+            ("seams", LONG_PERIOD),
+            ("seams", LONG_PERIOD - 1),
+            ("powers", 1 << 15),
         ];
         // Then each letter that is still missing, in turn within each subtask.
         let mut offsets: Vec<_> = (0..PERIOD).collect();

@@ -58,9 +58,6 @@ impl Line<'_> {
     }
 
     fn check_spacing(&self, spaced: bool) -> Result<(), InputError> {
-        if self.text.bytes().all(|byte| byte.is_ascii_graphic()) && !spaced {
-            return Ok(());
-        }
         let content_width = self.text.trim_end_matches(is_blank).chars().count();
         for (column, character) in self.text.chars().enumerate() {
             let wants_space = spaced && column % 2 == 1;
@@ -82,8 +79,7 @@ impl Line<'_> {
 pub struct Reader<'a> {
     rest: &'a str,
     layout: Layout,
-    /// The line read last; number 0 before the first.
-    last: Line<'a>,
+    lines_read: usize,
 }
 
 impl<'a> Reader<'a> {
@@ -91,10 +87,7 @@ impl<'a> Reader<'a> {
         Self {
             rest: text,
             layout,
-            last: Line {
-                number: 0,
-                text: "",
-            },
+            lines_read: 0,
         }
     }
 
@@ -128,20 +121,36 @@ impl<'a> Reader<'a> {
     }
 
     /// `name` says which row this is, such as `row 2 of grid A`.
+    #[inline(always)]
     pub(crate) fn row(
         &mut self,
         shape: &RowShape,
         name: &dyn Fn() -> String,
     ) -> Result<Row<'a>, InputError> {
-        let line = self.content_line(name, shape.spaced)?;
-        let bytes = line.text.as_bytes();
-        let is_known = |byte| shape.alphabet.bytes().any(|known| known == byte);
-        let cells = if bytes.iter().copied().all(is_known) {
-            Cow::Borrowed(bytes)
-        } else {
-            let cells = line.visible().map(|cell| self.cell(line, cell, shape));
-            Cow::Owned(cells.collect::<Result<_, _>>()?)
+        // An exhaustive run reads a quarter of a billion rows, all of them clean.
+        let is_known = |byte: &u8| {
+            shape
+                .alphabet
+                .bytes()
+                .fold(false, |is, known| is | (known == *byte))
         };
+        match self.rest.as_bytes().split_at_checked(shape.width) {
+            Some((cells, [b'\n', ..])) if !shape.spaced && cells.iter().all(is_known) => Ok(Row {
+                cells: Cow::Borrowed(cells),
+                line: self.take_line(shape.width),
+            }),
+            _ => self.any_row(shape, name),
+        }
+    }
+
+    fn any_row(
+        &mut self,
+        shape: &RowShape,
+        name: &dyn Fn() -> String,
+    ) -> Result<Row<'a>, InputError> {
+        let line = self.content_line(name, shape.spaced)?;
+        let cells = line.visible().map(|cell| self.cell(line, cell, shape));
+        let cells = Cow::Owned(cells.collect::<Result<_, _>>()?);
         let row = Row { cells, line };
         let (found, width) = (row.cells.len(), shape.width);
         if found == width {
@@ -158,6 +167,10 @@ impl<'a> Reader<'a> {
 
     /// `rule` is the error when there is none.
     pub(crate) fn empty_line(&mut self, rule: &str) -> Result<(), InputError> {
+        if self.rest.starts_with('\n') {
+            self.take_line(0);
+            return Ok(());
+        }
         if self.layout == Layout::Forgiving {
             return Ok(());
         }
@@ -229,22 +242,28 @@ impl<'a> Reader<'a> {
         if self.rest.is_empty() {
             return Ok(None);
         }
-        // Lines are short: a plain scan beats setting up `str::find`.
-        let newline = self.rest.bytes().position(|byte| byte == b'\n');
-        self.last = Line {
-            number: self.last.number + 1,
-            text: &self.rest[..newline.unwrap_or(self.rest.len())],
-        };
-        self.rest = newline.map_or("", |at| &self.rest[at + 1..]);
+        let newline = self.rest.find('\n');
+        let line = self.take_line(newline.unwrap_or(self.rest.len()));
         if newline.is_none() && self.layout == Layout::Strict {
-            let message = "the last line does not end in a newline";
-            return Err(self.last.error(self.last.width(), message));
+            return Err(line.error(line.width(), "the last line does not end in a newline"));
         }
-        Ok(Some(self.last))
+        Ok(Some(line))
+    }
+
+    /// Moves past `length` bytes, and the newline after them.
+    #[inline]
+    fn take_line(&mut self, length: usize) -> Line<'a> {
+        let text = &self.rest[..length];
+        self.rest = self.rest.get(length + 1..).unwrap_or_default();
+        self.lines_read += 1;
+        Line {
+            number: self.lines_read,
+            text,
+        }
     }
 
     fn error_after_last_line(&self, message: impl Into<String>) -> InputError {
-        InputError::new(self.last.number + 1, 1, message)
+        InputError::new(self.lines_read + 1, 1, message)
     }
 }
 

@@ -134,6 +134,11 @@ impl Board {
         rows | columns != 0 || LINES[8] & !held == 0 || LINES[9] & !held == 0
     }
 
+    #[inline]
+    pub fn is_won(self) -> bool {
+        self.has_line(Player::X) || self.has_line(Player::O)
+    }
+
     pub fn outcome(self) -> Outcome {
         match Player::BOTH
             .into_iter()

@@ -13,7 +13,7 @@ pub(super) fn wishes() -> Vec<Wish<Lights>> {
         spoiled_at(16, 15, 15),
         wish("most-presses", 15),
         pressing(16, |_, _| false),
-        wish("most-presses", 1),
+        one_cell(false, true),
         choosy(4),
         pressing(16, |row, _| row == 0),
         choosy(5),
@@ -25,31 +25,33 @@ pub(super) fn wishes() -> Vec<Wish<Lights>> {
         spoiled_at(14, 13, 0),
         spoiled_at(16, 15, 0),
         wish("most-presses", 16),
-        pressing(1, |_, _| false),
+        one_cell(true, true),
         wish("random", 2),
         pressing(3, |_, _| true),
         wish("many-solutions", 16),
+        pressing(16, |_, _| true),
+        wish("first-row", 16),
+        one_cell(true, false),
         wish("light-shapes", 16).such_that(|lights: &Lights| lights.changes().count() == 256),
         wish("sparse", 16).such_that(|lights: &Lights| {
             lights.fewest_presses() == Some(Grid::empty(16).flipped(&[(15, 15)]))
         }),
         wish("unsolvable", 16),
-        wish("most-presses", 5),
-        wish("most-presses", 4),
+        wish("most-presses", 5).such_that(|lights: &Lights| answer(lights) == Some(15)),
+        wish("most-presses", 4).such_that(|lights: &Lights| answer(lights) == Some(7)),
         wish("unsolvable", 4),
         spoiled_at(9, 8, 8),
         spoiled_at(4, 3, 0),
         spoiled_at(5, 4, 4),
-        wish("most-presses", 9),
         pressing(9, |row, _| row == 0),
         wish("sparse", 4).such_that(|lights: &Lights| answer(lights) == Some(1)),
     ];
-    wishes.extend([6, 7, 8, 10, 12, 13, 15].map(|side| wish("random", side)));
+    wishes.extend([6, 7, 8, 10, 12, 13].map(|side| wish("random", side)));
     // Whichever solution a program meets last, one of these makes it the best.
     wishes.extend((0..4).map(|place| {
         wish("solvable", 5).such_that(move |lights| sole_best_place(lights) == Some(place))
     }));
-    wishes.extend([choosy(16), choosy(16), wish("many-solutions", 9)]);
+    wishes.extend([choosy(16), wish("many-solutions", 9)]);
     wishes
 }
 
@@ -87,6 +89,12 @@ fn sole_best_place(lights: &Lights) -> Option<usize> {
 fn spoiled_at(side: u64, row: usize, column: usize) -> Wish<Lights> {
     wish("near-miss", side).such_that(move |lights: &Lights| {
         Solver::new(lights.side()).can_make(&lights.changes().flipped(&[(row, column)]))
+    })
+}
+
+fn one_cell(from: bool, to: bool) -> Wish<Lights> {
+    wish("random", 1).such_that(move |lights: &Lights| {
+        (lights.from.is_on(0, 0), lights.to.is_on(0, 0)) == (from, to)
     })
 }
 

@@ -26,11 +26,12 @@ impl Builtin for Lights {
             "sparse",
             "unsolvable",
             "most-presses",
-            "solvable",
+            "first-row",
             "light-shapes",
             "many-solutions",
             "press-shapes",
             "near-miss",
+            "first-row",
             "random",
         ],
         tiers: &[
@@ -40,11 +41,11 @@ impl Builtin for Lights {
             Tier::Largest,
             Tier::Among(&[4, 5]),
             Tier::Uniform,
-            Tier::Among(&[3, 4, 5, 9]),
+            Tier::Among(&[4, 5, 9]),
             Tier::NextToLargest,
             Tier::Among(&[4, 5]),
             Tier::Among(&SINGULAR_SIZES),
-            Tier::Lowest(8),
+            Tier::Uniform,
         ],
     };
     const EXHAUSTIVE_SIZES: RangeInclusive<u64> = 1..=3;

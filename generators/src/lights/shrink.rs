@@ -9,25 +9,19 @@ const PROBES: &[&str] = &[
     "solvable",
     "most-presses",
     "near-miss",
+    "first-row",
     "press-shapes",
-    "solvable",
     "many-solutions",
     "sparse",
     "unsolvable",
 ];
 
 pub(super) fn round(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
-    try_smaller_sizes(gate, |side| if is_singular(side) { 3 } else { 2 })?;
+    try_smaller_sizes(gate, false)?;
     if gate.is_coarse() {
         return clear_one_grid(gate);
     }
-    let current = gate.best().side();
-    try_smaller_sizes(gate, |side| match side {
-        4 if current == 5 => 120,
-        4 | 5 => 32,
-        _ if is_singular(side) || side + 1 == current => 12,
-        _ => 3,
-    })?;
+    try_smaller_sizes(gate, true)?;
     clear_one_grid(gate)?;
     offer_any(gate, plainest_pairs(gate.best()))?;
     // At a singular size nearly any light that goes makes the pair unsolvable; a press can go safely.
@@ -39,26 +33,26 @@ pub(super) fn round(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
 }
 
 /// Faults do not grow steadily with N, so every smaller size gets its turn, the least first.
-fn try_smaller_sizes(
-    gate: &mut Shrinker<Lights>,
-    probes: impl Fn(usize) -> usize,
-) -> Result<(), Stopped> {
+fn try_smaller_sizes(gate: &mut Shrinker<Lights>, is_thorough: bool) -> Result<(), Stopped> {
     let best = *gate.best();
-    let crops_wanted = |side| {
-        if probes(side) > 3 || side + 1 == best.side() {
-            usize::MAX
-        } else {
-            0
-        }
-    };
     let candidates = (1..best.side()).flat_map(|side| {
-        let crops = crops(&best, side).into_iter().take(crops_wanted(side));
-        let tiny = (probes(side) > 2)
-            .then(|| tiny_pairs(side))
-            .unwrap_or_default();
-        crops
-            .chain(fresh(PROBES, side).take(probes(side)))
-            .chain(tiny)
+        let is_promising = is_singular(side) || side + 1 == best.side();
+        let probes = match side {
+            _ if !is_thorough => 3,
+            4 if best.side() == 5 => 100,
+            4 | 5 => 24,
+            _ if is_promising => 12,
+            _ => 3,
+        };
+        let mut pairs = if is_promising {
+            crops(&best, side)
+        } else {
+            Vec::new()
+        };
+        if is_thorough {
+            pairs.extend(tiny_pairs(side));
+        }
+        pairs.into_iter().chain(fresh(PROBES, side).take(probes))
     });
     offer_any(gate, candidates).map(drop)
 }
@@ -80,7 +74,7 @@ fn crops(lights: &Lights, side: usize) -> Vec<Lights> {
     crops
 }
 
-/// Every input at N = 1, every difference at N = 2, and every first row of presses at N = 3.
+/// Every input at N = 1, every difference at N = 2, and every first row of presses at N = 3 and 4.
 fn tiny_pairs(side: usize) -> Vec<Lights> {
     let pair = |from, to| Lights { from, to };
     let grid = |number| numbered_grid(side, number);
@@ -89,9 +83,8 @@ fn tiny_pairs(side: usize) -> Vec<Lights> {
             .map(|both| pair(grid(both >> 1), grid(both)))
             .collect(),
         2 => (0..16).map(|to| pair(grid(0), grid(to))).collect(),
-        3 => (0..8)
-            .flat_map(|first_row| [first_row, first_row | 0b111_111_000])
-            .map(|presses| pair(grid(0), grid(presses).effect()))
+        3 | 4 => (0..1 << side)
+            .map(|first_row| pair(grid(0), grid(first_row).effect()))
             .collect(),
         _ => Vec::new(),
     }

@@ -40,6 +40,17 @@ pub(super) const ALL: &[Generator<Lights>] = &[
         },
     },
     Generator {
+        name: "first-row",
+        summary: "any first row of presses and few others, so that just one solution is best",
+        sizes: Sizes::From(1),
+        build: |stream, side| {
+            let presses = Grid::from_fn(side, |row, _| {
+                stream.chance(1, if row == 0 { 2 } else { 12 })
+            });
+            pair(presses.effect(), stream)
+        },
+    },
+    Generator {
         name: "press-shapes",
         summary: "the presses form a shape: nothing, everything, a row, an edge, a corner",
         sizes: Sizes::From(1),

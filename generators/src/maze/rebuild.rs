@@ -1,6 +1,8 @@
 //! Smaller mazes that keep what may matter in a larger one: its papers, and the
 //! order in which a walk meets them. Deleting rows alone cannot pull corridors together.
 
+use std::sync::OnceLock;
+
 use whittle_checkers::maze::{Cell, Maze, Paper, Place};
 
 use super::floors::{self, corners, dig, explore, lay, lay_apart, snake};
@@ -11,7 +13,7 @@ use crate::Stream;
 pub(super) fn essentials(maze: &Maze) -> Vec<Paper> {
     let order = explore(maze, |_| true);
     let mut papers = maze.papers();
-    papers.sort_by_key(|&(place, _)| {
+    papers.sort_by_cached_key(|&(place, _)| {
         order
             .iter()
             .position(|&(seen, _)| seen == place)
@@ -75,15 +77,23 @@ pub(super) fn shuffled(papers: &[Paper], side: usize) -> impl Iterator<Item = Ma
     })
 }
 
-/// A maze with about as many winning boards as this size allows, found by hill climbing.
-pub(super) fn richest(side: usize) -> Maze {
-    let mut stream = Stream::new("maze/richest", side as u64);
-    let (climbs, steps) = if side == 5 { (8, 1000) } else { (1, 600) };
-    let peaks = (0..climbs).map(|_| climb(&mut stream, side, steps));
-    let (_, maze) = peaks
-        .max_by_key(|&(boards, _)| boards)
-        .expect("there is a climb");
-    maze
+/// A maze with about as many winning boards as a size from 5 to 8 allows, found by hill climbing.
+/// Beyond that, a room holds all there can be.
+pub(super) fn richest(side: usize) -> Option<Maze> {
+    static PEAKS: [OnceLock<Option<Maze>>; 9] = [const { OnceLock::new() }; 9];
+    let search = || {
+        let mut stream = Stream::new("maze/richest", side as u64);
+        let (climbs, steps) = match side {
+            5 => (8, 1000),
+            6 => (1, 1000),
+            _ => (1, 300),
+        };
+        let peaks = (0..climbs).map(|_| climb(&mut stream, side, steps));
+        peaks
+            .max_by_key(|&(boards, _)| boards)
+            .map(|(_, maze)| maze)
+    };
+    PEAKS.get(side)?.get_or_init(search).clone()
 }
 
 fn climb(stream: &mut Stream, side: usize, steps: usize) -> (usize, Maze) {

@@ -1,9 +1,9 @@
-use whittle_checkers::maze::{Cell, Maze, Place, WINS};
+use whittle_checkers::maze::{Cell, Maze, Paper, Place, WINS};
 
 use super::floors::{explore, lay};
 use super::rebuild::{essentials, in_corridor, in_room, richest, shuffled};
 use crate::Stopped;
-use crate::builtin::passes::{Shrinker, descend, fresh, offer_any, thin_out};
+use crate::builtin::passes::{Shrinker, bisect, descend, fresh, offer_any, thin_out};
 
 const PROBES: &[&str] = &[
     "dense",
@@ -23,14 +23,20 @@ const SMALL: usize = 7;
 
 pub(super) fn round(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     if gate.is_coarse() {
-        rebuild_at_each_size(gate)?;
-        descend(gate, trimmed)?;
+        bisect_size(gate, in_room)?;
+        bisect_size(gate, in_corridor)?;
+        descend(gate, |maze| trimmed(maze, 1))?;
         return remove_papers(gate, Cell::Empty);
     }
     try_small_mazes(gate)?;
+    // A fault of sheer work trades papers against floor, and size comes first.
+    if gate.best().winning_boards().len() >= 1000 {
+        let every_kind: Vec<_> = (0..Paper::KINDS).map(Paper::of_kind).collect();
+        bisect_size(gate, |_, side| in_room(&every_kind, side))?;
+    }
     remove_papers(gate, Cell::Empty)?;
     rebuild_at_each_size(gate)?;
-    descend(gate, trimmed)?;
+    descend(gate, |maze| trimmed(maze, 3))?;
     let steps = gate.steps();
     search_just_below(gate)?;
     // A new find is cut down first; a later round polishes what is left.
@@ -69,6 +75,18 @@ fn with(maze: &Maze, places: &[Place], cell: Cell) -> Maze {
     maze
 }
 
+fn bisect_size(
+    gate: &mut Shrinker<Maze>,
+    rebuild: impl Fn(&[Paper], usize) -> Option<Maze>,
+) -> Result<(), Stopped> {
+    let best = gate.best().clone();
+    let papers = essentials(&best);
+    // The gate passes over the best maze itself, so it stands in where the papers do not fit.
+    bisect(gate, best.side(), |side| {
+        rebuild(&papers, side.max(4)).unwrap_or_else(|| best.clone())
+    })
+}
+
 fn rebuild_at_each_size(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     let papers = essentials(gate.best());
     let candidates = (4..gate.best().side()).flat_map(|side| {
@@ -76,7 +94,7 @@ fn rebuild_at_each_size(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
         let shuffles = match side {
             4 => 48,
             5 => 16,
-            _ => 0,
+            _ => usize::from(plain[0].is_none()),
         };
         plain
             .into_iter()
@@ -86,8 +104,8 @@ fn rebuild_at_each_size(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     offer_any(gate, candidates).map(drop)
 }
 
-/// The maze without one row and one column. Of a large maze, only a few such pairs.
-fn trimmed(maze: &Maze) -> Vec<Maze> {
+/// The maze without one row and one column. Only the `few` of each with the fewest papers are tried.
+fn trimmed(maze: &Maze, few: usize) -> Vec<Maze> {
     let side = maze.side();
     let choices = |line_of: fn(Place, usize) -> usize| {
         let mut lines: Vec<_> = (1..side - 1)
@@ -100,7 +118,7 @@ fn trimmed(maze: &Maze) -> Vec<Maze> {
                 .filter(|&&(place, _)| line_of(place, side) == line)
                 .count()
         });
-        lines.truncate(if side <= SMALL { 4 } else { 3 });
+        lines.truncate(few);
         lines
     };
     let (rows, columns) = (
@@ -128,7 +146,7 @@ fn search_just_below(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     let side = gate.best().side();
     // A fault that still needs many boards, with every spare paper gone, depends on their number.
     if gate.best().winning_boards().len() >= 10 {
-        offer_any(gate, (5..side.min(10)).map(richest))?;
+        offer_any(gate, (5..side).map_while(richest))?;
     }
     let long_walks = (SMALL + 1..side).flat_map(|side| fresh(&["zigzag"], side).take(1));
     let papers = essentials(gate.best());

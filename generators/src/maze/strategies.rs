@@ -25,7 +25,7 @@ pub(super) const ALL: &[Generator<Maze>] = &[
         "random",
         3,
         random,
-        "walls and papers cell by cell, at any density",
+        "walls at random and at any density, with up to 40 papers",
     ),
     strategy(
         "room",
@@ -99,15 +99,14 @@ pub(super) const ALL: &[Generator<Maze>] = &[
 fn random(stream: &mut Stream, side: usize) -> Maze {
     let mut maze = floors::room(stream, side);
     let walls_in_ten = stream.below(5);
-    let cells = (side - 2).pow(2);
-    let paper_count = stream.between(cells.min(4), cells.min(40));
     for place in maze.places_of(Cell::Empty) {
         if stream.chance(walls_in_ten, 10) {
             maze[place] = Cell::Wall;
-        } else if stream.index(cells) < paper_count {
-            maze[place] = Cell::Paper(papers::any(stream));
         }
     }
+    let places = empty_places(stream, &maze);
+    let count = stream.between(places.len().min(4), places.len().min(40));
+    lay(&mut maze, &papers::rivals(stream, count), places);
     maze
 }
 

@@ -26,19 +26,24 @@ fn scatter(stream: &mut Stream, mut board: Board, gaps: u32, kept_empty: Squares
     let moves = 16 - gaps - board.t.count_ones();
     let more_x = moves.div_ceil(2).checked_sub(board.x.count_ones())? as usize;
     let more_o = (moves / 2).checked_sub(board.o.count_ones())? as usize;
-    let mut free: Vec<_> = each_square(!(board.taken() | kept_empty)).collect();
-    if free.len() < more_x + more_o {
+    let (mut free, mut left) = ([0; 16], 0);
+    for square in each_square(!(board.taken() | kept_empty)) {
+        free[left] = square;
+        left += 1;
+    }
+    if left < more_x + more_o {
         return None;
     }
     for placed in 0..more_x + more_o {
-        let square = free.swap_remove(stream.index(free.len()));
+        free.swap(stream.index(left), left - 1);
+        left -= 1;
         board = board.with(
             if placed < more_x {
                 Player::X
             } else {
                 Player::O
             },
-            square,
+            free[left],
         );
     }
     board.is_legal().then_some(board)
@@ -106,7 +111,7 @@ pub(super) fn late_win(stream: &mut Stream) -> Board {
     })
 }
 
-/// One move completes two lines, or now and then three.
+/// One move completes two lines.
 pub(super) fn double_win(stream: &mut Stream) -> Board {
     let winner = *stream.pick(&Player::BOTH);
     retry(|| {
@@ -116,8 +121,7 @@ pub(super) fn double_win(stream: &mut Stream) -> Board {
             .filter(|line| line & last_move != 0)
             .collect();
         stream.shuffle(&mut lines);
-        let wanted = if stream.chance(1, 8) { 3 } else { 2 };
-        let held = lines.iter().take(wanted).fold(0, |held, line| held | line);
+        let held = lines[0] | lines[1];
         let t = maybe_t(stream, !last_move);
         let gaps = stream.below(5) as u32;
         scatter(stream, only_t(t).with(winner, held & !t), gaps, 0)
@@ -131,7 +135,7 @@ pub(super) fn undecided(stream: &mut Stream, gaps: u32) -> Board {
 }
 
 fn is_undecided(board: &Board) -> bool {
-    !matches!(board.outcome(), Outcome::Won(_))
+    !board.is_won()
 }
 
 pub(super) fn draw(stream: &mut Stream) -> Board {

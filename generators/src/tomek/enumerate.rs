@@ -61,14 +61,21 @@ impl Enumeration for EveryBoard {
 }
 
 fn legal_boards_from(first: Board) -> impl Iterator<Item = Board> {
-    successors(Some(first), |&board| next_board(board)).filter(|board| board.is_legal())
+    // The odometer keeps the marks balanced, so only a line can make a board illegal.
+    let is_legal = |board: &Board| !board.is_won() || board.is_legal();
+    successors(Some(first), |&board| next_board(board)).filter(is_legal)
 }
 
 /// Counts like an odometer: the Os turn fastest, then the Xs, the T, and the number of moves.
-fn next_board(Board { x, o, t }: Board) -> Option<Board> {
-    if let Some(o) = next_subset(o, !(x | t)) {
-        return Some(Board { x, o, t });
+#[inline]
+fn next_board(board: Board) -> Option<Board> {
+    match next_subset(board.o, !(board.x | board.t)) {
+        Some(o) => Some(Board { o, ..board }),
+        None => carry(board),
     }
+}
+
+fn carry(Board { x, o, t }: Board) -> Option<Board> {
     let mut moves = (x | o).count_ones();
     let (x, t) = next_subset(x, !t).map_or_else(
         || {
@@ -83,6 +90,7 @@ fn next_board(Board { x, o, t }: Board) -> Option<Board> {
 }
 
 /// The next larger subset of `within` that has as many squares.
+#[inline]
 fn next_subset(subset: Squares, within: Squares) -> Option<Squares> {
     let first = subset & subset.wrapping_neg();
     // Filling the gaps lets the carry run across them.

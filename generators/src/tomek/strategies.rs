@@ -58,7 +58,7 @@ pub(super) const ALL: &[Generator<Boards>] = &[
     ),
     strategy(
         "double-wins",
-        "the last move completes two or three lines",
+        "the last move completes two lines",
         |stream, count| blend(stream, count, &[double_win]),
     ),
     strategy(
