@@ -1,5 +1,6 @@
 //! The command line, driven as a user would, with real compilers and processes.
 
+mod builtins;
 mod cache;
 mod cleanup;
 mod commands;

@@ -4,6 +4,7 @@ use whittle_checkers::maze::{Board, Cell, Maze, WINS};
 
 use super::floors::corners;
 use super::papers::board_after;
+use super::rebuild::essentials;
 use crate::builtin::design::{Goal, Wish, goal, wish};
 
 const LARGEST_ANSWER: usize = 6996;
@@ -38,6 +39,9 @@ pub(super) fn wishes() -> Vec<Wish<Maze>> {
         ending_in(25, 2),
         ending_in(7, 0),
         wish("near-miss", 4),
+        wish("bare", 25).such_that(|maze: &Maze| maze.papers().is_empty()),
+        wish("bare", 7)
+            .such_that(|maze: &Maze| board_after(&essentials(maze)).to_string() == "OOO/OOO/OOO"),
         wish("zigzag", 5),
         wish("zigzag", 6),
         with_answer("dense", 5, 15),
@@ -63,8 +67,6 @@ pub(super) fn wishes() -> Vec<Wish<Maze>> {
         with_answer("random", 20, 200),
         with_answer("dead-ends", 21, 1000),
         with_answer("room", 25, 50).such_that(has_corner_papers),
-        with_answer("dense", 13, 2000),
-        wish("planted", 4),
     ]
 }
 

@@ -41,6 +41,7 @@ impl Builtin for Maze {
             "perfect",
             "carpet",
             "planted",
+            "bare",
         ],
         tiers: &[
             Tier::Lowest(2),

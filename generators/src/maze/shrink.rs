@@ -16,6 +16,7 @@ const PROBES: &[&str] = &[
     "late-win",
     "carpet",
     "walled-in",
+    "bare",
 ];
 
 /// Up to this size a run is quick, and most faults already show.
@@ -41,7 +42,9 @@ pub(super) fn round(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     search_just_below(gate)?;
     // A new find is cut down first; a later round polishes what is left.
     if gate.steps() == steps {
-        remove_papers(gate, Cell::Wall)?;
+        if gate.best().papers().len() <= Paper::KINDS {
+            remove_papers(gate, Cell::Wall)?;
+        }
         wall_up_floor(gate)?;
     }
     Ok(())

@@ -1,4 +1,4 @@
-use whittle_checkers::maze::{Cell, Maze, Paper, Place};
+use whittle_checkers::maze::{Cell, Letter, Maze, Paper, Place};
 
 use super::floors::{self, any_floor, dig, empty_places, exits, explore, lay, lay_apart};
 use super::papers;
@@ -81,6 +81,12 @@ pub(super) const ALL: &[Generator<Maze>] = &[
         4,
         near_miss,
         "a win spoiled by a letter, a square, a wall or a paper in the way",
+    ),
+    strategy(
+        "bare",
+        4,
+        bare,
+        "no paper at all, just one or two, or only one of the letters",
     ),
     strategy(
         "walled-in",
@@ -280,6 +286,21 @@ fn surround(maze: &mut Maze, place: Place, fence: Cell) {
             maze[neighbour] = fence;
         }
     }
+}
+
+fn bare(stream: &mut Stream, side: usize) -> Maze {
+    let mut maze = any_floor(stream, side);
+    let papers = match stream.below(3) {
+        0 => Vec::new(),
+        1 => papers::win(stream)[stream.between(1, 2)..].to_vec(),
+        _ => {
+            let letter = *stream.pick(&[Letter::M, Letter::O]);
+            (0..9).map(|square| Paper { letter, square }).collect()
+        }
+    };
+    let places = empty_places(stream, &maze);
+    lay(&mut maze, &papers, places);
+    maze
 }
 
 fn walled_in(stream: &mut Stream, side: usize) -> Maze {
