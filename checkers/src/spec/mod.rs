@@ -7,6 +7,7 @@ mod memory;
 mod model;
 mod parse;
 mod read;
+mod standalone;
 
 pub use components::Components;
 pub use expr::{Binary, Expr, Summary, Unary, is_prime};
@@ -15,3 +16,4 @@ pub use memory::{Memory, Undefined};
 pub use model::*;
 pub use parse::looks_like_spec;
 pub use read::{Piece, Reach, Survey};
+pub use standalone::standalone_validator;

@@ -48,8 +48,8 @@ pub struct Traits {
 pub enum Counted {
     #[default]
     Items,
-    /// Rounds with sizes of their own.
-    Tests,
+    /// Rounds of this block, with sizes of their own.
+    Tests(BlockId),
     /// Rounds that point into earlier data.
     Queries,
     Vertices,
@@ -87,7 +87,7 @@ impl Analysis {
     pub fn has_tests(&self) -> bool {
         self.traits
             .iter()
-            .any(|traits| traits.counts == Counted::Tests)
+            .any(|traits| matches!(traits.counts, Counted::Tests(_)))
     }
 
     pub fn has_graph(&self) -> bool {
@@ -268,7 +268,7 @@ impl Analysis {
                 && has_lines
                 && !has_kinds
             {
-                self.traits[id].counts = Counted::Tests;
+                self.traits[id].counts = Counted::Tests(repeat.body);
             }
             if let Some(Graph {
                 vertices: Expr::Variable(vertices),

@@ -1,6 +1,8 @@
 //! Arithmetic on ranges: what an expression can come to before its variables have values.
 
-use whittle_checkers::spec::{Binary, Unary};
+use whittle_checkers::spec::{Binary, Direction, Order, Unary};
+
+use crate::SizeRange;
 
 /// Both ends are included. Ends saturate.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -57,6 +59,38 @@ impl Interval {
             self.clamp(anchor.saturating_sub(reach)),
             self.clamp(anchor.saturating_add(reach)),
         )
+    }
+
+    /// What `--size` allows.
+    pub fn of_size(size: Option<SizeRange>) -> Self {
+        size.map_or(Self::new(0, i128::MAX), |size| {
+            Self::new(size.min.into(), size.max.into())
+        })
+    }
+
+    /// Sizes as bounds on numbers: those that start small also allow negative ones.
+    pub fn mirrored(self) -> Self {
+        Self::new(if self.low <= 1 { -self.high } else { self.low }, self.high)
+    }
+
+    /// The part inside `other`, or else the end nearest to it.
+    pub fn nearest_part(self, other: Self) -> Self {
+        Self::new(self.clamp(other.low), self.clamp(other.high))
+    }
+
+    /// The part that may follow `last` in a sorted list.
+    pub fn after(mut self, last: Option<i128>, order: Order) -> Self {
+        let gap = i128::from(order.distinct);
+        match (order.direction, last) {
+            (Some(Direction::Rising), Some(last)) => {
+                self.low = self.low.max(last.saturating_add(gap))
+            }
+            (Some(Direction::Falling), Some(last)) => {
+                self.high = self.high.min(last.saturating_sub(gap))
+            }
+            _ => {}
+        }
+        self
     }
 
     fn single(self) -> Option<i128> {

@@ -6,14 +6,17 @@
 mod analysis;
 mod build;
 mod design;
+mod enumerate;
 mod interval;
 mod outlook;
 mod plan;
+mod shrink;
 mod strategy;
 mod survey;
+mod writer;
 
 use whittle_checkers::InputError;
-use whittle_checkers::spec::Spec;
+use whittle_checkers::spec::{Spec, standalone_validator};
 
 use self::analysis::{Analysis, unsatisfiable};
 use self::build::build;
@@ -170,12 +173,13 @@ impl Problem for SpecProblem {
         }
     }
 
-    fn shrink(&self, input: &str, _subtask: Option<&str>, _oracle: &mut dyn Oracle) -> String {
-        input.to_owned()
+    fn shrink(&self, input: &str, subtask: Option<&str>, oracle: &mut dyn Oracle) -> String {
+        shrink::shrink(self.analysis(subtask).unwrap_or(&self.whole), input, oracle)
     }
 
-    fn enumerate(&self, _recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal> {
-        Err(Refusal("not yet".into()))
+    fn enumerate(&self, recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal> {
+        let analysis = self.analysis(recipe.subtask.as_deref())?;
+        Ok(Box::new(enumerate::enumerate(analysis, recipe.size)?))
     }
 
     fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe> {
@@ -207,6 +211,10 @@ impl Problem for SpecProblem {
     }
 
     fn standalone_validator(&self) -> String {
-        String::new()
+        let subtasks = self
+            .subtasks
+            .iter()
+            .map(|(subtask, analysis)| (&*subtask.name, &analysis.spec));
+        standalone_validator(&self.whole.spec, &subtasks.collect::<Vec<_>>())
     }
 }

@@ -94,8 +94,8 @@ pub struct Outlook<'a> {
     pub values: Vec<Interval>,
     /// Each array's length.
     pub lengths: Vec<Interval>,
-    /// Suppose that every dimension to come is at least this, as far as its range allows.
-    pub floor: i128,
+    /// Suppose that the block's dimensions are at least this, as far as their ranges allow.
+    pub floor: Option<(BlockId, i128)>,
     /// Suppose that this variable occurs, and is at least this.
     pub pinned: Option<(VariableId, i128)>,
 }
@@ -107,7 +107,7 @@ impl<'a> Outlook<'a> {
             traits,
             values: vec![Interval::default(); spec.variables.len()],
             lengths: vec![Interval::default(); spec.variables.len()],
-            floor: i128::MIN,
+            floor: None,
             pinned: None,
         }
     }
@@ -263,10 +263,12 @@ impl<'a> Outlook<'a> {
             ),
             Kind::Counter => return Ok(()),
         };
-        match self.pinned {
-            Some((pinned, least)) if pinned == id => range.low = range.low.max(least),
-            _ if self.traits[id].is_dimension && self.floor > range.low => {
-                range.low = range.clamp(self.floor);
+        match (self.pinned, self.floor) {
+            (Some((pinned, least)), _) if pinned == id => range.low = range.low.max(least),
+            (_, Some((block, least)))
+                if block == variable.block && self.traits[id].is_dimension =>
+            {
+                range.low = range.clamp(least);
             }
             _ => {}
         }
@@ -373,7 +375,8 @@ impl<'a> Outlook<'a> {
         Ok(())
     }
 
-    fn different_rounds(&self, body: BlockId) -> i128 {
+    /// At most how many; it must follow a walk over the body.
+    pub fn different_rounds(&self, body: BlockId) -> i128 {
         let is_simple = |statement: &Statement| match statement {
             Statement::Line(fields) => fields.iter().all(|field| match *field {
                 Field::Variable(id) => self.spec.variables[id].axes.is_empty(),

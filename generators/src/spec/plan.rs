@@ -42,10 +42,7 @@ impl Plan {
             "max" => Tier::Full,
             _ => tier_of(recipe.seed),
         };
-        let allowed = match recipe.size {
-            Some(size) => Interval::new(size.min.into(), size.max.into()),
-            None => Interval::new(0, i128::MAX),
-        };
+        let allowed = Interval::of_size(recipe.size);
         let mut stream = Stream::new("spec", recipe.seed);
         Ok((
             Self::draw(analysis, style, tier, allowed, &mut stream),
@@ -95,17 +92,20 @@ impl Plan {
     }
 }
 
+pub fn in_rotation(analysis: &Analysis, rotation: &[&'static Style], turn: u64) -> &'static Style {
+    let style = rotation[(turn % rotation.len() as u64) as usize];
+    if (style.applies)(analysis) {
+        style
+    } else {
+        &MIXED
+    }
+}
+
 fn style_of(analysis: &Analysis, recipe: &Recipe) -> Result<&'static Style, Refusal> {
     let Some(name) = &recipe.strategy else {
-        let (turn, rotation) = match tier_of(recipe.seed) {
-            Tier::Full => (recipe.seed / TIERS.len() as u64, &FULL_ROTATION[..]),
-            _ => (recipe.seed, &ROTATION[..]),
-        };
-        let style = rotation[(turn % rotation.len() as u64) as usize];
-        return Ok(if (style.applies)(analysis) {
-            style
-        } else {
-            &MIXED
+        return Ok(match tier_of(recipe.seed) {
+            Tier::Full => in_rotation(analysis, &FULL_ROTATION, recipe.seed / TIERS.len() as u64),
+            _ => in_rotation(analysis, &ROTATION, recipe.seed),
         });
     };
     styles(analysis)

@@ -23,6 +23,7 @@ use super::interval::Interval;
 use super::outlook::{Cause, Met, Obstacle, Outlook};
 use super::plan::{Plan, TINY};
 use super::strategy::{MIXED, Tier};
+use super::writer::next_token;
 use crate::Stream;
 
 /// The work that may go to waste on one input, in values drawn, before it is given up.
@@ -233,15 +234,7 @@ impl<'a> Builder<'a> {
 
     /// The text, ready for one more token.
     fn token(&mut self) -> &mut String {
-        if self
-            .text
-            .as_bytes()
-            .last()
-            .is_some_and(|&last| last != b'\n')
-        {
-            self.text.push(' ');
-        }
-        &mut self.text
+        next_token(&mut self.text)
     }
 
     /// Runs `write`, and takes back what it wrote if it gets stuck.

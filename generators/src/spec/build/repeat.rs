@@ -60,7 +60,13 @@ impl<'a> Builder<'a> {
             for (id, wishes) in &columns {
                 self.states[*id].wish = Some(wishes[round]);
             }
-            self.boldness = outer.3;
+            // As a long list of distinct rounds fills up, it needs the boldness that it has built up.
+            let carried = if repeat.distinct && round > 20 {
+                self.boldness.saturating_sub(1)
+            } else {
+                0
+            };
+            self.boldness = outer.3.max(carried);
             self.round(repeat, &mut division, [round, count], &mut rounds)?;
         }
         (self.share, self.is_in_rows, _, self.boldness) = outer;
@@ -188,6 +194,9 @@ impl<'a> Builder<'a> {
 
     /// Draws ahead the edges, and each column that is ordered or has the same bounds throughout.
     fn columns(&mut self, repeat: &'a Repeat, count: usize) -> Met<'a, Vec<Column>> {
+        if let Some(columns) = self.crowded_columns(repeat, count)? {
+            return Ok(columns);
+        }
         let mut columns = Vec::new();
         if let Some(graph) = &repeat.graph {
             columns.extend(self.edges(graph, count, repeat.place)?);
@@ -205,6 +214,62 @@ impl<'a> Builder<'a> {
             }
         }
         Ok(columns)
+    }
+
+    /// When distinct rounds take up much of all there can be, draws them from a list of all.
+    fn crowded_columns(&mut self, repeat: &Repeat, count: usize) -> Met<'a, Option<Vec<Column>>> {
+        if !repeat.distinct
+            || count < 2
+            || self.outlook.different_rounds(repeat.body) > 8 * count as i128
+        {
+            return Ok(None);
+        }
+        let ids: Vec<_> = self.spec.columns(repeat.body).collect();
+        let is_listable = |&id: &VariableId| {
+            let variable = &self.spec.variables[id];
+            variable.order.is_free() && !matches!(variable.kind, Kind::Text(_))
+        };
+        if ids.is_empty() || repeat.extent.counter.is_some() || !ids.iter().all(is_listable) {
+            return Ok(None);
+        }
+        let mut values = Vec::new();
+        self.list_rounds(&ids, 0, &mut values);
+        let mut rounds: Vec<_> = values.chunks(ids.len()).collect();
+        if rounds.len() < count {
+            self.patience -= values.len().min(100_000) as i64;
+            return Err(Cause::Rounds.at(repeat.place));
+        }
+        self.stream.shuffle(&mut rounds);
+        let column = |position: usize| {
+            rounds[..count]
+                .iter()
+                .map(|round| round[position])
+                .collect()
+        };
+        Ok(Some(
+            ids.iter()
+                .enumerate()
+                .map(|(position, &id)| (id, column(position)))
+                .collect(),
+        ))
+    }
+
+    /// Appends every valid round whose first `known` values are those in memory.
+    fn list_rounds(&mut self, ids: &[VariableId], known: usize, values: &mut Vec<i128>) {
+        let Some(&id) = ids.get(known) else {
+            return values.extend(ids.iter().map(|&id| self.memory.get(id)));
+        };
+        let Ok(range) = self.bounds(id) else { return };
+        for value in range.low..=range.high {
+            self.memory.set(id, value);
+            if self.spec.variables[id]
+                .conditions
+                .iter()
+                .all(|condition| self.memory.holds(condition))
+            {
+                self.list_rounds(ids, known + 1, values);
+            }
+        }
     }
 
     fn edges(&mut self, graph: &Graph, count: usize, place: Place) -> Met<'a, [Column; 2]> {

@@ -21,6 +21,8 @@ pub struct Trail {
     last: Option<i128>,
     used: HashSet<i128>,
     pub strings: HashSet<Vec<u8>>,
+    /// What it took to find the last new string.
+    pub boldness: u32,
 }
 
 impl<'a> Builder<'a> {
@@ -94,7 +96,7 @@ impl<'a> Builder<'a> {
         // With no dimension to bound, `--size` bounds the numbers.
         let is_sized = self.analysis.largest() == 0 && self.plan.allowed.high < i128::MAX;
         let range = match is_sized && self.spec.variables[id].number().is_some() {
-            true => self.sized_values(range),
+            true => range.nearest_part(self.plan.allowed.mirrored()),
             false => range,
         };
         let value = self.sample(id, range);
@@ -105,14 +107,6 @@ impl<'a> Builder<'a> {
                 start
             }
             _ => value,
-        }
-    }
-
-    pub(super) fn sized_values(&self, range: Interval) -> Interval {
-        let allowed = self.allowed(range);
-        match self.plan.allowed.low {
-            0 | 1 => Interval::new(range.clamp(-self.plan.allowed.high), allowed.high),
-            _ => allowed,
         }
     }
 
@@ -205,7 +199,7 @@ impl<'a> Builder<'a> {
             _ if !is_value && (is_single || self.plan.reach > 4 || stream.chance(1, 2)) => {
                 i128::MAX
             }
-            0..=3 if range.count() <= 12 => i128::MAX,
+            _ if range.count() <= 12 && stream.chance(1, 2) => i128::MAX,
             0..=2 if is_stray => {
                 let magnitude = *stream.pick(MIXED.magnitudes);
                 reach(magnitude, size, self.analysis.largest() == 0, stream).min(self.plan.reach)
@@ -268,23 +262,9 @@ impl<'a> Builder<'a> {
     }
 
     /// The value nearest `wish` that meets the variable's rules and leaves room for the rest.
-    pub(super) fn settle(
-        &mut self,
-        id: VariableId,
-        mut range: Interval,
-        wish: i128,
-    ) -> Met<'a, i128> {
+    pub(super) fn settle(&mut self, id: VariableId, range: Interval, wish: i128) -> Met<'a, i128> {
         let variable = &self.spec.variables[id];
-        let gap = i128::from(variable.order.distinct);
-        match (variable.order.direction, self.states[id].trail.last) {
-            (Some(Direction::Rising), Some(last)) => {
-                range.low = range.low.max(last.saturating_add(gap))
-            }
-            (Some(Direction::Falling), Some(last)) => {
-                range.high = range.high.min(last.saturating_sub(gap))
-            }
-            _ => {}
-        }
+        let range = range.after(self.states[id].trail.last, variable.order);
         if range.is_empty() {
             return Err(Cause::FewValues(&variable.name).at(variable.place));
         }

@@ -35,8 +35,7 @@ impl Share {
 impl<'a> Builder<'a> {
     /// The part of `range` that `--size` allows, or its nearest end.
     pub(super) fn allowed(&self, range: Interval) -> Interval {
-        let Interval { low, high } = self.plan.allowed;
-        Interval::new(range.clamp(low), range.clamp(high))
+        range.nearest_part(self.plan.allowed)
     }
 
     /// The length of an array or a `repeat`.
@@ -60,7 +59,7 @@ impl<'a> Builder<'a> {
         }
         let size = self.share.size;
         let wish = match &self.analysis.traits[id].counts {
-            Counted::Tests => return self.test_count(id, range),
+            Counted::Tests(_) => return self.test_count(id, range),
             Counted::Edges(vertices) => {
                 let vertices = self.memory.evaluate(vertices).unwrap_or(size);
                 self.edge_count(vertices, range)
@@ -71,6 +70,10 @@ impl<'a> Builder<'a> {
             // More queries cost a brute force little, and find more.
             Counted::Queries if size < 8 && size > 1 && self.stream.chance(2, 3) => {
                 self.stream.integer(size, 8)
+            }
+            // A part of something, such as a pattern or a subset, is often much the smaller.
+            _ if self.is_part(id) && !self.plan.is_rigid() && self.stream.chance(1, 2) => {
+                by_digits(&mut self.stream, range.low.max(0), range.clamp(size).max(0))
             }
             _ => self.item_count(range),
         };
@@ -85,17 +88,29 @@ impl<'a> Builder<'a> {
         })
     }
 
+    fn is_part(&self, id: VariableId) -> bool {
+        match &self.spec.variables[id].kind {
+            Kind::Text(text) => {
+                text.length.upper().constant().is_none() || !self.strings.is_empty()
+            }
+            _ => self.analysis.traits[id].among.is_some(),
+        }
+    }
+
     /// The highest value that leaves room for later dimensions to reach `floor(value)`.
     fn ration(&mut self, id: VariableId, range: Interval, floor: impl Fn(i128) -> i128) -> i128 {
-        let room = match self.analysis.traits[id].counts {
-            Counted::Tests => self.room_for_rounds(),
-            _ => self.share.end - self.text.len() as i128,
+        let (block, room) = match self.analysis.traits[id].counts {
+            Counted::Tests(body) => (body, self.room_for_rounds()),
+            _ => (
+                self.spec.variables[id].block,
+                self.share.end - self.text.len() as i128,
+            ),
         };
         let highest = nearest(range, range.high, |value| {
-            self.outlook.floor = floor(value);
+            self.outlook.floor = Some((block, floor(value)));
             self.needs(id, value).is_ok_and(|needs| needs.bytes <= room)
         });
-        self.outlook.floor = i128::MIN;
+        self.outlook.floor = None;
         highest.unwrap_or(range.low)
     }
 

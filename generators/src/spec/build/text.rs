@@ -20,6 +20,9 @@ impl<'a> Builder<'a> {
         let variable = &self.spec.variables[id];
         let boldness = self.boldness;
         let mut tries = TRIES + 10 * self.states[id].trail.strings.len();
+        if self.states[id].trail.strings.len() > 20 {
+            self.boldness = boldness.max(self.states[id].trail.boldness.saturating_sub(1));
+        }
         let characters = loop {
             let length = self.string_length(id, left)?;
             self.make_room(length, 1, variable.place)?;
@@ -32,7 +35,7 @@ impl<'a> Builder<'a> {
             self.patience -= length as i64 / 8 + 1;
             self.boldness += 1;
         };
-        self.boldness = boldness;
+        self.states[id].trail.boldness = std::mem::replace(&mut self.boldness, boldness);
         if variable.axes.is_empty() {
             self.outlook.values[id] = Interval::point(characters.len() as i128);
         }
@@ -103,7 +106,9 @@ impl<'a> Builder<'a> {
             Form::Plain | Form::Digits => {}
         }
         let mut symbols = self.symbols(length, alphabet.len());
-        self.arrangement().apply(&mut symbols, &mut self.stream);
+        if self.boldness < 3 {
+            self.arrangement().apply(&mut symbols, &mut self.stream);
+        }
         let mut characters: Vec<u8> = symbols
             .into_iter()
             .map(|at| alphabet[usize::from(at)])
@@ -179,7 +184,7 @@ impl<'a> Builder<'a> {
             self.theme
         };
         let used = match mode {
-            _ if self.boldness > 1 => count.min(self.boldness as usize),
+            _ if self.boldness > 1 => count.min(1 << (self.boldness - 1).min(16)),
             Mode::Top | Mode::High => return self.mostly(last, length, count, mode == Mode::High),
             Mode::Bottom | Mode::Low => return self.mostly(0, length, count, mode == Mode::Low),
             Mode::Equal | Mode::Sparse => {

@@ -1,0 +1,278 @@
+//! Every valid input of a spec within a size.
+//!
+//! Values that no rule depends on are free: any choice of them is valid. So only the other
+//! choices are walked, each giving a skeleton that stands for all choices of its free values.
+
+use whittle_checkers::spec::*;
+
+use super::analysis::Analysis;
+use super::interval::Interval;
+use super::writer::{Source, write};
+use crate::{Enumeration, Refusal, SizeRange};
+
+const MAX_INPUTS: u128 = 100_000_000;
+/// In bytes written while counting; each walk is charged a few more.
+const MAX_WORK: usize = 150_000_000;
+/// Once the count is out of reach, only this much more goes into making it exact.
+const WORK_FOR_REFUSAL: usize = 2_000_000;
+const MAX_INPUT_BYTES: usize = 1 << 20;
+
+pub struct Inputs {
+    space: Space,
+    skeletons: Vec<Skeleton>,
+    size: Option<SizeRange>,
+}
+
+struct Space {
+    spec: Spec,
+    is_free: Vec<bool>,
+    is_sized: Vec<bool>,
+    allowed: Interval,
+    has_dimensions: bool,
+}
+
+struct Skeleton {
+    /// Its choices as digits, the first choice lowest, each in the base of its range.
+    code: u64,
+    /// How many inputs it and the skeletons before it stand for.
+    end: u32,
+    tokens: u32,
+}
+
+pub fn enumerate(analysis: &Analysis, size: Option<SizeRange>) -> Result<Inputs, Refusal> {
+    let space = Space::new(analysis, size);
+    let mut skeletons = Vec::new();
+    let mut digits = Vec::new();
+    let (mut total, mut work, mut is_exact) = (0u128, 0, true);
+    loop {
+        let mut walk = Walk {
+            space: &space,
+            digits: &mut digits,
+            used: 0,
+            weight: 1,
+        };
+        let text = write(&space.spec, &mut walk, MAX_INPUT_BYTES);
+        let (weight, used) = (walk.weight, walk.used);
+        work += 50 + used + text.as_ref().map_or(0, String::len);
+        if let Some(text) = text.filter(|text| space.spec.validate(text).is_ok()) {
+            total = total.saturating_add(weight);
+            let (end, tokens) = (weight as u32, text.split_whitespace().count() as u32);
+            let code = encode(&digits);
+            is_exact &= code.is_some() || total > MAX_INPUTS;
+            skeletons.extend(code.map(|code| Skeleton { code, end, tokens }));
+        }
+        if !advance(&mut digits) {
+            break;
+        }
+        if !is_exact
+            || work
+                > if total > MAX_INPUTS {
+                    WORK_FOR_REFUSAL
+                } else {
+                    MAX_WORK
+                }
+        {
+            is_exact = false;
+            break;
+        }
+    }
+    if !is_exact || total > MAX_INPUTS || total == 0 {
+        return Err(refusal(total, is_exact, size));
+    }
+    skeletons.sort_by_key(|skeleton| skeleton.tokens);
+    let mut end = 0;
+    for skeleton in &mut skeletons {
+        end += skeleton.end;
+        skeleton.end = end;
+    }
+    Ok(Inputs {
+        space,
+        skeletons,
+        size,
+    })
+}
+
+fn refusal(total: u128, is_exact: bool, size: Option<SizeRange>) -> Refusal {
+    let within = size.map_or(String::new(), |size| format!(" of size {size}"));
+    let count = match total {
+        0 if is_exact => return Refusal(format!("there is no valid input{within}; widen --size")),
+        0 => "too many candidates for".into(),
+        10_000_000_000_000_000.. => format!("at least 10^{}", total.ilog10()),
+        _ if is_exact => grouped(total),
+        _ => format!("at least {}", grouped(total)),
+    };
+    Refusal(format!(
+        "there are {count} inputs{within}, which is out of reach; lower --size, or narrow the spec's \
+         ranges of values"
+    ))
+}
+
+fn grouped(number: u128) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
+    }
+}
+
+/// Each choice so far, with how many options it had.
+type Digits = Vec<(u128, u128)>;
+
+/// Moves to the next sequence of choices; false after the last.
+fn advance(digits: &mut Digits) -> bool {
+    while let Some((digit, base)) = digits.pop() {
+        if digit + 1 < base {
+            digits.push((digit + 1, base));
+            return true;
+        }
+    }
+    false
+}
+
+fn encode(digits: &Digits) -> Option<u64> {
+    let mut from_last = digits.iter().rev();
+    let code = from_last.try_fold(0u128, |code, &(digit, base)| {
+        code.checked_mul(base)?.checked_add(digit)
+    });
+    code?.try_into().ok()
+}
+
+impl Space {
+    fn new(analysis: &Analysis, size: Option<SizeRange>) -> Self {
+        let spec = &analysis.spec;
+        let has_dimensions = analysis.largest() > 0;
+        let variables = || spec.variables.iter().zip(&analysis.traits);
+        let is_free = variables().map(|(variable, traits)| {
+            let is_compared = spec
+                .repeats()
+                .any(|repeat| repeat.distinct && spec.is_within(variable.block, repeat.body));
+            let is_ruled = match &variable.kind {
+                Kind::Text(text) => {
+                    variable.is_inspected || matches!(text.form, Form::Unique | Form::Brackets)
+                }
+                _ => traits.steers || !variable.table.counts.is_empty(),
+            };
+            let is_linked = matches!(
+                variable.role(),
+                Some(Role::Edge | Role::Parent { shuffled: true })
+            );
+            !(is_compared || is_ruled || is_linked || analysis.is_ambiguous)
+                && variable.order.is_free()
+        });
+        let is_sized = variables().map(|(variable, traits)| {
+            traits.is_dimension || (!has_dimensions && variable.number().is_some())
+        });
+        Self {
+            spec: spec.clone(),
+            is_free: is_free.collect(),
+            is_sized: is_sized.collect(),
+            allowed: Interval::of_size(size),
+            has_dimensions,
+        }
+    }
+
+    fn limit(&self, variable: VariableId, range: Interval) -> Interval {
+        match (self.is_sized[variable], self.has_dimensions) {
+            (false, _) => range,
+            (true, true) => range.nearest_part(self.allowed),
+            (true, false) => range.nearest_part(self.allowed.mirrored()),
+        }
+    }
+
+    fn is_free(&self, variable: Option<VariableId>) -> bool {
+        variable.is_some_and(|id| self.is_free[id])
+    }
+}
+
+/// Follows `digits`, then takes the first option of each further choice.
+struct Walk<'a> {
+    space: &'a Space,
+    digits: &'a mut Digits,
+    used: usize,
+    /// The product of the free values' counts.
+    weight: u128,
+}
+
+impl<'a> Source<'a> for Walk<'_> {
+    const REPAIRS: bool = false;
+
+    fn value(&mut self, variable: Option<VariableId>, range: Interval) -> i128 {
+        let count = range.count() as u128;
+        if self.space.is_free(variable) {
+            self.weight = self.weight.saturating_mul(count);
+            return range.low;
+        }
+        if self.used == self.digits.len() {
+            self.digits.push((0, count));
+        }
+        self.used += 1;
+        range.low + self.digits[self.used - 1].0 as i128
+    }
+
+    fn length(&mut self, range: Interval) -> i128 {
+        self.value(None, range.nearest_part(self.space.allowed))
+    }
+
+    fn limit(&self, variable: VariableId, range: Interval) -> Interval {
+        self.space.limit(variable, range)
+    }
+}
+
+/// Reads choices off two numbers: a skeleton's code, and an index among its inputs.
+struct Decoder<'a> {
+    space: &'a Space,
+    codes: [u128; 2],
+}
+
+impl<'a> Source<'a> for Decoder<'_> {
+    const REPAIRS: bool = false;
+
+    fn value(&mut self, variable: Option<VariableId>, range: Interval) -> i128 {
+        let code = &mut self.codes[usize::from(self.space.is_free(variable))];
+        let digit = *code % range.count() as u128;
+        *code /= range.count() as u128;
+        range.low + digit as i128
+    }
+
+    fn length(&mut self, range: Interval) -> i128 {
+        self.value(None, range.nearest_part(self.space.allowed))
+    }
+
+    fn limit(&self, variable: VariableId, range: Interval) -> Interval {
+        self.space.limit(variable, range)
+    }
+}
+
+impl Enumeration for Inputs {
+    fn count(&self) -> u64 {
+        self.skeletons
+            .last()
+            .map_or(0, |skeleton| skeleton.end.into())
+    }
+
+    fn input(&self, index: u64) -> String {
+        let position = self
+            .skeletons
+            .partition_point(|skeleton| u64::from(skeleton.end) <= index);
+        let skeleton = &self.skeletons[position];
+        let start = position
+            .checked_sub(1)
+            .map_or(0, |before| self.skeletons[before].end);
+        let mut decoder = Decoder {
+            space: &self.space,
+            codes: [skeleton.code, index - u64::from(start)].map(u128::from),
+        };
+        write(&self.space.spec, &mut decoder, usize::MAX)
+            .expect("the skeleton was valid when counted")
+    }
+
+    fn describe(&self) -> String {
+        let count = grouped(self.count().into());
+        match (self.size, self.space.has_dimensions) {
+            (None, _) => format!("all {count} valid inputs"),
+            (Some(size), true) => format!(
+                "all {count} valid inputs with each size in {size}, as far as the spec allows"
+            ),
+            (Some(size), false) => format!("all {count} valid inputs with numbers of size {size}"),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! The ordered sets of items in a case, the lists over them and the references into them.
+
+use std::ops::Range;
+
+use super::case::Case;
+use super::cut::Mend;
+use super::tape::{List, Slot};
+use crate::spec::writer::Listed;
+
+/// The items that a stated size counts, or those of a list with none.
+#[derive(Clone, Copy)]
+pub struct Dimension {
+    /// The position of the size, or of the list's first item.
+    pub at: usize,
+    pub is_stated: bool,
+    pub count: usize,
+}
+
+/// The items to delete: two stretches, in order, of which the second is often empty.
+#[derive(Clone)]
+pub struct Gap(pub [Range<usize>; 2]);
+
+impl Gap {
+    pub fn new(items: Range<usize>) -> Self {
+        let end = items.end;
+        Self([items, end..end])
+    }
+
+    pub fn contains(&self, item: usize) -> bool {
+        self.0.iter().any(|part| part.contains(&item))
+    }
+
+    /// How many deleted items come before this one.
+    pub fn before(&self, item: usize) -> usize {
+        self.0
+            .iter()
+            .map(|part| item.clamp(part.start, part.end) - part.start)
+            .sum()
+    }
+
+    pub fn len(&self) -> usize {
+        self.before(usize::MAX)
+    }
+}
+
+impl<'a> Case<'a> {
+    /// In the order of the input, so tests come before what is in them.
+    pub fn dimensions(&self) -> Vec<Dimension> {
+        let layout = self.layout();
+        let sizes = layout
+            .lists
+            .iter()
+            .flat_map(|list| list.sizes.iter().chain(&list.vertices));
+        let mut stated: Vec<_> = sizes
+            .copied()
+            .chain(layout.slots.iter().filter_map(|slot| slot.among))
+            .collect();
+        stated.dedup();
+        let stated = stated.into_iter().map(|at| Dimension {
+            at,
+            is_stated: true,
+            count: self.value(at).clamp(0, i64::MAX.into()) as usize,
+        });
+        let uncounted = layout
+            .lists
+            .iter()
+            .filter(|list| !list.is_counted)
+            .map(|list| Dimension {
+                at: list.bounds[0],
+                is_stated: false,
+                count: list.len(),
+            });
+        let mut dimensions: Vec<_> = stated.chain(uncounted).collect();
+        dimensions.sort_by_key(|dimension| (dimension.at, dimension.is_stated));
+        dimensions.dedup_by_key(|dimension| (dimension.at, dimension.is_stated));
+        // A huge `n` with no list over it does better lowered as a value.
+        dimensions.retain(|&dimension| dimension.count < 1 << 20 || self.has_items(dimension));
+        dimensions
+    }
+
+    pub fn has_items(&self, dimension: Dimension) -> bool {
+        self.lists_over(dimension).next().is_some()
+    }
+
+    pub fn lists_over(&self, dimension: Dimension) -> impl Iterator<Item = &List<'a>> {
+        self.layout()
+            .lists
+            .iter()
+            .filter(move |list| match dimension.is_stated {
+                true => list.sizes.contains(&dimension.at) || list.vertices == Some(dimension.at),
+                false => !list.is_counted && list.bounds[0] == dimension.at,
+            })
+    }
+
+    pub fn references(&self, dimension: Dimension) -> impl Iterator<Item = &Slot> {
+        let slots = self.layout().slots.iter();
+        slots.filter(move |slot| dimension.is_stated && slot.among == Some(dimension.at))
+    }
+
+    /// The value by which a reference means the first item.
+    pub fn base(&self, slot: &Slot) -> i128 {
+        let reference = self
+            .variable(slot)
+            .and_then(|variable| variable.number()?.reference.as_ref());
+        let lowest = slot
+            .variable
+            .map_or(1, |id| self.analysis.traits[id].range.low);
+        reference.map_or(lowest.clamp(0, 1), |reference| reference.first)
+    }
+
+    /// The mends that can differ for this dimension.
+    pub fn mends(&self, dimension: Dimension) -> &'static [Mend] {
+        let is_plain =
+            |list: &List| list.len() == dimension.count && !matches!(list.listed, Listed::Cells);
+        match self.references(dimension).next() {
+            Some(_) => &[Mend::Follow, Mend::Compress, Mend::Leave],
+            None if self.lists_over(dimension).all(is_plain) => &[Mend::Follow],
+            None => &[Mend::Follow, Mend::Compress],
+        }
+    }
+}

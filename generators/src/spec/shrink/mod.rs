@@ -1,0 +1,117 @@
+//! Shrinks the values of an input, not its bytes. Passes edit a [`Case`] freely; each edit is
+//! then repaired and validated, so an imperfect one costs a candidate and never validity.
+
+mod case;
+mod cut;
+mod dimension;
+mod search;
+mod structure;
+mod tape;
+mod values;
+
+use std::marker::PhantomData;
+use std::rc::Rc;
+
+use self::case::{Candidate, Case, Simplicity};
+use super::analysis::Analysis;
+use crate::{Gate, Oracle, Stopped};
+
+/// Values that pull each other down a step at a time could go on for ever.
+const MAX_ROUNDS_AT_ONE_SIZE: usize = 60;
+
+type Pass<T = ()> = Result<T, Stopped>;
+
+pub fn shrink(analysis: &Analysis, input: &str, oracle: &mut dyn Oracle) -> String {
+    let Some(start) = Case::read(analysis, input.to_owned()) else {
+        return input.to_owned();
+    };
+    let ranking = Simplicity(PhantomData);
+    let mut shrinker = Shrinker {
+        gate: Gate::new(&ranking, oracle, start, input),
+    };
+    // When the oracle stops, the best so far is the result.
+    let (Ok(()) | Err(Stopped)) = shrinker.run();
+    shrinker.gate.into_input()
+}
+
+struct Shrinker<'a, 'g> {
+    gate: Gate<'g, Simplicity<'a>>,
+}
+
+impl<'a> Shrinker<'a, '_> {
+    fn run(&mut self) -> Pass {
+        if self.gate.is_coarse() {
+            self.delete_chunks()?;
+            return self.lower_each();
+        }
+        loop {
+            self.edit_locally()?;
+            if !self.helps(&[Self::search_near])? && !self.helps(&[Self::search_fresh])? {
+                return Ok(());
+            }
+        }
+    }
+
+    /// Each stage runs only once the cheaper ones before it have nothing left to do.
+    fn edit_locally(&mut self) -> Pass {
+        let stages: [&[fn(&mut Self) -> Pass]; 2] = [
+            &[
+                Self::delete_chunks,
+                Self::merge_rounds,
+                Self::reset_blocks,
+                Self::replace_by_ranks,
+                Self::scale_groups,
+            ],
+            &[
+                Self::delete_pairs,
+                Self::lower_together,
+                Self::lower_each,
+                Self::swap_items,
+                Self::move_pairs,
+            ],
+        ];
+        let (mut stage, mut rounds) = (0, 0);
+        while stage < stages.len() && rounds < MAX_ROUNDS_AT_ONE_SIZE {
+            let size = self.best().size();
+            stage = if self.helps(stages[stage])? {
+                0
+            } else {
+                stage + 1
+            };
+            rounds = if self.best().size() < size {
+                0
+            } else {
+                rounds + 1
+            };
+        }
+        Ok(())
+    }
+
+    fn helps(&mut self, passes: &[fn(&mut Self) -> Pass]) -> Pass<bool> {
+        let steps = self.gate.steps();
+        passes.iter().try_for_each(|pass| pass(self))?;
+        Ok(self.gate.steps() > steps)
+    }
+
+    fn best(&self) -> Rc<Case<'a>> {
+        Rc::clone(self.gate.best())
+    }
+
+    fn offer(&mut self, candidate: Candidate<'a>) -> Pass<bool> {
+        Ok(self.gate.offer_first(candidate)?.is_some())
+    }
+
+    /// The first of `edits` whose case is kept.
+    fn first<'e, E>(
+        &mut self,
+        edits: &'e [E],
+        mut apply: impl FnMut(&E) -> Candidate<'a>,
+    ) -> Pass<Option<&'e E>> {
+        let mut offered = Vec::new();
+        let cases = edits
+            .iter()
+            .filter_map(|edit| apply(edit).inspect(|_| offered.push(edit)));
+        let kept = self.gate.offer_first(cases)?;
+        Ok(kept.map(|position| offered[position]))
+    }
+}

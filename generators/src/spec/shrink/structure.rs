@@ -1,0 +1,187 @@
+//! Passes that delete, merge and reorder items.
+
+use std::iter::successors;
+
+use whittle_checkers::spec::Piece;
+
+use super::case::{Candidate, Case};
+use super::cut::Mend;
+use super::dimension::{Dimension, Gap};
+use super::tape::List;
+use super::{Pass, Shrinker};
+use crate::spec::writer::Listed;
+
+/// Up to this many items, every chunk is tried.
+const SHORT_LIST: usize = 256;
+/// In a longer list, no more chunks of one length are tried than this.
+const MAX_CHUNKS: usize = 16;
+const MAX_DIMENSIONS: usize = 200;
+/// Up to this many items, every pair of them is tried.
+const PAIRED_LIST: usize = 10;
+
+impl Shrinker<'_, '_> {
+    /// Halves, then quarters, down to single items.
+    pub(super) fn delete_chunks(&mut self) -> Pass {
+        for index in 0..MAX_DIMENSIONS {
+            let Some(dimension) = self.best().dimensions().get(index).copied() else {
+                break;
+            };
+            let mut chunk = dimension.count.div_ceil(2);
+            while chunk > 0 {
+                let count = self.delete_chunks_of(index, chunk)?;
+                let is_too_fine = self.gate.is_coarse() && chunk <= count / 4;
+                chunk = if chunk == 1 || is_too_fine {
+                    0
+                } else {
+                    chunk.min(count).div_ceil(2)
+                };
+            }
+        }
+        Ok(())
+    }
+
+    /// From the last chunk to the first. Returns how many items are left.
+    fn delete_chunks_of(&mut self, index: usize, chunk: usize) -> Pass<usize> {
+        let mut end = usize::MAX;
+        loop {
+            let case = self.best();
+            let Some(&dimension) = case.dimensions().get(index) else {
+                return Ok(0);
+            };
+            let count = dimension.count;
+            let stride = match count / chunk {
+                _ if count <= SHORT_LIST => chunk,
+                ..=MAX_CHUNKS => chunk,
+                _ => count / 2,
+            };
+            let ends = (1..=end.min(count)).rev().step_by(stride);
+            let chunks = ends
+                .map(|end| end.saturating_sub(chunk)..end)
+                .filter(|items| items.len() < count || count == 1);
+            let mends = case.mends(dimension);
+            let edits: Vec<_> = chunks
+                .flat_map(|items| mends.iter().map(move |&mend| (items.clone(), mend)))
+                .collect();
+            match self.first(&edits, |(items, mend)| {
+                case.without(dimension, &Gap::new(items.clone()), *mend)
+            })? {
+                Some((items, _)) => end = items.start,
+                None => return Ok(count),
+            }
+        }
+    }
+
+    /// Items that only go together, as a pair of brackets or the ends of a palindrome.
+    pub(super) fn delete_pairs(&mut self) -> Pass {
+        let case = self.best();
+        let mut edits = Vec::new();
+        for dimension in case.dimensions().into_iter().take(8) {
+            let count = dimension.count;
+            let cuts = successors(Some(count / 4), |cut| Some(cut / 2)).take_while(|&cut| cut > 0);
+            let ends = cuts.map(|cut| [0..cut, count - cut..count]);
+            let neighbours = (1..count).filter(|_| count <= SHORT_LIST).take(SHORT_LIST);
+            let singles = neighbours
+                .map(|second| (second - 1, second))
+                .chain(pairs(count));
+            let gaps =
+                ends.chain(singles.map(|(first, second)| [first..first + 1, second..second + 1]));
+            edits.extend(gaps.map(|gap| (dimension, Gap(gap))));
+        }
+        self.first(&edits, |(dimension, gap)| {
+            case.without(*dimension, gap, Mend::Follow)
+        })
+        .map(drop)
+    }
+
+    /// Joins neighbouring rounds, as when only the total of the lists' lengths matters.
+    pub(super) fn merge_rounds(&mut self) -> Pass {
+        let case = self.best();
+        let has_sizes = |list: &&List| matches!(list.listed, Listed::Rounds(repeat) if case.analysis.inner_sizes[repeat.body] > 0);
+        let repeats = case.layout().lists.iter().filter(has_sizes);
+        let neighbours = repeats.flat_map(|list| (1..list.len()).map(move |second| (list, second)));
+        let edits: Vec<_> = neighbours.take(32).collect();
+        self.first(&edits, |&(list, second)| merged(&case, list, second))
+            .map(drop)
+    }
+
+    /// Exchanges two items, with all that points at them: sorts rows and relabels vertices.
+    pub(super) fn swap_items(&mut self) -> Pass {
+        let case = self.best();
+        let dimensions = case.dimensions().into_iter().take(8);
+        let edits = dimensions
+            .flat_map(|dimension| pairs(dimension.count).map(move |pair| (dimension, pair)));
+        let edits: Vec<_> = edits.collect();
+        self.first(&edits, |&(dimension, pair)| swapped(&case, dimension, pair))
+            .map(drop)
+    }
+}
+
+fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
+    let count = if count <= PAIRED_LIST { count } else { 0 };
+    (0..count).flat_map(move |first| (first + 1..count).map(move |second| (first, second)))
+}
+
+/// The lists of a round that lie in no other list of it.
+fn outermost<'a, 'b>(case: &'b Case<'a>, rounds: &List, round: usize) -> Vec<&'b List<'a>> {
+    let span = rounds.span(round..round + 1);
+    let mut lists: Vec<&List> = Vec::new();
+    for list in &case.layout().lists {
+        let after = lists.last().map_or(span.start, |last| last.whole().end);
+        if after < list.bounds[0] && list.bounds[0] < span.end {
+            lists.push(list);
+        }
+    }
+    lists
+}
+
+/// Appends each list of round `second` to its like in the round before.
+fn merged<'a>(case: &Case<'a>, rounds: &List, second: usize) -> Candidate<'a> {
+    let mut pieces = case.pieces.clone();
+    let mut insertions = Vec::new();
+    for (kept, joined) in outermost(case, rounds, second - 1)
+        .into_iter()
+        .zip(outermost(case, rounds, second))
+    {
+        if let (Some(&size), Some(&more)) = (kept.sizes.first(), joined.sizes.first())
+            && size > rounds.bounds[0]
+        {
+            pieces[size] = Piece::Value(case.value(size).saturating_add(case.value(more)));
+        }
+        insertions.push((kept.whole().end, joined.whole()));
+    }
+    if let [size] = rounds.sizes[..] {
+        pieces[size] = Piece::Value(case.value(size) - 1);
+    }
+    pieces.drain(rounds.span(second..second + 1));
+    for (at, items) in insertions.into_iter().rev() {
+        pieces.splice(at..at, case.pieces[items].iter().copied());
+    }
+    case.repaired(&pieces)
+}
+
+pub fn swapped<'a>(
+    case: &Case<'a>,
+    dimension: Dimension,
+    (first, second): (usize, usize),
+) -> Candidate<'a> {
+    let mut pieces = case.pieces.clone();
+    for slot in case
+        .references(dimension)
+        .filter(|slot| !case.is_size(slot))
+    {
+        let [first, second] = [first, second].map(|item| item as i128 + case.base(slot));
+        if slot.value == first || slot.value == second {
+            pieces[slot.at] = Piece::Value(first + second - slot.value);
+        }
+    }
+    // Inner lists come later, and must be reordered before the rows that hold them move.
+    let lists: Vec<_> = case.lists_over(dimension).collect();
+    for list in lists.into_iter().rev() {
+        if list.len() == dimension.count && list.vertices != Some(dimension.at) {
+            let parts = [second..second + 1, first + 1..second, first..first + 1];
+            let exchanged = parts.map(|items| &pieces[list.span(items)]).concat();
+            pieces[list.span(first..second + 1)].copy_from_slice(&exchanged);
+        }
+    }
+    case.repaired(&pieces)
+}
