@@ -11,9 +11,20 @@ pub enum Event {
 
 pub enum Progress {
     Building,
-    Searching { cases: u64, total: Option<u64> },
-    Shrinking { runs: u64, bytes: usize },
-    Grading { done: usize, total: usize },
+    /// A stage of packing, in words.
+    Packing(&'static str),
+    Searching {
+        cases: u64,
+        total: Option<u64>,
+    },
+    Shrinking {
+        runs: u64,
+        bytes: usize,
+    },
+    Grading {
+        done: usize,
+        total: usize,
+    },
 }
 
 #[derive(Clone)]

@@ -111,6 +111,7 @@ impl Console {
         }
         let message = match *progress {
             Progress::Building => "building".into(),
+            Progress::Packing(stage) => stage.into(),
             Progress::Searching { cases, total: None } => {
                 format!("{} passed", counted(cases, "case"))
             }

@@ -175,6 +175,11 @@ impl<'a> Session<'a> {
             if let Fate::Failed { finding, replay } = fate {
                 let (trial, place) = (&finding.trial, finding.origin.to_string());
                 page.add_failure(&self.jury, name, &place, trial, replay.as_deref());
+                page.add_warnings(
+                    finding
+                        .flaky
+                        .then(|| format!("{name} does not fail its input every time")),
+                );
                 found.push(Test::new(
                     place,
                     trial.input.clone().into(),

@@ -77,6 +77,7 @@ struct Failure {
     verdict: Verdict,
     place: String,
     remarks: Vec<String>,
+    explanation: Option<String>,
     picture: Option<String>,
     /// A heading, and the text under it.
     texts: Vec<(&'static str, String)>,
@@ -194,11 +195,7 @@ impl Page {
         let explanation = problem
             .filter(|_| judgement.verdict == Verdict::WrongAnswer)
             .and_then(|problem| problem.explain_failure(input, &String::from_utf8_lossy(output)));
-        let remarks = [
-            Some(&judgement.message),
-            explanation.as_ref(),
-            judgement.hint.as_ref(),
-        ];
+        let remarks = [Some(judgement.message.clone()), judgement.hint.clone()];
         let mut texts = vec![("Input", beginning(input.as_bytes(), LINES))];
         texts.extend(
             answer
@@ -206,18 +203,16 @@ impl Page {
                 .map(|answer| ("Expected", beginning(answer, LINES))),
         );
         texts.push(("Got", beginning(output, LINES)));
+
         let stderr = excerpt::tail(&judgement.run.stderr_tail, 20);
         texts.extend((!stderr.is_empty()).then_some(("Stderr", stderr)));
         self.failures.push(Failure {
             solution: solution.to_owned(),
             verdict: judgement.verdict,
             place: format!("on {place}"),
-            remarks: remarks
-                .into_iter()
-                .flatten()
-                .flat_map(|text| text.lines().map(Into::into))
-                .collect(),
+            remarks: remarks.into_iter().flatten().collect(),
             picture: problem.and_then(|problem| problem.picture(input)),
+            explanation,
             texts,
             replay: replay.map(Into::into),
         });

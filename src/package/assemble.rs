@@ -11,6 +11,7 @@ use super::manifest::{self, Manifest};
 use super::model::{Package, ShippedSolution};
 use super::programs::{Checker, Language, SourceFile, Validator};
 use super::statement::Statement;
+use crate::event::Progress;
 use crate::files;
 use crate::judge::{self, Entry, Verdict};
 use crate::jury::Jury;
@@ -94,6 +95,8 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
 impl Assembly {
     /// The package's files, with the manifest.
     pub fn files(&self, jury: &Jury, request: &Request) -> Result<Tree<'_>> {
+        jury.events
+            .progress(Progress::Packing("writing the package"));
         let mut export = request.format.export(&self.package)?;
         export.notes.iter().for_each(|note| jury.events.note(note));
         let manifest = Manifest::new(&self.package, request, &export, &jury.setup);

@@ -8,6 +8,7 @@ use whittle_checkers::text;
 use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 
 use super::model::{Origin, PackedTest, Scoring};
+use crate::event::Progress;
 use crate::jury::{Jury, JuryError};
 use crate::problem::{Checker, Materials};
 use crate::testset::{Test, TestSet};
@@ -73,6 +74,7 @@ pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
 
 /// Distinct tests with their answers, the most valuable first.
 pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<PackedTest>> {
+    jury.events.progress(Progress::Packing("making the tests"));
     let samples = materials.samples.iter().map(|test| (test, true));
     let files: Vec<_> = samples
         .chain(materials.hand_made.iter().map(|test| (test, false)))

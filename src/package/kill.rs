@@ -9,6 +9,7 @@ use whittle_generators::Recipe;
 
 use super::design::{self, Design, Plan};
 use super::model::{Origin, PackedTest};
+use crate::event::Progress;
 use crate::finding::Finding;
 use crate::judge::{Solution, Verdict};
 use crate::jury::{Attempt, Jury};
@@ -43,6 +44,8 @@ pub fn strengthen(
 ) -> Result<(Design, Vec<Outcome>)> {
     let try_all = |tests: &[PackedTest]| -> Result<(Design, Vec<Outcome>)> {
         let design = design::arrange(jury, tests, plan)?;
+        jury.events
+            .progress(Progress::Packing("trying the solutions"));
         let outcomes = contenders
             .iter()
             .map(|it| outcome(jury, &design, it, plan.jobs));
