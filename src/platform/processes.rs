@@ -43,6 +43,11 @@ pub(super) fn descendants(root: u32) -> Vec<Process> {
     })
 }
 
+/// Whether the process wants a processor. Only Linux is asked, where that is cheap.
+pub(super) fn is_running(id: u32) -> bool {
+    is_full_linux() && from_proc(id).is_some_and(|process| process.busy)
+}
+
 fn below(root: u32, children: impl Fn(u32) -> Vec<Process>) -> Vec<Process> {
     let mut found = children(root);
     let mut next = 0;

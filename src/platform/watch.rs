@@ -5,7 +5,7 @@
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use super::processes::{MOST_PROCESSES, descendants, sampling_period};
+use super::processes::{MOST_PROCESSES, descendants, is_running, sampling_period};
 use super::{Exit, interrupted};
 
 /// What a program may use before it is killed.
@@ -76,7 +76,8 @@ impl Watch {
         let gap = self.sampled.elapsed().min(4 * sampling_period());
         self.sampled = Instant::now();
         let processes = descendants(self.launcher);
-        if !processes.iter().any(|process| process.busy) {
+        // A launcher that is still starting the program, or reaping it, may be the one kept waiting.
+        if !processes.iter().any(|process| process.busy) && !is_running(self.launcher) {
             self.asleep += gap;
         }
         let cpu: Duration = processes.iter().map(|process| process.cpu).sum();

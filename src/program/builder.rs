@@ -9,7 +9,7 @@ use super::language::{Family, Language, Languages};
 use super::source::{SourceFile, absolute, file_name};
 use super::source_build::SourceBuild;
 use super::tool::{Tool, first_bytes};
-use super::{BuildError, BuildOptions, FileUse, Program, Sandbox, Source, Start, python, tokens};
+use super::{BuildError, BuildOptions, FileUse, Program, Sandbox, Source, Start, python};
 use crate::platform::{self, Confinement};
 
 /// Builds programs, from any number of threads at once.
@@ -78,42 +78,22 @@ impl Builder {
         arguments: &[String],
     ) -> Result<Program, BuildError> {
         let source = SourceFile::read(path.as_ref())?;
-        let build = |language| SourceBuild::new(self, &source, language, options).finish(arguments);
-        let language = match language.family {
+        let build = |language: &Language| {
+            SourceBuild::new(self, &source, language, options).finish(arguments)
+        };
+        let uses_cpp = || {
+            ["std::", "namespace"]
+                .iter()
+                .any(|sign| source.text.contains(sign))
+        };
+        match language.family {
             // To GCC `.C` means C++; from Windows it is C in capitals.
-            Family::C
-                if path.ends_with(".C")
-                    && ["std::", "namespace"]
-                        .iter()
-                        .any(|sign| source.text.contains(sign)) =>
-            {
-                self.languages.built_in("cpp")
+            Family::C if path.ends_with(".C") && uses_cpp() => {
+                build(self.languages.built_in("cpp"))
             }
-            Family::Python => python::named_by_shebang(&source.text)
-                .map_or(language, |key| self.languages.built_in(key)),
-            _ => language,
-        };
-        if language.family != Family::Python {
-            return build(language);
+            Family::Python => python::build(&source, language, &self.languages, build),
+            _ => build(language),
         }
-        let python_2 = self.languages.built_in("python2");
-        let as_python_2 = || {
-            let mut program = build(python_2)?;
-            program
-                .notes
-                .push("it is Python 2, and runs as that".to_owned());
-            Ok(program)
-        };
-        if python::looks_like_python_2(&tokens::scan(&source.text, Family::Python)) {
-            return as_python_2().map_err(|error| match error {
-                BuildError::MissingTool { .. } => BuildError::Unusable(format!(
-                    "{} is written in Python 2. {error}",
-                    source.name()
-                )),
-                other => other,
-            });
-        }
-        build(language)
     }
 
     /// An executable or a command, which needs no build.

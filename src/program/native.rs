@@ -137,10 +137,13 @@ impl Native<'_> {
                 .iter()
                 .any(|word| word.starts_with("-fsanitize"));
         if !needs_dynamic {
-            flags.push("-static");
+            // The layout lets the fork server put all the code on one huge page.
+            flags.extend(["-static", "-Wl,-z,max-page-size=0x200000,-z,norelro"]);
         }
         if compilation.tool.is_gcc() && which::which("ld.gold").is_ok() {
             flags.push("-fuse-ld=gold");
+        } else {
+            flags.push("-Wl,-z,noseparate-code");
         }
         flags.into_iter().map(str::to_owned).collect()
     }

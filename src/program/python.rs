@@ -1,11 +1,56 @@
 //! Telling Python 2 from Python 3, which share an extension.
 
-use super::tokens::Token;
+use super::language::{Family, Language, Languages};
+use super::source::SourceFile;
+use super::tokens::{self, Token};
+use super::{BuildError, Program};
 
 const GONE_IN_PYTHON_3: [&str; 2] = ["raw_input", "xrange"];
 
+/// Builds a `.py` file in the version that it is written in. `usual` is the one for its extension.
+pub(super) fn build(
+    source: &SourceFile,
+    usual: &Language,
+    languages: &Languages,
+    build_as: impl Fn(&Language) -> Result<Program, BuildError>,
+) -> Result<Program, BuildError> {
+    if let Some(key) = named_by_shebang(&source.text) {
+        return build_as(languages.built_in(key));
+    }
+    let as_python_2 = || build_as(languages.built_in("python2"));
+    if looks_like_python_2(&tokens::scan(&source.text, Family::Python)) {
+        match as_python_2() {
+            Ok(mut program) => {
+                program
+                    .notes
+                    .push("it is Python 2, and runs as that".to_owned());
+                return Ok(program);
+            }
+            Err(BuildError::Compile { .. }) => return build_as(usual),
+            Err(error @ BuildError::MissingTool { .. }) => {
+                let name = source.name();
+                return Err(BuildError::Unusable(format!(
+                    "{name} is written in Python 2. {error}"
+                )));
+            }
+            Err(error) => return Err(error),
+        }
+    }
+    // Python 2 also takes some mistakes of Python 3, such as mixed tabs, so it is only suggested.
+    build_as(usual).map_err(|error| match error {
+        BuildError::Compile { message, .. } if as_python_2().is_ok() => BuildError::Compile {
+            message,
+            hint: Some(format!(
+                "if this is Python 2, give it as 'python2 {}'",
+                source.name()
+            )),
+        },
+        other => other,
+    })
+}
+
 /// The key of the language that the first line asks for, if that is not plain Python 3.
-pub(super) fn named_by_shebang(text: &str) -> Option<&'static str> {
+fn named_by_shebang(text: &str) -> Option<&'static str> {
     let line = text.lines().next()?.strip_prefix("#!")?;
     [("python2", "python2"), ("pypy3", "pypy")]
         .into_iter()
@@ -13,7 +58,7 @@ pub(super) fn named_by_shebang(text: &str) -> Option<&'static str> {
 }
 
 /// Whether it has a `print` statement, or calls what only Python 2 has without providing for 3.
-pub(super) fn looks_like_python_2(tokens: &[Token]) -> bool {
+fn looks_like_python_2(tokens: &[Token]) -> bool {
     let is_print_statement = |pair: &[Token]| {
         pair[0].is("print")
             && match &pair[1] {
@@ -30,7 +75,7 @@ pub(super) fn looks_like_python_2(tokens: &[Token]) -> bool {
         })
     };
     let has = |word: &str| tokens.iter().any(|token| token.is(word));
-    let provides_for_both = ["version_info", "version", "NameError", "six"]
+    let provides_for_both = ["version_info", "version", "except", "six"]
         .into_iter()
         .any(has);
     tokens.windows(2).any(is_print_statement)
@@ -43,8 +88,6 @@ pub(super) fn looks_like_python_2(tokens: &[Token]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::program::language::Family;
-    use crate::program::tokens;
 
     #[test]
     fn only_code_that_needs_python_2_is_taken_for_it() {

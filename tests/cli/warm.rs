@@ -84,6 +84,16 @@ fn every_case_starts_warm_and_some_again_cold() {
 }
 
 #[test]
+fn a_solutions_own_read_and_write_do_not_disturb_its_host() {
+    require!("gcc");
+    let sums = Sums::new();
+    let own_names =
+        "int read(void) { return 0; }\nvoid write(int x) {}\nint close[9];\nint getppid(void);";
+    sums.write("tells.c", TELLS_C.replace("#include <unistd.h>", own_names));
+    assert_eq!(starts(&sums, "tells.c", "").matches('w').count(), 6);
+}
+
+#[test]
 fn what_does_not_fit_a_host_starts_plainly() {
     require!("gcc", "javac", "python3");
     let sums = Sums::new();

@@ -11,6 +11,7 @@ const READERS: &str = "ifstream FileReader FileInputStream readFileSync createRe
 const WRITERS: &str = "ofstream FileWriter FileOutputStream PrintWriter PrintStream writeFileSync appendFileSync createWriteStream create Create WriteFile";
 const OPENERS: &str = "freopen fopen open openSync fstream File Path RandomAccessFile OpenFile";
 
+const MOST_OPENINGS: usize = 200;
 const MOST_NAMES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +34,8 @@ pub(in crate::program) fn detect(tokens: &[Token], has_arguments: bool) -> FileU
     let mut named = Vec::new();
     let mut files = FileUse::default();
     let mut has_unknown_name = false;
-    for Opening { name, direction } in (0..tokens.len()).filter_map(|at| opening(tokens, at)) {
+    let openings = (0..tokens.len()).filter_map(|at| opening(tokens, at));
+    for Opening { name, direction } in openings.take(MOST_OPENINGS) {
         let names: Vec<String> = values
             .of(name)
             .into_iter()
@@ -56,6 +58,7 @@ pub(in crate::program) fn detect(tokens: &[Token], has_arguments: bool) -> FileU
             _ => None,
         }));
     }
+    named.truncate(MOST_OPENINGS);
     sort_out(&named, &mut files);
 
     let takes_names = tokens
@@ -69,31 +72,33 @@ pub(in crate::program) fn detect(tokens: &[Token], has_arguments: bool) -> FileU
 }
 
 fn sort_out(named: &[(String, Direction)], files: &mut FileUse) {
-    let is_used = |name: &str, direction| {
-        named
-            .iter()
-            .any(|(other, used)| other == name && *used == direction)
-    };
-    let mut logs = Vec::new();
-    for (name, direction) in named {
-        let lower = name.to_lowercase();
-        let sounds_like_output = by_extension(name).map_or(
-            ["out", "ans", "res"]
-                .iter()
-                .any(|sign| lower.contains(sign)),
-            |by| by == Direction::Writes,
-        );
-        let is_written = is_used(name, Direction::Writes) || is_used(name, Direction::Redirects);
+    let reads_a_file = named
+        .iter()
+        .any(|(_, direction)| *direction == Direction::Reads);
+    for (name, _) in named {
         let Some(path) = within_folder(name) else {
             files.unreachable.push(name.clone());
             continue;
         };
-        let list = if is_used(name, Direction::Reads) || !(is_written || sounds_like_output) {
+        let is = |direction| named.contains(&(name.clone(), direction));
+        let sounds_like =
+            |signs: &[&str]| signs.iter().any(|sign| name.to_lowercase().contains(sign));
+        let sounds_like_output = match by_extension(name) {
+            Some(direction) => direction == Direction::Writes,
+            None => sounds_like(&["out", "ans", "res"]),
+        };
+        let list = if is(Direction::Reads) {
             &mut files.inputs
-        } else if sounds_like_output || *direction == Direction::Redirects {
+        } else if is(Direction::Redirects) || sounds_like_output {
+            &mut files.outputs
+        } else if !is(Direction::Writes) {
+            &mut files.inputs
+        } else if reads_a_file && !sounds_like(&["log", "debug", "dbg", "err", "trace"]) {
             &mut files.outputs
         } else {
-            &mut logs
+            // It is the answer only if nothing is printed.
+            files.may_write_elsewhere = true;
+            continue;
         };
         if !list.contains(&path) && list.len() < MOST_NAMES {
             list.push(path);
@@ -102,8 +107,6 @@ fn sort_out(named: &[(String, Direction)], files: &mut FileUse) {
     files
         .outputs
         .sort_by_key(|name| !name.to_lowercase().contains("out"));
-    // A file with some other name is the answer only if nothing is printed.
-    files.may_write_elsewhere |= !logs.is_empty();
 }
 
 fn opening(tokens: &[Token], at: usize) -> Option<Opening<'_>> {
@@ -186,6 +189,7 @@ fn is_plausible(name: &str) -> bool {
         name.starts_with("/dev/") || name.starts_with("/proc/") || name.eq_ignore_ascii_case("con");
     name.len() < 200
         && !is_device
+        && name.contains(char::is_alphanumeric)
         && !name.contains(|c: char| c.is_control() || "%{}".contains(c))
         && !name.ends_with(['/', ' '])
 }

@@ -2,13 +2,18 @@
  *
  * It takes over once the system's libraries are ready and before any initialiser of the program
  * has run, and forks for each case. Built with PRELOADED it is a library for LD_PRELOAD.
- * Otherwise it is linked in with --wrap=main, and sleeps unless WHITTLE_HOST is set. */
+ * Otherwise it is linked in with --wrap=main, and sleeps unless WHITTLE_HOST is set.
+ *
+ * It makes raw system calls, because solutions often have their own `read` and `write`. */
 #define _GNU_SOURCE
+#include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -28,6 +33,9 @@ extern void start_iostreams(void *) __asm__("_ZNSt8ios_base4InitC1Ev") __attribu
 extern void flush_iostreams(void *) __asm__("_ZNSt8ios_base4InitD1Ev") __attribute__((weak));
 extern int __cxa_atexit(void (*)(void *), void *, void *);
 
+/* From glibc 2.34 on: a fork that skips the locks which only a threaded process needs. */
+extern pid_t _Fork(void) __attribute__((weak));
+
 /* Setting up locales is most of a small C++ program's work, and the same for every case. */
 static void prepare_libraries(void) {
     static char iostreams;
@@ -41,11 +49,11 @@ static void reply(int status, const struct rusage *usage, int is_fit) {
     int64_t seconds = usage->ru_utime.tv_sec + usage->ru_stime.tv_sec;
     int64_t micros = usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
     int64_t words[] = {status, seconds * 1000000 + micros, usage->ru_maxrss, is_fit};
-    if (write(REPLIES, words, sizeof words) != sizeof words) _exit(1);
+    if (syscall(SYS_write, REPLIES, words, sizeof words) != sizeof words) _exit(1);
 }
 
 static void read_request(char *name) {
-    ssize_t size = read(REQUESTS, &request, sizeof request);
+    ssize_t size = syscall(SYS_read, REQUESTS, &request, sizeof request);
     if (size < 4 || size != 4 + (ssize_t)request.length) _exit(1);
     argument_count = 0;
     arguments[argument_count++] = name;
@@ -63,14 +71,14 @@ static void serve(char *name) {
     reply(status, &usage, 1);
     for (;;) {
         read_request(name);
-        pid_t child = fork();
+        pid_t child = _Fork ? _Fork() : fork();
         if (child == 0) break;
-        if (child < 0 || wait4(child, &status, 0, &usage) < 0) _exit(1);
+        if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) < 0) _exit(1);
         /* The host adopts orphans, so any child that it still has was left by the case. */
-        reply(status, &usage, wait4(-1, NULL, WNOHANG, NULL) < 0);
+        reply(status, &usage, syscall(SYS_wait4, -1, NULL, WNOHANG, NULL) < 0);
     }
-    close(REQUESTS);
-    close(REPLIES);
+    syscall(SYS_close, REQUESTS);
+    syscall(SYS_close, REPLIES);
 }
 
 #ifdef PRELOADED
@@ -107,10 +115,36 @@ int __libc_start_main(main_function *entry, int argc, char **argv, void *init, v
 
 extern main_function __real_main;
 
+extern const ElfW(Ehdr) __ehdr_start;
+
+/* A fork inherits anonymous pages but must fault a file's in again, and those faults are a quarter
+ * of its cost. So the code moves to a huge page, if the linker left room and the kernel agrees. */
+static void move_code_to_huge_page(void) {
+    const size_t huge = 2 << 20;
+    const ElfW(Phdr) *segments = (const void *)((const char *)&__ehdr_start + __ehdr_start.e_phoff);
+    const ElfW(Phdr) *code = segments;
+    while (code->p_type != PT_LOAD) code++;
+    const ElfW(Phdr) *data = code + 1;
+    size_t span = (code->p_memsz + huge - 1) / huge * huge;
+    int has_room = data->p_type == PT_LOAD && data->p_vaddr >= code->p_vaddr + span;
+    if (__ehdr_start.e_type != ET_EXEC || !(code->p_flags & PF_X) || !has_room || span > 2 * huge) return;
+
+    char *spare = mmap(NULL, span + huge, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (spare == MAP_FAILED) return;
+    char *copy = spare + -(uintptr_t)spare % huge;
+    syscall(SYS_madvise, copy, span, MADV_HUGEPAGE);
+    memcpy(copy, (void *)code->p_vaddr, code->p_memsz);
+    if (mprotect(copy, span, PROT_READ | PROT_EXEC) == 0)
+        mremap(copy, span, span, MREMAP_MAYMOVE | MREMAP_FIXED, (void *)code->p_vaddr);
+    munmap(spare, span + huge);
+}
+
 /* Programs may use priorities from 101 up; the C++ library's own are below 100. */
 __attribute__((constructor(100))) static void before_initialisers(int argc, char **argv) {
     (void)argc;
-    if (getenv("WHITTLE_HOST")) serve(argv[0]);
+    if (!getenv("WHITTLE_HOST")) return;
+    move_code_to_huge_page();
+    serve(argv[0]);
 }
 
 int __wrap_main(int argc, char **argv, char **envp) {

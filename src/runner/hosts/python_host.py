@@ -35,6 +35,16 @@ def import_early(names: tuple[str, ...], folder: str) -> None:
         sys.exit("a module beside the script hides a standard one")
 
 
+def make_forks_cheap() -> None:
+    """A fork's cost is the pages that it writes to, and so has to copy."""
+    threading = sys.modules.get("threading")
+    if threading and threading.active_count() == 1 and sys.version_info < (3, 13):
+        # This hook only forgets the parent's other threads, and there are none.
+        threading._after_fork.__code__ = (lambda: None).__code__
+    gc.collect()
+    gc.freeze()
+
+
 def reply(status: int, cpu_seconds: float, memory_kib: int, is_fit: bool) -> None:
     os.write(REPLIES, pack("4q", status, int(cpu_seconds * 1e6), memory_kib, is_fit))
 
@@ -103,8 +113,7 @@ def main() -> None:
     module_count = len(sys.modules)
     is_cpython = hasattr(gc, "freeze")
     if is_cpython:
-        # The collector would otherwise write to, and so copy, every page of the host.
-        gc.freeze()
+        make_forks_cheap()
 
     sys.argv = [script, *serve()]
     if "numpy.random" in sys.modules:
