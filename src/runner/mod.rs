@@ -42,15 +42,14 @@ struct Case<'a> {
 
 impl Runner {
     pub fn new(program: Program, limits: Limits) -> Result<Runner, RunError> {
-        let mut notes = Vec::new();
-        match (platform::missing_protection(), &program.confinement) {
-            (Some(reason), Confinement::Strict { .. }) => return Err(RunError::NoSandbox(reason)),
-            (Some(reason), Confinement::Writes) => {
-                notes.push(format!("programs are not fully confined: {reason}"));
-            }
-            _ => {}
-        }
-        notes.extend(limits.stack_note());
+        // A strict sandbox that cannot be enforced was refused when the program was built.
+        let gap =
+            platform::missing_protection().filter(|_| program.confinement != Confinement::None);
+        let sandbox_note = gap.map(|reason| format!("programs are not fully confined: {reason}"));
+        let notes = sandbox_note
+            .into_iter()
+            .chain(limits.stack_note())
+            .collect();
         Ok(Runner {
             hosts: Hosts::new(program.host.is_some()),
             program,

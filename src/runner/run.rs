@@ -70,10 +70,6 @@ pub enum RunError {
     Interrupted,
     #[error("cancelled")]
     Cancelled,
-    #[error(
-        "the strict sandbox cannot be enforced: {0}. If you trust the programs, use --sandbox on"
-    )]
-    NoSandbox(&'static str),
     #[error("cannot start {program}: {reason}")]
     NotStarted { program: String, reason: String },
     #[error(

@@ -201,7 +201,11 @@ fn load_causes_no_false_verdict() {
     let is_done = AtomicBool::new(false);
     let runs = std::thread::scope(|scope| {
         for _ in 0..2 * std::thread::available_parallelism().unwrap().get() {
-            scope.spawn(|| while !is_done.load(Relaxed) {});
+            scope.spawn(|| {
+                while !is_done.load(Relaxed) {
+                    std::hint::spin_loop()
+                }
+            });
         }
         let command = "stress lights @/lights/solutions/right.cpp --size 1..12 --seed 1 --cases 20000 --jobs 8 --time-limit 50ms --json";
         let runs =

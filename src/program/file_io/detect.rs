@@ -3,12 +3,16 @@
 //! A wrong guess is nearly harmless: the input is on standard input too, and a file counts as
 //! the output only if the program writes in it.
 
+use std::path::Path;
+
 use super::values::{Values, expression};
 use super::{FileUse, within_folder};
 use crate::program::tokens::Token::{self, Mark, Text, Word};
 
-const READERS: &str = "ifstream FileReader FileInputStream readFileSync createReadStream read_to_string Open ReadFile";
-const WRITERS: &str = "ofstream FileWriter FileOutputStream PrintWriter PrintStream writeFileSync appendFileSync createWriteStream create Create WriteFile";
+const READERS: &str = "ifstream FileReader FileInputStream \
+    readFileSync createReadStream read_to_string Open ReadFile";
+const WRITERS: &str = "ofstream FileWriter FileOutputStream PrintWriter PrintStream \
+    writeFileSync appendFileSync createWriteStream create Create WriteFile";
 const OPENERS: &str = "freopen fopen open openSync fstream File Path RandomAccessFile OpenFile";
 
 const MOST_OPENINGS: usize = 200;
@@ -177,7 +181,8 @@ fn pascal_direction(rest: &[Token], file: &str) -> Option<Direction> {
 }
 
 fn by_extension(name: &str) -> Option<Direction> {
-    match name.rsplit_once('.')?.1.to_lowercase().as_str() {
+    let extension = Path::new(name).extension()?.to_ascii_lowercase();
+    match extension.to_str()? {
         "in" | "inp" => Some(Direction::Reads),
         "out" | "ans" => Some(Direction::Writes),
         _ => None,

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use crate::program::tokens::Token;
 
 /// Words that pass a name along unchanged.
-const TRANSPARENT: &str = "new std string String str c_str data to_string to_owned as_str from File Path Paths get of format f r L";
+const TRANSPARENT: &str = "new std string String str c_str data to_string to_owned as_str from \
+    File Path Paths get of FileWriter BufferedWriter FileOutputStream format f r L";
 
 const MOST_VALUES: usize = 4;
 const DEEPEST: usize = 4;
