@@ -14,8 +14,9 @@ static void read_board() {
                 "a row is four characters from X, O, T and .");
         for (int column = 0; column < 4; ++column) {
             const int square = 1 << (4 * row + column);
-            if (line[column] == 'X') x |= square, ++lead;
-            if (line[column] == 'O') o |= square, --lead;
+            if (line[column] == 'X') x |= square;
+            if (line[column] == 'O') o |= square;
+            lead += (line[column] == 'X') - (line[column] == 'O');
             if (line[column] == 'T') {
                 require(t == 0, "a board has at most one T");
                 t = square;

@@ -109,8 +109,8 @@ fn plainest_pairs(lights: &Lights) -> Vec<Lights> {
     let first_row = Grid::empty(side).flipped(&first_row.collect::<Vec<_>>());
     changes.extend([
         first_row.effect(),
-        chased_down(first_row.effect(), 1),
-        chased_down(lights.changes(), 0),
+        chased_down(first_row.effect()),
+        chased_down(lights.changes()),
     ]);
     changes.sort_by_key(Grid::count);
     changes
@@ -119,10 +119,10 @@ fn plainest_pairs(lights: &Lights) -> Vec<Lights> {
         .collect()
 }
 
-/// Presses under every light from row `top` on. The pair stays solvable, or unsolvable.
-fn chased_down(mut changes: Grid, top: usize) -> Grid {
+/// Presses under every light but those of the last row. The pair stays solvable, or unsolvable.
+fn chased_down(mut changes: Grid) -> Grid {
     let side = changes.side();
-    for lit_row in top.saturating_sub(1)..side - 1 {
+    for lit_row in 0..side - 1 {
         let under = Grid::from_fn(side, |row, column| {
             row == lit_row + 1 && changes.is_on(lit_row, column)
         });

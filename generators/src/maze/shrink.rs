@@ -35,6 +35,13 @@ pub(super) fn round(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
         let every_kind: Vec<_> = (0..Paper::KINDS).map(Paper::of_kind).collect();
         bisect_size(gate, |_, side| in_room(&every_kind, side))?;
     }
+    // A crowd of papers is slow to thin, and may be the very thing that fails: try smaller crowds first.
+    if gate.best().papers().len() > 2 * Paper::KINDS {
+        for strategy in ["carpet", "dense"] {
+            bisect_size(gate, |_, side| fresh(&[strategy], side).next())?;
+        }
+        descend(gate, |maze| trimmed(maze, 2))?;
+    }
     remove_papers(gate, Cell::Empty)?;
     rebuild_at_each_size(gate)?;
     descend(gate, |maze| trimmed(maze, 3))?;

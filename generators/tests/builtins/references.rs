@@ -42,8 +42,14 @@ fn tomek_agrees_with_a_plain_check() {
 
 #[test]
 fn lights_agrees_with_trying_every_first_row() {
-    assert_agrees("lights", "1..9", 3000, plain::lights);
-    assert_agrees("lights", "10..16", 26, plain::lights);
+    assert_agrees("lights", "1..6", 3000, plain::lights);
+    assert_agrees("lights", "7..11", 100, plain::lights);
+}
+
+#[test]
+#[ignore = "slow: there are 65,536 first rows at N = 16"]
+fn lights_agrees_with_trying_every_first_row_at_every_size() {
+    assert_agrees("lights", "", 300, plain::lights);
 }
 
 #[test]

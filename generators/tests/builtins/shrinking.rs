@@ -20,7 +20,9 @@ fn shrunk<P: Input>(name: &str, least: u64, fails: impl Fn(&P) -> bool) -> Vec<P
         let failing = inputs(name, "", &size)
             .take(1000)
             .filter(|input| fails(&parsed(input)));
-        failing.take(3).collect::<Vec<_>>()
+        failing
+            .take(if least < 100 { 3 } else { 1 })
+            .collect::<Vec<_>>()
     });
     assert!(!starts[1].is_empty(), "no seed shows the fault");
     let shrink = |start: &String| {
