@@ -184,7 +184,7 @@ impl<'a> SourceBuild<'a> {
             family,
             ..
         } = self.language;
-        let (tool, start) = if compile.0.is_empty() {
+        let (tool, mut start) = if compile.0.is_empty() {
             (
                 self.expand(&run.0[..1], BUILD, &self.class)?.0,
                 Start::default(),
@@ -197,7 +197,12 @@ impl<'a> SourceBuild<'a> {
             self.options
                 .confinement([tool.installation(), vec![self.source.path.clone().into()]].concat())
         } else {
-            for (path, bytes) in companions::find(self.source, *family, &start.command) {
+            let companions = companions::find(self.source, *family, &start.command);
+            // Searching the folder regardless would let a solution called math.pas hide that unit.
+            if *family == Family::Pascal && companions.values().any(|bytes| is_pascal_unit(bytes)) {
+                start.command.push(format!("-Fu{}", self.source.folder()));
+            }
+            for (path, bytes) in companions {
                 inputs = inputs.with(path.as_os_str().as_encoded_bytes()).with(bytes);
             }
             Confinement::None
@@ -336,6 +341,11 @@ impl<'a> SourceBuild<'a> {
             hint: own_hint.map(str::to_owned).or(hint),
         }
     }
+}
+
+fn is_pascal_unit(bytes: &[u8]) -> bool {
+    let tokens = tokens::scan(&String::from_utf8_lossy(bytes), Family::Pascal);
+    tokens.iter().any(|token| token.is("implementation"))
 }
 
 /// Compilers run in a scratch folder, so a flag's relative path is made absolute.

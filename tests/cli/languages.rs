@@ -43,6 +43,14 @@ fn pascal_is_accepted() {
 }
 
 #[test]
+fn a_pascal_solution_may_share_its_name_with_a_unit_that_it_uses() {
+    require!("fpc");
+    let sums = Sums::new();
+    sums.write("math.pas", "uses math; begin write(max(7, 0)) end.");
+    sums.test("math.pas").gives("AC");
+}
+
+#[test]
 fn go_is_accepted() {
     is_accepted("go", "languages/sum.go");
 }
