@@ -13,7 +13,7 @@ use super::system::helper_command;
 
 pub(super) const ROLE: &str = "--internal-errand";
 
-/// A command that runs once, at the lowest priority, in a folder that then becomes `destination`.
+/// A command that runs once, at a low priority, in a folder that then becomes `destination`.
 #[derive(Serialize, Deserialize)]
 pub struct Errand {
     pub command: Vec<String>,
@@ -49,7 +49,7 @@ fn perform(errand: &Errand, folder: &std::path::Path) -> io::Result<()> {
     if errand.destination.exists() {
         return Err(io::ErrorKind::AlreadyExists.into());
     }
-    rustix::process::nice(19)?;
+    rustix::process::nice(10)?;
     for (name, text) in &errand.files {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;
