@@ -2,6 +2,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use clap::ValueHint;
+use clap::builder::RangedU64ValueParser;
 use whittle_generators::SizeRange;
 
 use super::Outcome;
@@ -34,8 +35,9 @@ pub struct Args {
     #[arg(long, value_name = "N", value_parser = parse_seed, default_value_t = package::USUAL_SEED)]
     seed: u64,
     /// The most tests that the package may hold, samples included
-    #[arg(long, value_name = "K", default_value_t = package::USUAL_COUNT as u16, value_parser = clap::value_parser!(u16).range(1..=1000))]
-    count: u16,
+    #[arg(long, value_name = "K", default_value_t = package::USUAL_COUNT)]
+    #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
+    count: usize,
     /// Keep to these sizes; for a generator, what {size} ranges over
     #[arg(long, value_name = "RANGE")]
     size: Option<SizeRange>,
@@ -99,7 +101,7 @@ impl Args {
         Ok(Request {
             plan: Plan {
                 seed: self.seed,
-                count: self.count.into(),
+                count: self.count,
                 size: self.size,
                 subtask: self.problem.subtask.clone(),
                 with_subtasks: !self.no_subtasks,
@@ -120,7 +122,8 @@ impl Args {
 fn refuse_if_foreign(report: &Path) -> Result<()> {
     ensure!(
         !report.is_file() || String::from_utf8_lossy(&files::read(report)?).contains(html::MARK),
-        "{} exists, and Whittle did not write it; choose another --report, or add --force to write over it",
+        "{} exists, and Whittle did not write it; choose another --report, or \
+         add --force to write over it",
         report.display()
     );
     Ok(())

@@ -13,7 +13,7 @@ use crate::units::counted;
 /// Check a package against its manifest, and make its seeded tests again
 #[derive(clap::Args)]
 #[command(
-    mut_arg("problem", |problem| problem.required(false).default_value("").hide_default_value(true).index(2)),
+    mut_arg("problem", made_optional),
     after_help = "\
 Without PROBLEM, the built-in or the spec that the manifest holds is used.
 
@@ -27,6 +27,14 @@ pub struct Args {
     package: PathBuf,
     #[command(flatten)]
     problem: ProblemArgs,
+}
+
+fn made_optional(problem: clap::Arg) -> clap::Arg {
+    problem
+        .index(2)
+        .required(false)
+        .default_value("")
+        .hide_default_value(true)
 }
 
 impl Args {

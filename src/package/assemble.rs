@@ -235,7 +235,8 @@ impl Candidate {
                 (
                     None,
                     Some(format!(
-                        "{name} survives: no test fails it, and a search of {cases} seeds added none; {advice}"
+                        "{name} survives: no test fails it, and a search of {cases} seeds added \
+                         none; {advice}"
                     )),
                 )
             }
@@ -315,7 +316,10 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
             .note("the statement's pictures are not carried into the package");
     }
     if statements.is_empty() {
-        jury.events.note("the problem has no statement, so a stand-in is shipped; `whittle new DIR` makes a folder with one");
+        jury.events.note(
+            "the problem has no statement, so a stand-in is shipped; `whittle new DIR` makes a \
+             folder with one",
+        );
         let input_format = jury.problem().map(|problem| problem.input_format());
         statements.push(Statement::of_input_format(name, input_format.as_deref()));
     }

@@ -115,7 +115,7 @@ impl Destination {
     }
 }
 
-/// The manifest is first: it leaves first and arrives last, so that it never stands in half a package.
+/// The manifest leads: it leaves first and arrives last, and so never stands in half a package.
 fn top_names<'a>(paths: impl Iterator<Item = &'a str>) -> Vec<&'a str> {
     let names: BTreeSet<_> = paths.filter_map(|path| path.split('/').next()).collect();
     let others = names

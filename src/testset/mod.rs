@@ -137,7 +137,14 @@ impl TestSet {
     /// No format holds all that `pack` knew, so its manifest has the last word until the
     /// package is edited.
     fn complete_from_manifest(&mut self, files: &Files) -> Result<()> {
-        let manifest = Manifest::read(files)?;
+        let manifest = match Manifest::read(files) {
+            Ok(manifest) => manifest,
+            Err(error) => {
+                self.notes
+                    .push(format!("the manifest is left aside: {error:#}"));
+                return Ok(());
+            }
+        };
         if !manifest.describes(files, self.tests.len())? {
             let note = "the package has changed since it was packed, so its manifest is left aside";
             self.notes.push(note.into());

@@ -112,6 +112,13 @@ fn themis_settings_give_marks_limits_and_files() {
 }
 
 #[test]
+fn a_manifest_that_cannot_be_read_does_not_hide_the_tests() {
+    let set = open("1.in 1.out", &[(manifest::NAME, br#"{"format": 2}"#)]).unwrap();
+    assert_eq!(pairs(&set), "1.in>1.out");
+    assert!(set.notes[0].contains("newer Whittle"));
+}
+
+#[test]
 fn a_whole_contest_is_refused_with_its_problems_named() {
     let themis = refusal(open("T/SUM/Test01/SUM.INP T/MUL/Test01/MUL.INP", &[]));
     assert!(themis.contains("(MUL/, SUM/)"), "{themis}");

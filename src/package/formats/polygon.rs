@@ -79,7 +79,11 @@ fn add_statement(
     export: &mut Export<'_>,
 ) -> Result<String> {
     let language = language(statement);
-    let sample = |test: &PackedTest| json!({ "input": test.input, "output": String::from_utf8_lossy(&test.answer) });
+    let sample = |test: &PackedTest| {
+        let output = String::from_utf8_lossy(&test.answer);
+        json!({ "input": test.input, "output": output })
+    };
+    let scoring = tex::of_markdown(&statement.scoring(package, export.terms));
     let properties = json!({
         "name": statement.title,
         "language": language,
@@ -87,7 +91,7 @@ fn add_statement(
         "input": tex::of_markdown(&statement.input),
         "output": tex::of_markdown(&statement.output),
         "notes": tex::of_markdown(&statement.notes),
-        "scoring": package.is_scored().then(|| tex::of_markdown(&statement.scoring(package, export.terms))),
+        "scoring": package.is_scored().then_some(scoring),
         "interaction": null,
         "tutorial": null,
         "sampleTests": Vec::from_iter(package.samples().map(sample)),
