@@ -81,7 +81,7 @@ fn textbook_maze(input: &str) -> usize {
                     let power = POWERS[usize::from(3 * (row - b'1') + (column - b'1'))];
                     let digit = if letter == b'M' { 1 } else { 2 };
                     board
-                        + if (board / power) % 3 == 0 {
+                        + if (board / power).is_multiple_of(3) {
                             digit * power
                         } else {
                             0

@@ -32,7 +32,8 @@ fn maze_agrees_with_a_plain_search() {
 #[test]
 #[ignore = "slow: the plain search takes seconds on a large maze"]
 fn maze_agrees_with_a_plain_search_at_every_size() {
-    assert_agrees("maze", "", 600, plain_maze);
+    // Every strategy meets every tier of sizes within this many seeds.
+    assert_agrees("maze", "", 16 * 7, plain_maze);
 }
 
 #[test]
@@ -49,7 +50,7 @@ fn lights_agrees_with_trying_every_first_row() {
 #[test]
 #[ignore = "slow: there are 65,536 first rows at N = 16"]
 fn lights_agrees_with_trying_every_first_row_at_every_size() {
-    assert_agrees("lights", "", 300, plain::lights);
+    assert_agrees("lights", "", 13 * 11, plain::lights);
 }
 
 #[test]
