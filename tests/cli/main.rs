@@ -2,6 +2,7 @@
 
 mod builtins;
 mod cache;
+mod classics;
 mod cleanup;
 mod commands;
 mod docs;

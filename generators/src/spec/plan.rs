@@ -64,6 +64,12 @@ impl Plan {
             Tier::Large => by_digits(stream, largest.min(300), largest),
             Tier::Full => largest,
         };
+        let size = match tier {
+            Tier::Between(13.., _) | Tier::Large if stream.chance(1, 3) => {
+                landmark_size(size, stream)
+            }
+            _ => size,
+        };
         let size = match allowed.contains(size) {
             true => size,
             false if size > largest => stream.integer(allowed.low.midpoint(largest), largest),
@@ -119,10 +125,20 @@ fn style_of(analysis: &Analysis, recipe: &Recipe) -> Result<&'static Style, Refu
         })
 }
 
+/// A size at the edge of a table, a block or a bit set: a power of 2 or 10, give or take 1.
+fn landmark_size(near: i128, stream: &mut Stream) -> i128 {
+    let base: i128 = if near >= 100 && stream.chance(1, 3) {
+        10
+    } else {
+        2
+    };
+    base.pow(near.max(16).ilog(base)) + *stream.pick(&[-1, 0, 1, 1])
+}
+
 /// With no list to vary, a few tiny values would soon run out, so they go further.
 pub fn reach(magnitude: Magnitude, size: i128, is_lone: bool, stream: &mut Stream) -> i128 {
     match magnitude {
-        Magnitude::Tiny if is_lone => by_digits(stream, 4, 200),
+        Magnitude::Tiny if is_lone && stream.chance(2, 3) => by_digits(stream, 4, 200),
         Magnitude::Tiny if stream.chance(1, 5) => size.clamp(2, 1 << 20),
         Magnitude::Tiny => *stream.pick(&[1, 2, 2, 3, 3, 4, 4, 5, 6, 7, 9, 10, 12]),
         Magnitude::Modest if is_lone => by_digits(stream, 100, 20_000),

@@ -70,7 +70,8 @@ pub const MIXED: Style = {
         summary: "each variable in a style of its own",
         modes: &[
             Uniform, Uniform, Uniform, Uniform, Few, Few, Equal, Extremes, Extremes, High, Low, NearEqual,
-            Spread, Negative, Powers, Primes, Multiples, Progression, Sparse, Related, Blend, Blend,
+            Spread, Negative, Powers, Primes, Multiples, Digits, Progression, Consecutive, Consecutive, Sparse,
+            Related, Blend, Blend,
         ],
         arrangements: &[
             AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn, AsDrawn,
@@ -83,6 +84,13 @@ pub const MIXED: Style = {
         strays: 12,
         applies: |_| true,
     }
+};
+
+/// For a value on its own: the modes that need no list to show in.
+#[rustfmt::skip]
+pub const LONE_MODES: [Mode; 14] = {
+    use Mode::*;
+    [Uniform, Uniform, Uniform, Spread, Spread, Extremes, High, Low, Powers, Powers, Powers, Primes, Multiples, Digits]
 };
 
 const RANDOM: Style = Style {
@@ -129,7 +137,13 @@ const EXTREMES: Style = Style {
 const NEAR_EQUAL: Style = Style {
     name: "near-equal",
     summary: "values that differ by little, or follow from earlier ones",
-    modes: &[Mode::NearEqual, Mode::Related],
+    modes: &[
+        Mode::NearEqual,
+        Mode::NearEqual,
+        Mode::Related,
+        Mode::Related,
+        Mode::Consecutive,
+    ],
     strays: 2,
     ..MIXED
 };
@@ -145,12 +159,13 @@ const NEGATIVE: Style = Style {
 
 const ARITHMETIC: Style = Style {
     name: "arithmetic",
-    summary: "powers, squares, primes and multiples, and their neighbours",
+    summary: "powers, squares, primes, multiples and patterns of digits",
     modes: &[
         Mode::Powers,
         Mode::Powers,
         Mode::Primes,
         Mode::Multiples,
+        Mode::Digits,
         Mode::Progression,
     ],
     magnitudes: &[Tiny, Modest, Modest, Wide, FULL, FULL, FULL],

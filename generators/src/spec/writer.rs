@@ -61,6 +61,7 @@ pub fn write<'a>(spec: &'a Spec, source: &mut impl Source<'a>, limit: usize) -> 
         source,
         memory: Memory::new(spec),
         trails: spec.variables.iter().map(|_| Trail::default()).collect(),
+        totals: [0; MAX_SUMS],
         text: String::new(),
         limit,
     };
@@ -73,6 +74,7 @@ struct Writer<'a, 'b, S> {
     source: &'b mut S,
     memory: Memory,
     trails: Vec<Trail>,
+    totals: [i128; MAX_SUMS],
     text: String,
     limit: usize,
 }
@@ -88,7 +90,10 @@ struct Trail {
 
 impl<'a, S: Source<'a>> Writer<'a, '_, S> {
     fn block(&mut self, id: BlockId) -> Option<()> {
-        let statements = &self.spec.blocks[id].statements;
+        let Block {
+            statements, sums, ..
+        } = &self.spec.blocks[id];
+        sums.iter().for_each(|&sum| self.totals[sum] = 0);
         statements.iter().try_for_each(|statement| match statement {
             Statement::Line(fields) => self.line(fields),
             Statement::Table(id) => self.table(*id),
@@ -177,7 +182,7 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         let Kind::Text(text) = &variable.kind else {
             let value = self.value(id)?;
             variable.spell(value, next_token(&mut self.text));
-            return Some(());
+            return self.tally(variable);
         };
         let mut characters = Vec::new();
         self.list(&text.length, Listed::Items(id), |writer, position| {
@@ -191,7 +196,17 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         if !characters.is_empty() {
             next_token(&mut self.text).push_str(str::from_utf8(&characters).ok()?);
         }
-        Some(())
+        self.tally(variable)
+    }
+
+    /// Ends a walk as soon as it passes a sum, which spares enumerating all that would follow.
+    fn tally(&mut self, variable: &Variable) -> Option<()> {
+        variable.tallies.iter().try_for_each(|(sum, amount)| {
+            self.totals[*sum] =
+                self.totals[*sum].checked_add(self.memory.evaluate(amount).ok()?)?;
+            (self.totals[*sum] <= self.memory.evaluate(&self.spec.sums[*sum].limit).ok()?)
+                .then_some(())
+        })
     }
 
     fn value(&mut self, id: VariableId) -> Option<i128> {

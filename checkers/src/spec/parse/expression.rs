@@ -187,6 +187,7 @@ impl Parser {
             return zero.with(Binary::Equal, self.comparison()?, place);
         }
         let base = self.operand()?;
+        let place = self.cursor.place();
         if self.cursor.eat("^") {
             return base.with(Binary::Power, self.signed()?, place);
         }

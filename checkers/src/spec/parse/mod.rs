@@ -30,7 +30,9 @@ pub fn looks_like_spec(text: &str) -> bool {
                 .all(|next| next.is_alphanumeric() || next == '_')
     };
     let is_block = match text.split_once(char::is_whitespace) {
-        Some(("repeat" | "tree" | "graph" | "one", rest)) => rest.contains('{'),
+        Some(("repeat" | "tree" | "graph" | "one", rest)) => {
+            rest.contains('{') && rest.contains([':', '"'])
+        }
         Some(("grid", rest)) => rest.contains(" of "),
         _ => false,
     };

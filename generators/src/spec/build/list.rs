@@ -4,7 +4,7 @@ use whittle_checkers::spec::*;
 
 use super::arrange::disturb;
 use super::scalar::Trail;
-use super::{Arrangement, Builder, Mode, defined, graph};
+use super::{Arrangement, Builder, Mode, Sampler, defined, graph};
 use crate::spec::interval::Interval;
 use crate::spec::outlook::{Cause, Met};
 use crate::spec::strategy::MIXED;
@@ -137,7 +137,7 @@ impl<'a> Builder<'a> {
         {
             self.relative(id, range)
         } else {
-            (0..length).map(|_| self.sample(id, range)).collect()
+            self.samples(id, length, range)
         };
         let is_tight = range.count() < length as i128;
         if variable.order.distinct && is_tight && self.theme != Mode::Top {
@@ -146,6 +146,28 @@ impl<'a> Builder<'a> {
         let arrangement = self.arrangement();
         if !variable.order.distinct {
             arrangement.apply(&mut values, &mut self.stream);
+        }
+        values
+    }
+
+    fn samples(&mut self, id: VariableId, length: usize, range: Interval) -> Vec<i128> {
+        let mut values: Vec<_> = (0..length).map(|_| self.sample(id, range)).collect();
+        let mode = self.states[id].sampler.as_ref().map(Sampler::mode);
+        if mode == Some(Mode::Consecutive) && !self.spec.variables[id].order.distinct {
+            let first =
+                *self
+                    .stream
+                    .pick(&[range.clamp(0), range.clamp(0), range.clamp(1), values[0]]);
+            // All of them, or all but one: a permutation with a gap or a double.
+            let spared = self.stream.index(2 * length);
+            for (step, value) in values
+                .iter_mut()
+                .enumerate()
+                .filter(|&(step, _)| step != spared)
+            {
+                *value = range.clamp(first.saturating_add(step as i128));
+            }
+            self.stream.shuffle(&mut values);
         }
         values
     }

@@ -2,9 +2,11 @@
 
 use whittle_checkers::spec::is_prime;
 
+use super::Arrangement;
 use crate::Stream;
 use crate::spec::interval::Interval;
 use crate::spec::plan::by_digits;
+use crate::spec::strategy::MIXED;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -29,7 +31,11 @@ pub enum Mode {
     Primes,
     /// With a common divisor, or with small factors only.
     Multiples,
+    /// Patterns of decimal or binary digits: runs of 9s, round numbers, palindromes.
+    Digits,
     Progression,
+    /// In a list, a shuffled stretch of consecutive values.
+    Consecutive,
     /// Mostly the value nearest 0.
     Sparse,
     /// Made from earlier values.
@@ -73,6 +79,10 @@ impl Sampler {
         }
     }
 
+    pub fn mode(&self) -> Mode {
+        self.mode
+    }
+
     /// `earlier` holds values from before in the input.
     pub fn draw(&mut self, stream: &mut Stream, range: Interval, earlier: &[i128]) -> i128 {
         let whole = match self.unit {
@@ -113,7 +123,7 @@ impl Sampler {
         let Interval { low, high } = window;
         let knob = self.knob;
         match mode {
-            Mode::Uniform | Mode::Related => Some(uniform(stream, window)),
+            Mode::Uniform | Mode::Related | Mode::Consecutive => Some(uniform(stream, window)),
             Mode::Few => Some(self.pooled(2 + knob as usize % 3, stream, window, earlier)),
             Mode::Equal if knob < 20 && stream.chance(1, 6) => Some(uniform(stream, window)),
             Mode::Equal => Some(self.pooled(1, stream, window, earlier)),
@@ -144,6 +154,7 @@ impl Sampler {
             Mode::Powers => Some(signed(power(stream, window, knob)?, stream, window)),
             Mode::Primes => Some(signed(self.prime_like(stream, window)?, stream, window)),
             Mode::Multiples => Some(signed(self.multiple(stream, window), stream, window)),
+            Mode::Digits => Some(signed(digits(stream, window)?, stream, window)),
             Mode::Progression => self.progress(stream, window),
             Mode::Sparse if stream.chance(1, 2 + knob % 4) => Some(uniform(stream, window)),
             Mode::Sparse => Some(window.clamp(0)),
@@ -189,7 +200,7 @@ impl Sampler {
             _ => Some(*stream.pick(earlier) / self.unit),
         };
         let (first, second) = (recall()?, recall()?);
-        match stream.below(20) {
+        match stream.below(21) {
             0..6 => Some(first),
             6..10 => first.checked_add(*stream.pick(&[-1, 1, -1, 1, -2, 2, -3, 4])),
             10 | 11 => first.checked_add(second),
@@ -199,6 +210,7 @@ impl Sampler {
             16 => first.checked_mul(stream.integer(2, 4)),
             17 => first.checked_mul(second),
             18 => first.checked_div(second),
+            19 => stream.pick(&LANDMARKS).checked_sub(first),
             _ => Some(first ^ second),
         }
     }
@@ -230,8 +242,12 @@ impl Sampler {
 
     fn multiple(&mut self, stream: &mut Stream, window: Interval) -> i128 {
         let most = window.magnitude().max(2);
-        if self.knob < 20 {
-            let goal = if self.knob < 10 {
+        // Any two of these share a factor, though all of them may not.
+        if self.knob < 8 {
+            return *stream.pick(&[6, 10, 15, 14, 21, 35, 30, 4, 9]);
+        }
+        if self.knob < 28 {
+            let goal = if self.knob < 18 {
                 most
             } else {
                 by_digits(stream, 1, most)
@@ -277,15 +293,32 @@ fn signed(size: i128, stream: &mut Stream, window: Interval) -> i128 {
     if is_negative { -size } else { size }
 }
 
+fn digits(stream: &mut Stream, window: Interval) -> Option<i128> {
+    let base = *stream.pick(&[10, 10, 10, 2]);
+    let longest = window.magnitude().max(base).ilog(base) as usize + 1;
+    let shortest = *stream.pick(&[1, longest - 1]);
+    let length = stream.between(shortest, longest);
+    let mut digits: Vec<_> = (0..length).map(|_| stream.integer(0, base - 1)).collect();
+    digits[0] = digits[0].max(1);
+    let (filler, from) = (
+        *stream.pick(&[0, base - 1, base - 1, digits[0]]),
+        stream.index(length),
+    );
+    match stream.below(4) {
+        0 | 1 => digits[from..].fill(filler),
+        2 => Arrangement::Palindrome.apply(&mut digits, stream),
+        _ => stream.pick(MIXED.arrangements).apply(&mut digits, stream),
+    }
+    digits.into_iter().try_fold(0i128, |value, digit| {
+        value.checked_mul(base)?.checked_add(digit)
+    })
+}
+
 fn power(stream: &mut Stream, window: Interval, knob: u64) -> Option<i128> {
     let most = window.magnitude().max(2);
     let exponent = |base: i128, stream: &mut Stream| {
         let highest = most.ilog(base) as usize;
-        let lowest = if stream.chance(1, 3) {
-            highest.saturating_sub(1)
-        } else {
-            0
-        };
+        let lowest = *stream.pick(&[0, highest * 3 / 4, highest.saturating_sub(1)]);
         base.pow(stream.between(lowest, highest) as u32)
     };
     let family = if knob < 30 { knob } else { stream.word() };

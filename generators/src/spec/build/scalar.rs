@@ -8,7 +8,7 @@ use super::{Builder, Mode, Sampler, defined};
 use crate::spec::interval::{Interval, nearest, outwards};
 use crate::spec::outlook::{Cause, Met, Needs, Obstacle};
 use crate::spec::plan::reach;
-use crate::spec::strategy::MIXED;
+use crate::spec::strategy::{LONE_MODES, MIXED};
 
 /// How many neighbours are tried. Gaps between 64-bit primes are shorter.
 const MAX_SCAN: usize = 3200;
@@ -191,6 +191,7 @@ impl<'a> Builder<'a> {
                 Mode::Uniform,
                 Mode::Blend,
             ]),
+            true if is_lone => *stream.pick(&LONE_MODES),
             true => *stream.pick(MIXED.modes),
             false => self.theme,
         };
@@ -200,7 +201,7 @@ impl<'a> Builder<'a> {
                 i128::MAX
             }
             _ if range.count() <= 12 && stream.chance(1, 2) => i128::MAX,
-            0..=2 if is_stray => {
+            0..=2 if is_stray && self.spec.variables.len() > 1 => {
                 let magnitude = *stream.pick(MIXED.magnitudes);
                 reach(magnitude, size, self.analysis.largest() == 0, stream).min(self.plan.reach)
             }

@@ -103,6 +103,16 @@ impl<'a> Builder<'a> {
                 characters.truncate(length);
                 return characters;
             }
+            Form::Plain if self.is_time_for_brackets(alphabet) => {
+                let mut characters = self.brackets(&alphabet[..alphabet.len() & !1], length & !1);
+                characters.resize(length, *self.stream.pick(alphabet));
+                if length > 0 && self.stream.chance(1, 4) {
+                    characters[self.stream.index(length)] = *self.stream.pick(alphabet);
+                } else if self.stream.chance(1, 3) {
+                    disturb(&mut characters, &mut self.stream);
+                }
+                return characters;
+            }
             Form::Plain | Form::Digits => {}
         }
         let mut symbols = self.symbols(length, alphabet.len());
@@ -156,6 +166,17 @@ impl<'a> Builder<'a> {
             2 => disturb(copy, stream),
             _ => {}
         }
+    }
+
+    /// Chance seldom balances a string of brackets, or the 0s and 1s of a binary one.
+    fn is_time_for_brackets(&mut self, alphabet: &[u8]) -> bool {
+        let times = match alphabet {
+            _ if self.plan.is_rigid() => 0,
+            [b'(' | b'[' | b'{' | b'<', _, ..] => 4,
+            [_, _] => 1,
+            _ => 0,
+        };
+        times > 0 && self.stream.chance(times, 10)
     }
 
     fn brackets(&mut self, alphabet: &[u8], length: usize) -> Vec<u8> {
