@@ -7,6 +7,7 @@ mod memory;
 mod model;
 mod parse;
 mod read;
+mod recognize;
 mod standalone;
 
 pub use components::Components;
@@ -14,6 +15,6 @@ pub use expr::{Binary, Expr, Summary, Unary, is_prime};
 pub use fixed_cells::FixedCells;
 pub use memory::{Memory, Undefined};
 pub use model::*;
-pub use parse::looks_like_spec;
 pub use read::{Piece, Reach, Survey};
+pub use recognize::looks_like_spec;
 pub use standalone::standalone_validator;

@@ -23,13 +23,15 @@ pub struct Spec {
 }
 
 /// Where something is written in a spec.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Place {
     pub line: usize,
     pub column: usize,
 }
 
 impl Place {
+    pub const START: Self = Self { line: 1, column: 1 };
+
     pub fn error(self, message: impl Into<String>) -> InputError {
         InputError::new(self.line, self.column, message)
     }
@@ -378,31 +380,5 @@ impl Order {
             (Some(Direction::Falling), false) => "nonincreasing",
             (None, _) => "distinct",
         }
-    }
-}
-
-impl Text {
-    /// The position of the first character that breaks the form, and the rule.
-    pub fn flaw(&self, characters: &[u8]) -> Option<(usize, &'static str)> {
-        match self.form {
-            Form::Plain => None,
-            Form::Digits => (characters.first() == Some(&b'0')).then_some((0, "starts with 0")),
-            Form::Unique => (1..characters.len())
-                .find(|&at| characters[..at].contains(&characters[at]))
-                .map(|at| (at, "repeats a character")),
-            Form::Brackets => self.imbalance(characters).map(|at| (at, "is not balanced")),
-        }
-    }
-
-    fn imbalance(&self, characters: &[u8]) -> Option<usize> {
-        let mut awaited = Vec::new();
-        for (at, &character) in characters.iter().enumerate() {
-            match self.alphabet.chunks(2).find(|pair| pair[0] == character) {
-                Some(pair) => awaited.push(pair[1]),
-                None if awaited.pop() == Some(character) => {}
-                None => return Some(at),
-            }
-        }
-        (!awaited.is_empty()).then_some(characters.len())
     }
 }

@@ -4,7 +4,8 @@ use whittle_checkers::InputError;
 use whittle_checkers::spec::*;
 
 use super::interval::{Interval, nearest};
-use super::outlook::{Cause, Obstacle, Outlook};
+use super::obstacle::{Cause, Obstacle};
+use super::outlook::Outlook;
 
 /// No input is ever larger than this.
 pub const MAX_BYTES: i128 = 256_000_000;
@@ -16,7 +17,7 @@ pub struct Analysis {
     pub traits: Vec<Traits>,
     /// For each block, the greatest size that anything inside it can choose; 0 if nothing does.
     pub inner_sizes: Vec<i128>,
-    /// The bytes of the largest input in which one dimension alone is at its highest.
+    /// The bytes of the largest input of one test.
     pub heaviest: i128,
     /// Whether the lines of one alternative might be read as another's.
     pub is_ambiguous: bool,
@@ -72,6 +73,7 @@ impl Analysis {
         analysis.find_dimensions();
         analysis.weigh()?;
         analysis.find_counted();
+        analysis.weigh_together()?;
         Ok(analysis)
     }
 
@@ -106,7 +108,7 @@ impl Analysis {
 
     fn find_ranges(&mut self) -> Result<(), InputError> {
         let mut outlook = self.outlook();
-        outlook.block(ROOT).map_err(unsatisfiable)?;
+        outlook.block(ROOT).map_err(Obstacle::error)?;
         let ranges = outlook.values;
         for ((traits, variable), range) in
             self.traits.iter_mut().zip(&self.spec.variables).zip(ranges)
@@ -206,13 +208,6 @@ impl Analysis {
             }
             reached.extend(is_dimension.then_some((id, highest)));
         }
-        self.heaviest = self
-            .heaviest
-            .max(self.outlook().block(ROOT).map_or(0, |needs| needs.bytes));
-        if self.heaviest > MAX_BYTES {
-            let place = self.spec.repeats().next().map(|repeat| repeat.place);
-            return Err(unsatisfiable(Cause::Size.at(place.unwrap_or_default())));
-        }
         let mut sizes = self.uncounted_sizes();
         for (id, highest) in reached {
             self.traits[id].range.high = highest;
@@ -225,6 +220,41 @@ impl Analysis {
             }
         }
         Ok(())
+    }
+
+    /// The bytes with all dimensions as high as they can be at once, but for counts of tests.
+    fn weigh_together(&mut self) -> Result<(), InputError> {
+        let counts_tests = |id: VariableId| {
+            let mut repeats = self
+                .spec
+                .repeats()
+                .filter(|repeat| self.inner_sizes[repeat.body] > 0);
+            repeats.any(|repeat| repeat.extent.least == Expr::Variable(id))
+        };
+        let is_raised: Vec<_> = (0..self.traits.len()).map(|id| !counts_tests(id)).collect();
+        let mut outlook = self.outlook();
+        let mut bytes_at = |floor| {
+            outlook.raise(floor, |id| is_raised[id]);
+            outlook.block(ROOT).ok().map(|needs| needs.bytes)
+        };
+        let floor = nearest(Interval::new(0, self.largest()), self.largest(), |floor| {
+            bytes_at(floor).is_some()
+        });
+        self.heaviest = self.heaviest.max(floor.and_then(bytes_at).unwrap_or(0));
+        if self.heaviest <= MAX_BYTES {
+            return Ok(());
+        }
+        let tables = self
+            .spec
+            .variables
+            .iter()
+            .filter(|variable| variable.axes.len() == 2);
+        let mut places = tables
+            .map(|table| table.place)
+            .chain(self.spec.repeats().map(|repeat| repeat.place));
+        Err(Cause::Size
+            .at(places.next().unwrap_or(Place::START))
+            .error())
     }
 
     /// The block and the greatest length of each list whose length the input does not state.
@@ -281,13 +311,8 @@ impl Analysis {
     }
 }
 
-pub fn unsatisfiable(obstacle: Obstacle) -> InputError {
-    let (message, help) = obstacle.explain();
-    obstacle.place.error(message).with_help(help)
-}
-
 fn too_large(variable: &Variable, size: Option<i128>) -> InputError {
-    let mut error = unsatisfiable(Cause::Size.at(variable.place));
+    let mut error = Cause::Size.at(variable.place).error();
     error.message = match size {
         Some(size) => format!("`{}` can be {size}, and {}", variable.name, error.message),
         None => "even the smallest sizes make an input of more than 256 MB".into(),

@@ -1,13 +1,15 @@
 //! Problems described by a spec.
 //!
 //! [`analysis`] works out what each variable is for. A seed gives a [`plan`],
-//! which [`build`] carries out with the help of the [`outlook`].
+//! which [`build`] carries out with the help of the [`outlook`]. [`shrink`] and [`enumerate`]
+//! print their inputs through the [`writer`].
 
 mod analysis;
 mod build;
 mod design;
 mod enumerate;
 mod interval;
+mod obstacle;
 mod outlook;
 mod plan;
 mod shrink;
@@ -18,9 +20,9 @@ mod writer;
 use whittle_checkers::InputError;
 use whittle_checkers::spec::{Spec, standalone_validator};
 
-use self::analysis::{Analysis, unsatisfiable};
+use self::analysis::Analysis;
 use self::build::build;
-use self::outlook::{Cause, Obstacle};
+use self::obstacle::{Cause, Obstacle};
 use self::plan::Plan;
 use crate::{
     Coverage, Enumeration, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy, Subtask,
@@ -88,7 +90,7 @@ fn satisfiable(spec: Spec) -> Result<Analysis, InputError> {
     let (plan, stream) = Plan::new(&analysis, &Recipe::default()).expect("no strategy is named");
     match build(&analysis, plan, stream, GLANCE_BYTES) {
         Err(obstacle) if !matches!(obstacle.cause, Cause::Size | Cause::Condition(_)) => {
-            Err(unsatisfiable(obstacle))
+            Err(obstacle.error())
         }
         _ => Ok(analysis),
     }
@@ -96,22 +98,7 @@ fn satisfiable(spec: Spec) -> Result<Analysis, InputError> {
 
 fn generate(analysis: &Analysis, recipe: &Recipe) -> Result<String, Refusal> {
     let (plan, stream) = Plan::new(analysis, recipe)?;
-    build(analysis, plan, stream, usize::MAX).map_err(refusal)
-}
-
-fn refusal(obstacle: Obstacle) -> Refusal {
-    let (message, help) = match obstacle.cause {
-        Cause::Condition(wording) => (
-            format!("gave up on `where {wording}`, which held for none of the values tried"),
-            "say it with bounds instead, or loosen it",
-        ),
-        Cause::Size => (obstacle.explain().0, "lower --size or the spec's bounds"),
-        _ => obstacle.explain(),
-    };
-    Refusal(format!(
-        "line {} of the spec: {message}; {help}",
-        obstacle.place.line
-    ))
+    build(analysis, plan, stream, usize::MAX).map_err(Obstacle::refusal)
 }
 
 impl Problem for SpecProblem {
@@ -149,7 +136,7 @@ impl Problem for SpecProblem {
             Err(Obstacle {
                 cause: Cause::Size, ..
             }) => Ok(survey::estimate(analysis, &plan)),
-            Err(obstacle) => Err(refusal(obstacle)),
+            Err(obstacle) => Err(obstacle.refusal()),
         }
     }
 

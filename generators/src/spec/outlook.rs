@@ -8,76 +8,7 @@ use whittle_checkers::spec::*;
 
 use super::analysis::Traits;
 use super::interval::Interval;
-
-/// The rule that cannot be met.
-#[derive(Debug, Clone, Copy)]
-pub struct Obstacle<'a> {
-    pub place: Place,
-    pub cause: Cause<'a>,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub enum Cause<'a> {
-    EmptyRange(&'a str),
-    FewValues(&'a str),
-    Condition(&'a str),
-    Sum(&'a str),
-    Undefined(Undefined),
-    Edges,
-    Cells,
-    Rounds,
-    /// The input outgrows the limit on its bytes.
-    Size,
-}
-
-impl<'a> Obstacle<'a> {
-    pub fn condition(condition: &'a Condition) -> Self {
-        Cause::Condition(&condition.wording).at(condition.place)
-    }
-
-    pub fn sum(sum: &'a Sum) -> Self {
-        Cause::Sum(&sum.wording).at(sum.place)
-    }
-
-    /// What is wrong, and what to do about it.
-    pub fn explain(self) -> (String, &'static str) {
-        let loosen = "loosen it, or the bounds that it rests on";
-        match self.cause {
-            Cause::EmptyRange(name) => (
-                format!("no value fits the range of `{name}`"),
-                "write the lower bound first, and check the bounds that it rests on",
-            ),
-            Cause::FewValues(name) => (
-                format!("`{name}` has too few values for all to differ"),
-                "widen its range, or shorten it",
-            ),
-            Cause::Condition(wording) => (format!("no input meets `where {wording}`"), loosen),
-            Cause::Sum(wording) => (format!("no input meets `{wording}`"), loosen),
-            Cause::Undefined(cause) => (format!("a rule here {cause}"), loosen),
-            Cause::Edges => (
-                "no graph of this kind has that many vertices and edges".into(),
-                "a connected graph needs n-1 edges; a simple one has at most n*(n-1)/2",
-            ),
-            Cause::Cells => ("no grid of this size meets all its rules".into(), loosen),
-            Cause::Rounds => (
-                "there are too few different rounds to repeat".into(),
-                loosen,
-            ),
-            Cause::Size => (
-                "this makes an input of more than 256 MB".into(),
-                "lower the bound, or limit a total with `sum n <= 2e5` or `where n*m <= 1e6`",
-            ),
-        }
-    }
-}
-
-impl<'a> Cause<'a> {
-    pub fn at(self, place: Place) -> Obstacle<'a> {
-        Obstacle { place, cause: self }
-    }
-}
-
-pub type Met<'a, T> = Result<T, Obstacle<'a>>;
+use super::obstacle::{Cause, Met, Obstacle};
 
 /// The least that a part of the input takes.
 #[derive(Debug, Clone, Copy, Default)]
@@ -94,8 +25,8 @@ pub struct Outlook<'a> {
     pub values: Vec<Interval>,
     /// Each array's length.
     pub lengths: Vec<Interval>,
-    /// Suppose that the block's dimensions are at least this, as far as their ranges allow.
-    pub floor: Option<(BlockId, i128)>,
+    /// For each variable, the least that it is supposed to be, as far as its range allows.
+    floors: Vec<i128>,
     /// Suppose that this variable occurs, and is at least this.
     pub pinned: Option<(VariableId, i128)>,
 }
@@ -107,8 +38,19 @@ impl<'a> Outlook<'a> {
             traits,
             values: vec![Interval::default(); spec.variables.len()],
             lengths: vec![Interval::default(); spec.variables.len()],
-            floor: None,
+            floors: vec![i128::MIN; spec.variables.len()],
             pinned: None,
+        }
+    }
+
+    /// Supposes that the chosen dimensions are at least `floor`, and nothing of the others.
+    pub fn raise(&mut self, floor: i128, is_chosen: impl Fn(VariableId) -> bool) {
+        for (id, (least, traits)) in self.floors.iter_mut().zip(self.traits).enumerate() {
+            *least = if traits.is_dimension && is_chosen(id) {
+                floor
+            } else {
+                i128::MIN
+            };
         }
     }
 
@@ -263,14 +205,9 @@ impl<'a> Outlook<'a> {
             ),
             Kind::Counter => return Ok(()),
         };
-        match (self.pinned, self.floor) {
-            (Some((pinned, least)), _) if pinned == id => range.low = range.low.max(least),
-            (_, Some((block, least)))
-                if block == variable.block && self.traits[id].is_dimension =>
-            {
-                range.low = range.clamp(least);
-            }
-            _ => {}
+        match self.pinned {
+            Some((pinned, least)) if pinned == id => range.low = range.low.max(least),
+            _ => range.low = range.clamp(self.floors[id]),
         }
         // An even length starts from 2, not 1; a sum must leave room for that.
         self.values[id] = Interval::point(range.low);

@@ -132,7 +132,7 @@ fn landmark_size(near: i128, stream: &mut Stream) -> i128 {
     } else {
         2
     };
-    base.pow(near.max(16).ilog(base)) + *stream.pick(&[-1, 0, 1, 1])
+    base.pow(near.saturating_add(near / 2).max(16).ilog(base)) + *stream.pick(&[-1, 0, 1, 1])
 }
 
 /// With no list to vary, a few tiny values would soon run out, so they go further.

@@ -31,31 +31,23 @@ pub fn measure(analysis: &Analysis, survey: &Survey) -> Measure {
             values.push((variable, if min.saturating_neg() > max { min } else { max }));
         }
     }
-    let named = if dimensions.is_empty() {
-        values
-    } else {
-        dimensions
+    let describe = |named: Vec<(&Variable, i128)>| {
+        let parts = named.into_iter().take(3);
+        let parts = parts.map(|(variable, value)| {
+            format!("{} = {}", subject(variable), variable.spelled(value))
+        });
+        parts.collect::<Vec<_>>().join(", ")
     };
-    let parts = named
-        .iter()
-        .take(3)
-        .map(|(variable, value)| format!("{} = {}", subject(variable), variable.spelled(*value)));
     Measure {
         scale: Scale {
             size: narrow(size),
             value_bits: bits(magnitude),
         },
-        label: match parts.collect::<Vec<_>>().join(", ") {
-            _ if survey.longest_uncounted as i128 == size
-                && size > 0
-                && named
-                    .iter()
-                    .all(|(variable, _)| variable.number().is_some()) =>
-            {
-                format!("length {size}")
-            }
-            label if label.is_empty() => "the first case".into(),
-            label => label,
+        label: match (dimensions.is_empty(), survey.longest_uncounted) {
+            (false, _) => describe(dimensions),
+            (true, 0) if !values.is_empty() => describe(values),
+            (true, 0) => "the fixed size".into(),
+            (true, length) => format!("length {length}"),
         },
     }
 }

@@ -3,6 +3,7 @@
 mod constraint;
 mod expression;
 mod field;
+mod graph;
 mod grid;
 mod kind;
 mod subtask;
@@ -14,43 +15,11 @@ use crate::InputError;
 
 const MAX_DEPTH: usize = 12;
 const MAX_VARIABLES: usize = 500;
-const KEYWORDS: [&str; 9] = [
-    "repeat", "tree", "graph", "grid", "one", "sum", "where", "blank", "parents",
+const KEYWORDS: [&str; 10] = [
+    "repeat", "tree", "graph", "grid", "one", "sum", "where", "blank", "parents", "parents0",
 ];
 
 type Parsed<T> = Result<T, InputError>;
-
-/// Whether `text` begins like a spec, not like a command or a path.
-pub fn looks_like_spec(text: &str) -> bool {
-    let text = text.trim_start_matches('\u{feff}').trim_start();
-    let is_name = |word: &str| {
-        word.starts_with(char::is_alphabetic)
-            && word
-                .chars()
-                .all(|next| next.is_alphanumeric() || next == '_')
-    };
-    let is_block = match text.split_once(char::is_whitespace) {
-        Some(("repeat" | "tree" | "graph" | "one", rest)) => {
-            rest.contains('{') && rest.contains([':', '"'])
-        }
-        Some(("grid", rest)) => rest.contains(" of "),
-        _ => false,
-    };
-    // Literal tokens may come first, as in `"P", n: 1..9`.
-    let fields = match text.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
-        Some((_, rest)) if rest.trim_start_matches(' ').starts_with([',', ';', '\n']) => {
-            return rest.contains(':');
-        }
-        _ => text.split_once([':', '[']),
-    };
-    let is_field = fields.is_some_and(|(names, rest)| {
-        let mut names = names
-            .split([' ', '\t', ','])
-            .filter(|name| !name.is_empty());
-        names.next().is_some_and(is_name) && names.all(is_name) && !rest.starts_with(['/', '\\'])
-    });
-    text.starts_with('#') || is_block || is_field
-}
 
 impl Spec {
     pub fn parse(source: &str) -> Result<Spec, InputError> {
@@ -238,69 +207,6 @@ impl Parser {
             graph: None,
         })));
         Ok(())
-    }
-
-    fn graph(&mut self, place: Place, tree: bool) -> Parsed<()> {
-        let vertices = self.integer()?;
-        let edges = if tree {
-            vertices.clone().plus(-1)
-        } else {
-            let help = "give the vertices and the edges, as in `graph n, m { u v: edge }`";
-            self.cursor.expect(",", help)?;
-            self.integer()?
-        };
-        let rules = self.graph_rules(tree)?;
-        let outer = self.vertices.replace(vertices.clone());
-        let body = self.nested(true, |parser| parser.braces(Self::statements))?;
-        self.vertices = outer;
-        let Some((ends, first)) = self.edge_of(body) else {
-            return Err(place
-                .error("this block names no edge")
-                .with_help("write `u v: edge` in it, or `u v: edge0` to count from 0"));
-        };
-        self.push(Statement::Repeat(Box::new(Repeat {
-            place,
-            extent: Extent::exactly(edges),
-            body,
-            distinct: false,
-            graph: Some(Graph {
-                vertices,
-                ends,
-                first,
-                rules,
-            }),
-        })));
-        Ok(())
-    }
-
-    /// The two ends of the block's edge, and the label of the first vertex.
-    fn edge_of(&self, body: BlockId) -> Option<([VariableId; 2], i128)> {
-        self.spec.columns(body).find_map(|id| {
-            let reference = self.spec.variables[id].number()?.reference.as_ref()?;
-            (reference.role == Role::Edge).then_some(([id, id + 1], reference.first))
-        })
-    }
-
-    fn graph_rules(&mut self, tree: bool) -> Parsed<GraphRules> {
-        const WORDS: [&str; 5] = ["simple", "loopless", "connected", "directed", "acyclic"];
-        let mut given = [tree, tree, tree, false, tree];
-        while self.cursor.peek().is_name() {
-            let word = self.cursor.take();
-            match WORDS.iter().position(|known| word.is(known)) {
-                Some(position) => given[position] = true,
-                None if word.is("undirected") => {}
-                None => return Err(unknown_word(&word, "a kind of graph", &WORDS)),
-            }
-        }
-        let [simple, loopless, connected, directed, acyclic] = given;
-        Ok(GraphRules {
-            tree,
-            simple,
-            loopless: loopless || simple || acyclic,
-            connected,
-            directed,
-            acyclic,
-        })
     }
 
     fn one_of(&mut self, place: Place) -> Parsed<()> {

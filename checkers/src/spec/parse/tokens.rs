@@ -70,7 +70,7 @@ pub fn split(source: &str) -> Result<Vec<Token>, InputError> {
             .with_help("check that this is the spec, not an input"));
     }
     let mut tokens = Vec::new();
-    let mut place = Place { line: 1, column: 1 };
+    let mut place = Place::START;
     let mut rest = source.trim_start_matches('\u{feff}');
     let mut spaced = false;
     while let Some(first) = rest.chars().next() {

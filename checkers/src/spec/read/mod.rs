@@ -1,5 +1,6 @@
 //! Reads an input against its spec: to validate it, tidy it, or take it apart.
 
+mod form;
 mod graph;
 mod scanner;
 mod table;
@@ -12,6 +13,9 @@ use self::scanner::{Fault, Layout, Read, Scanner, fault, quote};
 use self::value::Seen;
 use super::*;
 use crate::InputError;
+
+/// When layout is forgiven, empty lines may be left out, but no input may claim endless ones.
+const MAX_EMPTY_ROUNDS: usize = 1_000_000;
 
 /// An input as a flat tree. Each array, string, row, round and alternative
 /// stands between an `Open` and a `Close`; fixed tokens are left out.
@@ -342,5 +346,3 @@ impl<'a> Reader<'a> {
         )
     }
 }
-
-pub(super) const MAX_EMPTY_ROUNDS: usize = 1_000_000;

@@ -89,23 +89,21 @@ impl<'a> Scanner<'a> {
     #[cold]
     fn missing<T>(&self, what: &str) -> Read<T> {
         let rest = &self.text[self.offset..];
-        let found = match rest.chars().next() {
-            None => "the end of the input".into(),
-            Some('\n') if self.is_mid_line => "the end of the line".into(),
-            Some('\n') => "an empty line".into(),
-            Some('\r') => "a carriage return (CR)".into(),
-            Some('\t') => "a tab".into(),
-            Some(' ') => match rest.trim_start_matches(' ').split([' ', '\n']).next() {
-                Some(token)
-                    if !token.is_empty()
-                        && !rest.starts_with("  ")
-                        && what.starts_with("the end") =>
-                {
-                    quote(token)
+        let found = match rest.as_bytes() {
+            [] => "the end of the input".into(),
+            [b'\n', ..] if self.is_mid_line => "the end of the line".into(),
+            [b'\n', ..] => "an empty line".into(),
+            [b'\r', ..] => "a carriage return (CR)".into(),
+            [b'\t', ..] => "a tab".into(),
+            _ => {
+                // One space after a token is in order; what follows it is not.
+                let is_parted = self.is_mid_line && !self.text[..self.offset].ends_with(' ');
+                let rest = rest.strip_prefix(' ').filter(|_| is_parted).unwrap_or(rest);
+                match rest.split([' ', '\n']).next() {
+                    None | Some("") => "an extra space".into(),
+                    Some(token) => quote(token),
                 }
-                _ => "an extra space".into(),
-            },
-            Some(_) => quote(rest.split([' ', '\n']).next().unwrap_or(rest)),
+            }
         };
         fault(self.offset, format!("expected {what}, found {found}"))
     }

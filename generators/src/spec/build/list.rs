@@ -6,7 +6,7 @@ use super::arrange::disturb;
 use super::scalar::Trail;
 use super::{Arrangement, Builder, Mode, Sampler, defined, graph};
 use crate::spec::interval::Interval;
-use crate::spec::outlook::{Cause, Met};
+use crate::spec::obstacle::{Cause, Met};
 use crate::spec::strategy::MIXED;
 
 /// Longer lists are not kept for later ones to resemble.
@@ -67,13 +67,13 @@ impl<'a> Builder<'a> {
             }
         }
         match wishes.first() {
-            Some(&wish) if variable.role().is_some_and(|role| role != Role::Index) => self
-                .settle(id, Interval::point(range.clamp(wish)), wish)
-                .and_then(|value| {
-                    (value == wish)
-                        .then_some(value)
-                        .ok_or(Cause::Edges.at(variable.place))
-                }),
+            // A parent was chosen with the whole tree, and cannot move.
+            Some(&wish) if variable.role().is_some_and(|role| role != Role::Index) => {
+                match range.contains(wish) {
+                    true => self.settle(id, Interval::point(wish), wish),
+                    false => Err(Cause::Edges.at(variable.place)),
+                }
+            }
             Some(&wish) => self.settle(id, range, wish),
             None => {
                 let wish = self.sample(id, range);

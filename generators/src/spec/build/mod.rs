@@ -20,14 +20,17 @@ use self::sampler::Sampler;
 use self::scalar::Trail;
 use super::analysis::{Analysis, MAX_BYTES};
 use super::interval::Interval;
-use super::outlook::{Cause, Met, Obstacle, Outlook};
+use super::obstacle::{Cause, Met, Obstacle};
+use super::outlook::Outlook;
 use super::plan::{Plan, TINY};
 use super::strategy::{MIXED, Tier};
 use super::writer::next_token;
 use crate::Stream;
 
 /// The work that may go to waste on one input, in values drawn, before it is given up.
-const PATIENCE: i64 = 1_500_000;
+const PATIENCE: i64 = 1_000_000;
+/// After this many failures, only small sizes are tried.
+const LARGE_TRIES: u32 = 12;
 
 /// An input of at most `limit` bytes. When a plan gets stuck, looser ones follow.
 pub fn build<'a>(
@@ -43,6 +46,11 @@ pub fn build<'a>(
             Ok(()) => return Ok(builder.text),
             Err(obstacle) => obstacle,
         };
+        // What is hard to meet at a large size is often easy at a small one, so that starts afresh.
+        if builder.plan.size > TINY && failures < LARGE_TRIES {
+            failures += if builder.patience < 0 { 3 } else { 0 };
+            builder.patience = PATIENCE;
+        }
         failures += 1;
         builder.patience -= 50 + builder.text.len().min(100_000) as i64 / 4;
         if builder.patience < 0 || matches!(obstacle.cause, Cause::Size) {
@@ -137,10 +145,11 @@ impl<'a> Builder<'a> {
         self.share = Share::whole(&self.plan, self.analysis);
         (self.boldness, self.is_in_rows, self.totals) = (0, false, [0; MAX_SUMS]);
         self.numbers.clear();
+        self.strings.clear();
         self.begin_test(ROOT);
         self.block(ROOT)?;
         match self.analysis.is_ambiguous && self.spec.validate(&self.text).is_err() {
-            true => Err(Cause::Condition("one of").at(Place { line: 1, column: 1 })),
+            true => Err(Cause::Alternatives.at(Place::START)),
             false => Ok(()),
         }
     }
@@ -154,7 +163,9 @@ impl<'a> Builder<'a> {
         };
         let size = match failures {
             0..4 => first.size,
-            _ if first.size > TINY && failures < 16 => first.size >> (failures - 3),
+            _ if first.size > TINY && failures < LARGE_TRIES => {
+                (first.size >> (2 * (failures - 3))).max(1)
+            }
             _ => self
                 .stream
                 .integer(1, (TINY + i128::from(failures) / 8).min(60)),
@@ -168,7 +179,7 @@ impl<'a> Builder<'a> {
             _ => Tier::Between(size, size),
         };
         self.plan = Plan::draw(self.analysis, style, tier, allowed, &mut self.stream);
-        if failures < 16 {
+        if failures < LARGE_TRIES {
             self.plan.reach = self
                 .plan
                 .reach

@@ -8,7 +8,8 @@ use super::graph::Request;
 use super::scalar::Trail;
 use super::{Builder, Share, defined};
 use crate::spec::interval::Interval;
-use crate::spec::outlook::{Cause, Met, Needs, most_edges};
+use crate::spec::obstacle::{Cause, Met};
+use crate::spec::outlook::{Needs, most_edges};
 use crate::spec::plan::TINY;
 use crate::spec::strategy::Split;
 
@@ -36,12 +37,8 @@ impl<'a> Builder<'a> {
         let count = self.length(&repeat.extent, repeat.place)?;
         let statements = &self.spec.blocks[repeat.body].statements;
         let are_tests = self.analysis.inner_sizes[repeat.body] > 0 && statements.len() > 1;
-        let outer = (
-            self.share,
-            self.is_in_rows,
-            self.numbers.len(),
-            self.boldness,
-        );
+        let (share, is_in_rows, boldness) = (self.share, self.is_in_rows, self.boldness);
+        let (numbers, strings) = (self.numbers.len(), self.strings.len());
         self.forget(repeat.body);
         let mut division = self.division(repeat, count)?;
         self.is_in_rows = !are_tests;
@@ -54,7 +51,8 @@ impl<'a> Builder<'a> {
                     Interval::point(self.memory.get(counter.variable));
             }
             if are_tests {
-                self.numbers.truncate(outer.2);
+                self.numbers.truncate(numbers);
+                self.strings.truncate(strings);
                 self.begin_test(repeat.body);
             }
             for (id, wishes) in &columns {
@@ -66,10 +64,10 @@ impl<'a> Builder<'a> {
             } else {
                 0
             };
-            self.boldness = outer.3.max(carried);
+            self.boldness = boldness.max(carried);
             self.round(repeat, &mut division, [round, count], &mut rounds)?;
         }
-        (self.share, self.is_in_rows, _, self.boldness) = outer;
+        (self.share, self.is_in_rows, self.boldness) = (share, is_in_rows, boldness);
         Ok(())
     }
 

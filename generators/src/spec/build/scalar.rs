@@ -6,7 +6,8 @@ use whittle_checkers::spec::*;
 
 use super::{Builder, Mode, Sampler, defined};
 use crate::spec::interval::{Interval, nearest, outwards};
-use crate::spec::outlook::{Cause, Met, Needs, Obstacle};
+use crate::spec::obstacle::{Cause, Met, Obstacle};
+use crate::spec::outlook::Needs;
 use crate::spec::plan::reach;
 use crate::spec::strategy::{LONE_MODES, MIXED};
 

@@ -5,17 +5,16 @@ use whittle_checkers::spec::*;
 use super::{Builder, Share, defined};
 use crate::spec::analysis::{Analysis, Counted};
 use crate::spec::interval::{Interval, nearest};
-use crate::spec::outlook::Met;
+use crate::spec::obstacle::Met;
 use crate::spec::plan::{Plan, TINY, by_digits};
 use crate::spec::strategy::{Density, Split, Tier};
 
-/// In bytes, unless one dimension alone needs more. A spec that forgets its `sum` stays usable.
-const ROOM_FOR_ONE_TEST: i128 = 64_000_000;
-pub const ROOM_FOR_ROUNDS: i128 = 12_000_000;
+/// In bytes, unless one test alone needs more. A spec that forgets its `sum` stays usable.
+const ROOM_FOR_ROUNDS: i128 = 12_000_000;
 
 impl Share {
     pub(super) fn whole(plan: &Plan, analysis: &Analysis) -> Self {
-        let most = ROOM_FOR_ONE_TEST.max(2 * analysis.heaviest);
+        let most = ROOM_FOR_ROUNDS + 2 * analysis.heaviest;
         Self {
             size: plan.size,
             end: match plan.tier {
@@ -107,10 +106,12 @@ impl<'a> Builder<'a> {
             ),
         };
         let highest = nearest(range, range.high, |value| {
-            self.outlook.floor = Some((block, floor(value)));
+            self.outlook.raise(floor(value), |other| {
+                self.spec.variables[other].block == block
+            });
             self.needs(id, value).is_ok_and(|needs| needs.bytes <= room)
         });
-        self.outlook.floor = None;
+        self.outlook.raise(0, |_| false);
         highest.unwrap_or(range.low)
     }
 

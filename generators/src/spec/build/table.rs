@@ -5,7 +5,7 @@ use whittle_checkers::spec::*;
 use super::text::Symbol;
 use super::{Arrangement, Builder, defined};
 use crate::spec::interval::Interval;
-use crate::spec::outlook::{Cause, Met};
+use crate::spec::obstacle::{Cause, Met};
 use crate::spec::plan::by_digits;
 
 impl<'a> Builder<'a> {

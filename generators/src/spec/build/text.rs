@@ -5,7 +5,7 @@ use whittle_checkers::spec::*;
 use super::arrange::disturb;
 use super::{Builder, Mode};
 use crate::spec::interval::Interval;
-use crate::spec::outlook::{Cause, Met, Obstacle};
+use crate::spec::obstacle::{Cause, Met, Obstacle};
 use crate::spec::strategy::MIXED;
 
 /// A position in an alphabet.

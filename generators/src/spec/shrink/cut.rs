@@ -10,8 +10,8 @@ use super::dimension::{Dimension, Gap};
 use super::tape::{List, Slot};
 use crate::spec::writer::Listed;
 
-/// Graphs with higher labels are too sparse to keep a table of vertices for.
-const MAX_VERTICES: usize = 20_000_000;
+/// With more vertices than this that no edge touches, a graph is too sparse for a table of them.
+const MAX_IDLE_VERTICES: usize = 2_000_000;
 
 /// There is more than one way to mend, and no telling which keeps the failure.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -146,7 +146,7 @@ impl<'a, 'b> Cut<'a, 'b> {
             .max()
             .map_or(0, |&last| last + 1);
         let loses_vertices = list.vertices == Some(self.dimension.at);
-        if vertices > MAX_VERTICES {
+        if vertices > MAX_IDLE_VERTICES + 2 * edges.len() {
             return if !loses_vertices {
                 self.items(list)
             };

@@ -73,8 +73,14 @@ impl<'a> Case<'a> {
         let mut dimensions: Vec<_> = stated.chain(uncounted).collect();
         dimensions.sort_by_key(|dimension| (dimension.at, dimension.is_stated));
         dimensions.dedup_by_key(|dimension| (dimension.at, dimension.is_stated));
-        // A huge `n` with no list over it does better lowered as a value.
-        dimensions.retain(|&dimension| dimension.count < 1 << 20 || self.has_items(dimension));
+        // A large bound on other values, with no list over it, does better lowered as a value.
+        let is_size = |at: usize| {
+            let position = layout.slots.binary_search_by_key(&at, |slot| slot.at);
+            position.is_ok_and(|position| self.is_size(&layout.slots[position]))
+        };
+        dimensions.retain(|&dimension| {
+            dimension.count <= 64 || is_size(dimension.at) || self.has_items(dimension)
+        });
         dimensions
     }
 

@@ -21,6 +21,8 @@ const MAX_ROUNDS_AT_ONE_SIZE: usize = 60;
 
 type Pass<T = ()> = Result<T, Stopped>;
 
+type Passes<S> = [fn(&mut S) -> Pass];
+
 pub fn shrink(analysis: &Analysis, input: &str, oracle: &mut dyn Oracle) -> String {
     let Some(start) = Case::read(analysis, input.to_owned()) else {
         return input.to_owned();
@@ -54,7 +56,7 @@ impl<'a> Shrinker<'a, '_> {
 
     /// Each stage runs only once the cheaper ones before it have nothing left to do.
     fn edit_locally(&mut self) -> Pass {
-        let stages: [&[fn(&mut Self) -> Pass]; 2] = [
+        let stages: [&Passes<Self>; 2] = [
             &[
                 Self::delete_chunks,
                 Self::merge_rounds,
@@ -87,7 +89,7 @@ impl<'a> Shrinker<'a, '_> {
         Ok(())
     }
 
-    fn helps(&mut self, passes: &[fn(&mut Self) -> Pass]) -> Pass<bool> {
+    fn helps(&mut self, passes: &Passes<Self>) -> Pass<bool> {
         let steps = self.gate.steps();
         passes.iter().try_for_each(|pass| pass(self))?;
         Ok(self.gate.steps() > steps)

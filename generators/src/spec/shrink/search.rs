@@ -14,7 +14,7 @@ use super::{Pass, Shrinker};
 use crate::Stream;
 use crate::spec::build::build;
 use crate::spec::interval::Interval;
-use crate::spec::outlook::Cause;
+use crate::spec::obstacle::Cause;
 use crate::spec::plan::{Plan, by_digits, in_rotation};
 use crate::spec::strategy::{ROTATION, Tier};
 use crate::spec::survey;

@@ -79,7 +79,7 @@ impl Shrinker<'_, '_> {
             let count = dimension.count;
             let cuts = successors(Some(count / 4), |cut| Some(cut / 2)).take_while(|&cut| cut > 0);
             let ends = cuts.map(|cut| [0..cut, count - cut..count]);
-            let neighbours = (1..count).filter(|_| count <= SHORT_LIST).take(SHORT_LIST);
+            let neighbours = 1..if count <= SHORT_LIST { count } else { 0 };
             let singles = neighbours
                 .map(|second| (second - 1, second))
                 .chain(pairs(count));

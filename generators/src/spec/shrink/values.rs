@@ -258,10 +258,14 @@ impl<'a> Shrinker<'a, '_> {
         if !self.gate.is_coarse() && self.first(&probes, set)?.is_some() {
             return Ok(());
         }
-        let offset = value - simplest;
+        let (offset, steps) = (value - simplest, self.gate.steps());
         self.descend(offset.saturating_abs(), Effort::Thorough, |left| {
             set(&(simplest + offset.signum() * left))
-        })
+        })?;
+        if self.gate.steps() == steps && !self.gate.is_coarse() && case.is_plain_number(slot) {
+            self.first(&quotients(value), set)?;
+        }
+        Ok(())
     }
 
     /// For two values: exchanges them, moves an amount from the first to the second, or lowers both.
@@ -343,6 +347,22 @@ impl<'a> Shrinker<'a, '_> {
         }
         Ok(())
     }
+}
+
+/// The value without its large prime factors, and without each small one:
+/// a failure that rests on divisibility survives the loss of some.
+fn quotients(value: i128) -> Vec<i128> {
+    let (mut rest, mut quotients) = (value, Vec::new());
+    for factor in 2..200 {
+        quotients.extend((rest % factor == 0).then(|| value / factor));
+        while rest != 0 && rest % factor == 0 {
+            rest /= factor;
+        }
+    }
+    quotients.extend(value.checked_div(rest.saturating_abs()));
+    quotients.sort_unstable_by_key(|quotient| quotient.unsigned_abs());
+    quotients.dedup();
+    quotients
 }
 
 /// Pairs whose first value can still fall, the nearest neighbours first.

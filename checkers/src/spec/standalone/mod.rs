@@ -1,12 +1,16 @@
 //! A spec as a C++ validator that needs no Whittle. It mirrors [`super::read`].
 
+mod expression;
+mod table;
+
+use self::expression::{expr, extent, quoted};
 use super::*;
 
 /// `subtasks` are the names that `--group` takes, each with its own spec.
 pub fn standalone_validator(whole: &Spec, subtasks: &[(&str, &Spec)]) -> String {
     let mut code = Code {
         spec: whole,
-        text: include_str!("validator.hpp").to_owned(),
+        text: include_str!("prelude.hpp").to_owned(),
         depth: 0,
     };
     for (position, &(_, spec)) in subtasks.iter().enumerate() {
@@ -271,96 +275,6 @@ impl<'a> Code<'a> {
         self.accept(id);
     }
 
-    fn table(&mut self, id: VariableId) {
-        let variable = &self.spec.variables[id];
-        let rules = &variable.table;
-        self.open_list(id);
-        self.line(format!(
-            "std::vector<Int> cells, counts({});",
-            rules.counts.len()
-        ));
-        self.each(&variable.axes[0], "row", "true", |code| {
-            let mut source = "token()".to_owned();
-            if let (true, Kind::Word(cells)) = (rules.joined, &variable.kind) {
-                let (width, columns) = (cells[0].len(), expr(&variable.axes[1].least));
-                code.line(format!(
-                    "const std::string line = {columns} > 0 ? token() : \"\";"
-                ));
-                code.require(
-                    format!("Int(line.size()) == multiply({columns}, {width})"),
-                    "a row has the wrong length",
-                );
-                source = format!("line.substr(column * {width}, {width})");
-            }
-            code.each(&variable.axes[1], "column", "true", |code| {
-                code.value(id, &source);
-                code.cell(id);
-            });
-            code.line("end_line();");
-        });
-        self.line(format!("v[{id}].is_open = false;"));
-        for (position, CellCount { value, low, high }) in rules.counts.iter().enumerate() {
-            let test = format!(
-                "{} <= counts[{position}] && counts[{position}] <= {}",
-                expr(low),
-                expr(high)
-            );
-            self.require(
-                test,
-                format!(
-                    "the grid has the wrong count of {}",
-                    variable.spelled(*value)
-                ),
-            );
-        }
-    }
-
-    fn cell(&mut self, id: VariableId) {
-        let rules = &self.spec.variables[id].table;
-        let mut fixed = Vec::new();
-        let border =
-            "row == 0 || column == 0 || row + 1 == rows.most || column + 1 == columns.most";
-        fixed.extend(
-            rules
-                .border
-                .map(|value| (border.to_owned(), constant(value), "border")),
-        );
-        fixed.extend(
-            rules
-                .diagonal
-                .map(|value| ("row == column".into(), constant(value), "diagonal")),
-        );
-        for Pin { row, column, value } in &rules.pins {
-            let here = format!("row + 1 == {} && column + 1 == {}", expr(row), expr(column));
-            fixed.push((here, constant(*value), "at"));
-        }
-        if rules.symmetric {
-            self.line(format!("cells.push_back(v[{id}].value);"));
-            fixed.push((
-                "column < row".into(),
-                "cells[column * columns.most + row]".into(),
-                "symmetric",
-            ));
-        }
-        for (here, value, rule) in fixed {
-            self.require(
-                format!("!({here}) || v[{id}].value == {value}"),
-                format!("a cell breaks `{rule}`"),
-            );
-        }
-        match rules.diagonal {
-            Some(_) => self.braced("if (row != column)", "", |code| code.accept(id)),
-            None => self.accept(id),
-        }
-        self.keep(id);
-        for (position, count) in rules.counts.iter().enumerate() {
-            self.line(format!(
-                "counts[{position}] += v[{id}].value == {};",
-                count.value
-            ));
-        }
-    }
-
     fn repeat(&mut self, repeat: &Repeat) {
         for id in self.spec.columns(repeat.body) {
             if !self.spec.variables[id].order.is_free() {
@@ -429,61 +343,4 @@ impl<'a> Code<'a> {
             code.require("false", "this fits no alternative");
         });
     }
-}
-
-fn extent(extent: &Extent) -> String {
-    format!("Extent({}, {})", expr(&extent.least), expr(extent.upper()))
-}
-
-fn constant(value: i128) -> String {
-    match value.unsigned_abs() <= i64::MAX as u128 {
-        true => format!("Int({value})"),
-        false => format!("wide({}ULL, {}ULL)", (value >> 64) as u64, value as u64),
-    }
-}
-
-fn expr(whole: &Expr) -> String {
-    match whole {
-        Expr::Constant(value) => constant(*value),
-        Expr::Variable(id) => format!("v[{id}].value"),
-        Expr::Element(id, index) => format!("v[{id}].element({})", expr(index)),
-        Expr::Summary(Summary::Length, id) => format!("v[{id}].length()"),
-        Expr::Summary(Summary::Sum, id) => format!("v[{id}].sum()"),
-        Expr::Summary(Summary::Min, id) => format!("v[{id}].min()"),
-        Expr::Summary(Summary::Max, id) => format!("v[{id}].max()"),
-        Expr::Count(id, value) => format!("v[{id}].count({})", expr(value)),
-        Expr::Same(left, right) => format!("Int(v[{left}].items == v[{right}].items)"),
-        Expr::Unary(Unary::Abs, inner) => format!("absolute({})", expr(inner)),
-        Expr::Unary(Unary::Prime, inner) => format!("prime({})", expr(inner)),
-        Expr::Binary(operator, left, right) => {
-            let (function, sign) = match operator {
-                Binary::Add => ("add", ","),
-                Binary::Subtract => ("subtract", ","),
-                Binary::Multiply => ("multiply", ","),
-                Binary::Divide => ("divide", ","),
-                Binary::Remainder => ("modulo", ","),
-                Binary::Power => ("power", ","),
-                Binary::Min => ("smaller", ","),
-                Binary::Max => ("larger", ","),
-                Binary::Gcd => ("common_divisor", ","),
-                Binary::Less => ("Int", " <"),
-                Binary::AtMost => ("Int", " <="),
-                Binary::Equal => ("Int", " =="),
-                Binary::Unequal => ("Int", " !="),
-                Binary::And => ("Int", " &&"),
-                Binary::Or => ("Int", " ||"),
-            };
-            format!("{function}({}{sign} {})", expr(left), expr(right))
-        }
-    }
-}
-
-/// A C++ string literal. `?` is escaped as well, for the sake of trigraphs.
-fn quoted(text: &str) -> String {
-    let escaped = text.bytes().map(|byte| match byte {
-        b'"' | b'\\' | b'?' => format!("\\{}", char::from(byte)),
-        b' '..=b'~' => char::from(byte).into(),
-        _ => format!("\\{byte:03o}"),
-    });
-    format!("\"{}\"", escaped.collect::<String>())
 }
