@@ -42,3 +42,22 @@ classics! {
     an_unvisited_component_needs_three_edges: "one-component", 8;
     a_rounded_ratio_needs_two_jobs: "wrong-order", 5;
 }
+
+#[test]
+fn every_spec_in_the_manual_works() {
+    let pages = [
+        include_str!("../../docs/spec-language.md"),
+        include_str!("../../docs/cookbook.md"),
+    ];
+    let blocks: Vec<_> = pages
+        .iter()
+        .flat_map(|page| page.split("```spec\n").skip(1))
+        .collect();
+    assert!(blocks.len() > 30);
+    let desk = Desk::new();
+    for block in blocks {
+        desk.write("input.spec", block.split("```").next().unwrap());
+        let input = desk.run("gen input.spec --seed 1").exits(0).stdout;
+        desk.run_with_input("validate input.spec", input).exits(0);
+    }
+}

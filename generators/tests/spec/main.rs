@@ -1,0 +1,11 @@
+//! The spec language, through the problem interface.
+
+mod challenges;
+mod designing;
+mod enumerating;
+mod generating;
+mod refusing;
+mod shrinking;
+mod standalone;
+mod support;
+mod validating;
