@@ -12,7 +12,7 @@ use crate::{Enumeration, Refusal, SizeRange};
 
 const MAX_INPUTS: u128 = 100_000_000;
 /// In bytes written while counting; each walk is charged a few more.
-const MAX_WORK: usize = 150_000_000;
+const MAX_WORK: usize = 50_000_000;
 /// Once the count is out of reach, only this much more goes into making it exact.
 const WORK_FOR_REFUSAL: usize = 2_000_000;
 const MAX_INPUT_BYTES: usize = 1 << 20;
@@ -95,16 +95,18 @@ pub fn enumerate(analysis: &Analysis, size: Option<SizeRange>) -> Result<Inputs,
 fn refusal(total: u128, is_exact: bool, size: Option<SizeRange>) -> Refusal {
     let within = size.map_or(String::new(), |size| format!(" of size {size}"));
     let count = match total {
-        0 if is_exact => return Refusal(format!("there is no valid input{within}; widen --size")),
-        0 => "too many candidates for".into(),
         10_000_000_000_000_000.. => format!("at least 10^{}", total.ilog10()),
         _ if is_exact => grouped(total),
         _ => format!("at least {}", grouped(total)),
     };
-    Refusal(format!(
-        "there are {count} inputs{within}, which is out of reach; lower --size, or narrow the spec's \
-         ranges of values"
-    ))
+    let help = "lower --size, or narrow the spec's ranges of values";
+    Refusal(match total {
+        0 if is_exact => format!("there is no valid input{within}; widen --size"),
+        ..=MAX_INPUTS => {
+            format!("the inputs{within} take too long to count (there are {count}); {help}")
+        }
+        _ => format!("there are {count} inputs{within}, which is out of reach; {help}"),
+    })
 }
 
 fn grouped(number: u128) -> String {

@@ -65,6 +65,18 @@ fn whatever_is_generated_within_a_size_is_enumerated() {
 }
 
 #[test]
+fn trees_of_five_and_permutations_of_seven_are_in_reach() {
+    let count = |source, size| {
+        problem(source)
+            .enumerate(&sized(0, size, size))
+            .unwrap()
+            .count()
+    };
+    assert_eq!(count("n: 2..99; tree n { u v: edge }", 5), 125 * 24 * 16);
+    assert_eq!(count("n: 1..99; p[n]: index n distinct", 7), 5040);
+}
+
+#[test]
 fn a_count_out_of_reach_is_refused_and_stated() {
     let refusal = |source, size| {
         problem(source)
