@@ -51,7 +51,7 @@ pub struct ProblemArgs {
     /// Flags for the solutions' compiler, like '-std=c++11 -DLOCAL'
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, help_heading = RUNNING)]
     pub compile_flags: Option<String>,
-    /// Build C and C++ solutions with the address and undefined-behaviour sanitizers
+    /// Build solutions with run-time checks: for C and C++, the address and undefined-behaviour sanitizers
     #[arg(long, help_heading = RUNNING)]
     pub sanitize: bool,
     /// on; off; or strict, which also hides your files [default: on; strict for a folder of programs]

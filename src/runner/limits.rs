@@ -6,8 +6,7 @@ use std::time::Duration;
 use super::{Ending, Job};
 use crate::platform::{self, Breach, Budget, Exit, Launch, Status};
 use crate::program::{Program, Start};
-
-const MIB: u64 = 1 << 20;
+use crate::units::MIB;
 
 /// Sanitizers make a program about this many times as slow and as large.
 const SANITIZER_FACTOR: u32 = 3;

@@ -5,6 +5,7 @@ mod cache;
 mod classics;
 mod cleanup;
 mod commands;
+mod compatibility;
 mod docs;
 mod file_io;
 mod folders;
