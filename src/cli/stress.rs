@@ -149,6 +149,9 @@ fn coverage(jury: &Jury, plan: &Plan, tally: &Tally) -> Coverage {
             format!("{cases} in {time}{sizes}, from {shard}the seeds {seed} and up.");
         coverage.first_seed = Some(seed);
     }
+    if !jury.can_check() {
+        coverage.statement += "\nIts answers were not checked; for that, add --ref PROGRAM.";
+    }
     if tally.rejected > 0 {
         coverage.statement += &format!(
             "\nThe validator left out {}.",
@@ -157,8 +160,8 @@ fn coverage(jury: &Jury, plan: &Plan, tally: &Tally) -> Coverage {
     }
     if tally.skipped > 0 {
         coverage.statement += &format!(
-            "\nSkipped {} that the reference was too slow for. Without --ref, the largest \
-             inputs are still tried for crashes and timeouts.",
+            "\nSkipped {} that the reference was too slow for.\n\
+             Without --ref, the largest inputs are still tried for crashes and timeouts.",
             counted(tally.skipped, "case")
         );
     }

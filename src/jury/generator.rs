@@ -191,7 +191,8 @@ impl Jury {
                 is_repeatable = false;
                 self.events.note(format!(
                     "warning: the generator {name} ignores its seed: {SEEDS_COMPARED} seeds gave \
-                     the same input. Seed it from its last argument, not from the clock"
+                     the same input. Seed it from its last argument, not from the clock. If it \
+                     is a solution, name a spec or a generator before it"
                 ));
             }
         }

@@ -57,7 +57,8 @@ impl Setup {
             let guess = nearest(argument, names.iter().copied());
             bail!(
                 "no problem is named {argument}{}\n  PROBLEM is a built-in ({}), a problem \
-                 folder, a spec such as 'n: 1..100; a[n]: 0..9', or a generator",
+                 folder, a spec such as 'n: 1..100; a[n]: 0..9', or a generator; \
+                 `test` also takes a folder or zip of tests",
                 guess
                     .map(|name| format!("; did you mean {name}?"))
                     .unwrap_or_default(),

@@ -101,6 +101,15 @@ fn with_no_reference_the_full_bounds_are_tried_for_crashes() {
 }
 
 #[test]
+fn a_pass_with_no_reference_says_that_answers_went_unchecked() {
+    require!("python3");
+    subset_desk()
+        .run("stress gen.py sol.py right.py --cases 3")
+        .exits(0)
+        .prints("not checked");
+}
+
+#[test]
 fn whatever_breaks_on_the_jurys_side_is_exit_3_and_named() {
     require!("python3", "g++");
     let desk = subset_desk();
