@@ -16,6 +16,15 @@ use crate::units;
 /// The newest version of the file that this release reads.
 const FORMAT: i64 = 1;
 
+/// What word processors, web pages and Windows leave in a line, and what to do about it.
+const LEFTOVERS: [(&str, &str); 5] = [
+    ("“", "use straight quotes: \""),
+    ("”", "use straight quotes: \""),
+    ("\u{a0}", "retype the no-break space as a plain one"),
+    ("```", "delete the ``` lines, which belong to Markdown"),
+    ("\\", "write paths with /, not \\"),
+];
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Config {
@@ -115,13 +124,10 @@ fn place(text: &str, error: &toml::de::Error) -> InputError {
     let quoted: Vec<_> = message.split('`').skip(1).step_by(2).collect();
     let ([slip, known @ ..], true) = (quoted.as_slice(), message.starts_with("unknown")) else {
         let error = InputError::at(text, offset, message);
-        return match text.lines().nth(error.line - 1) {
-            Some(line) if line.contains(['“', '”']) => {
-                error.with_help("use straight quotes: \"")
-            }
-            Some(line) if line.contains('\\') => error.with_help("write paths with /, not \\"),
-            _ => error,
-        };
+        let line = text.lines().nth(error.line - 1).unwrap_or_default();
+        let leftover = LEFTOVERS.iter().find(|(mark, _)| line.contains(mark));
+        let help = leftover.map(|(_, help)| help.to_string());
+        return InputError { help, ..error };
     };
     let noun = if message.starts_with("unknown field") {
         "key"

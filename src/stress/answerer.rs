@@ -15,6 +15,9 @@ use crate::jury::{Answer, Attempt, Jury, JuryError};
 /// The largest n for which C's `1 << n` still counts the subsets of n items.
 const LARGEST_BIT_MASK: u64 = 30;
 
+/// How long after the deadline the last case's answer is still waited for.
+const OVERTIME: Duration = Duration::from_millis(500);
+
 pub struct Answerer<'a> {
     jury: &'a Jury,
     plan: &'a Plan,
@@ -50,11 +53,22 @@ impl<'a> Answerer<'a> {
     }
 
     /// `None` when the input is beyond the reference.
-    pub fn answer(&self, input: &str, scale: Scale, cancel: &AtomicBool) -> Result<Option<Answer>> {
+    pub fn answer(
+        &self,
+        input: &str,
+        scale: Scale,
+        deadline: Option<Instant>,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Answer>> {
         let patience = match self.ceiling().map(|ceiling| ceiling.patience(scale)) {
             Some(None) => return Ok(None),
             patience => patience.flatten(),
         };
+        // A long wait must not carry the run far past its budget.
+        let left = deadline.map_or(Duration::MAX, |end| {
+            end.saturating_duration_since(Instant::now()) + OVERTIME
+        });
+        let patience = patience.map(|patience| patience.min(left));
         let started = Instant::now();
         let attempt = Attempt {
             patience,

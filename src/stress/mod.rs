@@ -171,7 +171,7 @@ impl Round<'_> {
             return Ok(Step::Continue(Tried::Rejected));
         }
         let scale = self.jury.measure(&input).scale;
-        let Some(answer) = self.answerer.answer(&input, scale, cancel)? else {
+        let Some(answer) = self.answerer.answer(&input, scale, self.deadline, cancel)? else {
             return Ok(SKIPPED);
         };
         let mut failures = Vec::new();
