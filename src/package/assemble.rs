@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::design::{self, Design, Plan, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
-use super::kill::{self, Contender, Outcome};
+use super::kill::{self, Contender, Standing};
 use super::manifest::{self, Manifest};
 use super::model::{Package, ShippedSolution};
 use super::programs::{Checker, Language, SourceFile, Validator};
@@ -186,37 +186,37 @@ fn try_out(
         is_right: matches!(candidate.role, Role::Right | Role::StandIn),
     });
     let tests = design::choose(jury, materials, &request.plan)?;
-    let (design, outcomes) = kill::strengthen(
+    let (design, standings) = kill::strengthen(
         jury,
         tests,
         &Vec::from_iter(contenders),
         &request.plan,
         request.cases,
     )?;
-    for ((candidate, _), outcome) in ready.into_iter().zip(outcomes) {
-        surprises.extend(candidate.record(jury, &design, &outcome, request.cases));
+    for ((candidate, _), standing) in ready.into_iter().zip(standings) {
+        surprises.extend(candidate.record(jury, &design, &standing, request.cases));
     }
     Ok((design, surprises))
 }
 
 impl Candidate {
-    /// Returns the surprise, if the outcome is one.
+    /// Returns the surprise, if the standing is one.
     fn record(
         &mut self,
         jury: &Jury,
         design: &Design,
-        outcome: &Outcome,
+        standing: &Standing,
         cases: u64,
     ) -> Option<String> {
         let name = &self.named.name;
-        let failure = outcome.failures.first().map(|&(test, verdict)| {
+        let failure = standing.failures.first().map(|&(test, verdict)| {
             let origin = &design.tests[test].origin;
             (
                 verdict,
                 format!("gets {verdict} on test {} ({origin})", test + 1),
             )
         });
-        self.partial = Some(outcome.earns_points);
+        self.partial = Some(standing.earns_points);
         let (verdict, surprise) = match (self.role, failure) {
             (Role::Right | Role::StandIn, None) => (Some(Verdict::Accepted), None),
             (Role::Right, Some((verdict, how))) => (

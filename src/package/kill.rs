@@ -27,7 +27,7 @@ pub struct Contender<'a> {
 
 /// How a solution fares on a design.
 #[derive(Default)]
-pub struct Outcome {
+pub struct Standing {
     /// The first test that it fails in each subtask that was tried, by index.
     pub failures: Vec<(usize, Verdict)>,
     pub earns_points: bool,
@@ -41,29 +41,29 @@ pub fn strengthen(
     contenders: &[Contender<'_>],
     plan: &Plan,
     cases: u64,
-) -> Result<(Design, Vec<Outcome>)> {
-    let try_all = |tests: &[PackedTest]| -> Result<(Design, Vec<Outcome>)> {
+) -> Result<(Design, Vec<Standing>)> {
+    let try_all = |tests: &[PackedTest]| -> Result<(Design, Vec<Standing>)> {
         let design = design::arrange(jury, tests, plan)?;
         jury.events
             .progress(Progress::Packing("trying the solutions"));
-        let outcomes = contenders
+        let standings = contenders
             .iter()
-            .map(|it| outcome(jury, &design, it, plan.jobs));
-        let outcomes = outcomes.collect::<Result<_>>()?;
-        Ok((design, outcomes))
+            .map(|it| standing(jury, &design, it, plan.jobs));
+        let standings = standings.collect::<Result<_>>()?;
+        Ok((design, standings))
     };
-    let (design, outcomes) = try_all(&tests)?;
-    let survivors = contenders.iter().zip(&outcomes);
-    let survivors = survivors.filter(|(it, outcome)| !it.is_right && outcome.failures.is_empty());
+    let (design, standings) = try_all(&tests)?;
+    let survivors = contenders.iter().zip(&standings);
+    let survivors = survivors.filter(|(it, standing)| !it.is_right && standing.failures.is_empty());
     let survivors: Vec<_> = survivors.map(|(contender, _)| contender).collect();
     let killers = search(jury, &survivors, &tests, plan, cases)?;
     if killers.is_empty() {
-        return Ok((design, outcomes));
+        return Ok((design, standings));
     }
 
-    let failing = outcomes
+    let failing = standings
         .iter()
-        .flat_map(|outcome| &outcome.failures)
+        .flat_map(|standing| &standing.failures)
         .map(|&(test, _)| test);
     let openers = stages(&design).into_iter().map(|stage| stage.start);
     let mut needed: Vec<_> = failing
@@ -100,12 +100,12 @@ fn stages(design: &Design) -> Vec<Range<usize>> {
     runs.map(span).collect()
 }
 
-fn outcome(
+fn standing(
     jury: &Jury,
     design: &Design,
     contender: &Contender<'_>,
     jobs: usize,
-) -> Result<Outcome> {
+) -> Result<Standing> {
     let try_test = |index: u64, cancel: &AtomicBool| {
         let PackedTest { input, answer, .. } = &design.tests[index as usize];
         let attempt = Attempt {
@@ -121,7 +121,7 @@ fn outcome(
             verdict => ControlFlow::Break(verdict),
         })
     };
-    let mut outcome = Outcome::default();
+    let mut standing = Standing::default();
     for stage in stages(design) {
         let is_scored = design.tests[stage.start].subtask.is_some();
         // Failing a sample costs no points where there are subtasks.
@@ -129,14 +129,14 @@ fn outcome(
             continue;
         }
         match parallel::in_order(jobs, stage.start as u64..stage.end as u64, try_test, drop)? {
-            Some((test, verdict)) => outcome.failures.push((test as usize, verdict)),
-            None => outcome.earns_points |= is_scored,
+            Some((test, verdict)) => standing.failures.push((test as usize, verdict)),
+            None => standing.earns_points |= is_scored,
         }
-        if design.scoring.nested && !outcome.failures.is_empty() {
+        if design.scoring.nested && !standing.failures.is_empty() {
             break;
         }
     }
-    Ok(outcome)
+    Ok(standing)
 }
 
 /// New tests, each of which fails one of the survivors.

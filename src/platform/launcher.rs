@@ -15,7 +15,7 @@ use super::launcher_process::ROLE;
 use super::streams::Streams;
 use super::system::helper_command;
 use super::watch::Watch;
-use super::{Breach, Budget, Excerpt, Exit, Launch, Scratch};
+use super::{Breach, Budget, Exit, Launch, Scratch, StreamEnds};
 
 /// How long a cancelled or interrupted run may go unnoticed.
 const TICK: Timespec = Timespec {
@@ -30,7 +30,7 @@ pub struct Launcher {
     process: Child,
     channel: Channel,
     streams: Streams,
-    errors: Excerpt,
+    errors: StreamEnds,
     is_host: bool,
     pub scratch: Scratch,
 }
@@ -58,7 +58,7 @@ impl Launcher {
             process,
             channel: Channel::new(ours),
             streams,
-            errors: Excerpt::default(),
+            errors: StreamEnds::default(),
             is_host: false,
             scratch,
         })
@@ -66,7 +66,7 @@ impl Launcher {
 
     /// Gives the next run this input, empty outputs and an empty folder.
     pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
-        self.errors = Excerpt::default();
+        self.errors = StreamEnds::default();
         self.scratch.clear()?;
         self.streams.reset(input)
     }
@@ -109,7 +109,7 @@ impl Launcher {
         self.streams.read_output(at_most)
     }
 
-    pub fn errors(&self) -> &Excerpt {
+    pub fn errors(&self) -> &StreamEnds {
         &self.errors
     }
 

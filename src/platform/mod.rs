@@ -25,7 +25,7 @@ pub use launch::{Confinement, Exit, Launch, Status};
 pub use launcher::{Event, Launcher};
 pub use sandbox::missing_protection;
 pub use scratch::{Scratch, remove_tree};
-pub use streams::Excerpt;
+pub use streams::StreamEnds;
 pub use system::{describe_signal, is_full_linux, private_temp_folder, stack_ceiling};
 pub use watch::{Breach, Budget};
 

@@ -90,12 +90,12 @@ impl Streams {
     }
 
     /// Takes what is waiting on standard error, but never chases a flood.
-    pub fn drain_errors(&mut self, excerpt: &mut Excerpt) {
+    pub fn drain_errors(&mut self, ends: &mut StreamEnds) {
         const LARGEST_PIPE: usize = 1 << 20;
         let mut chunk = [0; 1 << 14];
         for _ in 0..LARGEST_PIPE / chunk.len() {
             let count = self.errors.read(&mut chunk).unwrap_or(0);
-            excerpt.push(&chunk[..count]);
+            ends.push(&chunk[..count]);
             if count < chunk.len() {
                 break;
             }
@@ -143,12 +143,12 @@ fn nameless_file() -> io::Result<File> {
 /// The two ends of a stream of any length. A compiler's first error is at the start; a crash's
 /// cause is near the end, or above a long backtrace.
 #[derive(Default)]
-pub struct Excerpt {
+pub struct StreamEnds {
     head: Vec<u8>,
     tail: Vec<u8>,
 }
 
-impl Excerpt {
+impl StreamEnds {
     const KEPT: usize = 16 << 10;
 
     fn push(&mut self, bytes: &[u8]) {

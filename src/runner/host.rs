@@ -44,7 +44,7 @@ enum State {
     Spoilt,
 }
 
-pub(super) enum Answer {
+pub(super) enum Reply {
     Ended(Exit, Option<Breach>),
     /// The host itself ended, so nothing is known of the case.
     Broke,
@@ -115,7 +115,7 @@ impl Host {
         Ok((host.state == State::Ready).then_some(host))
     }
 
-    pub fn ask(&mut self, arguments: &[String], budget: &Budget) -> Result<Answer, RunError> {
+    pub fn ask(&mut self, arguments: &[String], budget: &Budget) -> Result<Reply, RunError> {
         let length: usize = arguments.iter().map(|argument| argument.len() + 1).sum();
         let mut request = (length as u32).to_ne_bytes().to_vec();
         for argument in arguments {
@@ -123,27 +123,27 @@ impl Host {
         }
         // A longer request could block on the pipe, and would not fit the C host's buffer.
         if request.len() > 4096 {
-            return Ok(Answer::Broke);
+            return Ok(Reply::Broke);
         }
         self.launcher.send_request(&request)?;
         self.answer(budget)
     }
 
-    fn answer(&mut self, budget: &Budget) -> Result<Answer, RunError> {
+    fn answer(&mut self, budget: &Budget) -> Result<Reply, RunError> {
         match self.launcher.wait(budget)? {
             Event::Replied => self.read_reply(),
             Event::Ended(exit, Some(breach)) => {
                 self.state = State::Killed;
-                Ok(Answer::Ended(exit, Some(breach)))
+                Ok(Reply::Ended(exit, Some(breach)))
             }
             Event::Ended(_, None) | Event::NotStarted(_) => {
                 self.state = State::Spoilt;
-                Ok(Answer::Broke)
+                Ok(Reply::Broke)
             }
         }
     }
 
-    fn read_reply(&mut self) -> Result<Answer, RunError> {
+    fn read_reply(&mut self) -> Result<Reply, RunError> {
         let mut reply = [[0; 8]; 4];
         self.launcher.read_reply(reply.as_flattened_mut())?;
         let [status, cpu_micros, memory_kib, is_fit] = reply.map(u64::from_ne_bytes);
@@ -155,8 +155,8 @@ impl Host {
         if is_fit == 0 {
             // Something of the case is still running, and may yet change its output.
             self.state = State::Spoilt;
-            return Ok(Answer::Broke);
+            return Ok(Reply::Broke);
         }
-        Ok(Answer::Ended(exit, None))
+        Ok(Reply::Ended(exit, None))
     }
 }

@@ -14,7 +14,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use crate::platform::{self, Breach, Confinement, Event, Exit, Launch, Launcher};
 use crate::program::Program;
 use files::Files;
-use host::{Answer, Hosts};
+use host::{Hosts, Reply};
 use limits::Allowance;
 pub use limits::Limits;
 pub use run::{Ending, Job, Run, RunError};
@@ -140,11 +140,11 @@ impl Runner {
         };
         case.files.lay_out(&mut host.launcher)?;
         let run = match host.ask(&case.arguments, &budget)? {
-            Answer::Ended(exit, breach) if !case.allowance.is_close_call(&exit, breach) => {
+            Reply::Ended(exit, breach) if !case.allowance.is_close_call(&exit, breach) => {
                 let run = self.conclude(case, &host.launcher, exit, breach)?;
                 Some(Run { warm: true, ..run })
             }
-            Answer::Ended(..) | Answer::Broke => None,
+            Reply::Ended(..) | Reply::Broke => None,
         };
         self.hosts.give_back(host);
         Ok(run)
