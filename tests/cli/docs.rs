@@ -55,6 +55,7 @@ fn the_commands_in_the_manual_do_what_it_shows() {
     for page in pages() {
         let desk = Desk::new();
         desk.copy_fixture("", "fixtures");
+        desk.copy_fixture("../generators/formats", "generators/formats");
         let mut folder = desk.path("");
         for (command, shown) in examples(&fs::read_to_string(&page).unwrap()) {
             if let Some(target) = command.strip_prefix("cd ") {

@@ -353,7 +353,7 @@ fn an_exhaustive_run_says_what_it_covered_and_shards_split_it() {
     );
     desk.run("stress lights right.py --exhaustive --size 1..6")
         .exits(2)
-        .says("inputs");
+        .says("about 10^22 pairs of grids");
 }
 
 #[test]
