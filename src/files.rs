@@ -85,8 +85,8 @@ pub fn stem_of(path: &Path) -> String {
 /// Replaces `path` in one step, making its folder if need be.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let write = || -> io::Result<()> {
-        // A device or a pipe, such as /dev/stdout, must be written to and not replaced.
-        if path.metadata().is_ok_and(|found| !found.is_file()) {
+        // A link, a device or a pipe, such as /dev/stdout, must be written to and not replaced.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
             return fs::write(path, bytes);
         }
         let folder = path

@@ -160,7 +160,8 @@ pub fn save(path: &Path, finding: &Finding, solution: &str, replay: &str) -> Res
     ];
     for (extension, bytes) in parts {
         let path = path.with_extension(extension);
-        if let Some(bytes) = bytes.filter(|_| !path.exists()) {
+        // An input that is met again keeps its files, but its reference may have been mended since.
+        if let Some(bytes) = bytes.filter(|_| extension == "ans" || !path.exists()) {
             files::write(&path, bytes)?;
         }
     }

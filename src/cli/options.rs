@@ -12,7 +12,7 @@ use whittle_generators::{MAX_SEED, Recipe, SizeRange};
 use super::console::Console;
 use crate::jury::Jury;
 use crate::problem::{Checker, Named, Setup};
-use crate::program::{BuildOptions, Io, Sandbox};
+use crate::program::{BuildOptions, Io, Sandbox, is_source};
 use crate::{files, platform, units};
 
 const JURY: &str = "The jury's side";
@@ -193,6 +193,15 @@ pub struct FailureArgs {
 pub fn parse_seed(text: &str) -> Result<u64, String> {
     let seed = text.parse().ok().filter(|&seed| seed <= MAX_SEED);
     seed.ok_or_else(|| format!("a seed is a whole number from 0 to {MAX_SEED}"))
+}
+
+/// A file for results. `--csv a.py b.py` is a slip that would cost someone their solution.
+pub fn parse_result_file(text: &str) -> Result<PathBuf, &'static str> {
+    let path = PathBuf::from(text);
+    if is_source(&path) {
+        return Err("that is a source file; name the file to write, like marks.csv or report.html");
+    }
+    Ok(path)
 }
 
 /// Short enough to read out and type.

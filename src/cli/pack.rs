@@ -54,7 +54,7 @@ pub struct Args {
     #[arg(long)]
     force: bool,
     /// Also write a page with every solution's verdicts, the coverage and the tests
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = options::parse_result_file)]
     report: Option<PathBuf>,
 }
 

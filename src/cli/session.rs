@@ -168,7 +168,7 @@ impl<'a> Session<'a> {
     }
 
     /// For `--report`: the failures, and how every program fares on each of them.
-    pub fn page(self, reports: &[Report], coverage: &Coverage) -> Result<Page> {
+    pub fn page(&mut self, reports: &[Report], coverage: &Coverage) -> Result<Page> {
         let mut page = Page::new(&self.jury, &format!("Searched {}", coverage.statement));
         let mut found = Vec::new();
         for Report { name, fate } in reports {
@@ -191,7 +191,7 @@ impl<'a> Session<'a> {
             name,
             solution: Ok(solution),
         };
-        let entries: Vec<_> = self.programs.into_iter().map(entry).collect();
+        let entries: Vec<_> = self.programs.drain(..).map(entry).collect();
         let set = TestSet::sharing_points(found);
         let rows = grade::grade(&self.jury, &entries, &set, self.problem.jobs())?;
         page.add_found(&self.jury, &set, &rows);

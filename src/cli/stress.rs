@@ -6,7 +6,9 @@ use clap::ValueHint;
 
 use super::Outcome;
 use super::console::Console;
-use super::options::{FailureArgs, ProblemArgs, RecipeArgs, fresh_seed, parse_seed};
+use super::options::{
+    FailureArgs, ProblemArgs, RecipeArgs, fresh_seed, parse_result_file, parse_seed,
+};
 use super::session::{Coverage, Session};
 use crate::jury::Jury;
 use crate::stress::{self, Plan, Shard, Tally};
@@ -49,7 +51,7 @@ pub struct Args {
     #[arg(long)]
     no_shrink: bool,
     /// Also write a page with each failure and its picture
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = parse_result_file)]
     report: Option<PathBuf>,
     #[command(flatten)]
     failures: FailureArgs,
@@ -71,11 +73,13 @@ impl Args {
         let mut search = stress::search(&session.jury, &session.solutions(), &plan);
         let reports = session.settle(&mut search);
         let coverage = coverage(&session.jury, &plan, &search.tally);
-        let outcome = session.report(&reports, search, &coverage)?;
-        if let Some(path) = &self.report {
-            session.page(&reports, &coverage)?.write(path)?;
+        if let (Some(path), None) = (&self.report, &search.error) {
+            search.error = session
+                .page(&reports, &coverage)
+                .and_then(|page| page.write(path))
+                .err();
         }
-        Ok(outcome)
+        session.report(&reports, search, &coverage)
     }
 
     /// Refuses an impossible request here, before anything is built.

@@ -42,10 +42,10 @@ pub struct Args {
     #[arg(long, value_name = "RANGE", conflicts_with = "tests")]
     size: Option<SizeRange>,
     /// Also write the results as a spreadsheet; - is standard output
-    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-")]
+    #[arg(long, value_name = "FILE", num_args = 0..=1, default_missing_value = "-", value_parser = options::parse_result_file)]
     csv: Option<PathBuf>,
     /// Also write a page with the verdicts, the coverage and the tests
-    #[arg(long, value_name = "FILE.html")]
+    #[arg(long, value_name = "FILE.html", value_parser = options::parse_result_file)]
     report: Option<PathBuf>,
     /// Print one JSON object and nothing else
     #[arg(long)]
@@ -91,10 +91,9 @@ impl Args {
         };
         let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;
 
-        let error = rows
-            .iter()
-            .find_map(|row| row.trouble.as_ref())
-            .map(|trouble| anyhow!("{trouble}"));
+        let trouble = rows.iter().find_map(|row| row.trouble.as_ref());
+        let unwritten = self.write_files(&jury, &set, &rows).err();
+        let error = unwritten.or(trouble.map(|trouble| anyhow!("{trouble}")));
         if is_csv_printed {
             console.data(&render::csv(&set, &rows)?)?;
         } else if self.json {
@@ -109,12 +108,6 @@ impl Args {
         } else {
             console.print(&render::grades(&jury, &set, &rows, &expected))?;
         }
-        if let Some(path) = self.csv.as_ref().filter(|_| !is_csv_printed) {
-            files::write(path, &render::csv(&set, &rows)?)?;
-        }
-        if let Some(path) = &self.report {
-            Page::of_grades(&jury, &set, &rows)?.write(path)?;
-        }
         let is_as_expected = |(row, verdict): (&Row, &Verdict)| row.meets(*verdict);
         error.map_or(
             Ok(Outcome::passed_if(
@@ -122,6 +115,16 @@ impl Args {
             )),
             Err,
         )
+    }
+
+    fn write_files(&self, jury: &Jury, set: &TestSet, rows: &[Row]) -> Result<()> {
+        if let Some(path) = self.csv.as_ref().filter(|path| *path != "-") {
+            files::write(path, &render::csv(set, rows)?)?;
+        }
+        if let Some(path) = &self.report {
+            Page::of_grades(jury, set, rows)?.write(path)?;
+        }
+        Ok(())
     }
 
     /// The problem, and the tests if any were given. Bare tests bring their own limits.

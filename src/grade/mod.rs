@@ -147,6 +147,9 @@ fn judge_test(
                 jury.can_check() || jury.setup.can_generate(),
                 "it has no answer file; add one, or give --ref PROGRAM"
             );
+            if !jury.can_check() {
+                jury.events.note("warning: a test with no answer file fails only a crash or a limit; add --ref PROGRAM");
+            }
             jury.answer(&String::from_utf8_lossy(&input))?
         }
     };

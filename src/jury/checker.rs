@@ -85,6 +85,9 @@ impl Jury {
         if let Some(message) = answer.map(rejection).transpose()?.flatten() {
             return Err(checker.fault(&format!("rejects the reference's own answer: {message}")));
         }
+        if answer.is_none() {
+            self.events.note("warning: with no --ref the checker gets an empty answer file; if it reads that file, add --ref PROGRAM");
+        }
         Ok(Some(Complaint {
             message: format!("the checker says: {message}"),
             mismatch: None,

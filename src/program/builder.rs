@@ -6,10 +6,11 @@ use std::time::Duration;
 
 use super::cache::Cache;
 use super::language::{Family, Language, Languages};
-use super::source::{SourceFile, absolute, file_name};
+use super::source::{SourceFile, absolute};
 use super::source_build::SourceBuild;
 use super::tool::{Tool, first_bytes};
 use super::{BuildError, BuildOptions, FileUse, Program, Sandbox, Source, Start, python};
+use crate::files::name_of;
 use crate::platform::{self, Confinement};
 
 /// Builds programs, from any number of threads at once.
@@ -143,7 +144,7 @@ impl Builder {
 
     fn find_executable(&self, name: &str) -> Result<Tool, BuildError> {
         let unusable =
-            |reason: &str| BuildError::Unusable(format!("{} {reason}", file_name(name.as_ref())));
+            |reason: &str| BuildError::Unusable(format!("{} {reason}", name_of(name.as_ref())));
         let path = if name.contains('/') {
             PathBuf::from(name)
         } else {

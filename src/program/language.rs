@@ -9,6 +9,7 @@ use serde::Deserialize;
 use toml::{Table, Value};
 
 use super::BuildError;
+use crate::files::name_of;
 
 const BUILT_IN: &str = include_str!("languages.toml");
 
@@ -167,7 +168,7 @@ impl Languages {
 
     /// The language whose programs this command runs, such as `pypy3`, `python3.12` or `java`.
     pub fn for_runtime(&self, command: &str) -> Option<&Language> {
-        let name = super::source::file_name(command.as_ref());
+        let name = name_of(command.as_ref());
         let is_version_of = |tool: &str| {
             name.strip_prefix(tool)
                 .is_some_and(|rest| rest.chars().all(|c| c == '.' || c.is_ascii_digit()))

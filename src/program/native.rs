@@ -31,15 +31,15 @@ pub(super) struct Native<'a> {
 }
 
 /// A finished compilation.
-pub(super) struct Built {
+pub(super) struct Compiled {
     pub entry: String,
     pub has_fork_server: bool,
     pub note: Option<String>,
 }
 
-impl Built {
-    pub fn plain(entry: String) -> Built {
-        Built {
+impl Compiled {
+    pub fn plain(entry: String) -> Compiled {
+        Compiled {
             entry,
             has_fork_server: false,
             note: None,
@@ -48,7 +48,7 @@ impl Built {
 }
 
 impl Native<'_> {
-    pub fn build(&self, compilation: &Compilation) -> Result<Built, BuildError> {
+    pub fn build(&self, compilation: &Compilation) -> Result<Compiled, BuildError> {
         let is_open_to_newer = self.family == Family::Cpp
             && compilation
                 .start
@@ -63,7 +63,7 @@ impl Native<'_> {
         if is_open_to_newer && mentions(&message, &SIGNS_OF_CPP20) {
             match self.link(&compilation.with_flags(&["-std=gnu++20"])) {
                 Ok(built) => {
-                    return Ok(Built {
+                    return Ok(Compiled {
                         note: Some("it is not C++17, so it was built as C++20".to_owned()),
                         ..built
                     });
@@ -79,7 +79,7 @@ impl Native<'_> {
     }
 
     /// Tries the fastest way to link first. A program that cannot take it gets a plain build.
-    fn link(&self, compilation: &Compilation) -> Result<Built, BuildError> {
+    fn link(&self, compilation: &Compilation) -> Result<Compiled, BuildError> {
         let cache = &self.builder.cache;
         let with_header = |mut compilation: Compilation, plain: &Compilation| {
             if cache.find(&compilation.key()).is_none() {
@@ -102,16 +102,16 @@ impl Native<'_> {
                 Err(BuildError::Compile { message, .. })
                     if mentions(&message, &SIGNS_OF_LINKING) => {}
                 outcome => {
-                    return outcome.map(|entry| Built {
+                    return outcome.map(|entry| Compiled {
                         has_fork_server: true,
-                        ..Built::plain(entry)
+                        ..Compiled::plain(entry)
                     });
                 }
             }
         }
         with_header(compilation.clone(), compilation)
             .run(cache)
-            .map(Built::plain)
+            .map(Compiled::plain)
     }
 
     /// A static program has few mappings, which is what makes its forks cheap.

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use whittle_checkers::text;
 
 use super::{BuildError, is_source};
+use crate::files::name_of;
 
 /// Judges allow about a thousandth of this.
 const LARGEST_SOURCE: u64 = 64 << 20;
@@ -83,14 +84,14 @@ impl Source {
 
 fn not_found(name: &str, base: &Path) -> BuildError {
     let path = base.join(name);
-    let wanted = file_name(&path).to_lowercase();
+    let wanted = name_of(&path).to_lowercase();
     let folder = path
         .parent()
         .filter(|folder| folder.is_dir())
         .unwrap_or(Path::new("."));
     let siblings = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let nearest = siblings
-        .map(|entry| file_name(&entry.path()))
+        .map(|entry| name_of(&entry.path()))
         .map(|other| {
             (
                 strsim::damerau_levenshtein(&wanted, &other.to_lowercase()),
@@ -127,13 +128,6 @@ pub(super) fn absolute(path: &Path) -> Result<String, BuildError> {
     })
 }
 
-pub(super) fn file_name(path: &Path) -> String {
-    path.file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .into_owned()
-}
-
 /// A source file, as read at one moment.
 pub(super) struct SourceFile {
     /// Absolute.
@@ -161,7 +155,7 @@ impl SourceFile {
     }
 
     pub fn name(&self) -> String {
-        file_name(self.path.as_ref())
+        name_of(self.path.as_ref())
     }
 
     pub fn folder(&self) -> &str {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::cache::Key;
 use super::compilation::{BUILD, Compilation};
 use super::language::{Family, Language};
-use super::native::{Built, Native};
+use super::native::{Compiled, Native};
 use super::source::{SourceFile, absolute};
 use super::tokens::{self, Token};
 use super::tool::Tool;
@@ -222,7 +222,7 @@ impl<'a> SourceBuild<'a> {
         })
     }
 
-    fn compile(&self) -> Result<Built, BuildError> {
+    fn compile(&self) -> Result<Compiled, BuildError> {
         let Self {
             builder,
             source,
@@ -239,7 +239,7 @@ impl<'a> SourceBuild<'a> {
                 options,
             }
             .build(&compilation)?,
-            _ => Built::plain(compilation.run(&builder.cache)?),
+            _ => Compiled::plain(compilation.run(&builder.cache)?),
         };
         // A file saved during the build would leave its new code under the old code's key.
         let is_unchanged = SourceFile::read(source.path.as_ref())?.bytes == source.bytes

@@ -10,7 +10,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::BuildError;
 use super::language::Language;
-use super::source::{absolute, file_name};
+use super::source::absolute;
+use crate::files::name_of;
 
 /// The parts of an installation, beside `bin`, that a confined tool may read.
 const INSTALLED: [&str; 9] = [
@@ -79,14 +80,14 @@ impl Tool {
         if !answer.status.success() {
             None
         } else if real.is_dir() {
-            Tool::at(&real.join("bin").join(file_name(path))).or(Some(tool))
+            Tool::at(&real.join("bin").join(name_of(path))).or(Some(tool))
         } else {
             Tool::at(real).or(Some(tool))
         }
     }
 
     fn may_be_shim(&self) -> bool {
-        let is_renamed = !file_name(&self.target).starts_with(&file_name(self.path.as_ref()));
+        let is_renamed = !name_of(&self.target).starts_with(&name_of(self.path.as_ref()));
         is_renamed
             || self.target.with_file_name("rustup").exists()
             || first_bytes(&self.target).starts_with(b"#!")
@@ -102,7 +103,7 @@ impl Tool {
     }
 
     pub fn is_gcc(&self) -> bool {
-        let name = file_name(&self.target);
+        let name = name_of(&self.target);
         !cfg!(target_os = "macos")
             && !name.contains("clang")
             && (name.contains("g++") || name.contains("gcc"))

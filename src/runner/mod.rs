@@ -56,7 +56,7 @@ impl Runner {
             limits,
             idle: Mutex::default(),
             known_to_sleep: AtomicBool::new(false),
-            notes: Mutex::new(say_once(notes)),
+            notes: Mutex::new(notes),
         })
     }
 
@@ -92,7 +92,7 @@ impl Runner {
         self.hosts.stop();
     }
 
-    /// What the user should know about how programs run here. Each is given once a process.
+    /// What the user should know about how programs run here.
     pub fn take_notes(&self) -> Vec<String> {
         std::mem::take(&mut self.notes.lock().unwrap())
     }
@@ -197,13 +197,4 @@ fn not_started(launch: &Launch, reason: String) -> RunError {
         program: launch.command[0].clone(),
         reason,
     }
-}
-
-/// Drops the notes that another runner already has.
-fn say_once(mut notes: Vec<String>) -> Vec<String> {
-    static SAID: Mutex<Vec<String>> = Mutex::new(Vec::new());
-    let mut said = SAID.lock().unwrap();
-    notes.retain(|note| !said.contains(note));
-    said.extend_from_slice(&notes);
-    notes
 }

@@ -99,6 +99,11 @@ impl Search {
             deadline = deadline.map(|deadline| deadline + hit.took);
             positions.start = position + 1;
         }
+        if self.tally.cases == 0 && self.tally.rejected > 0 && plan.shard == Shard::WHOLE {
+            bail!(JuryError(
+                "the validator rejects every input; check it, or raise --size".into()
+            ));
+        }
         if self.tally.cases == 0 && self.tally.skipped > 0 {
             bail!(JuryError(
                 "the reference is too slow for every input; lower --size".into()

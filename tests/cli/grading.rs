@@ -143,7 +143,45 @@ fn a_test_without_an_answer_needs_a_reference() {
     desk.run("test tests sum.py")
         .exits(2)
         .says("no answer file");
+    desk.run("test 'a b: 1..9' zero.py --tests tests")
+        .exits(0)
+        .says("warning: a test with no answer");
     desk.run("test tests zero.py --ref sum.py")
         .exits(1)
         .prints("expected \"3\", got \"0\"");
+}
+
+#[test]
+fn a_result_file_replaces_no_solution_and_no_link() {
+    require!("python3");
+    let desk = desk_with_tests();
+    desk.write("a.py", PYTHON).write("b.py", PYTHON);
+    for command in [
+        "test SUM --csv",
+        "test SUM --report",
+        "stress colour --report",
+    ] {
+        desk.run(&format!("{command} a.py b.py"))
+            .exits(2)
+            .says("source file");
+    }
+    assert_eq!(desk.read("a.py"), PYTHON);
+    std::os::unix::fs::symlink("marks.csv", desk.path("link.csv")).unwrap();
+    desk.run("test SUM a.py --csv link.csv").exits(0);
+    assert!(desk.read("marks.csv").contains("a.py,AC"));
+}
+
+#[test]
+fn a_result_file_that_cannot_be_written_is_an_error_in_the_json() {
+    require!("python3");
+    let desk = desk_with_tests();
+    desk.write("a.py", PYTHON);
+    for command in [
+        "test SUM a.py --csv",
+        "stress 'a b: 1..9' a.py --cases 2 --report",
+    ] {
+        let ran = desk.run(&format!("{command} a.py/out --json")).exits(2);
+        assert_eq!(ran.json()["error"]["kind"], "usage");
+        assert_eq!(ran.result()["verdict"], "AC");
+    }
 }

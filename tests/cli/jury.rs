@@ -309,3 +309,32 @@ fn a_spec_error_points_at_its_place() {
         .says("column 12");
     ran.says("  | n: 1..9; a[m]: 0..1\n  |            ^");
 }
+
+#[test]
+fn a_jury_that_cannot_tell_right_from_wrong_says_so() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("no.py", "exit(1)").write("one.py", "print(1)");
+    desk.run("stress 'n: 1..3' one.py --exhaustive --validator no.py")
+        .exits(3)
+        .says("rejects every input");
+    desk.run("stress 'n: 1..3' one.py --checker no.py")
+        .exits(1)
+        .says("empty answer file");
+}
+
+#[test]
+fn a_mended_reference_renews_a_saved_answer() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("sol.py", "print(0)");
+    for answer in ["1", "2"] {
+        desk.write("ref.py", format!("print({answer})"));
+        let result = desk
+            .run("stress 'n: 1..3' sol.py --ref ref.py --json")
+            .exits(1)
+            .result();
+        let saved = result["saved"].as_str().unwrap().replace(".in", ".ans");
+        assert_eq!(desk.read(&saved).trim(), answer);
+    }
+}

@@ -87,9 +87,10 @@ fn sort_out(named: &[(String, Direction)], files: &mut FileUse) {
         let is = |direction| named.contains(&(name.clone(), direction));
         let sounds_like =
             |signs: &[&str]| signs.iter().any(|sign| name.to_lowercase().contains(sign));
+        let is_log = sounds_like(&["log", "debug", "dbg", "err", "trace"]);
         let sounds_like_output = match by_extension(name) {
-            Some(direction) => direction == Direction::Writes,
-            None => sounds_like(&["out", "ans", "res"]),
+            Some(direction) => direction == Direction::Writes && (reads_a_file || !is_log),
+            None => !is_log && sounds_like(&["out", "ans", "res"]),
         };
         let list = if is(Direction::Reads) {
             &mut files.inputs
@@ -97,7 +98,7 @@ fn sort_out(named: &[(String, Direction)], files: &mut FileUse) {
             &mut files.outputs
         } else if !is(Direction::Writes) {
             &mut files.inputs
-        } else if reads_a_file && !sounds_like(&["log", "debug", "dbg", "err", "trace"]) {
+        } else if reads_a_file && !is_log {
             &mut files.outputs
         } else {
             // It is the answer only if nothing is printed.
@@ -245,6 +246,10 @@ mod tests {
     #[test]
     fn dead_code_streams_and_logs_name_no_file() {
         let sources = [
+            (
+                Python,
+                "open('progress.log', 'w'); open('debug_out.txt', 'w'); open('debug.out', 'w')",
+            ),
             (
                 Cpp,
                 "// freopen(\"a.in\", \"r\", stdin);\n/* ofstream o(\"a.out\"); */ v.assign(n, \"a.in\");",
