@@ -15,7 +15,7 @@ use crate::event::Progress;
 use crate::files;
 use crate::judge::{self, Entry, Verdict};
 use crate::jury::Jury;
-use crate::problem::{self, Materials, Named};
+use crate::problem::{self, Materials, Named, Setup};
 use crate::program::{self, BuildOptions, Source};
 use crate::testset::TestSet;
 
@@ -68,7 +68,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
     let (design, surprises) = try_out(jury, materials, request, &mut tried, entries)?;
 
     let package = Package {
-        name: short_name(&setup.name),
+        name: short_name(&task_name(setup)),
         source: materials.source.clone(),
         author: materials.author.clone(),
         time_limit: setup.limits.time,
@@ -262,10 +262,16 @@ fn shipped(jury: &Jury, candidates: &[Candidate]) -> Result<Vec<ShippedSolution>
         {
             continue;
         }
-        while solutions
-            .iter()
-            .any(|other| other.source.name.eq_ignore_ascii_case(&source.name))
-        {
+        let is_taken = |name: &str| {
+            solutions
+                .iter()
+                .any(|other| other.source.name.eq_ignore_ascii_case(name))
+        };
+        if is_taken(&source.name) && source.name.ends_with(".java") {
+            jury.events.note(format!("a second {} is not shipped, since Java cannot rename it; give its class another name", source.name));
+            continue;
+        }
+        while is_taken(&source.name) {
             source.name.insert_str(0, "other_");
         }
         solutions.push(ShippedSolution {
@@ -360,6 +366,15 @@ fn validators(jury: &Jury) -> Result<Vec<Validator>> {
         }
     }
     Ok(validators)
+}
+
+/// A bare spec or generator has no name, but Themis wants the task called as its files are.
+fn task_name(setup: &Setup) -> String {
+    let input = setup.io.as_ref().and_then(|io| io.input.as_ref());
+    match input.filter(|_| setup.folder.is_none()) {
+        Some(file) => crate::files::stem_of(file.as_ref()),
+        None => setup.name.clone(),
+    }
 }
 
 /// The one kind of name that every judge takes.

@@ -70,7 +70,9 @@ impl Destination {
             },
             Err(_) => format!("{name} exists, and Whittle did not write it"),
         };
-        bail!("{foreign}; choose another --out, or add --force to write over it")
+        bail!(
+            "{foreign}; choose another --out, or add --force to replace it, with all that the package's folders hold"
+        )
     }
 
     /// Everything is written aside first, and then only renamed.

@@ -11,7 +11,7 @@ use crate::testset::TestSet;
 
 #[derive(Default)]
 pub struct Review {
-    pub coverage: Vec<Coverage>,
+    coverage: Vec<Coverage>,
     pub warnings: Vec<String>,
 }
 

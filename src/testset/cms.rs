@@ -21,6 +21,7 @@ struct Task {
     infile: Option<String>,
     #[serde(deserialize_with = "empty_if_null")]
     outfile: Option<String>,
+    n_input: Option<usize>,
     total_value: Option<f64>,
     score_type: String,
     score_type_parameters: Value,
@@ -42,6 +43,10 @@ pub fn read(files: &Files) -> Result<TestSet> {
     };
     let mut set = TestSet::sharing_points((0..).map_while(test).collect());
     let count = set.tests.len();
+    anyhow::ensure!(
+        task.n_input.is_none_or(|stated| stated <= count),
+        "input/input{count}.txt is missing"
+    );
     let subtasks = match &task.score_type_parameters {
         Value::Array(subtasks) if task.score_type.starts_with("Group") => subtasks.clone(),
         _ if files.has("gen/GEN") => subtasks_in_gen(&files.text("gen/GEN")?),

@@ -315,7 +315,8 @@ pub fn several_problems(folders: &[&str]) -> anyhow::Error {
 }
 
 fn is_litter(name: &str) -> bool {
-    name == "__MACOSX" || (name.starts_with('.') && name != ".timelimit")
+    let is_from_windows = ["desktop.ini", "thumbs.db"].contains(&name.to_lowercase().as_str());
+    is_from_windows || name == "__MACOSX" || (name.starts_with('.') && name != ".timelimit")
 }
 
 /// `name` as seen from `folder`, unless it leaves the zip.

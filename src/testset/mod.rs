@@ -120,6 +120,11 @@ impl TestSet {
             Some((_, read)) => read(&files)?,
             None => themis::read_unmarked(&files)?,
         };
+        if !package.has(manifest::NAME) && plain::tests(&package).len() > plain::tests(&files).len()
+        {
+            set.notes.push("warning: only the folder with a judge's settings file is read, and other tests lie \
+                 beside it; name the folder of the problem that you mean".into());
+        }
         if package.has(manifest::NAME) {
             set.complete_from_manifest(&package)?;
         }

@@ -14,13 +14,16 @@ const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 /// Splits a path into the word that gives the file's role and the name of its test.
 type Naming = fn(&str) -> Option<(String, String)>;
 
-/// The first naming that finds an input is the one in use.
+/// The naming in use is the one that pairs the most files; of equals, the first.
 const NAMINGS: [Naming; 5] = [by_extension, by_prefix, by_infix, by_folder, by_number];
 
 /// In natural order, samples first.
 pub fn tests(files: &Files) -> Vec<Test> {
-    let mut found = NAMINGS.iter().map(|&naming| pair(files, naming));
-    let mut tests = found.find(|tests| !tests.is_empty()).unwrap_or_default();
+    let answered = |tests: &[Test]| tests.iter().filter(|test| test.answer.is_some()).count();
+    // Reversed, because the last of equals is the one taken.
+    let found = NAMINGS.iter().rev().map(|&naming| pair(files, naming));
+    let best = found.max_by_key(|tests| (answered(tests), !tests.is_empty()));
+    let mut tests = best.unwrap_or_default();
     tests.sort_by(|a, b| (b.sample.cmp(&a.sample)).then_with(|| natural(&a.name, &b.name)));
     tests
 }

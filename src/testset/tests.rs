@@ -300,3 +300,28 @@ fn a_damaged_zip_is_an_error_and_never_a_panic() {
         }
     }
 }
+
+#[test]
+fn stray_files_hide_no_test_and_make_none() {
+    let set = open(
+        "input1.txt output1.txt input2.txt output2.txt x.in x.out",
+        &[],
+    )
+    .unwrap();
+    assert_eq!(pairs(&set), "input1.txt>output1.txt input2.txt>output2.txt");
+    let set = open("in/1.txt out/1.txt in/desktop.ini in/Thumbs.db", &[]).unwrap();
+    assert_eq!(pairs(&set), "in/1.txt>out/1.txt");
+}
+
+#[test]
+fn tests_are_never_merged_or_dropped_in_silence() {
+    let contest = "Bai1/T1/SUM.INP Bai1/T1/SUM.OUT Bai2/T1/MAX.INP Bai2/T1/MAX.OUT";
+    assert!(refusal(open(contest, &[])).contains("several problems"));
+    let set = open(contest, &[("Bai2/Settings.cfg", b"")]).unwrap();
+    assert!(set.notes.iter().any(|note| note.contains("other tests")));
+    let gap = open(
+        "input/input0.txt input/input2.txt",
+        &[("task.yaml", b"n_input: 3")],
+    );
+    assert!(refusal(gap).contains("input1.txt is missing"));
+}

@@ -1,6 +1,6 @@
 //! Themis: `Test01/SUM.INP` and `SUM.OUT`, with an optional `Settings.cfg`.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
 
 use anyhow::{Context, Result};
@@ -65,8 +65,8 @@ pub fn read_unmarked(files: &Files) -> Result<TestSet> {
         problems.entry(stem.to_uppercase()).or_insert(parent);
     }
     let stems: Vec<_> = problems.keys().cloned().collect();
-    let in_own_folder = |(stem, parent): (&String, &&str)| parent.to_uppercase().contains(stem);
-    if stems.len() > 1 && problems.iter().all(in_own_folder) {
+    let parents: BTreeSet<_> = problems.values().collect();
+    if stems.len() > 1 && parents.len() == stems.len() {
         return Err(several_problems(&Vec::from_iter(problems.into_values())));
     }
     let [stem] = &stems[..] else {

@@ -84,6 +84,7 @@ pub struct Statement {
 impl Statement {
     /// `name` is the title of a statement that has none.
     pub fn parse(language: &str, name: &str, markdown: &str) -> Self {
+        let markdown = &without_comments(markdown);
         let mut statement = Self {
             language: language.to_owned(),
             ..Self::default()
@@ -204,7 +205,7 @@ impl Statement {
     fn sections(&self, package: &Package, terms: Terms, samples: &str) -> String {
         let words = self.words();
         let sections = [
-            format!("{}\n", self.story.trim()),
+            format!("{}\n", trimmed(&self.story)),
             section(words.input, &self.input),
             section(words.output, &self.output),
             section(words.subtasks, &self.scoring(package, terms)),
@@ -234,8 +235,30 @@ fn plain_text(markdown: &str) -> String {
     parser(markdown).filter_map(text).collect()
 }
 
+/// Keeps the first line's indent, which may make it code.
+fn trimmed(markdown: &str) -> &str {
+    markdown.trim_end().trim_start_matches('\n')
+}
+
+/// A setter's `<!-- notes -->` are not for contestants.
+fn without_comments(markdown: &str) -> String {
+    let (mut kept, mut done) = (String::new(), 0);
+    for (event, range) in parser(markdown).into_offset_iter() {
+        let rest = &markdown[range.start..];
+        if matches!(event, Event::Html(_) | Event::InlineHtml(_))
+            && range.start >= done
+            && rest.trim_start().starts_with("<!--")
+            && let Some(length) = rest.find("-->")
+        {
+            kept += &markdown[done..range.start];
+            done = range.start + length + "-->".len();
+        }
+    }
+    kept + &markdown[done..]
+}
+
 fn section(heading: &str, text: &str) -> String {
-    match text.trim() {
+    match trimmed(text) {
         "" => String::new(),
         text => format!("\n## {heading}\n\n{text}\n"),
     }
@@ -274,6 +297,14 @@ mod tests {
         assert_eq!(statement.input.trim(), "n\n### Bounds\nsmall");
         assert_eq!(statement.output.trim(), "m");
         assert_eq!(Statement::parse("en", "sum", "Story").title, "sum");
+    }
+
+    #[test]
+    fn comments_go_and_an_opening_code_block_stays() {
+        let markdown = "a <!-- use DP --> `<!-- b -->`\n\n<!--\nsecret\n-->\n## Input\n\n    n\n";
+        let statement = Statement::parse("en", "sum", markdown);
+        assert_eq!(statement.story.trim(), "a  `<!-- b -->`");
+        assert_eq!(section("Input", &statement.input), "\n## Input\n\n    n\n");
     }
 
     #[test]

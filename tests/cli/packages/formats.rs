@@ -241,3 +241,13 @@ fn an_edited_package_is_read_as_the_judge_would_read_it() {
         .says("manifest is left aside");
     assert_eq!(ran.result()["score"], 37.0);
 }
+
+#[test]
+fn a_bare_spec_takes_its_name_from_its_files() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("sol.py", "print(input())");
+    desk.run("pack 'n: 1..9' --ref sol.py --format themis --io SUM.INP,SUM.OUT --out p")
+        .exits(0);
+    assert!(desk.path("p/SUM/Test01/SUM.INP").exists());
+}
