@@ -10,6 +10,10 @@ fn a_wrong_spec_is_refused_at_its_place_with_a_fix() {
     #[rustfmt::skip]
     let cases = [
         ("", (1, 1), "describes no input", "n: 1..100"),
+        ("grid 2, 2 of \".#\" { at 0, 0: \".\" }", (1, 21), "count from 1", "`at 1, 1"),
+        ("grid 2, 2 of \".#\" border \"#\"", (1, 19), "in braces", "{ border"),
+        ("tree 3 index0 { u v: edge }", (1, 8), "not a kind of graph", "edge0"),
+        ("x: decimal 0..1 2", (1, 4), "not declared", "0.00..1.00"),
         ("n 1..9", (1, 3), "expected `:`", "n: 1..100"),
         ("n, m: 1..9", (1, 2), "expected `:`", "n m: 1..100"),
         ("n: 1-100", (1, 4), "a subtraction", "1..100"),
@@ -57,6 +61,7 @@ fn nesting_too_deep_is_refused() {
         blocks,
         format!("n: 1..{}9", "(".repeat(9000)),
         format!("n: {}1..9", "-".repeat(9000)),
+        format!("n: 1..9; where {}n{}", "(0<".repeat(16), "<99)".repeat(16)),
         format!("n: 1..9{}", "+1".repeat(9000)),
     ] {
         assert!(
@@ -163,4 +168,11 @@ proptest! {
     fn a_mangled_spec_is_refused_or_works(source in mangled_spec(), seed in 0..46u64) {
         exercise(&source, seed);
     }
+}
+
+#[test]
+fn a_long_array_that_no_value_fits_is_given_up_on() {
+    let problem = problem("n: 1e5..2e5; a[n]: 24..28 prime");
+    let refusal = problem.generate(&sized(1, 1, 6)).unwrap_err();
+    assert!(refusal.0.contains("prime"), "{refusal}");
 }

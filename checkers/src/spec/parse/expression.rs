@@ -45,9 +45,8 @@ impl Term {
         if let (Some(left), Some(right)) = (left.constant(), right.constant())
             && let Err(cause) = operator.apply(left, right)
         {
-            return Err(place
-                .error(format!("this {cause}"))
-                .with_help("bounds are integers of less than 39 digits"));
+            let help = "bounds are integers of fewer than 39 digits, and divisors are not 0";
+            return Err(place.error(format!("this {cause}")).with_help(help));
         }
         let expr = left.with(operator, right);
         Ok(Term { expr, places })
@@ -133,6 +132,10 @@ impl Parser {
                 return Ok(all.unwrap_or(left));
             };
             self.cursor.take();
+            if all.is_some() {
+                // The middle of `a < b < c` is copied, so nesting would double it at each level.
+                left.expr.walk(&mut |_| self.operands += 1);
+            }
             let right = self.addition()?;
             let link = match is_mirrored {
                 true => right.clone().with(operator, left, place)?,

@@ -53,6 +53,10 @@ impl Parser {
             match WORDS.iter().position(|known| word.is(known)) {
                 Some(position) => given[position] = true,
                 None if word.is("undirected") => {}
+                None if word.is("index0") => {
+                    let error = word.place.error("`index0` is not a kind of graph");
+                    return Err(error.with_help("write `u v: edge0` to count vertices from 0"));
+                }
                 None => return Err(unknown_word(&word, "a kind of graph", &WORDS)),
             }
         }

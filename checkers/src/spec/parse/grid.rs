@@ -25,6 +25,9 @@ impl Parser {
                 }
                 Ok(())
             })?;
+        } else if RULES.iter().any(|rule| self.cursor.peek().is(rule)) {
+            let error = self.cursor.place().error("a grid's rules go in braces");
+            return Err(error.with_help("write `grid h, w of \".\" \"#\" { border \"#\" }`"));
         } else {
             self.end_of_statement()?;
         }
@@ -85,6 +88,15 @@ impl Parser {
                 let row = self.integer()?;
                 self.cursor.expect(",", help)?;
                 let column = self.integer()?;
+                if [&row, &column]
+                    .iter()
+                    .any(|at| at.constant().is_some_and(|at| at < 1))
+                {
+                    return Err(word
+                        .place
+                        .error("rows and columns count from 1")
+                        .with_help(help));
+                }
                 self.cursor.expect(":", help)?;
                 let value = self.cell(cells)?;
                 rules.pins.push(Pin { row, column, value });

@@ -305,6 +305,8 @@ impl Parser {
         let mut declared = self.spec.variables.iter();
         let help = if declared.any(|variable| variable.name == name) {
             format!("`{name}` is known only inside its block, after its declaration")
+        } else if matches!(name, "decimal" | "real" | "float" | "double") {
+            "for a decimal, write its places in the bounds: `0.00..1.00`".into()
         } else if let Some(similar) = closest(name, visible.chain(kind::KINDS)) {
             format!("did you mean `{similar}`?")
         } else if matches!(name, "i" | "j") {

@@ -28,7 +28,10 @@ impl<'a> Builder<'a> {
             let mut wishes = self.wishes(id, length)?;
             for position in 0..length {
                 defined(self.memory.count(axis, position), variable.place)?;
-                let value = self.element(id, wishes.get_mut(position..).unwrap_or_default())?;
+                let value = self.element(id, wishes.get_mut(position..).unwrap_or_default());
+                // The values drawn in vain cost as much as written ones would have.
+                let unused = (length - position).min(400_000) as i64;
+                let value = value.inspect_err(|_| self.patience -= unused / 4)?;
                 self.write(id, value)?;
                 self.memory.keep(id, variable);
             }
