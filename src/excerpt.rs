@@ -66,6 +66,11 @@ pub fn point_at(name: &str, source: &str, error: &InputError) -> String {
     message
 }
 
+/// Whether a program's message holds any of these phrases.
+pub fn mentions(text: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| text.contains(phrase))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -123,6 +123,12 @@ impl<'a> Session<'a> {
                     search.error =
                         shrink::shrink(&self.jury, solution, &mut finding, &options).err();
                 }
+                if search.error.is_none()
+                    && let Err(doubt) = self.vouch_for(&finding)
+                {
+                    search.error = Some(doubt);
+                    return Fate::Undecided;
+                }
                 self.save(name, &mut finding);
                 let replay = self.replay_command(name, &finding, finding.saved.as_deref());
                 Fate::Failed {
@@ -139,6 +145,16 @@ impl<'a> Session<'a> {
             },
         });
         reports.collect()
+    }
+
+    /// Asked only after shrinking, which may bring the input within a brute force's reach.
+    fn vouch_for(&self, finding: &Finding) -> Result<()> {
+        // A search has already skipped what is beyond the reference.
+        if finding.after.is_some() || finding.trial.verdict() != Verdict::WrongAnswer {
+            return Ok(());
+        }
+        let subtask = self.problem.subtask.as_deref();
+        self.jury.vouch_for_answer(&finding.trial.input, subtask)
     }
 
     /// `coverage` says what a program that passed has passed.

@@ -2,6 +2,7 @@
 //! an output, whether that is a built-in, a spec or the user's programs.
 
 mod checker;
+mod depth;
 mod generator;
 mod official;
 mod reference;
@@ -18,6 +19,7 @@ use crate::program::{BuildOptions, Sandbox};
 use crate::runner::Limits;
 use crate::units::{self, MIB};
 pub use checker::Complaint;
+pub use depth::LARGEST_BIT_MASK;
 pub use official::Official;
 pub use reference::{Answer, Attempt};
 

@@ -98,9 +98,6 @@ fn is_exhausted(run: &Run) -> bool {
     ];
     match run.ending {
         Ending::CpuLimit | Ending::WallLimit | Ending::MemoryLimit => true,
-        _ => {
-            let stderr = String::from_utf8_lossy(&run.stderr_tail);
-            marks.iter().any(|mark| stderr.contains(mark))
-        }
+        _ => excerpt::mentions(&String::from_utf8_lossy(&run.stderr_tail), &marks),
     }
 }

@@ -121,6 +121,8 @@ pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<Pac
     let seeded: Vec<_> = seeded
         .filter(|(_, input)| seen.insert(input.clone()))
         .collect();
+    let inputs: Vec<_> = seeded.iter().map(|(_, input)| input.as_str()).collect();
+    jury.refuse_hasty_answers(&inputs, plan.subtask.as_deref())?;
     tests.extend(parallel::map(plan.jobs, &seeded, |(recipe, input)| {
         answered(jury, input, Origin::of_recipe(recipe))
     })?);

@@ -6,6 +6,7 @@ use super::compilation::Compilation;
 use super::language::Family;
 use super::source::SourceFile;
 use super::{BuildError, BuildOptions, Builder, Sandbox};
+use crate::excerpt::mentions;
 use crate::platform::{self, Errand};
 
 const BIG_HEADER: &str = "bits/stdc++.h";
@@ -223,8 +224,4 @@ impl Native<'_> {
             .is_ok();
         builds_as_cpp11.then(|| "it builds as C++11: add --compile-flags=-std=gnu++11".to_owned())
     }
-}
-
-fn mentions(text: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| text.contains(phrase))
 }

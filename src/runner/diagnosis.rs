@@ -1,6 +1,7 @@
 //! Finding the likely cause of a run that crashed or gave no output.
 
 use super::{Ending, Run};
+use crate::excerpt::mentions;
 use crate::platform::{Breach, Confinement, Exit, Launcher};
 use crate::program::Program;
 
@@ -129,10 +130,6 @@ impl Evidence<'_> {
             (None, None) => None,
         }
     }
-}
-
-fn mentions(text: &str, phrases: &[&str]) -> bool {
-    phrases.iter().any(|phrase| text.contains(phrase))
 }
 
 fn runtime_hint(run: &Run, errors: &str) -> Option<String> {

@@ -5,15 +5,12 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use whittle_generators::{Recipe, Scale, SizeRange};
+use whittle_generators::{Recipe, Scale};
 
 use super::Plan;
 use super::ceiling::Ceiling;
 use crate::finding::Origin;
-use crate::jury::{Answer, Attempt, Jury, JuryError};
-
-/// The largest n for which C's `1 << n` still counts the subsets of n items.
-const LARGEST_BIT_MASK: u64 = 30;
+use crate::jury::{Answer, Attempt, Jury, JuryError, LARGEST_BIT_MASK};
 
 /// How long after the deadline the last case's answer is still waited for.
 const OVERTIME: Duration = Duration::from_millis(500);
@@ -85,35 +82,10 @@ impl<'a> Answerer<'a> {
         Ok(answer)
     }
 
-    /// A search over subsets is slow at n = 30, and past that its `1 << n` overflows: it then
-    /// crashes, or returns nonsense at once. Such an answer must not condemn a solution.
+    /// If it is, larger inputs are skipped from now on.
     pub fn is_out_of_its_depth(&self, scale: Scale) -> Result<bool> {
-        if self.ceiling.is_none() || scale.size <= LARGEST_BIT_MASK {
-            return Ok(false);
-        }
-        let size = Some(SizeRange::exactly(LARGEST_BIT_MASK));
-        let first = Recipe {
-            size,
-            strategy: None,
-            ..self.plan.recipe.clone()
-        };
-        let is_easier = |recipe: &Recipe| {
-            let forecast = self.jury.forecast(recipe).ok().flatten();
-            forecast.is_some_and(|easier| {
-                easier.size <= LARGEST_BIT_MASK && easier.value_bits <= scale.value_bits
-            })
-        };
-        let Some(recipe) = (0..64).map(|seed| first.with_seed(seed)).find(is_easier) else {
-            return Ok(false);
-        };
-        let attempt = Attempt {
-            patience: Some(Duration::from_millis(700)),
-            ..Attempt::default()
-        };
-        let is_slow = self
-            .jury
-            .try_answer(&self.jury.generate(&recipe)?, attempt)?
-            .is_err();
+        let subtask = self.plan.recipe.subtask.as_deref();
+        let is_slow = self.ceiling.is_some() && self.jury.is_out_of_its_depth(scale, subtask)?;
         if is_slow && let Some(mut ceiling) = self.ceiling() {
             ceiling.close_above(LARGEST_BIT_MASK);
             self.jury.events.note(format!(

@@ -70,6 +70,43 @@ fn a_reference_whose_bit_mask_overflows_blames_no_one() {
 }
 
 #[test]
+fn an_overflowing_bit_mask_gives_no_verdict_and_no_answer_file_in_any_command() {
+    require!("python3");
+    let desk = subset_desk();
+    desk.write(
+        "brute.py",
+        desk.read("brute.py").replace("1 << n", "1 << n % 33"),
+    )
+    .write("big.in", format!("34\n{}\n", ["1"; 34].join(" ")));
+    for command in [
+        format!("replay {SPEC} right.py --seed 1 --size 34 --strategy max --no-shrink"),
+        format!("shrink {SPEC} right.py big.in"),
+        format!("test {SPEC} right.py --size 34"),
+        format!("pack {SPEC} --size 34 --format plain --out tests"),
+    ] {
+        desk.run(&format!("{command} --ref brute.py"))
+            .exits(3)
+            .says("at size 34 is not trusted");
+    }
+    assert!(!desk.path("whittle-failures").exists() && !desk.path("tests").exists());
+}
+
+#[test]
+fn a_failure_that_shrinks_to_within_a_bit_mask_is_reported() {
+    require!("python3");
+    let desk = subset_desk();
+    desk.write(
+        "brute.py",
+        desk.read("brute.py").replace("1 << n", "1 << n % 32"),
+    )
+    .write("big.in", format!("34\n{}\n", ["-1"; 34].join(" ")));
+    let ran = desk.run(&format!(
+        "shrink {SPEC} sol.py big.in --ref brute.py --json"
+    ));
+    assert_eq!(ran.exits(1).result()["input"], "1\n-1\n");
+}
+
+#[test]
 fn a_recursive_reference_is_skipped_where_its_stack_ends() {
     require!("python3");
     let desk = subset_desk();
