@@ -75,6 +75,13 @@ pub fn name_of(path: &Path) -> String {
         .into_owned()
 }
 
+/// In lower case; empty if there is none.
+pub fn extension_of(path: impl AsRef<Path>) -> String {
+    let name = name_of(path.as_ref());
+    let parts = name.rsplit_once('.');
+    parts.map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
 pub fn stem_of(path: &Path) -> String {
     path.file_stem()
         .unwrap_or_default()

@@ -131,9 +131,7 @@ impl Args {
     fn setup(&self, console: &Console) -> Result<(Setup, Option<TestSet>)> {
         let argument = &self.problem.problem;
         let path = Path::new(argument);
-        let is_zip = path
-            .extension()
-            .is_some_and(|extension| extension.eq_ignore_ascii_case("zip"));
+        let is_zip = files::extension_of(path) == "zip";
         let is_bare = (is_zip || (path.is_dir() && !path.join(CONFIG_NAME).exists()))
             && builtin_names().all(|name| name != argument);
         let tests = self.tests.as_deref().or(is_bare.then_some(path));

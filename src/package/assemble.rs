@@ -377,8 +377,9 @@ fn task_name(setup: &Setup) -> String {
     }
 }
 
-/// The one kind of name that every judge takes.
+/// The one kind of name that every judge takes: `Tổng 2 số` becomes `tong2so`.
 fn short_name(name: &str) -> String {
+    let name = deunicode::deunicode(name);
     let letters = name.chars().filter(char::is_ascii_alphanumeric).take(32);
     let name = String::from_iter(letters).to_lowercase();
     if name.is_empty() {

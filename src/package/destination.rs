@@ -30,8 +30,7 @@ impl Destination {
     }
 
     fn is_zip(&self) -> bool {
-        let extension = self.path.extension().unwrap_or_default();
-        extension.eq_ignore_ascii_case("zip")
+        crate::files::extension_of(&self.path) == "zip"
     }
 
     pub fn write(&self, tree: &Tree<'_>) -> Result<()> {

@@ -89,7 +89,7 @@ impl Setup {
 }
 
 fn is_spec_file(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("spec"))
+    files::extension_of(path) == "spec"
         // Notepad adds its own extension.
         || (path.is_file() && files::name_of(path).ends_with(".txt"))
 }

@@ -75,6 +75,19 @@ pub enum Protocol {
     Cms,
 }
 
+impl Protocol {
+    const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Cms];
+
+    /// As the prefix of `--checker` spells it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Testlib => "testlib",
+            Self::Kattis => "kattis",
+            Self::Cms => "cms",
+        }
+    }
+}
+
 impl Default for Checker {
     fn default() -> Self {
         Self::BuiltIn(Comparer::default())
@@ -88,12 +101,11 @@ impl Checker {
             Err(error @ ComparerError::BadTolerance) => bail!("checker {argument}: {error}"),
             Err(error @ ComparerError::Unknown) => error,
         };
-        let (protocol, program) = match argument.split_once(':') {
-            Some(("testlib", program)) => (Some(Protocol::Testlib), program),
-            Some(("kattis", program)) => (Some(Protocol::Kattis), program),
-            Some(("cms", program)) => (Some(Protocol::Cms), program),
-            _ => (None, argument),
-        };
+        let stated = Protocol::ALL.into_iter().find_map(|protocol| {
+            let program = argument.strip_prefix(protocol.name())?.strip_prefix(':')?;
+            Some((Some(protocol), program))
+        });
+        let (protocol, program) = stated.unwrap_or((None, argument));
         if is_unknown_word(program, base) {
             bail!("{program} is neither a file nor a command, and {unknown}");
         }

@@ -283,7 +283,7 @@ impl Files {
         let unpacked = TempDir::with_prefix("whittle-checker-")?;
         let (folder, name) = split(path);
         for (path, file) in &self.under(folder).by_path {
-            if matches!(extension(path).as_str(), "h" | "hpp" | "inc") {
+            if matches!(files::extension_of(path).as_str(), "h" | "hpp" | "inc") {
                 let target = unpacked.path().join(path);
                 fs::create_dir_all(unpacked.path().join(split(path).0))?;
                 fs::write(target, file.read()?)?;
@@ -299,12 +299,6 @@ impl Files {
 /// The folder, with its final `/`, and the name.
 pub fn split(path: &str) -> (&str, &str) {
     path.split_at(path.rfind('/').map_or(0, |slash| slash + 1))
-}
-
-/// In lower case; empty if there is none.
-pub fn extension(path: &str) -> String {
-    let parts = split(path).1.rsplit_once('.');
-    parts.map_or(String::new(), |(_, extension)| extension.to_lowercase())
 }
 
 pub fn several_problems(folders: &[&str]) -> anyhow::Error {

@@ -6,10 +6,11 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::files::{Files, extension, split};
+use super::files::{Files, split};
 use super::{
     FULL_SCORE, Group, Settings, Test, TestSet, mebibytes, plain, refuse_interactive, seconds,
 };
+use crate::files::extension_of;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -83,7 +84,7 @@ pub fn read(files: &Files) -> Result<TestSet> {
         path.starts_with("output_validator/")
             || (path.starts_with("output_validators/") && is("custom"))
     };
-    let is_source = |path: &&str| !matches!(extension(path).as_str(), "" | "h" | "hpp" | "md");
+    let is_source = |path: &&str| !matches!(extension_of(path).as_str(), "" | "h" | "hpp" | "md");
     let checker_files: Vec<_> = files.paths().filter(is_checker).collect();
     match Vec::from_iter(checker_files.iter().copied().filter(is_source))[..] {
         _ if checker_files.is_empty() => {}

@@ -3,7 +3,8 @@
 use std::collections::HashMap;
 
 use super::Test;
-use super::files::{Files, extension, split};
+use super::files::{Files, split};
+use crate::files::extension_of;
 
 /// The first is preferred: beside an `.ans`, an `.out` is some program's output.
 const ANSWER_WORDS: [&str; 8] = [
@@ -92,7 +93,7 @@ fn is_role(word: &str) -> bool {
 
 /// Notepad adds `.txt` to whatever it saves.
 fn without_txt(path: &str) -> &str {
-    match extension(path).as_str() {
+    match extension_of(path).as_str() {
         "txt" => &path[..path.len() - ".txt".len()],
         _ => path,
     }
@@ -101,7 +102,7 @@ fn without_txt(path: &str) -> &str {
 /// `1.in`, `Test01/SUM.INP`.
 fn by_extension(path: &str) -> Option<(String, String)> {
     let path = without_txt(path);
-    Some((extension(path), path.rsplit_once('.')?.0.to_owned()))
+    Some((extension_of(path), path.rsplit_once('.')?.0.to_owned()))
 }
 
 /// `input/input0.txt`, `test1/input.txt`.
@@ -110,7 +111,7 @@ fn by_prefix(path: &str) -> Option<(String, String)> {
     let rest = name.trim_start_matches(|c: char| c.is_ascii_alphabetic());
     let role = name[..name.len() - rest.len()].to_lowercase();
     let name = format!("{folder}{}", rest.trim_start_matches(['.', '_', '-']));
-    let is_program = extension(rest).starts_with(|c: char| c.is_ascii_alphabetic());
+    let is_program = extension_of(rest).starts_with(|c: char| c.is_ascii_alphabetic());
     let name = match name.trim_end_matches('/') {
         "" => "1",
         name => name,

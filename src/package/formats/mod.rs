@@ -16,7 +16,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::Package;
-use super::programs::{self, Checker, SourceFile};
+use super::programs::{Checker, SourceFile};
 use super::statement::{Statement, Terms, pdf};
 use crate::judge::Verdict;
 
@@ -182,7 +182,7 @@ impl<'a> Export<'a> {
     fn add_own_checker(&mut self) {
         if let Checker::Program(source, protocol) = &self.package.checker {
             let path = format!("checker/{}", source.name);
-            self.own_checker = Some(format!("{}:{path}", programs::protocol_name(*protocol)));
+            self.own_checker = Some(format!("{}:{path}", protocol.name()));
             self.add(path, source.text.as_str());
         }
     }

@@ -72,8 +72,7 @@ impl SourceFile {
     }
 
     pub fn extension(&self) -> String {
-        let parts = self.name.rsplit_once('.');
-        parts.map_or(String::new(), |(_, extension)| extension.to_lowercase())
+        crate::files::extension_of(&self.name)
     }
 
     pub fn language(&self) -> Language {
@@ -111,7 +110,7 @@ impl SourceFile {
     /// Behind an adapter. `protocol` is the checker's own; a validator has none.
     fn adapted(&self, protocol: Option<Protocol>, caller: Caller<'_>) -> Result<Self> {
         let role = protocol.map_or("validator", |_| "checker");
-        let program = protocol.map_or("testlib", protocol_name);
+        let program = protocol.map_or("testlib", Protocol::name);
         let (judge, input, output) = match caller {
             Caller::Kattis => ("kattis", "", ""),
             Caller::Dmoj | Caller::Polygon => ("testlib", "", ""),
@@ -194,15 +193,6 @@ impl Validator {
             Self::Standalone(source) if caller == Caller::Kattis => Ok(source.clone()),
             Self::Standalone(source) | Self::Own(source) => source.adapted(None, caller),
         }
-    }
-}
-
-/// As the prefix of `--checker` spells it.
-pub fn protocol_name(protocol: Protocol) -> &'static str {
-    match protocol {
-        Protocol::Testlib => "testlib",
-        Protocol::Kattis => "kattis",
-        Protocol::Cms => "cms",
     }
 }
 

@@ -16,9 +16,9 @@ REQUESTS, REPLIES = 60, 61
 
 # Importing these has no effect that a case could see. `random` reseeds itself in a fork.
 SAFE_TO_IMPORT = """
-    array bisect cmath collections copy dataclasses datetime decimal enum fractions functools
-    heapq io itertools json math numpy operator queue random re statistics string struct
-    threading time types typing
+    array bisect calendar cmath collections contextlib copy dataclasses datetime decimal enum
+    fractions functools graphlib heapq io itertools json math numpy operator queue random re
+    statistics string struct threading time types typing
 """
 
 

@@ -243,6 +243,18 @@ fn an_edited_package_is_read_as_the_judge_would_read_it() {
 }
 
 #[test]
+fn a_short_name_keeps_its_letters_without_their_accents() {
+    require!("g++");
+    let desk = desk_with_sum("");
+    let config = desk.read("sum/whittle.toml").replace("'sum'", "'Đếm tổng'");
+    desk.write("sum/whittle.toml", config)
+        .run("pack sum --format themis --out themis")
+        .exits(0);
+    let input = &tests_in(&desk, "themis")[0]["input"];
+    assert!(input.as_str().unwrap().ends_with("DEMTONG.INP"), "{input}");
+}
+
+#[test]
 fn a_bare_spec_takes_its_name_from_its_files() {
     require!("python3");
     let desk = Desk::new();
