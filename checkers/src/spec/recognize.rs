@@ -11,8 +11,9 @@ pub fn looks_like_spec(text: &str) -> bool {
     };
     let is_block = match text.split_once(char::is_whitespace) {
         Some(("repeat" | "tree" | "graph" | "one", rest)) => {
-            rest.contains('{') && rest.contains([':', '"'])
+            rest.contains('{') && (rest.contains([':', '"']) || rest.contains("blank"))
         }
+        Some(("parents" | "parents0", rest)) => !rest.contains('{'),
         Some(("grid", rest)) => rest.contains(" of "),
         _ => false,
     };

@@ -47,7 +47,7 @@ impl<'a> Obstacle<'a> {
     pub fn refusal(self) -> Refusal {
         let (message, help) = match self.cause {
             Cause::Condition(wording) => (
-                format!("gave up on `where {wording}`, which held for none of the values tried"),
+                format!("gave up on `{wording}`, which held for none of the values tried"),
                 "say it with bounds instead, or loosen it",
             ),
             Cause::Size => (self.explain().0, "lower --size or the spec's bounds"),
@@ -71,8 +71,9 @@ impl<'a> Obstacle<'a> {
                 format!("`{name}` has too few values for all to differ"),
                 "widen its range, or shorten it",
             ),
-            Cause::Condition(wording) => (format!("no input meets `where {wording}`"), loosen),
-            Cause::Sum(wording) => (format!("no input meets `{wording}`"), loosen),
+            Cause::Condition(wording) | Cause::Sum(wording) => {
+                (format!("no input meets `{wording}`"), loosen)
+            }
             Cause::Undefined(cause) => (format!("a rule here {cause}"), loosen),
             Cause::Edges => (
                 "no graph of this kind has that many vertices and edges".into(),

@@ -31,6 +31,8 @@ fn a_wrong_spec_is_refused_at_its_place_with_a_fix() {
         ("n: 1..9\nk: 9..1", (2, 1), "no value fits", "lower bound first"),
         ("n: 1..9\nk: n+1..n", (2, 1), "no value fits", "lower bound first"),
         ("n: 1..9\nwhere n > 20", (2, 7), "`where n > 20`", "loosen"),
+        ("s: brackets 3", (1, 1), "meets `brackets`", "loosen"),
+        ("a[2]: 1..9; sum a >= 99", (1, 13), "meets `sum a >= 99`", "loosen"),
         ("a[5]: 1..4 distinct", (1, 1), "too few values", "widen"),
         ("repeat 5 { n: 3..9 }\nsum n <= 10", (2, 1), "`sum n <= 10`", "loosen"),
         ("graph 3, 4 simple { u v: edge }", (1, 1), "no graph", "n*(n-1)/2"),

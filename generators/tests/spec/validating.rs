@@ -87,6 +87,8 @@ fn a_spec_is_told_from_a_command() {
         "n, m: 1..9",
         "repeat 3 { x: 1..9 }",
         "grid 3, 3 of \".#\"",
+        "parents 5",
+        "repeat 3 { blank }",
         "# c\nn: 1..9",
         "\"P\", n: 1..9",
     ];

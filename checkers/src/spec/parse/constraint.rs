@@ -8,7 +8,8 @@ use crate::spec::*;
 impl Parser {
     /// After `where`. `field` is the variable on whose field it is written.
     pub(super) fn condition(&mut self, field: Option<VariableId>) -> Parsed<()> {
-        let (start, place) = (self.cursor.position, self.cursor.place());
+        // The wording takes in the `where`, which a subtask's bound does not have.
+        let (start, place) = (self.cursor.position.saturating_sub(1), self.cursor.place());
         let test = self.test()?;
         let wording = self.cursor.wording_since(start);
         for test in conjuncts(test) {

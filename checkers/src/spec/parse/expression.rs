@@ -25,6 +25,13 @@ impl Term {
         self.expr.with(Binary::Multiply, factor)
     }
 
+    fn scaled_to_whole(self, place: Place) -> Parsed<Expr> {
+        match self.places {
+            0 => Ok(self.expr),
+            _ => Err(place.error("this must be a whole number")),
+        }
+    }
+
     fn with(self, operator: Binary, right: Term, place: Place) -> Parsed<Term> {
         use Binary::*;
         let common = self.places.max(right.places);
@@ -62,10 +69,8 @@ impl Parser {
 
     pub(super) fn integer(&mut self) -> Parsed<Expr> {
         let place = self.cursor.place();
-        match self.term()? {
-            Term { expr, places: 0 } => self.without_arrays(expr, None, place),
-            _ => Err(place.error("this must be a whole number")),
-        }
+        let expr = self.term()?.scaled_to_whole(place)?;
+        self.without_arrays(expr, None, place)
     }
 
     pub(super) fn test(&mut self) -> Parsed<Expr> {
@@ -362,15 +367,6 @@ impl Parser {
         }
         let value = Box::new(value.scaled_to(places));
         Ok(Term::whole(Expr::Count(id, value)))
-    }
-}
-
-impl Term {
-    fn scaled_to_whole(self, place: Place) -> Parsed<Expr> {
-        match self.places {
-            0 => Ok(self.expr),
-            _ => Err(place.error("this must be a whole number")),
-        }
     }
 }
 

@@ -106,9 +106,7 @@ impl Parser {
             Some(_) => self.bare_parents(place)?,
             None => self.line()?,
         }
-        for condition in std::mem::take(&mut self.pending) {
-            self.push(Statement::Where(condition));
-        }
+        self.push_pending();
         self.end_of_statement()
     }
 
@@ -131,6 +129,12 @@ impl Parser {
 
     fn push(&mut self, statement: Statement) {
         self.spec.blocks[self.block].statements.push(statement);
+    }
+
+    fn push_pending(&mut self) {
+        for condition in std::mem::take(&mut self.pending) {
+            self.push(Statement::Where(condition));
+        }
     }
 
     /// Parses a new block with `contents`. Its names end with it.

@@ -56,7 +56,7 @@ impl Parser {
             self.scope =
                 (0..self.spec.variables.len()).rfind(|&id| self.spec.variables[id].block == ROOT);
             self.sum(place)?;
-            self.flush();
+            self.push_pending();
         } else if self
             .cursor
             .rest()
@@ -85,15 +85,9 @@ impl Parser {
         self.block = self.spec.variables[id].block;
         self.is_repeated = self.spec.repeats().any(|repeat| repeat.body == self.block);
         let outcome = parse(self);
-        self.flush();
+        self.push_pending();
         self.block = ROOT;
         outcome
-    }
-
-    fn flush(&mut self) {
-        for condition in std::mem::take(&mut self.pending) {
-            self.push(Statement::Where(condition));
-        }
     }
 
     /// `a distinct`, `a sorted` and the like.

@@ -3,6 +3,7 @@
 mod form;
 mod graph;
 mod scanner;
+mod seen;
 mod table;
 mod value;
 
@@ -10,7 +11,7 @@ use std::collections::HashSet;
 
 use self::graph::GraphCheck;
 use self::scanner::{Fault, Layout, Read, Scanner, fault, quote};
-use self::value::Seen;
+use self::seen::Seen;
 use super::*;
 use crate::InputError;
 

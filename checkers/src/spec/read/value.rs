@@ -1,42 +1,8 @@
 //! One number, word or string, and the rules that it must meet.
 
-use std::collections::HashSet;
-
 use super::scanner::{Layout, Read, fault, loose_number, quote, strict_number};
 use super::{Piece, Reach, Reader};
 use crate::spec::*;
-
-/// Values below this are remembered in a table, which is far faster than hashing.
-const TABLE_VALUES: usize = 1 << 24;
-
-#[derive(Clone, Default)]
-pub struct Seen<'a> {
-    last: Option<i128>,
-    small: Vec<bool>,
-    large: HashSet<i128>,
-    strings: HashSet<&'a str>,
-}
-
-impl Seen<'_> {
-    /// Whether the value is new.
-    fn insert(&mut self, value: i128) -> bool {
-        let affordable = TABLE_VALUES.min(64 * (self.large.len() + 16));
-        match usize::try_from(value) {
-            Ok(small) if small < affordable.max(self.small.len()) => {
-                if small >= self.small.len() {
-                    self.small.resize((2 * small + 1).min(TABLE_VALUES), false);
-                    for &earlier in &self.large {
-                        if (0..self.small.len() as i128).contains(&earlier) {
-                            self.small[earlier as usize] = true;
-                        }
-                    }
-                }
-                !std::mem::replace(&mut self.small[small], true)
-            }
-            _ => self.large.insert(value),
-        }
-    }
-}
 
 impl<'a> Reader<'a> {
     /// Such as `a[3]`.
