@@ -7,8 +7,8 @@ use crate::{Coverage, Recipe, SizeRange, Stream};
 
 /// Seeds stay short enough to type.
 const SEED_LIMIT: u64 = 100_000_000;
-/// Ample: the rarest wish comes true for more than one seed in a hundred.
-const TRIES_PER_WISH: usize = 5000;
+/// Ample: the rarest wish comes true for one seed in a few hundred.
+const TRIES_PER_WISH: usize = 20_000;
 
 /// A test that a designed set should hold.
 pub(crate) struct Wish<P> {

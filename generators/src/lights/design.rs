@@ -47,10 +47,7 @@ pub(super) fn wishes() -> Vec<Wish<Lights>> {
         wish("sparse", 4).such_that(|lights: &Lights| answer(lights) == Some(1)),
     ];
     wishes.extend([6, 7, 8, 10, 12, 13].map(|side| wish("random", side)));
-    // Whichever solution a program meets last, one of these makes it the best.
-    wishes.extend((0..4).map(|place| {
-        wish("solvable", 5).such_that(move |lights| sole_best_place(lights) == Some(place))
-    }));
+    wishes.extend((0..4).map(choosing));
     wishes.extend([choosy(16), wish("many-solutions", 9)]);
     wishes
 }
@@ -69,6 +66,22 @@ fn choosy(side: u64) -> Wish<Lights> {
             && is_busy(lights.to)
             && answer(lights) >= Some(lights.side().pow(2) / 4)
             && sole_best_place(lights).is_some_and(|place| late.contains(&place))
+    })
+}
+
+/// At N = 5 a program tells the four solutions apart by two cells, at an end of its first
+/// row or of its unknowns. Over four turns, each such pair takes every value in the sole best.
+fn choosing(turn: usize) -> Wish<Lights> {
+    const FREE_PAIRS: [(usize, usize); 3] = [(0, 0), (0, 3), (4, 3)];
+    wish("solvable", 5).such_that(move |lights: &Lights| {
+        let is_chosen = |best: Grid| {
+            let mut pairs = FREE_PAIRS.into_iter().zip(turn..);
+            pairs.all(|((row, column), choice)| {
+                [0, 1].map(|step| best.is_on(row, column + step))
+                    == [0, 1].map(|bit| choice >> bit & 1 == 1)
+            })
+        };
+        lights.fewest_presses().is_some_and(is_chosen) && sole_best_place(lights).is_some()
     })
 }
 

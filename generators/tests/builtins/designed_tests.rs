@@ -1,5 +1,6 @@
 use std::collections::{BTreeSet, HashSet};
 
+use whittle_checkers::lights::{Grid, Lights, Solver};
 use whittle_checkers::tomek::{Boards, Outcome};
 use whittle_generators::{MAX_SEED, Problem};
 
@@ -90,5 +91,22 @@ fn the_tomek_set_holds_every_draw_without_a_t() {
             .filter(|board| board.t == 0 && board.outcome() == Outcome::Draw)
             .collect();
         assert_eq!(draws.len(), 5356);
+    }
+}
+
+#[test]
+fn the_lights_set_fails_a_search_that_skips_any_one_choice_of_its_free_cells() {
+    for seed in 1..20 {
+        let tests = designed(&*problem("lights"), seed, COUNT);
+        let pairs: Vec<_> = tests.iter().map(|test| parsed::<Lights>(test)).collect();
+        let mut bests: Vec<_> = pairs.iter().filter_map(Lights::fewest_presses).collect();
+        bests.retain(|best| best.side() == 5);
+        let quiet: Vec<_> = Solver::new(5).quiet_patterns().skip(1).collect();
+        bests.retain(|&best| quiet.iter().all(|&it| (it ^ best).count() > best.count()));
+        for (row, column) in [(0, 0), (0, 3), (4, 3)] {
+            let choice = |best: &Grid| (best.is_on(row, column), best.is_on(row, column + 1));
+            let choices: HashSet<_> = bests.iter().map(choice).collect();
+            assert_eq!(choices.len(), 4, "seed {seed}, row {row}, column {column}");
+        }
     }
 }
