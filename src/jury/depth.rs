@@ -1,7 +1,7 @@
 //! A search over subsets is slow at n = 30, and past that its `1 << n` overflows: it then
 //! crashes, or returns nonsense at once. Such a reply must not condemn a solution.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use anyhow::Result;
 use whittle_generators::{Recipe, Scale, SizeRange};
@@ -20,21 +20,21 @@ impl Jury {
         if self.reference.is_none() || scale.size <= LARGEST_BIT_MASK {
             return Ok(false);
         }
-        let first = Recipe {
-            size: Some(SizeRange::exactly(LARGEST_BIT_MASK)),
-            subtask: subtask.map(String::from),
-            ..Recipe::default()
+        let Some(probe) = self.easier_input(LARGEST_BIT_MASK, scale, subtask)? else {
+            return Ok(false);
         };
-        let is_easier = |recipe: &Recipe| {
-            let forecast = self.forecast(recipe).ok().flatten();
-            forecast.is_some_and(|easier| {
-                easier.size <= LARGEST_BIT_MASK && easier.value_bits <= scale.value_bits
-            })
-        };
-        match (0..64).map(|seed| first.with_seed(seed)).find(is_easier) {
-            Some(recipe) => Ok(!self.replies_quickly(&self.generate(&recipe)?)?),
-            None => Ok(false),
+        if self.replies_within(QUICK, &probe)? {
+            return Ok(false);
         }
+        // A reference that fills a table first is as slow on the smallest input.
+        let Some(smallest) = self.easier_input(1, scale, subtask)? else {
+            return Ok(true);
+        };
+        let started = Instant::now();
+        let is_answered = self.replies_within(Duration::MAX, &smallest)?;
+        let start_up = started.elapsed();
+        let is_slow_to_start = is_answered && start_up > QUICK / 4;
+        Ok(!(is_slow_to_start && self.replies_within(QUICK + 2 * start_up, &probe)?))
     }
 
     /// Fails if the answer to `input` is no ground for a verdict.
@@ -60,16 +60,38 @@ impl Jury {
             return Ok(());
         }
         for (input, scale) in inputs.iter().zip(scales) {
-            if scale.size == largest.size && !self.replies_quickly(input)? {
+            if scale.size == largest.size && !self.replies_within(QUICK, input)? {
                 return Ok(());
             }
         }
         Err(untrusted(largest).into())
     }
 
-    fn replies_quickly(&self, input: &str) -> Result<bool> {
+    /// An input of about this size, within a bit mask's reach, with no larger values than `scale`.
+    fn easier_input(
+        &self,
+        size: u64,
+        scale: Scale,
+        subtask: Option<&str>,
+    ) -> Result<Option<String>> {
+        let first = Recipe {
+            size: Some(SizeRange::exactly(size)),
+            subtask: subtask.map(String::from),
+            ..Recipe::default()
+        };
+        let is_easier = |recipe: &Recipe| {
+            let forecast = self.forecast(recipe).ok().flatten();
+            forecast.is_some_and(|easier| {
+                easier.size <= LARGEST_BIT_MASK && easier.value_bits <= scale.value_bits
+            })
+        };
+        let recipe = (0..64).map(|seed| first.with_seed(seed)).find(is_easier);
+        recipe.map(|recipe| self.generate(&recipe)).transpose()
+    }
+
+    fn replies_within(&self, patience: Duration, input: &str) -> Result<bool> {
         let attempt = Attempt {
-            patience: Some(QUICK),
+            patience: Some(patience),
             ..Attempt::default()
         };
         Ok(self.try_answer(input, attempt)?.is_ok())

@@ -92,6 +92,20 @@ fn an_overflowing_bit_mask_gives_no_verdict_and_no_answer_file_in_any_command() 
 }
 
 #[test]
+fn a_reference_that_is_only_slow_to_start_is_trusted_at_any_size() {
+    require!("python3");
+    let desk = subset_desk();
+    let table = "import time\nwhile time.process_time() < 0.9: pass\n";
+    desk.write("slow.py", format!("{table}{}", desk.read("right.py")))
+        .write("big.in", format!("34\n{}\n", ["-1"; 34].join(" ")))
+        .run(&format!(
+            "shrink {SPEC} sol.py big.in --ref slow.py --no-shrink"
+        ))
+        .exits(1)
+        .prints("Wrong answer");
+}
+
+#[test]
 fn a_failure_that_shrinks_to_within_a_bit_mask_is_reported() {
     require!("python3");
     let desk = subset_desk();
