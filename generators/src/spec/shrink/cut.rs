@@ -26,7 +26,9 @@ pub enum Mend {
 
 impl<'a> Case<'a> {
     pub fn without(&self, dimension: Dimension, gap: &Gap, mend: Mend) -> Candidate<'a> {
-        self.repaired(&Cut::new(self, dimension, gap, mend).pieces())
+        let pieces = Cut::new(self, dimension, gap, mend).pieces();
+        // A connected graph may have needed every edge in the gap.
+        (pieces != self.pieces).then(|| self.repaired(&pieces))?
     }
 }
 
@@ -147,9 +149,10 @@ impl<'a, 'b> Cut<'a, 'b> {
             .map_or(0, |&last| last + 1);
         let loses_vertices = list.vertices == Some(self.dimension.at);
         if vertices > MAX_IDLE_VERTICES + 2 * edges.len() {
-            return if !loses_vertices {
-                self.items(list)
-            };
+            if !loses_vertices {
+                self.items(list);
+            }
+            return;
         }
         if loses_vertices {
             self.heirs = self.nearest_survivors(vertices, &edges);

@@ -4,6 +4,7 @@
 mod case;
 mod cut;
 mod dimension;
+mod ladder;
 mod search;
 mod structure;
 mod tape;
@@ -42,16 +43,32 @@ struct Shrinker<'a, 'g> {
 
 impl<'a> Shrinker<'a, '_> {
     fn run(&mut self) -> Pass {
+        self.halve_long_lists()?;
         if self.gate.is_coarse() {
             self.delete_chunks()?;
             return self.lower_each();
         }
         loop {
             self.edit_locally()?;
-            if !self.helps(&[Self::search_near])? && !self.helps(&[Self::search_fresh])? {
+            if !self.leap()? {
                 return Ok(());
             }
         }
+    }
+
+    /// Whether any of the costly searches helps. Local edits follow the first that does.
+    fn leap(&mut self) -> Pass<bool> {
+        for search in [
+            Self::search_near,
+            Self::search_fresh,
+            Self::sweep_small_values,
+            Self::climb_ladder,
+        ] {
+            if self.helps(&[search])? {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     /// Each stage runs only once the cheaper ones before it have nothing left to do.
@@ -66,6 +83,7 @@ impl<'a> Shrinker<'a, '_> {
             ],
             &[
                 Self::delete_pairs,
+                Self::sort_groups,
                 Self::lower_together,
                 Self::lower_each,
                 Self::swap_items,

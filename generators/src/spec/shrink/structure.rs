@@ -13,13 +13,29 @@ use crate::spec::writer::Listed;
 
 /// Up to this many items, every chunk is tried.
 const SHORT_LIST: usize = 256;
-/// In a longer list, no more chunks of one length are tried than this.
+/// In a longer list, every chunk is tried while there are no more than this.
 const MAX_CHUNKS: usize = 16;
+/// Finer chunks are sampled: the input's size times the samples stays about this.
+const SAMPLED_PIECES: usize = 1 << 17;
 const MAX_DIMENSIONS: usize = 200;
 /// Up to this many items, every pair of them is tried.
-const PAIRED_LIST: usize = 10;
+pub const PAIRED_LIST: usize = 10;
 
 impl Shrinker<'_, '_> {
+    /// A tree that must stay huge should not be trimmed while its queries are still huge too.
+    pub(super) fn halve_long_lists(&mut self) -> Pass {
+        for index in 0..MAX_DIMENSIONS {
+            let Some(mut count) = self.best().dimensions().get(index).map(|it| it.count) else {
+                break;
+            };
+            while count > SHORT_LIST {
+                let left = self.delete_chunks_of(index, count.div_ceil(2))?;
+                count = if left < count { left } else { 0 };
+            }
+        }
+        Ok(())
+    }
+
     /// Halves, then quarters, down to single items.
     pub(super) fn delete_chunks(&mut self) -> Pass {
         for index in 0..MAX_DIMENSIONS {
@@ -49,10 +65,12 @@ impl Shrinker<'_, '_> {
                 return Ok(0);
             };
             let count = dimension.count;
+            // A count of vertices may be far above the size of the input, and costs as much to cut.
+            let samples = (SAMPLED_PIECES / case.pieces.len().max(count).max(1)).max(2);
             let stride = match count / chunk {
                 _ if count <= SHORT_LIST => chunk,
                 ..=MAX_CHUNKS => chunk,
-                _ => count / 2,
+                _ => (count / samples).max(chunk),
             };
             let ends = (1..=end.min(count)).rev().step_by(stride);
             let chunks = ends

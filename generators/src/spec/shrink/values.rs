@@ -6,6 +6,7 @@ use std::iter::successors;
 use whittle_checkers::spec::Role;
 
 use super::case::{Candidate, Case};
+use super::structure::PAIRED_LIST;
 use super::tape::Slot;
 use super::{Pass, Shrinker};
 
@@ -116,6 +117,19 @@ impl<'a> Shrinker<'a, '_> {
                 )
             };
             shrinker.first(&[false, true], edit).map(drop)
+        })
+    }
+
+    /// A hundred values that only need to be there would take thousands of exchanges.
+    pub(super) fn sort_groups(&mut self) -> Pass {
+        self.for_each_group(|shrinker, case, group| {
+            if group.len() <= PAIRED_LIST {
+                return Ok(());
+            }
+            let mut values: Vec<_> = group.iter().map(|slot| slot.value).collect();
+            values.sort_unstable_by_key(|&value| (value.unsigned_abs(), value < 0));
+            let sorted = case.with(group.iter().map(|slot| slot.at).zip(values));
+            shrinker.offer(sorted).map(drop)
         })
     }
 
@@ -339,11 +353,10 @@ impl<'a> Shrinker<'a, '_> {
                 true => (failing.isqrt() * (passing + 1).isqrt()).max(passing + 1),
                 false => passing.midpoint(failing),
             };
-            *(if self.offer(edit(middle))? {
-                &mut failing
-            } else {
-                &mut passing
-            }) = middle;
+            match self.offer(edit(middle))? {
+                true => failing = middle,
+                false => passing = middle,
+            }
         }
         Ok(())
     }
