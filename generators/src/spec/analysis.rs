@@ -42,6 +42,8 @@ pub struct Traits {
     pub among: Option<VariableId>,
     /// The `r` of `l r: range n`, on `l`.
     pub partner: Option<VariableId>,
+    /// Whether it and the next variable could be a point's `x y`.
+    pub is_abscissa: bool,
 }
 
 /// What a dimension counts.
@@ -74,6 +76,7 @@ impl Analysis {
         analysis.weigh()?;
         analysis.find_counted();
         analysis.weigh_together()?;
+        analysis.find_points();
         Ok(analysis)
     }
 
@@ -95,6 +98,28 @@ impl Analysis {
     pub fn has_graph(&self) -> bool {
         let mut variables = self.spec.variables.iter();
         variables.any(|variable| matches!(variable.role(), Some(Role::Edge | Role::Parent { .. })))
+    }
+
+    /// Whether an input can hold several points.
+    pub fn has_points(&self) -> bool {
+        let abscissas = (0..self.traits.len()).filter(|&id| self.traits[id].is_abscissa);
+        let weight = |id: VariableId| 1 + usize::from(self.spec.variables[id].block != ROOT);
+        abscissas.map(weight).sum::<usize>() > 1
+    }
+
+    pub fn is_coordinate(&self, id: VariableId) -> bool {
+        self.traits[id].is_abscissa || (id > 0 && self.traits[id - 1].is_abscissa)
+    }
+
+    /// Whether the whole input is a value or two, so that a few tiny ones would soon run out.
+    pub fn is_lone(&self) -> bool {
+        self.largest() == 0 && self.traits.len() <= 2 && !self.has_lists()
+    }
+
+    pub fn has_lists(&self) -> bool {
+        let mut variables = self.spec.variables.iter();
+        variables.any(|variable| !variable.axes.is_empty() || variable.number().is_none())
+            || self.spec.repeats().next().is_some()
     }
 
     /// Whether its size, unlike that of a dimension or a position, says nothing of the input's.
@@ -268,6 +293,27 @@ impl Analysis {
             Some((block, outlook.range(extent.most.as_ref()?).high))
         };
         arrays.chain(repeats).filter_map(size).collect()
+    }
+
+    /// Neighbours on a line that have the same range and are otherwise free.
+    fn find_points(&mut self) {
+        for id in 1..self.traits.len() {
+            let is_free = |id: VariableId| {
+                let (variable, traits) = (&self.spec.variables[id], &self.traits[id]);
+                let is_single = variable.axes.is_empty() && variable.order.is_free();
+                is_single && self.is_value(id) && traits.partner.is_none()
+            };
+            let [x, y] = [id - 1, id].map(|id| {
+                let traits = &self.traits[id];
+                (
+                    self.spec.variables[id].block,
+                    traits.statement,
+                    traits.range,
+                )
+            });
+            self.traits[id - 1].is_abscissa =
+                x == y && is_free(id - 1) && is_free(id) && !self.is_coordinate(id - 1);
+        }
     }
 
     fn find_counted(&mut self) {

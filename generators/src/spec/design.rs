@@ -49,10 +49,11 @@ impl Designer<'_> {
         let bounds = self.missing_bounds(&tests[..essential], &names);
         let mut rest = tests.split_off(essential).into_iter();
         tests.extend(bounds);
-        let varied = names.iter().filter(|&&name| name != "min" && name != "max");
+        let varied = styles(self.analysis).filter(|style| !style.is_rigid());
+        let varied: Vec<_> = varied.map(|style| style.name).collect();
         let tiers: [fn(Tier) -> bool; 4] =
             [is_tiny, is_medium, is_full, |tier| tier == Tier::Large];
-        for (turn, name) in varied.rev().cycle().enumerate().take(count) {
+        for (turn, name) in varied.iter().rev().cycle().enumerate().take(count) {
             tests.extend(rest.by_ref().take(2));
             tests.push(self.recipe(name, tiers[turn % tiers.len()]));
         }

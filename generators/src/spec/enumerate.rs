@@ -8,6 +8,7 @@ use whittle_checkers::spec::*;
 use super::analysis::Analysis;
 use super::interval::Interval;
 use super::writer::{Source, write};
+use crate::builtin::enumerate::with_commas;
 use crate::{Enumeration, Refusal, SizeRange};
 
 const MAX_INPUTS: u128 = 100_000_000;
@@ -64,14 +65,11 @@ pub fn enumerate(analysis: &Analysis, size: Option<SizeRange>) -> Result<Inputs,
         if !advance(&mut digits) {
             break;
         }
-        if !is_exact
-            || work
-                > if total > MAX_INPUTS {
-                    WORK_FOR_REFUSAL
-                } else {
-                    MAX_WORK
-                }
-        {
+        let budget = match total > MAX_INPUTS {
+            true => WORK_FOR_REFUSAL,
+            false => MAX_WORK,
+        };
+        if !is_exact || work > budget {
             is_exact = false;
             break;
         }
@@ -96,8 +94,8 @@ fn refusal(total: u128, is_exact: bool, size: Option<SizeRange>) -> Refusal {
     let within = size.map_or(String::new(), |size| format!(" of size {size}"));
     let count = match total {
         10_000_000_000_000_000.. => format!("at least 10^{}", total.ilog10()),
-        _ if is_exact => grouped(total),
-        _ => format!("at least {}", grouped(total)),
+        _ if is_exact => with_commas(total as u64),
+        _ => format!("at least {}", with_commas(total as u64)),
     };
     let help = "lower --size, or narrow the spec's ranges of values";
     Refusal(match total {
@@ -107,13 +105,6 @@ fn refusal(total: u128, is_exact: bool, size: Option<SizeRange>) -> Refusal {
         }
         _ => format!("there are {count} inputs{within}, which is out of reach; {help}"),
     })
-}
-
-fn grouped(number: u128) -> String {
-    match number {
-        ..1000 => number.to_string(),
-        _ => format!("{},{:03}", grouped(number / 1000), number % 1000),
-    }
 }
 
 /// Each choice so far, with how many options it had.
@@ -268,7 +259,7 @@ impl Enumeration for Inputs {
     }
 
     fn describe(&self) -> String {
-        let count = grouped(self.count().into());
+        let count = with_commas(self.count());
         match (self.size, self.space.has_dimensions) {
             (None, _) => format!("all {count} valid inputs"),
             (Some(size), true) => format!(

@@ -174,7 +174,10 @@ pub fn nearest(range: Interval, wish: i128, mut fits: impl FnMut(i128) -> bool) 
     let (mut good, mut bad) = (found?, wish);
     while good.abs_diff(bad) > 1 {
         let middle = good.midpoint(bad);
-        *(if fits(middle) { &mut good } else { &mut bad }) = middle;
+        match fits(middle) {
+            true => good = middle,
+            false => bad = middle,
+        }
     }
     Some(good)
 }

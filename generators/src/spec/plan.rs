@@ -39,7 +39,7 @@ impl Plan {
         let tier = match style.name {
             _ if recipe.strategy.is_none() => tier_of(recipe.seed),
             "min" => Tier::Smallest,
-            "max" => Tier::Full,
+            "max" | "max-total" => Tier::Full,
             _ => tier_of(recipe.seed),
         };
         let allowed = Interval::of_size(recipe.size);
@@ -85,16 +85,15 @@ impl Plan {
             tier,
             size,
             allowed,
-            reach: reach(magnitude, size, analysis.largest() == 0, stream),
+            reach: reach(magnitude, size, analysis.is_lone(), stream),
             shape: *stream.pick(style.shapes),
             density: *stream.pick(style.densities),
             split: *stream.pick(style.splits),
         }
     }
 
-    /// Whether every size and value is to be at a bound.
     pub fn is_rigid(&self) -> bool {
-        self.style.strays == 0
+        self.style.is_rigid()
     }
 }
 
@@ -102,6 +101,8 @@ pub fn in_rotation(analysis: &Analysis, rotation: &[&'static Style], turn: u64) 
     let style = rotation[(turn % rotation.len() as u64) as usize];
     if (style.applies)(analysis) {
         style
+    } else if turn % 2 == 1 && (POINTS.applies)(analysis) {
+        &POINTS
     } else {
         &MIXED
     }
@@ -135,7 +136,7 @@ fn landmark_size(near: i128, stream: &mut Stream) -> i128 {
     base.pow(near.saturating_add(near / 2).max(16).ilog(base)) + *stream.pick(&[-1, 0, 1, 1])
 }
 
-/// With no list to vary, a few tiny values would soon run out, so they go further.
+/// Lone values go further.
 pub fn reach(magnitude: Magnitude, size: i128, is_lone: bool, stream: &mut Stream) -> i128 {
     match magnitude {
         Magnitude::Tiny if is_lone && stream.chance(2, 3) => by_digits(stream, 4, 200),

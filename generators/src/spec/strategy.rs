@@ -16,6 +16,8 @@ pub struct Style {
     pub splits: &'static [Split],
     /// How many variables in 12 go their own way.
     pub strays: u64,
+    /// Whether pairs of values are the points of one figure.
+    pub draws_figures: bool,
     pub applies: fn(&Analysis) -> bool,
 }
 
@@ -61,6 +63,8 @@ pub enum Tier {
 
 use Magnitude::{Modest, Tiny, Wide};
 const FULL: Magnitude = Magnitude::Full;
+/// The primes that statements ask for answers modulo.
+const MODULI: [i128; 2] = [1_000_000_007, 998_244_353];
 
 #[rustfmt::skip]
 pub const MIXED: Style = {
@@ -82,15 +86,19 @@ pub const MIXED: Style = {
         densities: &[Density::Sparse, Density::Middling, Density::Middling, Density::Dense, Density::Utmost],
         splits: &[Split::Packed, Split::Packed, Split::Few, Split::Few, Split::Even, Split::Many, Split::OneHuge],
         strays: 12,
+        draws_figures: false,
         applies: |_| true,
     }
 };
 
 /// For a value on its own: the modes that need no list to show in.
 #[rustfmt::skip]
-pub const LONE_MODES: [Mode; 14] = {
+pub const LONE_MODES: [Mode; 16] = {
     use Mode::*;
-    [Uniform, Uniform, Uniform, Spread, Spread, Extremes, High, Low, Powers, Powers, Powers, Primes, Multiples, Digits]
+    [
+        Uniform, Uniform, Uniform, Spread, Spread, Extremes, High, Low, Powers, Powers, Powers, Primes, Multiples,
+        Digits, Residues(MODULI[0]), Residues(MODULI[1]),
+    ]
 };
 
 const RANDOM: Style = Style {
@@ -159,7 +167,7 @@ const NEGATIVE: Style = Style {
 
 const ARITHMETIC: Style = Style {
     name: "arithmetic",
-    summary: "powers, squares, primes, multiples and patterns of digits",
+    summary: "powers, squares, primes, multiples, residues and patterns of digits",
     modes: &[
         Mode::Powers,
         Mode::Powers,
@@ -167,6 +175,9 @@ const ARITHMETIC: Style = Style {
         Mode::Multiples,
         Mode::Digits,
         Mode::Progression,
+        Mode::Sides,
+        Mode::Residues(MODULI[0]),
+        Mode::Residues(MODULI[1]),
     ],
     magnitudes: &[Tiny, Modest, Modest, Wide, FULL, FULL, FULL],
     strays: 2,
@@ -181,7 +192,7 @@ const SORTED: Style = Style {
         Arrangement::Falling,
         Arrangement::NearlySorted,
     ],
-    applies: has_lists,
+    applies: Analysis::has_lists,
     ..RANDOM
 };
 
@@ -195,7 +206,7 @@ const PATTERNS: Style = Style {
         Arrangement::Zigzag, Arrangement::Mountain, Arrangement::SelfSimilar,
     ],
     strays: 2,
-    applies: has_lists,
+    applies: Analysis::has_lists,
     ..MIXED
 };
 
@@ -234,6 +245,14 @@ const DENSE: Style = Style {
     ..MIXED
 };
 
+pub const POINTS: Style = Style {
+    name: "points",
+    summary: "points on or only just off a line, on a lattice or a circle, or all on their hull",
+    draws_figures: true,
+    applies: Analysis::has_points,
+    ..MIXED
+};
+
 const MANY_TESTS: Style = Style {
     name: "many-tests",
     summary: "as many small tests as the size allows",
@@ -261,14 +280,29 @@ pub const MAX: Style = Style {
     ..MIN
 };
 
+const MAX_TOTAL: Style = Style {
+    name: "max-total",
+    summary: "the most tests, with every sum at its limit",
+    splits: &[Split::Even],
+    applies: |analysis| analysis.has_tests() && !analysis.spec.sums.is_empty(),
+    ..MAX
+};
+
+impl Style {
+    /// Whether every size and value is to be at a bound.
+    pub fn is_rigid(&self) -> bool {
+        self.strays == 0
+    }
+}
+
 /// In order of their worth as large tests. A later release may add to this list.
 #[rustfmt::skip]
-pub const STYLES: [&Style; 17] = [
-    &MAX, &RANDOM, &MIN, &PATH, &MANY_TESTS, &EXTREMES, &STAR, &SORTED, &TIES, &DENSE, &NEGATIVE,
-    &PATTERNS, &CATERPILLAR, &SMALL, &ARITHMETIC, &NEAR_EQUAL, &MIXED,
+pub const STYLES: [&Style; 19] = [
+    &MAX, &RANDOM, &MIN, &PATH, &MANY_TESTS, &MAX_TOTAL, &EXTREMES, &STAR, &SORTED, &TIES, &DENSE,
+    &NEGATIVE, &POINTS, &PATTERNS, &CATERPILLAR, &SMALL, &ARITHMETIC, &NEAR_EQUAL, &MIXED,
 ];
 
-/// By seed. A style that does not apply gives way to `mixed`.
+/// By seed. A style that does not apply gives way to `points` on odd turns, else to `mixed`.
 #[rustfmt::skip]
 pub const ROTATION: [&Style; 24] = [
     &SMALL, &RANDOM, &EXTREMES, &TIES, &MIXED, &ARITHMETIC, &SMALL, &PATH, &NEGATIVE, &PATTERNS, &RANDOM,
@@ -297,9 +331,3 @@ pub const TIERS: [Tier; 47] = [
     size(5), Tier::Between(17, 40), size(4), size(8), size(6), Tier::Between(100, 400), size(3), size(5),
     size(7), size(4), Tier::Full,
 ];
-
-fn has_lists(analysis: &Analysis) -> bool {
-    let mut variables = analysis.spec.variables.iter();
-    variables.any(|variable| !variable.axes.is_empty() || variable.number().is_none())
-        || analysis.spec.repeats().next().is_some()
-}

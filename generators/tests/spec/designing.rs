@@ -43,6 +43,21 @@ fn designed_tests_reach_every_bound_strategy_and_subtask() {
 }
 
 #[test]
+fn every_seed_fills_sums_that_no_whole_number_of_full_tests_would() {
+    let problem = problem(
+        "t: 1..100; repeat t { n q: 1..200; a[n]: 0..9; b[q]: 0..9 }; sum n <= 517; sum q <= 301",
+    );
+    for seed in 0..20 {
+        let recipes = problem.design_tests(seed, 12);
+        let generate = |recipe| problem.generate(recipe).unwrap();
+        let inputs: Vec<_> = recipes.iter().map(generate).collect();
+        let mut goals = problem.coverage(&inputs.iter().map(String::as_str).collect::<Vec<_>>());
+        goals.retain(|goal| goal.label.starts_with("sum") && goal.hits > 0);
+        assert_eq!(goals.len(), 2, "seed {seed}");
+    }
+}
+
+#[test]
 fn coverage_counts_the_inputs_that_reach_each_bound() {
     let coverage = problem("n: 1..3, k: 1..n; a[n]: 0..9").coverage(&["1 1\n0\n", "2 1\n0 5\n"]);
     let counted: Vec<_> = coverage

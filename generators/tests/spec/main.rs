@@ -3,6 +3,7 @@
 mod challenges;
 mod designing;
 mod enumerating;
+mod finding;
 mod generating;
 mod refusing;
 mod shrinking;

@@ -101,6 +101,30 @@ fn two_hundred_thousand_items_shrink_to_the_two_that_matter() {
 }
 
 #[test]
+fn a_hundred_items_that_matter_are_picked_out_of_thousands() {
+    let values: Vec<_> = (0..2000).rev().map(|at| (at / 20).to_string()).collect();
+    let start = format!("2000\n{}\n", values.join(" "));
+    let shrunk = problem("n: 1..2e5; a[n]: 0..1e9").shrink(&start, None, &mut |input: &str| {
+        let values = &numbers(input)[1..];
+        (0..100).all(|value| values.contains(&value))
+    });
+    assert_eq!(rows(&shrunk), [vec![100], (0..100).collect()]);
+}
+
+#[test]
+fn every_long_list_is_halved_before_any_is_trimmed() {
+    let problem = problem("n q: 1..2e5; a[n]: 0..9; repeat q { x: 0..9 }");
+    let start = problem.generate(&sized(1, 2000, 2000)).unwrap();
+    let mut runs_with_many_queries = 0;
+    problem.shrink(&start, None, &mut |input: &str| {
+        let sizes = numbers(input.lines().next().unwrap());
+        runs_with_many_queries += usize::from(sizes[1] > 256);
+        sizes[0] > 1100
+    });
+    assert!(runs_with_many_queries < 12, "{runs_with_many_queries}");
+}
+
+#[test]
 fn a_query_keeps_pointing_at_its_items() {
     let source = "n q: 1..2e5; a[n]: 1..1e9; repeat q { l r: 1..n sorted }";
     let fails = |rows: &[Vec<i64>]| {

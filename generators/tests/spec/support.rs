@@ -57,7 +57,7 @@ pub fn rows(text: &str) -> Vec<Vec<i64>> {
 }
 
 /// Specs for the corners of the language, which no usual format has.
-pub const ODDITIES: [&str; 26] = [
+pub const ODDITIES: [&str; 28] = [
     "n: 0..5; a[n]: -3..3; blank; \"END\"",
     "n: 1..100; a[n]: 1..10 distinct",
     "n: 1..10; k: 2..n; a[k]: 0..9 decreasing",
@@ -67,6 +67,8 @@ pub const ODDITIES: [&str; 26] = [
     "k: 1..1000, n: 1..1e9 where n % k == 0",
     "n: 1..1e6, d: 1..n where n % d == 0",
     "a b: 1..1e9 where gcd(a, b) == 1 and a != b",
+    "n: 1..9; repeat n { x y: 0..1, z w: 5..5 }",
+    "a b c d: -10^38..10^38 where a != c",
     "a b c: 1..5 distinct; x y z: -5..5 decreasing",
     "n: 1..40; a[n]: 0..100; where sum(a) % 2 == 0; k: min(a)..max(a)",
     "n: 2..40; a[i in 1..n]: 1..3 where a[i] != a[i-1]",

@@ -2,18 +2,21 @@
 //! the plan's style, and then moves to the nearest value that the rules allow.
 
 mod arrange;
+mod figure;
 mod graph;
 mod list;
 mod repeat;
 mod sampler;
 mod scalar;
 mod size;
+mod special;
 mod table;
 mod text;
 
 use whittle_checkers::spec::*;
 
 pub use self::arrange::Arrangement;
+use self::figure::Figure;
 pub use self::graph::Shape;
 pub use self::sampler::Mode;
 use self::sampler::Sampler;
@@ -40,6 +43,7 @@ pub fn build<'a>(
     limit: usize,
 ) -> Met<'a, String> {
     let mut builder = Builder::new(analysis, plan, stream, limit);
+    builder.refuse_huge_size()?;
     let mut failures = 0;
     loop {
         let obstacle = match builder.whole_input() {
@@ -87,6 +91,8 @@ struct Builder<'a> {
     strings: Vec<Vec<u8>>,
     /// Decides which letters are favoured, alike for all strings.
     palette: u64,
+    /// What the points of the current test lie on; drawn with the first of them.
+    figure: Option<Figure>,
 }
 
 /// What the current round may use.
@@ -137,6 +143,20 @@ impl<'a> Builder<'a> {
             last_list: Vec::new(),
             strings: Vec::new(),
             palette: 0,
+            figure: None,
+        }
+    }
+
+    /// Saves writing 256 MB only to learn that `--size` asks for more.
+    fn refuse_huge_size(&self) -> Met<'a, ()> {
+        if self.plan.allowed.low <= TINY {
+            return Ok(());
+        }
+        let mut outlook = self.analysis.outlook();
+        outlook.raise(self.plan.allowed.low, |_| true);
+        match outlook.block(ROOT) {
+            Ok(needs) if needs.bytes > MAX_BYTES => Err(Cause::Size.at(Place::START)),
+            _ => Ok(()),
         }
     }
 
@@ -191,6 +211,7 @@ impl<'a> Builder<'a> {
     fn begin_test(&mut self, block: BlockId) {
         self.theme = *self.stream.pick(self.plan.style.modes);
         self.palette = self.stream.word();
+        self.figure = None;
         self.forget(block);
     }
 

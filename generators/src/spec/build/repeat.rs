@@ -203,8 +203,9 @@ impl<'a> Builder<'a> {
             let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
             self.states[id].trail = Trail::default();
             let is_plain = self.is_in_rows && !traits.is_dimension && traits.partner.is_none();
-            let is_drawn =
-                variable.role() == Some(Role::Edge) || matches!(variable.kind, Kind::Text(_));
+            let is_drawn = variable.role() == Some(Role::Edge)
+                || matches!(variable.kind, Kind::Text(_))
+                || self.is_on_figure(id);
             if count > 0 && !is_drawn && !traits.varies && (is_plain || !variable.order.is_free()) {
                 let wishes = self.wishes(id, count)?;
                 self.remember_list(id, &wishes);

@@ -2,11 +2,10 @@
 
 use whittle_checkers::spec::is_prime;
 
-use super::Arrangement;
+use super::special::{LANDMARKS, PSEUDOPRIMES, SMALL_PRIMES, digits, power, residue, side};
 use crate::Stream;
 use crate::spec::interval::Interval;
 use crate::spec::plan::by_digits;
-use crate::spec::strategy::MIXED;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {
@@ -25,14 +24,18 @@ pub enum Mode {
     /// Every number of digits alike.
     Spread,
     Negative,
-    /// Powers of 2 and 10, squares, cubes and the limits of integer types, give or take 1.
+    /// Powers, squares, cubes, Fibonacci numbers, factorials and the limits of types, give or take 1.
     Powers,
-    /// Primes, their squares and their products.
+    /// Primes, their squares and their products, and composites that pass for primes.
     Primes,
+    /// Next to 0, or to a half, modulo this; or with an exponent's period.
+    Residues(i128),
     /// With a common divisor, or with small factors only.
     Multiples,
     /// Patterns of decimal or binary digits: runs of 9s, round numbers, palindromes.
     Digits,
+    /// Any three in a row are often the sides of a right triangle.
+    Sides,
     Progression,
     /// In a list, a shuffled stretch of consecutive values.
     Consecutive,
@@ -44,13 +47,12 @@ pub enum Mode {
     Blend,
 }
 
-/// Where programs put their sentinels, moduli and overflows.
-#[rustfmt::skip]
-const LANDMARKS: [i128; 14] = [
-    1 << 31, 1 << 31, 1 << 32, 1 << 30, 1 << 53, 1 << 63, 1 << 15, 46_341, 3_037_000_500,
-    1_000_000_007, 1_000_000_007, 998_244_353, 1_000_000_000, 0x3f3f_3f3f,
-];
-const SMALL_PRIMES: [i128; 9] = [2, 2, 2, 3, 3, 5, 7, 11, 13];
+impl Mode {
+    /// Whether it shows only when every value of a test follows it.
+    pub fn is_joint(self) -> bool {
+        matches!(self, Self::Sides | Self::Residues(_))
+    }
+}
 
 pub struct Sampler {
     mode: Mode,
@@ -153,8 +155,13 @@ impl Sampler {
             Mode::Negative => Some(uniform(stream, window)),
             Mode::Powers => Some(signed(power(stream, window, knob)?, stream, window)),
             Mode::Primes => Some(signed(self.prime_like(stream, window)?, stream, window)),
+            Mode::Residues(modulus) if window.magnitude() > modulus / 2 => {
+                Some(signed(residue(stream, window, modulus)?, stream, window))
+            }
+            Mode::Residues(_) => self.in_mode(Mode::Powers, stream, window, earlier),
             Mode::Multiples => Some(signed(self.multiple(stream, window), stream, window)),
             Mode::Digits => Some(signed(digits(stream, window)?, stream, window)),
+            Mode::Sides => side(stream, window, earlier),
             Mode::Progression => self.progress(stream, window),
             Mode::Sparse if stream.chance(1, 2 + knob % 4) => Some(uniform(stream, window)),
             Mode::Sparse => Some(window.clamp(0)),
@@ -231,7 +238,9 @@ impl Sampler {
                 .rev()
                 .find(|&number| is_prime(number as u64))
         };
-        let value = match stream.below(5) {
+        let pseudoprimes = &PSEUDOPRIMES[..PSEUDOPRIMES.partition_point(|&it| it <= most)];
+        let value = match stream.below(6) {
+            5 if !pseudoprimes.is_empty() => *stream.pick(pseudoprimes),
             0 => prime_below(most.isqrt(), stream)?.pow(2),
             1 => prime_below(most.isqrt(), stream)? * prime_below(most.isqrt(), stream)?,
             _ => prime_below(most, stream)?,
@@ -291,48 +300,4 @@ fn uniform(stream: &mut Stream, window: Interval) -> i128 {
 fn signed(size: i128, stream: &mut Stream, window: Interval) -> i128 {
     let is_negative = window.low < 0 && (window.high <= 0 || stream.chance(1, 2));
     if is_negative { -size } else { size }
-}
-
-fn digits(stream: &mut Stream, window: Interval) -> Option<i128> {
-    let base = *stream.pick(&[10, 10, 10, 2]);
-    let longest = window.magnitude().max(base).ilog(base) as usize + 1;
-    let shortest = *stream.pick(&[1, longest - 1]);
-    let length = stream.between(shortest, longest);
-    let mut digits: Vec<_> = (0..length).map(|_| stream.integer(0, base - 1)).collect();
-    digits[0] = digits[0].max(1);
-    let (filler, from) = (
-        *stream.pick(&[0, base - 1, base - 1, digits[0]]),
-        stream.index(length),
-    );
-    match stream.below(4) {
-        0 | 1 => digits[from..].fill(filler),
-        2 => Arrangement::Palindrome.apply(&mut digits, stream),
-        _ => stream.pick(MIXED.arrangements).apply(&mut digits, stream),
-    }
-    digits.into_iter().try_fold(0i128, |value, digit| {
-        value.checked_mul(base)?.checked_add(digit)
-    })
-}
-
-fn power(stream: &mut Stream, window: Interval, knob: u64) -> Option<i128> {
-    let most = window.magnitude().max(2);
-    let exponent = |base: i128, stream: &mut Stream| {
-        let highest = most.ilog(base) as usize;
-        let lowest = *stream.pick(&[0, highest * 3 / 4, highest.saturating_sub(1)]);
-        base.pow(stream.between(lowest, highest) as u32)
-    };
-    let family = if knob < 30 { knob } else { stream.word() };
-    let value = match family % 10 {
-        0..3 => exponent(2, stream),
-        3 => exponent(10, stream),
-        4 => exponent(stream.integer(3, 7), stream),
-        5 | 6 => stream.integer(0, most.isqrt()).pow(2),
-        7 => by_digits(stream, 0, 2 << (most.ilog2() / 3)).checked_pow(3)?,
-        8 => {
-            let side = stream.integer(0, most.isqrt());
-            side.checked_mul(side + 1)? / stream.integer(1, 2)
-        }
-        _ => *stream.pick(&LANDMARKS),
-    };
-    value.checked_add(*stream.pick(&[0, 0, 0, -1, -1, 1]))
 }

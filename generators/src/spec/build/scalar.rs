@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use whittle_checkers::spec::*;
 
-use super::{Builder, Mode, Sampler, defined};
+use super::{Builder, Figure, Mode, Sampler, defined};
 use crate::spec::interval::{Interval, nearest, outwards};
 use crate::spec::obstacle::{Cause, Met, Obstacle};
 use crate::spec::outlook::Needs;
@@ -100,6 +100,10 @@ impl<'a> Builder<'a> {
             true => range.nearest_part(self.plan.allowed.mirrored()),
             false => range,
         };
+        // Rules that a figure keeps breaking are met point by point.
+        if self.is_on_figure(id) && self.analysis.traits[id].is_abscissa && self.boldness < 8 {
+            return self.point(id, range);
+        }
         let value = self.sample(id, range);
         match self.analysis.traits[id].partner {
             Some(partner) if !self.analysis.traits[partner].is_dimension => {
@@ -109,6 +113,20 @@ impl<'a> Builder<'a> {
             }
             _ => value,
         }
+    }
+
+    pub(super) fn is_on_figure(&self, id: VariableId) -> bool {
+        self.plan.style.draws_figures && self.analysis.is_coordinate(id)
+    }
+
+    /// Gives the `x` of a point of the test's figure, and wishes for its `y`.
+    fn point(&mut self, id: VariableId, range: Interval) -> i128 {
+        let figure = self.figure.get_or_insert_with(|| {
+            Figure::new(self.share.size, range, self.plan.reach, &mut self.stream)
+        });
+        let [x, y] = figure.point(&mut self.stream).map(|it| range.clamp(it));
+        self.states[id + 1].wish = Some(y);
+        x
     }
 
     /// `l` and `r` are drawn together: `l` first and `r` after it would favour short, late ranges.
@@ -183,6 +201,13 @@ impl<'a> Builder<'a> {
         let is_single = variable.axes.is_empty();
         let is_lone = is_single && !self.is_in_rows;
         let is_value = self.analysis.is_value(id);
+        if is_value && self.theme.is_joint() {
+            let reach = match self.theme {
+                Mode::Residues(modulus) => self.plan.reach.max(2 * modulus),
+                _ => self.plan.reach,
+            };
+            return Sampler::new(self.theme, reach, stream);
+        }
         let is_stray = stream.chance(self.plan.style.strays + 2 * u64::from(is_lone), 12);
         let mode = match is_stray {
             _ if is_single && !is_value && stream.chance(3, 4) => *stream.pick(&[
@@ -204,7 +229,7 @@ impl<'a> Builder<'a> {
             _ if range.count() <= 12 && stream.chance(1, 2) => i128::MAX,
             0..=2 if is_stray && self.spec.variables.len() > 1 => {
                 let magnitude = *stream.pick(MIXED.magnitudes);
-                reach(magnitude, size, self.analysis.largest() == 0, stream).min(self.plan.reach)
+                reach(magnitude, size, self.analysis.is_lone(), stream).min(self.plan.reach)
             }
             // A budget or a target is on the scale of a sum of items.
             3..=6 if is_lone => self.plan.reach.saturating_mul(stream.integer(1, size)),
@@ -222,7 +247,8 @@ impl<'a> Builder<'a> {
         }) = variable.number()
         {
             let unit = 10i128.pow(*places);
-            sampler.unit = *stream.pick(&[1, 1, unit, unit, unit / 2, unit / 10]);
+            // A last digit of 5 is a tie when the program rounds.
+            sampler.unit = *stream.pick(&[1, 1, 5, 5, unit, unit, unit / 2, unit / 10]);
         }
         sampler
     }

@@ -81,7 +81,11 @@ impl<'a> Builder<'a> {
             return wish;
         }
         // Balanced, `h` leaves `w` as much of `h*w <= 1e6` as it takes itself.
-        let is_balanced = self.plan.is_rigid() || self.stream.chance(2, 3);
+        // But `n` then fills no more of its sum than a later `q` can of a smaller one.
+        let is_balanced = match self.plan.is_rigid() {
+            true => self.plan.split != Split::Even,
+            false => self.stream.chance(2, 3),
+        };
         self.ration(id, Interval::new(range.low, wish), |value| {
             if is_balanced { value } else { 0 }
         })
