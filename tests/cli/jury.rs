@@ -30,6 +30,14 @@ fn subset_desk() -> Desk {
     desk
 }
 
+/// With a `brute.py` whose shift wraps around at `width`, as C's does.
+fn overflowing_desk(width: u32) -> Desk {
+    let desk = subset_desk();
+    let shift = format!("1 << n % {width}");
+    desk.write("brute.py", desk.read("brute.py").replace("1 << n", &shift));
+    desk
+}
+
 #[test]
 fn an_exponential_reference_skips_large_seeds_and_is_no_failure() {
     require!("python3");
@@ -57,11 +65,7 @@ fn an_exponential_reference_skips_large_seeds_and_is_no_failure() {
 #[test]
 fn a_reference_whose_bit_mask_overflows_blames_no_one() {
     require!("python3");
-    let desk = subset_desk();
-    desk.write(
-        "brute.py",
-        desk.read("brute.py").replace("1 << n", "1 << n % 32"),
-    );
+    let desk = overflowing_desk(32);
     let stress = format!("stress {SPEC} right.py --ref brute.py --seed 1 --cases 20 --size 33..40");
     desk.run(&stress)
         .exits(3)
@@ -72,12 +76,8 @@ fn a_reference_whose_bit_mask_overflows_blames_no_one() {
 #[test]
 fn an_overflowing_bit_mask_gives_no_verdict_and_no_answer_file_in_any_command() {
     require!("python3");
-    let desk = subset_desk();
-    desk.write(
-        "brute.py",
-        desk.read("brute.py").replace("1 << n", "1 << n % 33"),
-    )
-    .write("big.in", format!("34\n{}\n", ["1"; 34].join(" ")));
+    let desk = overflowing_desk(33);
+    desk.write("big.in", format!("34\n{}\n", ["1"; 34].join(" ")));
     for command in [
         format!("replay {SPEC} right.py --seed 1 --size 34 --strategy max --no-shrink"),
         format!("shrink {SPEC} right.py big.in"),
@@ -108,12 +108,8 @@ fn a_reference_that_is_only_slow_to_start_is_trusted_at_any_size() {
 #[test]
 fn a_failure_that_shrinks_to_within_a_bit_mask_is_reported() {
     require!("python3");
-    let desk = subset_desk();
-    desk.write(
-        "brute.py",
-        desk.read("brute.py").replace("1 << n", "1 << n % 32"),
-    )
-    .write("big.in", format!("34\n{}\n", ["-1"; 34].join(" ")));
+    let desk = overflowing_desk(32);
+    desk.write("big.in", format!("34\n{}\n", ["-1"; 34].join(" ")));
     let ran = desk.run(&format!(
         "shrink {SPEC} sol.py big.in --ref brute.py --json"
     ));

@@ -7,7 +7,7 @@ use crate::{Coverage, Recipe, SizeRange, Stream};
 
 /// Seeds stay short enough to type.
 const SEED_LIMIT: u64 = 100_000_000;
-/// Ample: the rarest wish comes true for one seed in a few hundred.
+/// Ample even for a wish that fixes six cells of a solution.
 const TRIES_PER_WISH: usize = 20_000;
 
 /// A test that a designed set should hold.

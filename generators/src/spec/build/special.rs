@@ -16,7 +16,7 @@ pub const LANDMARKS: [i128; 14] = [
     1 << 31, 1 << 31, 1 << 32, 1 << 30, 1 << 53, 1 << 63, 1 << 15, 46_341, 3_037_000_500,
     1_000_000_007, 1_000_000_007, 998_244_353, 1_000_000_000, 0x3f3f_3f3f,
 ];
-/// Carmichael numbers, and the least strong pseudoprimes to the usual sets of bases.
+/// Composites that pass Fermat's test, or Miller-Rabin's with one of the usual sets of bases.
 #[rustfmt::skip]
 pub const PSEUDOPRIMES: [i128; 16] = [
     341, 561, 1105, 1729, 2047, 29_341, 252_601, 1_373_653, 9_080_191, 25_326_001, 3_215_031_751,

@@ -49,7 +49,12 @@ impl<'a> Case<'a> {
         for (at, value) in changes {
             pieces[at] = Piece::Value(value);
         }
-        (pieces != self.pieces).then(|| self.repaired(&pieces))?
+        self.repaired_if_changed(&pieces)
+    }
+
+    /// An edit may come to nothing, as when a connected graph needs every edge that it would cut.
+    pub fn repaired_if_changed(&self, pieces: &[Piece]) -> Candidate<'a> {
+        (pieces != self.pieces).then(|| self.repaired(pieces))?
     }
 
     pub fn layout(&self) -> &Layout<'a> {

@@ -26,9 +26,7 @@ pub enum Mend {
 
 impl<'a> Case<'a> {
     pub fn without(&self, dimension: Dimension, gap: &Gap, mend: Mend) -> Candidate<'a> {
-        let pieces = Cut::new(self, dimension, gap, mend).pieces();
-        // A connected graph may have needed every edge in the gap.
-        (pieces != self.pieces).then(|| self.repaired(&pieces))?
+        self.repaired_if_changed(&Cut::new(self, dimension, gap, mend).pieces())
     }
 }
 
