@@ -53,7 +53,7 @@ fn best_time<T>(work: impl Fn() -> T) -> Duration {
 fn textbook_maze(input: &str) -> usize {
     const POWERS: [usize; 10] = [1, 3, 9, 27, 81, 243, 729, 2187, 6561, 19_683];
     let is_win = |board: usize| {
-        let lines = whittle_checkers::maze::LINES.iter();
+        let lines = whittle_checkers::builtin::maze::LINES.iter();
         let mut spelled =
             lines.map(|line| line.map(|square| board / POWERS[usize::from(square)] % 3));
         spelled.any(|letters| letters == [1, 2, 2] || letters == [2, 2, 1])

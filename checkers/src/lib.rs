@@ -4,13 +4,9 @@
 //! This crate is internal to the `whittle` command. Its items may change in any release.
 
 pub mod builtin;
-pub mod colour;
 pub mod compare;
 mod input_error;
-pub mod lights;
-pub mod maze;
 pub mod spec;
 pub mod text;
-pub mod tomek;
 
 pub use input_error::InputError;

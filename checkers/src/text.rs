@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE};
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::InputError;
 
@@ -14,12 +14,10 @@ pub fn decode(bytes: &[u8]) -> Result<String, InputError> {
 
 /// Like [`decode`], but bytes in no known encoding pass through unchanged.
 pub fn clean(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let (encoding, bom_length) = sniff(bytes);
-    let body = &bytes[bom_length..];
-    let mut text = match encoding.decode_without_bom_handling_and_without_replacement(body) {
-        Some(Cow::Owned(text)) => Cow::Owned(text.into_bytes()),
-        Some(Cow::Borrowed(text)) => Cow::Borrowed(text.as_bytes()),
-        None => Cow::Borrowed(body),
+    let mut text = match UTF_8.decode(bytes) {
+        (_, _, true) => Cow::Borrowed(bytes.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(bytes)),
+        (Cow::Owned(text), ..) => Cow::Owned(text.into_bytes()),
+        (Cow::Borrowed(text), ..) => Cow::Borrowed(text.as_bytes()),
     };
     // DOS editors, such as Turbo Pascal's, end a file with Ctrl-Z.
     if text.ends_with(b"\x1a") {
@@ -33,16 +31,12 @@ pub fn clean(bytes: &[u8]) -> Cow<'_, [u8]> {
 
 /// Reads a file as a judge does: UTF-8 with LF and no BOM, or the cause of the refusal.
 pub fn strict(bytes: &[u8]) -> Result<&str, InputError> {
-    let (encoding, bom_length) = sniff(bytes);
-    if encoding != UTF_8 {
-        return Err(InputError::new(1, 1, "the file is UTF-16, not UTF-8"));
-    }
-    if bom_length > 0 {
-        return Err(InputError::new(
-            1,
-            1,
-            "the file starts with a byte order mark (BOM)",
-        ));
+    if let Some((encoding, _)) = Encoding::for_bom(bytes) {
+        let cause = match encoding == UTF_8 {
+            true => "the file starts with a byte order mark (BOM)",
+            false => "the file is UTF-16, not UTF-8",
+        };
+        return Err(InputError::new(1, 1, cause));
     }
     let text = utf8(bytes)?;
     match text.find('\r') {
@@ -77,22 +71,25 @@ pub fn visible(bytes: &[u8]) -> String {
     shown
 }
 
-/// The encoding, and the length of its BOM.
-fn sniff(bytes: &[u8]) -> (&'static Encoding, usize) {
-    Encoding::for_bom(bytes).unwrap_or(match bytes {
-        [1..=127, 0] | [1..=127, 0, 1..=127, 0, ..] => (UTF_16LE, 0),
-        [0, 1..=127] | [0, 1..=127, 0, 1..=127, ..] => (UTF_16BE, 0),
-        _ => (UTF_8, 0),
-    })
+/// The known word that `word` is most likely a slip for: what "did you mean" offers.
+pub fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let lower = word.to_lowercase();
+    let distance = |known: &str| strsim::osa_distance(&lower, &known.to_lowercase());
+    known
+        .into_iter()
+        .filter(|known| distance(known) <= word.len() / 3)
+        .min_by_key(|known| distance(known))
 }
 
 fn utf8(bytes: &[u8]) -> Result<&str, InputError> {
-    str::from_utf8(bytes).map_err(|error| {
-        let at = error.valid_up_to();
-        let message = format!("byte 0x{:02X} is not UTF-8 text", bytes[at]);
-        InputError::at(&String::from_utf8_lossy(&bytes[..at]), at, message)
-            .with_help("save the file as UTF-8")
-    })
+    let (at, cause) = match str::from_utf8(bytes).map(|text| (text, text.find('\0'))) {
+        Ok((text, None)) => return Ok(text),
+        Ok((_, Some(at))) => (at, "is not text; the file may be UTF-16 with no BOM"),
+        Err(error) => (error.valid_up_to(), "is not UTF-8 text"),
+    };
+    let (before, byte) = (String::from_utf8_lossy(&bytes[..at]), bytes[at]);
+    let error = InputError::at(&before, at, format!("byte 0x{byte:02X} {cause}"));
+    Err(error.with_help("save the file as UTF-8"))
 }
 
 /// Any run of CRs before an LF goes: text mode applied twice writes CR CR LF.
@@ -131,12 +128,18 @@ mod tests {
             (b"\xEF\xBB\xBF1 2\n3\n".to_vec(), "BOM"),
             (utf16("\u{feff}1 2\r\n3\r\n", u16::to_le_bytes), "UTF-16"),
             (utf16("\u{feff}1 2\n3\n", u16::to_be_bytes), "UTF-16"),
-            (utf16("1 2\n3\n", u16::to_le_bytes), "UTF-16"),
         ];
         for (bytes, cause) in forms {
             assert_eq!(decode(&bytes).unwrap(), "1 2\n3\n");
             assert!(strict(&bytes).unwrap_err().message.contains(cause));
         }
+    }
+
+    #[test]
+    fn utf16_with_no_bom_is_refused_by_name() {
+        let bytes = utf16("1 2\n3\n", u16::to_le_bytes);
+        assert!(decode(&bytes).unwrap_err().message.contains("UTF-16"));
+        assert!(strict(&bytes).unwrap_err().message.contains("UTF-16"));
     }
 
     #[test]

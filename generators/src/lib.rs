@@ -4,15 +4,11 @@
 //! This crate is internal to the `whittle` command. Its items may change in any release.
 
 mod builtin;
-mod colour;
 mod gate;
-mod lights;
-mod maze;
 mod problem;
 mod recipe;
 pub mod spec;
 mod stream;
-mod tomek;
 
 pub use builtin::{builtin, builtin_names};
 pub use gate::{Gate, Oracle, Ranking, Stopped};

@@ -1,11 +1,14 @@
 use std::fmt;
 use std::str::FromStr;
 
+use serde::{Deserialize, Serialize};
+
 /// The largest integer that every JSON reader keeps exact.
 pub const MAX_SEED: u64 = (1 << 53) - 1;
 
-/// With the problem, all that an input's bytes depend on.
-#[derive(Debug, Clone, Default, PartialEq, Eq)]
+/// With the problem, all that an input's bytes depend on. Saved failures and manifests hold
+/// these fields, so later releases must go on reading them.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Recipe {
     pub seed: u64,
     /// `None` lets the seed pick one in rotation.
@@ -29,7 +32,8 @@ impl Recipe {
 pub struct Refusal(pub String);
 
 /// The value of `--size`. Both ends are included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
 pub struct SizeRange {
     pub min: u64,
     pub max: u64,
@@ -56,6 +60,20 @@ impl FromStr for SizeRange {
             }
             _ => Err(Refusal("write a size like 5, 1..5 or 1..2e5".into())),
         }
+    }
+}
+
+impl TryFrom<String> for SizeRange {
+    type Error = Refusal;
+
+    fn try_from(text: String) -> Result<Self, Refusal> {
+        text.parse()
+    }
+}
+
+impl From<SizeRange> for String {
+    fn from(size: SizeRange) -> Self {
+        size.to_string()
     }
 }
 

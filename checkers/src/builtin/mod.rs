@@ -1,8 +1,12 @@
-//! What the built-in problems share: a first line that gives the size, rows of
+//! The built-in problems, and what they share: a first line that gives the size, rows of
 //! cells below it, and subtasks that bound the size.
 
+pub mod colour;
+pub mod lights;
+pub mod maze;
 mod reader;
-pub(crate) mod svg;
+mod svg;
+pub mod tomek;
 
 use std::fmt::Display;
 

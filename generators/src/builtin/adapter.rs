@@ -45,11 +45,11 @@ impl<P: Builtin> Problem for Adapter<P> {
     }
 
     fn generate(&self, recipe: &Recipe) -> Result<String, Refusal> {
-        Ok(rotation::plan::<P>(recipe)?.build().to_string())
+        Ok(rotation::turn::<P>(recipe)?.build().to_string())
     }
 
     fn forecast(&self, recipe: &Recipe) -> Result<Scale, Refusal> {
-        Ok(scale(rotation::plan::<P>(recipe)?.size))
+        Ok(scale(rotation::turn::<P>(recipe)?.size))
     }
 
     fn validate(&self, text: &str, subtask: Option<&str>) -> Result<(), InputError> {

@@ -44,7 +44,7 @@ pub(super) fn tests<P: Builtin>(seed: u64, count: usize) -> Vec<Recipe> {
         let first_seed = stream.below(SEED_LIMIT);
         let recipes = (first_seed..).take(tries).map(|seed| recipe(&wish, seed));
         recipes.into_iter().find(|recipe| {
-            let Ok(input) = rotation::plan::<P>(recipe).map(rotation::Plan::build) else {
+            let Ok(input) = rotation::turn::<P>(recipe).map(rotation::Turn::build) else {
                 return false;
             };
             (wish.condition)(&input) && inputs.insert(input.to_string())
@@ -52,8 +52,8 @@ pub(super) fn tests<P: Builtin>(seed: u64, count: usize) -> Vec<Recipe> {
     };
     // Past the wishes, the rotation fills the set. It may repeat a tiny input, hence the slack.
     let fillers = (0..count.saturating_mul(20) as u64).filter_map(|turn| {
-        let plan = rotation::plan::<P>(&Recipe::default().with_seed(seed + turn)).ok()?;
-        Some((wish(plan.generator.name, plan.size), 1))
+        let taken = rotation::turn::<P>(&Recipe::default().with_seed(seed + turn)).ok()?;
+        Some((wish(taken.generator.name, taken.size), 1))
     });
     let wishes = wishes.into_iter().map(|wish| (wish, TRIES_PER_WISH));
     let granted = wishes

@@ -1,18 +1,22 @@
 //! The registry of built-in problems, and what each of them must supply.
 
 mod adapter;
-pub(crate) mod design;
+mod colour;
+mod design;
 pub(crate) mod enumerate;
-pub(crate) mod passes;
-pub(crate) mod rotation;
+mod lights;
+mod maze;
+mod passes;
+mod rotation;
+mod tomek;
 
 use std::ops::RangeInclusive;
 
 use whittle_checkers::builtin::Input;
-use whittle_checkers::colour::Position;
-use whittle_checkers::lights::Lights;
-use whittle_checkers::maze::Maze;
-use whittle_checkers::tomek::Boards;
+use whittle_checkers::builtin::colour::Position;
+use whittle_checkers::builtin::lights::Lights;
+use whittle_checkers::builtin::maze::Maze;
+use whittle_checkers::builtin::tomek::Boards;
 
 use crate::{Enumeration, Problem, Refusal, Stopped, Stream};
 use adapter::Adapter;

@@ -103,19 +103,19 @@ impl Sizes {
 }
 
 /// An input that is chosen but not yet built.
-pub(super) struct Plan<P: 'static> {
+pub(super) struct Turn<P: 'static> {
     pub generator: &'static Generator<P>,
     pub size: u64,
     stream: Stream,
 }
 
-impl<P> Plan<P> {
+impl<P> Turn<P> {
     pub fn build(mut self) -> P {
         (self.generator.build)(&mut self.stream, self.size as usize)
     }
 }
 
-pub(super) fn plan<P: Builtin>(recipe: &Recipe) -> Result<Plan<P>, Refusal> {
+pub(super) fn turn<P: Builtin>(recipe: &Recipe) -> Result<Turn<P>, Refusal> {
     let allowed = allowed_sizes::<P>(recipe)?;
     let fits = |generator: &&Generator<P>| !generator.sizes.indices_within(&allowed).is_empty();
     let turns: Vec<_> = match &recipe.strategy {
@@ -141,7 +141,7 @@ pub(super) fn plan<P: Builtin>(recipe: &Recipe) -> Result<Plan<P>, Refusal> {
     let tiers = P::ROTATION.tiers;
     let tier = tiers[((round + turn) % tiers.len() as u64) as usize];
     let mut stream = Stream::new(&format!("{}/{}", P::NAME, generator.name), recipe.seed);
-    Ok(Plan {
+    Ok(Turn {
         generator,
         size: generator.sizes.choose(&allowed, tier, &mut stream),
         stream,

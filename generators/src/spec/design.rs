@@ -1,8 +1,8 @@
 //! A contest's tests for a spec: every strategy at full size in every subtask,
 //! small cases between them, and a search for the bounds that those miss.
 
+use super::aim::{styles, tier_of};
 use super::analysis::Analysis;
-use super::plan::{styles, tier_of};
 use super::strategy::Tier;
 use super::{generate, survey};
 use crate::{MAX_SEED, Recipe, Stream};

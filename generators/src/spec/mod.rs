@@ -1,9 +1,10 @@
 //! Problems described by a spec.
 //!
-//! [`analysis`] works out what each variable is for. A seed gives a [`plan`],
+//! [`analysis`] works out what each variable is for. A seed gives an [`aim`],
 //! which [`build`] carries out with the help of the [`outlook`]. [`shrink`] and [`enumerate`]
 //! print their inputs through the [`writer`].
 
+mod aim;
 mod analysis;
 mod build;
 mod design;
@@ -11,7 +12,6 @@ mod enumerate;
 mod interval;
 mod obstacle;
 mod outlook;
-mod plan;
 mod shrink;
 mod strategy;
 mod survey;
@@ -20,10 +20,10 @@ mod writer;
 use whittle_checkers::InputError;
 use whittle_checkers::spec::{Spec, standalone_validator};
 
+use self::aim::Aim;
 use self::analysis::Analysis;
 use self::build::build;
 use self::obstacle::{Cause, Obstacle};
-use self::plan::Plan;
 use crate::{
     Coverage, Enumeration, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy, Subtask,
 };
@@ -87,8 +87,8 @@ impl SpecProblem {
 /// A `where` that is merely hard to meet is let through: the spec can still validate.
 fn satisfiable(spec: Spec) -> Result<Analysis, InputError> {
     let analysis = Analysis::new(spec)?;
-    let (plan, stream) = Plan::new(&analysis, &Recipe::default()).expect("no strategy is named");
-    match build(&analysis, plan, stream, GLANCE_BYTES) {
+    let (aim, stream) = Aim::new(&analysis, &Recipe::default()).expect("no strategy is named");
+    match build(&analysis, aim, stream, GLANCE_BYTES) {
         Err(obstacle) if !matches!(obstacle.cause, Cause::Size | Cause::Condition(_)) => {
             Err(obstacle.error())
         }
@@ -97,8 +97,8 @@ fn satisfiable(spec: Spec) -> Result<Analysis, InputError> {
 }
 
 fn generate(analysis: &Analysis, recipe: &Recipe) -> Result<String, Refusal> {
-    let (plan, stream) = Plan::new(analysis, recipe)?;
-    build(analysis, plan, stream, usize::MAX).map_err(Obstacle::refusal)
+    let (aim, stream) = Aim::new(analysis, recipe)?;
+    build(analysis, aim, stream, usize::MAX).map_err(Obstacle::refusal)
 }
 
 impl Problem for SpecProblem {
@@ -107,7 +107,7 @@ impl Problem for SpecProblem {
     }
 
     fn strategies(&self) -> Vec<Strategy> {
-        let styles = plan::styles(&self.whole);
+        let styles = aim::styles(&self.whole);
         styles
             .map(|style| Strategy {
                 name: style.name,
@@ -130,12 +130,12 @@ impl Problem for SpecProblem {
     /// Exact for small inputs, which are made and measured.
     fn forecast(&self, recipe: &Recipe) -> Result<Scale, Refusal> {
         let analysis = self.analysis(recipe.subtask.as_deref())?;
-        let (plan, stream) = Plan::new(analysis, recipe)?;
-        match build(analysis, plan, stream, GLANCE_BYTES) {
+        let (aim, stream) = Aim::new(analysis, recipe)?;
+        match build(analysis, aim, stream, GLANCE_BYTES) {
             Ok(input) => Ok(self.measure(&input).scale),
             Err(Obstacle {
                 cause: Cause::Size, ..
-            }) => Ok(survey::estimate(analysis, &plan)),
+            }) => Ok(survey::estimate(analysis, &aim)),
             Err(obstacle) => Err(obstacle.refusal()),
         }
     }

@@ -2,9 +2,9 @@
 
 use whittle_checkers::spec::*;
 
+use super::aim::Aim;
 use super::analysis::Analysis;
 use super::interval::Interval;
-use super::plan::Plan;
 use crate::{Coverage, Measure, Scale};
 
 fn bits(magnitude: i128) -> u32 {
@@ -52,15 +52,15 @@ pub fn measure(analysis: &Analysis, survey: &Survey) -> Measure {
     }
 }
 
-/// The scale that a plan aims for.
-pub fn estimate(analysis: &Analysis, plan: &Plan) -> Scale {
+/// The scale that an aim aims for.
+pub fn estimate(analysis: &Analysis, aim: &Aim) -> Scale {
     let traits = || analysis.traits.iter().enumerate();
     let dimensions = traits().filter(|(_, traits)| traits.is_dimension);
     let least = dimensions.map(|(_, traits)| traits.range.low).max();
     let values = traits().filter(|&(id, _)| analysis.is_value(id));
-    let magnitudes = values.map(|(_, traits)| traits.range.around_zero(plan.reach).magnitude());
+    let magnitudes = values.map(|(_, traits)| traits.range.around_zero(aim.reach).magnitude());
     Scale {
-        size: narrow(plan.size.min(analysis.largest()).max(least.unwrap_or(0))),
+        size: narrow(aim.size.min(analysis.largest()).max(least.unwrap_or(0))),
         value_bits: bits(magnitudes.max().unwrap_or(0)),
     }
 }

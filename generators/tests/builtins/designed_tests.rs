@@ -1,7 +1,7 @@
 use std::collections::{BTreeSet, HashSet};
 
-use whittle_checkers::lights::{Grid, Lights, Solver};
-use whittle_checkers::tomek::{Boards, Outcome};
+use whittle_checkers::builtin::lights::{Grid, Lights, Solver};
+use whittle_checkers::builtin::tomek::{Boards, Outcome};
 use whittle_generators::{MAX_SEED, Problem};
 
 use crate::{parsed, problem, problems};

@@ -1,6 +1,6 @@
 use std::collections::HashSet;
 
-use whittle_checkers::tomek::{Board, Boards};
+use whittle_checkers::builtin::tomek::{Board, Boards};
 use whittle_generators::Recipe;
 
 use crate::{parsed, problem, recipe};

@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
-use whittle_checkers::lights::{Grid, Lights};
-use whittle_checkers::maze::{Board, Cell, Maze};
+use whittle_checkers::builtin::lights::{Grid, Lights};
+use whittle_checkers::builtin::maze::{Board, Cell, Maze};
 
 use crate::{MAZE_SAMPLE, inputs, parsed, problem, problems};
 

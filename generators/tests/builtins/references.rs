@@ -1,8 +1,8 @@
 use std::collections::BTreeMap;
 
-use whittle_checkers::lights::{SINGULAR_SIZES, Solver};
-use whittle_checkers::maze::Maze;
-use whittle_checkers::tomek::{Board, Outcome, Player};
+use whittle_checkers::builtin::lights::{SINGULAR_SIZES, Solver};
+use whittle_checkers::builtin::maze::Maze;
+use whittle_checkers::builtin::tomek::{Board, Outcome, Player};
 use whittle_generators::Stream;
 
 use crate::{MAZE_SAMPLE, inputs, parsed, plain, problem};

@@ -1,10 +1,12 @@
 //! Each fault is a predicate that says on which inputs a program with that fault fails.
 
 use whittle_checkers::builtin::Input;
-use whittle_checkers::colour::Position;
-use whittle_checkers::lights::{Lights, Solver};
-use whittle_checkers::maze::{Cell, Maze, WINS};
-use whittle_checkers::tomek::{Board, Boards, LINES, Outcome, Player, WinClass, each_square};
+use whittle_checkers::builtin::colour::Position;
+use whittle_checkers::builtin::lights::{Lights, Solver};
+use whittle_checkers::builtin::maze::{Cell, Maze, WINS};
+use whittle_checkers::builtin::tomek::{
+    Board, Boards, LINES, Outcome, Player, WinClass, each_square,
+};
 use whittle_generators::{Oracle, Stopped};
 
 use crate::{inputs, parsed, problem};

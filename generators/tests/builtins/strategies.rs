@@ -1,7 +1,7 @@
 use std::collections::BTreeSet;
 
 use sha2::{Digest, Sha256};
-use whittle_checkers::tomek::{Boards, Outcome, WinClass};
+use whittle_checkers::builtin::tomek::{Boards, Outcome, WinClass};
 use whittle_generators::{MAX_SEED, Recipe};
 
 use crate::{inputs, parsed, problem, problems, recipe};

@@ -1,8 +1,9 @@
 //! Bounds and conditions.
 
 use super::tokens::{Class, MAX_PLACES, Token};
-use super::{Parsed, Parser, closest};
+use super::{Parsed, Parser};
 use crate::spec::{Binary, Expr, Kind, Place, Summary, Unary, VariableId};
+use crate::text::nearest;
 
 /// Bounds both the depth of recursion and the cost of evaluating.
 const MAX_OPERANDS: usize = 100;
@@ -331,7 +332,7 @@ impl Parser {
                 return Err(self.cursor.expected("an array declared earlier", help));
             }
             name => {
-                let help = match closest(name, FUNCTIONS) {
+                let help = match nearest(name, FUNCTIONS) {
                     Some(function) => format!("did you mean `{function}`?"),
                     None => format!("to multiply, write `{name}*(...)`"),
                 };

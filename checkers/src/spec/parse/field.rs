@@ -2,9 +2,10 @@
 
 use super::kind::Description;
 use super::tokens::Token;
-use super::{KEYWORDS, Parsed, Parser, closest};
+use super::{KEYWORDS, Parsed, Parser};
 use crate::InputError;
 use crate::spec::*;
+use crate::text::nearest;
 
 /// A name with its axes, such as `a[n]`.
 struct Target {
@@ -111,7 +112,7 @@ impl Parser {
 
     fn missing_colon(&self, first: &Token) -> InputError {
         let name = &first.text;
-        let help = match closest(name, KEYWORDS) {
+        let help = match nearest(name, KEYWORDS) {
             Some(keyword) if keyword == name => format!("start a new line before `{name}`"),
             Some(keyword) => {
                 let error = first.place.error(format!("`{name}` is not a keyword"));

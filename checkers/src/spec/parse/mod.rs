@@ -12,6 +12,7 @@ mod tokens;
 use self::tokens::{Class, Cursor, Token};
 use super::*;
 use crate::InputError;
+use crate::text::nearest;
 
 const MAX_DEPTH: usize = 12;
 const MAX_VARIABLES: usize = 500;
@@ -311,7 +312,7 @@ impl Parser {
             format!("`{name}` is known only inside its block, after its declaration")
         } else if matches!(name, "decimal" | "real" | "float" | "double") {
             "for a decimal, write its places in the bounds: `0.00..1.00`".into()
-        } else if let Some(similar) = closest(name, visible.chain(kind::KINDS)) {
+        } else if let Some(similar) = nearest(name, visible.chain(kind::KINDS)) {
             format!("did you mean `{similar}`?")
         } else if matches!(name, "i" | "j") {
             format!("name the position, as in `a[{name} in 1..n]` or `repeat {name} in 1..n`")
@@ -331,17 +332,8 @@ fn uncounted_repeat(place: Place) -> InputError {
         .with_help("give its count, as in `n: 1..9; repeat n { ... }`")
 }
 
-fn closest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let lower = word.to_lowercase();
-    let distance = |known: &str| strsim::osa_distance(&lower, &known.to_lowercase());
-    known
-        .into_iter()
-        .filter(|known| distance(known) <= word.len() / 3)
-        .min_by_key(|known| distance(known))
-}
-
 fn unknown_word(word: &Token, what: &str, known: &[&str]) -> InputError {
-    let help = match closest(&word.text, known.iter().copied()) {
+    let help = match nearest(&word.text, known.iter().copied()) {
         Some(similar) => format!("did you mean `{similar}`?"),
         None => format!("choose from {}", known.join(", ")),
     };

@@ -134,9 +134,7 @@ impl<'a> Builder<'a> {
             symbols
                 .map(|symbol| range.low + i128::from(symbol))
                 .collect()
-        } else if self.last_list.len() == length
-            && !self.plan.is_rigid()
-            && self.stream.chance(1, 6)
+        } else if self.last_list.len() == length && !self.aim.is_rigid() && self.stream.chance(1, 6)
         {
             self.relative(id, range)
         } else {
@@ -176,7 +174,7 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn arrangement(&mut self) -> Arrangement {
-        *self.stream.pick(self.plan.style.arrangements)
+        *self.stream.pick(self.aim.style.arrangements)
     }
 
     /// The list before, as it was or a little changed.
@@ -271,8 +269,8 @@ impl<'a> Builder<'a> {
 
     pub(super) fn shape(&mut self) -> graph::Shape {
         match (self.boldness, self.share.has_siblings) {
-            (0, false) => self.plan.shape,
-            (0, true) => *self.stream.pick(self.plan.style.shapes),
+            (0, false) => self.aim.shape,
+            (0, true) => *self.stream.pick(self.aim.style.shapes),
             _ => *self.stream.pick(MIXED.shapes),
         }
     }

@@ -1,5 +1,5 @@
 //! Writes an input by walking its spec. Each value starts as a wish, drawn in
-//! the plan's style, and then moves to the nearest value that the rules allow.
+//! the aim's style, and then moves to the nearest value that the rules allow.
 
 mod arrange;
 mod figure;
@@ -21,11 +21,11 @@ pub use self::graph::Shape;
 pub use self::sampler::Mode;
 use self::sampler::Sampler;
 use self::scalar::Trail;
+use super::aim::{Aim, TINY};
 use super::analysis::{Analysis, MAX_BYTES};
 use super::interval::Interval;
 use super::obstacle::{Cause, Met, Obstacle};
 use super::outlook::Outlook;
-use super::plan::{Plan, TINY};
 use super::strategy::{MIXED, Tier};
 use super::writer::next_token;
 use crate::Stream;
@@ -35,14 +35,14 @@ const PATIENCE: i64 = 1_000_000;
 /// After this many failures, only small sizes are tried.
 const LARGE_TRIES: u32 = 12;
 
-/// An input of at most `limit` bytes. When a plan gets stuck, looser ones follow.
+/// An input of at most `limit` bytes. When an aim gets stuck, looser ones follow.
 pub fn build<'a>(
     analysis: &'a Analysis,
-    plan: Plan,
+    aim: Aim,
     stream: Stream,
     limit: usize,
 ) -> Met<'a, String> {
-    let mut builder = Builder::new(analysis, plan, stream, limit);
+    let mut builder = Builder::new(analysis, aim, stream, limit);
     builder.refuse_huge_size()?;
     let mut failures = 0;
     loop {
@@ -51,7 +51,7 @@ pub fn build<'a>(
             Err(obstacle) => obstacle,
         };
         // What is hard to meet at a large size is often easy at a small one, so that starts afresh.
-        if builder.plan.size > TINY && failures < LARGE_TRIES {
+        if builder.aim.size > TINY && failures < LARGE_TRIES {
             failures += if builder.patience < 0 { 3 } else { 0 };
             builder.patience = PATIENCE;
         }
@@ -60,14 +60,14 @@ pub fn build<'a>(
         if builder.patience < 0 || matches!(obstacle.cause, Cause::Size) {
             return Err(obstacle);
         }
-        builder.loosen(plan, failures);
+        builder.loosen(aim, failures);
     }
 }
 
 struct Builder<'a> {
     analysis: &'a Analysis,
     spec: &'a Spec,
-    plan: Plan,
+    aim: Aim,
     stream: Stream,
     memory: Memory,
     outlook: Outlook<'a>,
@@ -120,12 +120,12 @@ struct State {
 }
 
 impl<'a> Builder<'a> {
-    fn new(analysis: &'a Analysis, plan: Plan, stream: Stream, limit: usize) -> Self {
+    fn new(analysis: &'a Analysis, aim: Aim, stream: Stream, limit: usize) -> Self {
         let spec = &analysis.spec;
         Self {
             analysis,
             spec,
-            plan,
+            aim,
             stream,
             memory: Memory::new(spec),
             outlook: analysis.outlook(),
@@ -134,7 +134,7 @@ impl<'a> Builder<'a> {
             patience: PATIENCE,
             boldness: 0,
             totals: [0; MAX_SUMS],
-            share: Share::whole(&plan, analysis),
+            share: Share::whole(&aim, analysis),
             theme: Mode::Uniform,
             is_in_rows: false,
             states: spec.variables.iter().map(|_| State::default()).collect(),
@@ -149,11 +149,11 @@ impl<'a> Builder<'a> {
 
     /// Saves writing 256 MB only to learn that `--size` asks for more.
     fn refuse_huge_size(&self) -> Met<'a, ()> {
-        if self.plan.allowed.low <= TINY {
+        if self.aim.allowed.low <= TINY {
             return Ok(());
         }
         let mut outlook = self.analysis.outlook();
-        outlook.raise(self.plan.allowed.low, |_| true);
+        outlook.raise(self.aim.allowed.low, |_| true);
         match outlook.block(ROOT) {
             Ok(needs) if needs.bytes > MAX_BYTES => Err(Cause::Size.at(Place::START)),
             _ => Ok(()),
@@ -162,7 +162,7 @@ impl<'a> Builder<'a> {
 
     fn whole_input(&mut self) -> Met<'a, ()> {
         self.text.clear();
-        self.share = Share::whole(&self.plan, self.analysis);
+        self.share = Share::whole(&self.aim, self.analysis);
         (self.boldness, self.is_in_rows, self.totals) = (0, false, [0; MAX_SUMS]);
         self.numbers.clear();
         self.strings.clear();
@@ -175,7 +175,7 @@ impl<'a> Builder<'a> {
     }
 
     /// First only the draws change; then the style; then the size; and last `--size` gives way.
-    fn loosen(&mut self, first: Plan, failures: u32) {
+    fn loosen(&mut self, first: Aim, failures: u32) {
         let style = if failures < 4 && !first.is_rigid() {
             first.style
         } else {
@@ -198,10 +198,10 @@ impl<'a> Builder<'a> {
             Tier::Full | Tier::Smallest if failures < 4 => first.tier,
             _ => Tier::Between(size, size),
         };
-        self.plan = Plan::draw(self.analysis, style, tier, allowed, &mut self.stream);
+        self.aim = Aim::draw(self.analysis, style, tier, allowed, &mut self.stream);
         if failures < LARGE_TRIES {
-            self.plan.reach = self
-                .plan
+            self.aim.reach = self
+                .aim
                 .reach
                 .min(first.reach.saturating_mul(1 << failures));
         }
@@ -209,7 +209,7 @@ impl<'a> Builder<'a> {
 
     /// Draws a new style for everything inside the block.
     fn begin_test(&mut self, block: BlockId) {
-        self.theme = *self.stream.pick(self.plan.style.modes);
+        self.theme = *self.stream.pick(self.aim.style.modes);
         self.palette = self.stream.word();
         self.figure = None;
         self.forget(block);
@@ -284,7 +284,7 @@ impl<'a> Builder<'a> {
 
     fn one_of(&mut self, alternatives: &[BlockId]) -> Met<'a, ()> {
         if self.weights[alternatives[0]] == 0 {
-            let is_even = self.plan.is_rigid() || self.stream.chance(2, 3);
+            let is_even = self.aim.is_rigid() || self.stream.chance(2, 3);
             for &block in alternatives {
                 self.weights[block] = if is_even {
                     1

@@ -7,10 +7,10 @@ use whittle_checkers::spec::*;
 use super::graph::Request;
 use super::scalar::Trail;
 use super::{Builder, Share, defined};
+use crate::spec::aim::TINY;
 use crate::spec::interval::Interval;
 use crate::spec::obstacle::{Cause, Met};
 use crate::spec::outlook::{Needs, most_edges};
-use crate::spec::plan::TINY;
 use crate::spec::strategy::Split;
 
 /// How often one round is tried again before the whole input is.
@@ -130,13 +130,13 @@ impl<'a> Builder<'a> {
         };
         self.make_room(count, least.bytes, repeat.place)?;
         let has_sizes = self.analysis.inner_sizes[repeat.body] > 0 || least.sums != [0; MAX_SUMS];
-        let is_uneven = has_sizes && count > 1 && self.plan.allowed.low <= 1;
+        let is_uneven = has_sizes && count > 1 && self.aim.allowed.low <= 1;
         let mut weights = Vec::new();
-        if is_uneven && self.plan.split == Split::OneHuge {
+        if is_uneven && self.aim.split == Split::OneHuge {
             weights = vec![1; count];
             let anywhere = self.stream.index(count);
             weights[*self.stream.pick(&[0, count - 1, anywhere])] = u32::MAX;
-        } else if is_uneven && self.plan.split == Split::Few {
+        } else if is_uneven && self.aim.split == Split::Few {
             weights = (0..count).map(|_| 1 << self.stream.below(5)).collect();
         }
         Ok(Division {
@@ -176,7 +176,7 @@ impl<'a> Builder<'a> {
         if share.size > TINY && division.has_sizes {
             let written = self.text.len() as i128;
             share.end = written + portion(division.end - written, division.least.bytes);
-            let is_minor = match self.plan.split {
+            let is_minor = match self.aim.split {
                 Split::Many => true,
                 Split::OneHuge => weight == 1 && !division.weights.is_empty(),
                 _ => false,
@@ -185,7 +185,7 @@ impl<'a> Builder<'a> {
                 share.size = self.stream.integer(2, 8);
             }
             // A large test aims at its whole portion, as it would on its own.
-            share.has_siblings &= is_minor || self.plan.split == Split::Even || self.is_in_rows;
+            share.has_siblings &= is_minor || self.aim.split == Split::Even || self.is_in_rows;
         }
         share
     }

@@ -4,8 +4,8 @@ use whittle_checkers::spec::is_prime;
 
 use super::special::{LANDMARKS, PSEUDOPRIMES, SMALL_PRIMES, digits, power, residue, side};
 use crate::Stream;
+use crate::spec::aim::by_digits;
 use crate::spec::interval::Interval;
-use crate::spec::plan::by_digits;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Mode {

@@ -5,10 +5,10 @@ use std::collections::HashSet;
 use whittle_checkers::spec::*;
 
 use super::{Builder, Figure, Mode, Sampler, defined};
+use crate::spec::aim::reach;
 use crate::spec::interval::{Interval, nearest, outwards};
 use crate::spec::obstacle::{Cause, Met, Obstacle};
 use crate::spec::outlook::Needs;
-use crate::spec::plan::reach;
 use crate::spec::strategy::{LONE_MODES, MIXED};
 
 /// How many neighbours are tried. Gaps between 64-bit primes are shorter.
@@ -95,9 +95,9 @@ impl<'a> Builder<'a> {
 
     fn wish(&mut self, id: VariableId, range: Interval) -> i128 {
         // With no dimension to bound, `--size` bounds the numbers.
-        let is_sized = self.analysis.largest() == 0 && self.plan.allowed.high < i128::MAX;
+        let is_sized = self.analysis.largest() == 0 && self.aim.allowed.high < i128::MAX;
         let range = match is_sized && self.spec.variables[id].number().is_some() {
-            true => range.nearest_part(self.plan.allowed.mirrored()),
+            true => range.nearest_part(self.aim.allowed.mirrored()),
             false => range,
         };
         // Rules that a figure keeps breaking are met point by point.
@@ -116,13 +116,13 @@ impl<'a> Builder<'a> {
     }
 
     pub(super) fn is_on_figure(&self, id: VariableId) -> bool {
-        self.plan.style.draws_figures && self.analysis.is_coordinate(id)
+        self.aim.style.draws_figures && self.analysis.is_coordinate(id)
     }
 
     /// Gives the `x` of a point of the test's figure, and wishes for its `y`.
     fn point(&mut self, id: VariableId, range: Interval) -> i128 {
         let figure = self.figure.get_or_insert_with(|| {
-            Figure::new(self.share.size, range, self.plan.reach, &mut self.stream)
+            Figure::new(self.share.size, range, self.aim.reach, &mut self.stream)
         });
         let [x, y] = figure.point(&mut self.stream).map(|it| range.clamp(it));
         self.states[id + 1].wish = Some(y);
@@ -139,7 +139,7 @@ impl<'a> Builder<'a> {
         let window = if is_position {
             range
         } else {
-            range.around_zero(self.plan.reach)
+            range.around_zero(self.aim.reach)
         };
         // The end may have one more value than the start, as in `l < r`.
         let beyond = window.high.saturating_add(1);
@@ -169,7 +169,7 @@ impl<'a> Builder<'a> {
     pub(super) fn sample(&mut self, id: VariableId, range: Interval) -> i128 {
         if self.boldness > 1 {
             let window =
-                range.around_zero(self.plan.reach.saturating_mul(1 << self.boldness.min(100)));
+                range.around_zero(self.aim.reach.saturating_mul(1 << self.boldness.min(100)));
             let window = if self.analysis.is_value(id) {
                 window
             } else {
@@ -188,7 +188,7 @@ impl<'a> Builder<'a> {
     fn sampler(&mut self, id: VariableId, range: Interval) -> Sampler {
         let variable = &self.spec.variables[id];
         let stream = &mut self.stream;
-        if self.plan.is_rigid() {
+        if self.aim.is_rigid() {
             let is_query =
                 self.is_in_rows && variable.axes.is_empty() && !self.analysis.is_value(id);
             let mode = if is_query && self.theme == Mode::Top {
@@ -203,12 +203,12 @@ impl<'a> Builder<'a> {
         let is_value = self.analysis.is_value(id);
         if is_value && self.theme.is_joint() {
             let reach = match self.theme {
-                Mode::Residues(modulus) => self.plan.reach.max(2 * modulus),
-                _ => self.plan.reach,
+                Mode::Residues(modulus) => self.aim.reach.max(2 * modulus),
+                _ => self.aim.reach,
             };
             return Sampler::new(self.theme, reach, stream);
         }
-        let is_stray = stream.chance(self.plan.style.strays + 2 * u64::from(is_lone), 12);
+        let is_stray = stream.chance(self.aim.style.strays + 2 * u64::from(is_lone), 12);
         let mode = match is_stray {
             _ if is_single && !is_value && stream.chance(3, 4) => *stream.pick(&[
                 Mode::Uniform,
@@ -223,17 +223,15 @@ impl<'a> Builder<'a> {
         };
         let size = self.share.size.max(1);
         let reach = match stream.below(8) {
-            _ if !is_value && (is_single || self.plan.reach > 4 || stream.chance(1, 2)) => {
-                i128::MAX
-            }
+            _ if !is_value && (is_single || self.aim.reach > 4 || stream.chance(1, 2)) => i128::MAX,
             _ if range.count() <= 12 && stream.chance(1, 2) => i128::MAX,
             0..=2 if is_stray && self.spec.variables.len() > 1 => {
                 let magnitude = *stream.pick(MIXED.magnitudes);
-                reach(magnitude, size, self.analysis.is_lone(), stream).min(self.plan.reach)
+                reach(magnitude, size, self.analysis.is_lone(), stream).min(self.aim.reach)
             }
             // A budget or a target is on the scale of a sum of items.
-            3..=6 if is_lone => self.plan.reach.saturating_mul(stream.integer(1, size)),
-            _ => self.plan.reach,
+            3..=6 if is_lone => self.aim.reach.saturating_mul(stream.integer(1, size)),
+            _ => self.aim.reach,
         };
         let mut sampler = Sampler::new(mode, reach, stream);
         sampler.echo = match (is_value, is_single) {

@@ -3,23 +3,23 @@
 use whittle_checkers::spec::*;
 
 use super::{Builder, Share, defined};
+use crate::spec::aim::{Aim, TINY, by_digits};
 use crate::spec::analysis::{Analysis, Counted};
 use crate::spec::interval::{Interval, nearest};
 use crate::spec::obstacle::Met;
-use crate::spec::plan::{Plan, TINY, by_digits};
 use crate::spec::strategy::{Density, Split, Tier};
 
 /// In bytes, unless one test alone needs more. A spec that forgets its `sum` stays usable.
 const ROOM_FOR_ROUNDS: i128 = 12_000_000;
 
 impl Share {
-    pub(super) fn whole(plan: &Plan, analysis: &Analysis) -> Self {
+    pub(super) fn whole(aim: &Aim, analysis: &Analysis) -> Self {
         let most = ROOM_FOR_ROUNDS + 2 * analysis.heaviest;
         Self {
-            size: plan.size,
-            end: match plan.tier {
+            size: aim.size,
+            end: match aim.tier {
                 Tier::Full => most,
-                _ => plan
+                _ => aim
                     .size
                     .saturating_mul(400)
                     .saturating_add(100_000)
@@ -34,7 +34,7 @@ impl Share {
 impl<'a> Builder<'a> {
     /// The part of `range` that `--size` allows, or its nearest end.
     pub(super) fn allowed(&self, range: Interval) -> Interval {
-        range.nearest_part(self.plan.allowed)
+        range.nearest_part(self.aim.allowed)
     }
 
     /// The length of an array or a `repeat`.
@@ -53,7 +53,7 @@ impl<'a> Builder<'a> {
 
     pub(super) fn dimension(&mut self, id: VariableId, range: Interval) -> i128 {
         let range = self.allowed(range);
-        if self.plan.tier == Tier::Smallest && self.boldness == 0 {
+        if self.aim.tier == Tier::Smallest && self.boldness == 0 {
             return range.low;
         }
         let size = self.share.size;
@@ -63,7 +63,7 @@ impl<'a> Builder<'a> {
                 let vertices = self.memory.evaluate(vertices).unwrap_or(size);
                 self.edge_count(vertices, range)
             }
-            Counted::Vertices if self.plan.density == Density::Dense && size > TINY => {
+            Counted::Vertices if self.aim.density == Density::Dense && size > TINY => {
                 size.saturating_mul(2).isqrt()
             }
             // More queries cost a brute force little, and find more.
@@ -71,7 +71,7 @@ impl<'a> Builder<'a> {
                 self.stream.integer(size, 8)
             }
             // A part of something, such as a pattern or a subset, is often much the smaller.
-            _ if self.is_part(id) && !self.plan.is_rigid() && self.stream.chance(1, 2) => {
+            _ if self.is_part(id) && !self.aim.is_rigid() && self.stream.chance(1, 2) => {
                 by_digits(&mut self.stream, range.low.max(0), range.clamp(size).max(0))
             }
             _ => self.item_count(range),
@@ -82,8 +82,8 @@ impl<'a> Builder<'a> {
         }
         // Balanced, `h` leaves `w` as much of `h*w <= 1e6` as it takes itself.
         // But `n` then fills no more of its sum than a later `q` can of a smaller one.
-        let is_balanced = match self.plan.is_rigid() {
-            true => self.plan.split != Split::Even,
+        let is_balanced = match self.aim.is_rigid() {
+            true => self.aim.split != Split::Even,
             false => self.stream.chance(2, 3),
         };
         self.ration(id, Interval::new(range.low, wish), |value| {
@@ -127,13 +127,13 @@ impl<'a> Builder<'a> {
     fn item_count(&mut self, range: Interval) -> i128 {
         let size = self.share.size.saturating_add(self.boldness.min(64).into());
         let top = range.clamp(size);
-        if self.plan.is_rigid() && self.boldness == 0 {
+        if self.aim.is_rigid() && self.boldness == 0 {
             return top;
         }
         if range.low > size {
             return range.clamp(range.low.saturating_add(self.stream.integer(0, size / 2)));
         }
-        let is_full = self.plan.tier == Tier::Full && !self.share.has_siblings;
+        let is_full = self.aim.tier == Tier::Full && !self.share.has_siblings;
         let is_alone = self
             .analysis
             .traits
@@ -163,7 +163,7 @@ impl<'a> Builder<'a> {
             size
         };
         let pairs = vertices.saturating_mul(vertices.saturating_sub(1)) / 2;
-        let wish = match self.plan.density {
+        let wish = match self.aim.density {
             Density::Sparse => vertices.saturating_add(*self.stream.pick(&[-2, -1, -1, 0, 0, 1])),
             Density::Middling => self
                 .stream
@@ -176,8 +176,8 @@ impl<'a> Builder<'a> {
 
     fn test_count(&mut self, id: VariableId, range: Interval) -> i128 {
         let size = self.share.size;
-        let wish = match self.plan.split {
-            _ if self.plan.is_rigid() => size,
+        let wish = match self.aim.split {
+            _ if self.aim.is_rigid() => size,
             Split::Many if size <= TINY => size.max(5),
             _ if size <= TINY => *self.stream.pick(&[1, 1, 2, 2, 2, 3, 3, 4, size.min(6)]),
             Split::Packed | Split::Many => size,
@@ -186,10 +186,10 @@ impl<'a> Builder<'a> {
             Split::OneHuge => by_digits(&mut self.stream, 2, size / 4),
         };
         let range = Interval::new(range.low.max(range.clamp(1)), range.clamp(wish));
-        let floor = if self.plan.split == Split::Packed {
+        let floor = if self.aim.split == Split::Packed {
             size
         } else {
-            self.plan.allowed.low
+            self.aim.allowed.low
         };
         match size <= TINY {
             true => range.high,

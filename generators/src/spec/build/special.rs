@@ -6,8 +6,8 @@ use whittle_checkers::spec::is_prime;
 
 use super::Arrangement;
 use crate::Stream;
+use crate::spec::aim::by_digits;
 use crate::spec::interval::Interval;
-use crate::spec::plan::by_digits;
 use crate::spec::strategy::MIXED;
 
 /// Where programs put their sentinels, moduli and overflows.

@@ -4,9 +4,9 @@ use whittle_checkers::spec::*;
 
 use super::text::Symbol;
 use super::{Arrangement, Builder, defined};
+use crate::spec::aim::by_digits;
 use crate::spec::interval::Interval;
 use crate::spec::obstacle::{Cause, Met};
-use crate::spec::plan::by_digits;
 
 impl<'a> Builder<'a> {
     pub(super) fn table(&mut self, id: VariableId) -> Met<'a, ()> {
@@ -117,15 +117,8 @@ impl<'a> Builder<'a> {
             stream.index(symbols.len())
         };
         let (floor, wall) = (symbols[floor], symbols[wall]);
-        if self.plan.is_rigid() {
-            return vec![
-                if self.plan.size > 1 {
-                    floor
-                } else {
-                    symbols[0]
-                };
-                area
-            ];
+        if self.aim.is_rigid() {
+            return vec![if self.aim.size > 1 { floor } else { symbols[0] }; area];
         }
         if arrangement.repeats_items()
             || matches!(arrangement, Arrangement::Zigzag | Arrangement::Mountain)

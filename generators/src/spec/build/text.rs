@@ -68,7 +68,7 @@ impl<'a> Builder<'a> {
             let allowed = self.allowed(range);
             let size = self.share.size.saturating_add(self.boldness.into());
             let top = allowed.clamp(size).min(longest).max(range.low);
-            match self.plan.is_rigid() && self.boldness == 0 {
+            match self.aim.is_rigid() && self.boldness == 0 {
                 true => top,
                 false => self.stream.integer(allowed.low.min(top), top),
             }
@@ -125,7 +125,7 @@ impl<'a> Builder<'a> {
             .collect();
         if !self.strings.is_empty()
             && self.boldness < 3
-            && !self.plan.is_rigid()
+            && !self.aim.is_rigid()
             && self.stream.chance(2, 5)
         {
             self.borrow_characters(&mut characters, alphabet);
@@ -171,7 +171,7 @@ impl<'a> Builder<'a> {
     /// Chance seldom balances a string of brackets, or the 0s and 1s of a binary one.
     fn is_time_for_brackets(&mut self, alphabet: &[u8]) -> bool {
         let times = match alphabet {
-            _ if self.plan.is_rigid() => 0,
+            _ if self.aim.is_rigid() => 0,
             [b'(' | b'[' | b'{' | b'<', _, ..] => 4,
             [_, _] => 1,
             _ => 0,
@@ -198,7 +198,7 @@ impl<'a> Builder<'a> {
     /// Symbols below `count`, mostly from a few that all the lists of a test share.
     pub(super) fn symbols(&mut self, length: usize, count: usize) -> Vec<Symbol> {
         let last = count - 1;
-        let is_stray = self.stream.chance(self.plan.style.strays, 12) || self.boldness > 0;
+        let is_stray = self.stream.chance(self.aim.style.strays, 12) || self.boldness > 0;
         let mode = if is_stray {
             *self.stream.pick(MIXED.modes)
         } else {
@@ -212,7 +212,7 @@ impl<'a> Builder<'a> {
                 return self.mostly(self.favourite(0, count), length, count, true);
             }
             Mode::Few | Mode::Extremes | Mode::NearEqual => 2,
-            _ if self.plan.reach > 12 && (length > 12 || !self.palette.is_multiple_of(3)) => count,
+            _ if self.aim.reach > 12 && (length > 12 || !self.palette.is_multiple_of(3)) => count,
             _ => 2 + (self.palette >> 8) as usize % 3,
         };
         let used = used.min(count);

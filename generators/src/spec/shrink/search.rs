@@ -12,10 +12,10 @@ use super::structure::swapped;
 use super::tape::Slot;
 use super::{Pass, Shrinker};
 use crate::Stream;
+use crate::spec::aim::{Aim, by_digits, in_rotation};
 use crate::spec::build::build;
 use crate::spec::interval::Interval;
 use crate::spec::obstacle::Cause;
-use crate::spec::plan::{Plan, by_digits, in_rotation};
 use crate::spec::strategy::{ROTATION, Tier};
 use crate::spec::survey;
 
@@ -91,14 +91,14 @@ impl<'a> Shrinker<'a, '_> {
             };
             let allowed = Interval::new(0, size + i128::from(stream.chance(1, 3)));
             let style = in_rotation(analysis, &ROTATION, seed);
-            let plan = Plan::draw(
+            let aim = Aim::draw(
                 analysis,
                 style,
                 Tier::Between(size, size),
                 allowed,
                 &mut stream,
             );
-            match build(analysis, plan, stream, 30 * case.pieces.len() + 100) {
+            match build(analysis, aim, stream, 30 * case.pieces.len() + 100) {
                 Ok(text) => Some(Case::read(analysis, text)),
                 Err(obstacle) => matches!(obstacle.cause, Cause::Size).then_some(None),
             }

@@ -1,6 +1,6 @@
 //! The designed tests of `lights`, and what a strong set covers.
 
-use whittle_checkers::lights::{Grid, Lights, SINGULAR_SIZES, Solver};
+use whittle_checkers::builtin::lights::{Grid, Lights, SINGULAR_SIZES, Solver};
 
 use super::is_singular;
 use crate::builtin::design::{Goal, Wish, goal, wish};

@@ -9,7 +9,7 @@ mod strategies;
 
 use std::ops::RangeInclusive;
 
-use whittle_checkers::maze::{Cell, Maze, Paper};
+use whittle_checkers::builtin::maze::{Cell, Maze, Paper};
 
 use crate::builtin::design::{Goal, Wish};
 use crate::builtin::enumerate::{self, Numbering};

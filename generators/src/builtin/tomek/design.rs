@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use whittle_checkers::tomek::{Board, Boards, Outcome, Player, WinClass, each_square, line_name};
+use whittle_checkers::builtin::tomek::{
+    Board, Boards, Outcome, Player, WinClass, each_square, line_name,
+};
 
 use super::enumerate::PLAIN_DRAWS;
 use crate::builtin::design::{Goal, Wish, goal, wish};

@@ -3,7 +3,7 @@
 
 use std::sync::OnceLock;
 
-use whittle_checkers::maze::{Cell, Maze, Paper, Place};
+use whittle_checkers::builtin::maze::{Cell, Maze, Paper, Place};
 
 use super::floors::{self, corners, dig, explore, lay, lay_apart, snake};
 use super::papers;

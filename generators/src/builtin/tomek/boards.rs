@@ -1,7 +1,9 @@
 //! Legal boards of each kind. Each plants what defines it, scatters the other marks,
 //! and starts again if that spoils it.
 
-use whittle_checkers::tomek::{Board, LINES, Outcome, Player, Squares, WinClass, each_square};
+use whittle_checkers::builtin::tomek::{
+    Board, LINES, Outcome, Player, Squares, WinClass, each_square,
+};
 
 use crate::Stream;
 

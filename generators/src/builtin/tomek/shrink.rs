@@ -1,4 +1,4 @@
-use whittle_checkers::tomek::{Board, Boards, Player, Squares, each_square};
+use whittle_checkers::builtin::tomek::{Board, Boards, Player, Squares, each_square};
 
 use crate::Stopped;
 use crate::builtin::passes::{Shrinker, bisect, descend, fresh, offer_any, thin_out};

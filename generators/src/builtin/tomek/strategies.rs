@@ -1,4 +1,4 @@
-use whittle_checkers::tomek::{Board, Boards, Outcome, WinClass};
+use whittle_checkers::builtin::tomek::{Board, Boards, Outcome, WinClass};
 
 use super::boards::{
     almost_full, any_class, any_win, double_win, draw, false_line, late_win, near_win, opening,

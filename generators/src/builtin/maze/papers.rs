@@ -1,6 +1,6 @@
 //! Which papers a maze holds.
 
-use whittle_checkers::maze::{Board, LINES, Letter, Paper, WINS};
+use whittle_checkers::builtin::maze::{Board, LINES, Letter, Paper, WINS};
 
 use crate::Stream;
 

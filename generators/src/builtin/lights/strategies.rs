@@ -1,4 +1,4 @@
-use whittle_checkers::lights::{Grid, Lights, SINGULAR_SIZES, Solver};
+use whittle_checkers::builtin::lights::{Grid, Lights, SINGULAR_SIZES, Solver};
 
 use crate::Stream;
 use crate::builtin::Generator;

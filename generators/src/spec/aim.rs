@@ -10,7 +10,7 @@ use crate::{Recipe, Refusal, Stream};
 pub const TINY: i128 = 12;
 
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct Aim {
     pub style: &'static Style,
     pub tier: Tier,
     /// What dimensions aim for.
@@ -32,8 +32,8 @@ pub fn styles(analysis: &Analysis) -> impl Iterator<Item = &'static Style> {
     STYLES.into_iter().filter(|style| (style.applies)(analysis))
 }
 
-impl Plan {
-    /// The plan, and the stream to carry it out with.
+impl Aim {
+    /// The aim, and the stream to carry it out with.
     pub fn new(analysis: &Analysis, recipe: &Recipe) -> Result<(Self, Stream), Refusal> {
         let style = style_of(analysis, recipe)?;
         let tier = match style.name {

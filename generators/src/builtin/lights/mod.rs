@@ -6,7 +6,7 @@ mod strategies;
 
 use std::ops::RangeInclusive;
 
-use whittle_checkers::lights::{Grid, Lights, SINGULAR_SIZES};
+use whittle_checkers::builtin::lights::{Grid, Lights, SINGULAR_SIZES};
 
 use crate::builtin::design::{Goal, Wish};
 use crate::builtin::enumerate::{self, Numbering};

@@ -1,4 +1,4 @@
-use whittle_checkers::lights::{Grid, Lights, Solver};
+use whittle_checkers::builtin::lights::{Grid, Lights, Solver};
 
 use super::{is_singular, numbered_grid};
 use crate::Stopped;

@@ -8,7 +8,7 @@ mod strategies;
 
 use std::ops::RangeInclusive;
 
-use whittle_checkers::tomek::Boards;
+use whittle_checkers::builtin::tomek::Boards;
 
 use crate::builtin::design::{Goal, Wish};
 use crate::builtin::passes::Shrinker;

@@ -1,6 +1,6 @@
 //! Floor plans, and ways to put papers on them.
 
-use whittle_checkers::maze::{Cell, Maze, Paper, Place};
+use whittle_checkers::builtin::maze::{Cell, Maze, Paper, Place};
 
 use crate::Stream;
 

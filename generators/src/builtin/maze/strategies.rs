@@ -1,4 +1,4 @@
-use whittle_checkers::maze::{Cell, Letter, Maze, Paper, Place};
+use whittle_checkers::builtin::maze::{Cell, Letter, Maze, Paper, Place};
 
 use super::floors::{self, any_floor, dig, empty_places, exits, explore, lay, lay_apart};
 use super::papers;

@@ -3,7 +3,7 @@
 use std::iter::successors;
 use std::sync::LazyLock;
 
-use whittle_checkers::tomek::{Board, Boards, Outcome, Squares};
+use whittle_checkers::builtin::tomek::{Board, Boards, Outcome, Squares};
 
 use crate::Enumeration;
 use crate::builtin::enumerate::with_commas;

@@ -1,6 +1,6 @@
 //! The designed tests of `maze`, and what a strong set covers.
 
-use whittle_checkers::maze::{Board, Cell, Maze, WINS};
+use whittle_checkers::builtin::maze::{Board, Cell, Maze, WINS};
 
 use super::floors::corners;
 use super::papers::board_after;

@@ -1,4 +1,4 @@
-use whittle_checkers::maze::{Cell, Maze, Paper, Place, WINS};
+use whittle_checkers::builtin::maze::{Cell, Maze, Paper, Place, WINS};
 
 use super::floors::{explore, lay};
 use super::rebuild::{essentials, in_corridor, in_room, richest, shuffled};

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use whittle_checkers::builtin::Input;
-use whittle_checkers::colour::{PERIOD, Position};
+use whittle_checkers::builtin::colour::{PERIOD, Position};
 
 use crate::builtin::design::{Goal, Wish, goal, wish};
 use crate::builtin::enumerate::with_commas;
