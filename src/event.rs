@@ -3,10 +3,48 @@
 use std::sync::Arc;
 
 pub enum Event {
-    /// Worth one line, once.
-    Note(String),
+    Note(Note),
     /// What is going on now; it replaces the last.
     Progress(Progress),
+}
+
+/// Worth one line, once.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub struct Note {
+    pub severity: Severity,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Severity {
+    /// Says what was decided for the user.
+    Remark,
+    /// A verdict or a score may not be what it seems.
+    Warning(Concern),
+    /// A part of the job failed, and the rest goes on.
+    Error,
+}
+
+/// What a warning is about.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Concern {
+    Generator,
+    Reference,
+    Checker,
+    Tests,
+    Package,
+}
+
+impl Note {
+    pub fn remark(text: impl Into<String>) -> Self {
+        let (severity, text) = (Severity::Remark, text.into());
+        Self { severity, text }
+    }
+
+    pub fn warning(concern: Concern, text: impl Into<String>) -> Self {
+        let (severity, text) = (Severity::Warning(concern), text.into());
+        Self { severity, text }
+    }
 }
 
 pub enum Progress {
@@ -35,8 +73,16 @@ impl Events {
         Self(Arc::new(listener))
     }
 
+    pub fn tell(&self, note: Note) {
+        (self.0)(Event::Note(note));
+    }
+
     pub fn note(&self, text: impl Into<String>) {
-        (self.0)(Event::Note(text.into()));
+        self.tell(Note::remark(text));
+    }
+
+    pub fn warn(&self, concern: Concern, text: impl Into<String>) {
+        self.tell(Note::warning(concern, text));
     }
 
     pub fn progress(&self, progress: Progress) {

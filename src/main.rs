@@ -1,16 +1,12 @@
 //! Whittle: a test-data generator and stress-testing harness for programming contests.
 //!
 //! The product is the command line; no Rust item is offered to other programs.
-//! `docs/architecture.md` is the map of these modules.
+//! `docs/architecture.md` is the map of these modules, each of which uses only those below it.
 
-mod built;
 mod cli;
 mod event;
-mod excerpt;
 mod files;
-mod finding;
 mod grade;
-mod html;
 mod judge;
 mod jury;
 mod package;
@@ -18,12 +14,11 @@ mod parallel;
 mod platform;
 mod problem;
 mod program;
-mod runner;
-mod saved;
-mod shrink;
-mod stress;
+mod report;
+mod search;
 mod testset;
 mod units;
+mod verdict;
 
 fn main() -> std::process::ExitCode {
     platform::become_launcher_if_asked();

@@ -7,10 +7,9 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 
 use crate::platform;
-use crate::runner::RunError;
 
 /// Runs `work` on each index, and hands its results to `take` in order, up to the lowest
 /// index that breaks or fails. Work that is still running then sees its flag set.
@@ -34,7 +33,7 @@ pub fn in_order<B: Send, C: Send>(
             && index < end.load(Relaxed)
         {
             let result = if platform::interrupted() {
-                Err(RunError::Interrupted.into())
+                Err(anyhow!("interrupted"))
             } else {
                 work(index, &cancel)
             };
@@ -111,7 +110,7 @@ mod tests {
                 Ok(ControlFlow::Break("slow"))
             }
             5 => Ok(ControlFlow::Break("quick")),
-            6 => Err(anyhow::anyhow!("a later error")),
+            6 => Err(anyhow!("a later error")),
             _ => Ok(ControlFlow::Continue(index)),
         };
         let stop = in_order(4, 0..100, work, |index| taken.push(index)).unwrap();

@@ -18,6 +18,18 @@ pub struct Recipe {
 }
 
 impl Recipe {
+    /// The words that make `whittle gen` print its input.
+    pub fn flags(&self) -> Vec<String> {
+        let flags = [
+            ("--seed", Some(self.seed.to_string())),
+            ("--strategy", self.strategy.clone()),
+            ("--size", self.size.map(|size| size.to_string())),
+            ("--subtask", self.subtask.clone()),
+        ];
+        let given = |(flag, value): (&str, Option<String>)| Some([flag.to_owned(), value?]);
+        flags.into_iter().filter_map(given).flatten().collect()
+    }
+
     pub fn with_seed(&self, seed: u64) -> Self {
         Self {
             seed,

@@ -6,7 +6,7 @@ use whittle_checkers::text;
 use super::Outcome;
 use super::console::Console;
 use super::options::{ProblemArgs, read_file};
-use super::render::{self, GOOD};
+use crate::report::text::{self as report, GOOD};
 
 /// Judge one output file
 #[derive(clap::Args)]
@@ -38,19 +38,23 @@ impl Args {
             "only one file can be standard input"
         );
         let (name, bytes) = read_file(&self.input, console)?;
-        let input = jury.read_input(&name, &bytes, self.problem.subtask.as_deref())?;
+        let input = jury
+            .validator
+            .read(&name, &bytes, self.problem.subtask.as_deref())?;
         let read = |path: &Path| {
             read_file(path, console).map(|(_, bytes)| text::clean(&bytes).into_owned())
         };
         let output = read(&self.output)?;
         let answer = match &self.answer {
             Some(path) => Some(read(path)?),
-            None => jury.answer(&input)?,
+            None => jury.reference.answer(&input)?,
         };
-        let complaint = jury.check(input.as_bytes(), &output, answer.as_deref())?;
+        let complaint = jury
+            .checker
+            .check(input.as_bytes(), &output, answer.as_deref())?;
         console.print(&match &complaint {
             Some(complaint) => {
-                render::wrong_output(&jury, &input, answer.as_deref(), &output, complaint)
+                report::wrong_output(&jury, &input, answer.as_deref(), &output, complaint)
             }
             None => format!("{GOOD}Accepted{GOOD:#}"),
         })?;

@@ -9,8 +9,10 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use super::render::{BAD, NOTE, harmless};
-use crate::event::{Event, Events, Progress};
+use crate::event::{Event, Events, Note, Progress, Severity};
+use crate::report::Trouble;
+use crate::report::json::{self, Document};
+use crate::report::text::{BAD, NOTE, harmless};
 use crate::units::counted;
 
 #[derive(Clone)]
@@ -19,7 +21,7 @@ pub struct Console(Arc<Shared>);
 struct Shared {
     has_terminal: bool,
     progress: Mutex<Option<ProgressBar>>,
-    notes: Mutex<HashSet<String>>,
+    notes: Mutex<HashSet<Note>>,
     has_printed: AtomicBool,
 }
 
@@ -36,7 +38,7 @@ impl Console {
     pub fn events(&self) -> Events {
         let console = self.clone();
         Events::new(move |event| match event {
-            Event::Note(text) => console.note(&text),
+            Event::Note(note) => console.tell(note),
             Event::Progress(progress) => console.show_progress(&progress),
         })
     }
@@ -54,30 +56,38 @@ impl Console {
         self.write(io::stdout(), bytes)
     }
 
-    pub fn has_printed(&self) -> bool {
-        self.0.has_printed.load(Relaxed)
+    pub fn json(&self, document: &Document) -> Result<()> {
+        self.data((serde_json::to_string(document)? + "\n").as_bytes())
     }
 
-    /// Each note is shown once.
-    pub fn note(&self, text: &str) {
-        if self
-            .0
-            .notes
-            .lock()
-            .expect("no printer panics")
-            .insert(text.to_owned())
-        {
-            let warning = text.strip_prefix("warning: ");
-            let label = if warning.is_some() { "warning" } else { "note" };
-            self.remark(&format!(
-                "{NOTE}{label}:{NOTE:#} {}",
-                harmless(warning.unwrap_or(text))
-            ));
+    /// With `--json`, trouble that came before there were results still gets its one object.
+    pub fn json_trouble(&self, kind: Trouble, message: String) {
+        let wants_json = std::env::args_os().any(|argument| argument == "--json");
+        if wants_json && !self.0.has_printed.load(Relaxed) {
+            // The error has gone to stderr as well.
+            let _ = self.json(&json::of_trouble(kind, message));
         }
+    }
+
+    pub fn note(&self, text: &str) {
+        self.tell(Note::remark(text));
     }
 
     pub fn error(&self, text: &str) {
         self.remark(&format!("{BAD}error:{BAD:#} {}", harmless(text)));
+    }
+
+    /// Each note is shown once.
+    fn tell(&self, note: Note) {
+        let text = harmless(&note.text);
+        let line = match note.severity {
+            Severity::Remark => format!("{NOTE}note:{NOTE:#} {text}"),
+            Severity::Warning(_) => format!("{NOTE}warning:{NOTE:#} {text}"),
+            Severity::Error => return self.error(&note.text),
+        };
+        if self.0.notes.lock().expect("no printer panics").insert(note) {
+            self.remark(&line);
+        }
     }
 
     pub fn end_progress(&self) {

@@ -5,13 +5,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail};
 use whittle_generators::Recipe;
 
+use super::Outcome;
 use super::console::Console;
 use super::options::{FailureArgs, ProblemArgs};
-use super::session::{Fate, Session};
-use super::{Outcome, render};
 use crate::files;
 use crate::problem::FIXTURES;
-use crate::stress::{self, Plan, Shard};
+use crate::report::text;
+use crate::search::Fate;
+use crate::search::stress::{self, Schedule, Shard};
 
 const PROBLEM: &str = "maze";
 const SOLUTION: &str = "misses_oom.rs";
@@ -37,16 +38,11 @@ pub fn run(console: &Console) -> Result<Outcome> {
         shrink_time: Duration::from_secs(30),
         save: folder.path().into(),
         json: false,
+        no_shrink: false,
     };
     let programs = [path.display().to_string()];
-    let session = Session::open(
-        problem.jury(console)?,
-        &programs,
-        &problem,
-        &failures,
-        console,
-    )?;
-    let plan = Plan {
+    let session = failures.session(problem.jury(console)?, &programs, &problem)?;
+    let schedule = Schedule {
         recipe: Recipe {
             seed: 1,
             size: "12..25".parse().ok(),
@@ -59,7 +55,7 @@ pub fn run(console: &Console) -> Result<Outcome> {
         shard: Shard::WHOLE,
         jobs: problem.jobs(),
     };
-    let mut search = stress::search(&session.jury, &session.solutions(), &plan);
+    let mut search = stress::search(&session.jury, &session.solutions(), &schedule);
     let mut reports = session.settle(&mut search);
     search.error.map_or(Ok(()), Err)?;
     match &mut reports[0].fate {
@@ -68,7 +64,7 @@ pub fn run(console: &Console) -> Result<Outcome> {
         Fate::DidNotCompile(error) => bail!("rustc could not build the demo:\n{error}"),
         Fate::Passed | Fate::Undecided => bail!("the demo's bug was not found"),
     }
-    let report = render::reports(&session.jury, &reports, "").unwrap_or_default();
+    let report = text::reports(&session.jury, &reports, "").unwrap_or_default();
     console.print(&format!(
         "\n{report}\n\nNow try it on a problem of your own:\n\n  \
          whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py"

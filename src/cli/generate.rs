@@ -9,9 +9,10 @@ use whittle_generators::{MAX_SEED, Recipe};
 use super::Outcome;
 use super::console::Console;
 use super::options::{ProblemArgs, RecipeArgs, fresh_seed, parse_seed};
+use crate::files;
 use crate::jury::Jury;
+use crate::parallel;
 use crate::units::counted;
-use crate::{files, parallel};
 
 /// Print the input of a seed, or write many with their answers
 #[derive(clap::Args)]
@@ -50,7 +51,7 @@ impl Args {
         }
         let Some(folder) = &self.out else {
             return console
-                .data(jury.generate(&first)?.as_bytes())
+                .data(jury.generator.generate(&first)?.as_bytes())
                 .map(|()| Outcome::Passed);
         };
         let count = self.count.unwrap_or(1);
@@ -60,7 +61,7 @@ impl Args {
                 .map(ControlFlow::Continue)
         };
         parallel::in_order::<Infallible, ()>(self.problem.jobs(), 0..count, work, |()| ())?;
-        let answers = if jury.has_reference() {
+        let answers = if jury.reference.exists() {
             "with answers"
         } else {
             "without answers (no --ref)"
@@ -74,8 +75,8 @@ impl Args {
     }
 
     fn write_test(&self, jury: &Jury, recipe: &Recipe, folder: &Path) -> Result<()> {
-        let input = jury.generate(recipe)?;
-        let answer = jury.answer(&input)?;
+        let input = jury.generator.generate(recipe)?;
+        let answer = jury.reference.answer(&input)?;
         let parts = [("in", Some(input.as_bytes())), ("ans", answer.as_deref())];
         let parts = parts
             .map(|(extension, bytes)| (folder.join(format!("{}.{extension}", recipe.seed)), bytes));

@@ -3,8 +3,8 @@ use whittle_generators::builtin_names;
 
 use super::Outcome;
 use super::console::Console;
-use super::render::{BOLD, harmless, indented, table};
 use crate::problem::{Folder, Setup};
+use crate::report::text::{BOLD, harmless, indented, table};
 use crate::units::{self, MIB};
 
 /// Show the built-in problems, or one problem's format, limits and strategies

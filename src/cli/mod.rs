@@ -4,14 +4,12 @@ mod check;
 mod console;
 mod demo;
 mod generate;
-mod json;
 mod list;
 mod new;
 mod options;
 mod pack;
-mod render;
 mod replay;
-mod session;
+mod search;
 mod solve;
 mod stress;
 mod test;
@@ -23,8 +21,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::jury::JuryError;
 use crate::platform;
+use crate::report::Trouble;
 use console::Console;
 
 /// Finds the smallest input that breaks a contest solution, and builds contest packages
@@ -89,36 +87,13 @@ impl Outcome {
     }
 }
 
-/// Why a command could not do its job; the number is its exit code.
-#[derive(Debug, Clone, Copy, serde::Serialize)]
-#[serde(rename_all = "lowercase")]
-enum Trouble {
-    Usage = 2,
-    Jury = 3,
-    Interrupted = 130,
-}
-
-impl Trouble {
-    fn of(error: &anyhow::Error) -> (Self, String) {
-        if platform::interrupted() {
-            return (Self::Interrupted, "interrupted".into());
-        }
-        let kind = if error.is::<JuryError>() {
-            Self::Jury
-        } else {
-            Self::Usage
-        };
-        (kind, format!("{error:#}"))
-    }
-}
-
 pub fn run() -> ExitCode {
     let console = Console::new();
     let result = match Cli::try_parse() {
         Ok(cli) => cli.command.run(&console),
         Err(error) => {
             if error.use_stderr() {
-                json::report_trouble(&console, Trouble::Usage, error.to_string());
+                console.json_trouble(Trouble::Usage, error.to_string());
             }
             error.exit()
         }
@@ -130,7 +105,7 @@ pub fn run() -> ExitCode {
         Err(error) => {
             let (kind, message) = Trouble::of(&error);
             console.error(&message);
-            json::report_trouble(&console, kind, message);
+            console.json_trouble(kind, message);
             ExitCode::from(kind as u8)
         }
     }

@@ -10,10 +10,12 @@ use clap::{Args, ValueEnum, ValueHint};
 use whittle_generators::{MAX_SEED, Recipe, SizeRange};
 
 use super::console::Console;
+use crate::files;
 use crate::jury::Jury;
-use crate::problem::{Checker, Named, Setup};
-use crate::program::{BuildOptions, Io, Sandbox, is_source};
-use crate::{files, platform, units};
+use crate::platform;
+use crate::problem::{Checking, Setup};
+use crate::program::{BuildOptions, Io, Named, Sandbox, is_source};
+use crate::units;
 
 const JURY: &str = "The jury's side";
 const RUNNING: &str = "Running programs";
@@ -76,7 +78,7 @@ impl ProblemArgs {
             setup.describe_with(spec)?;
         }
         if let Some(checker) = &self.checker {
-            setup.checker = Checker::parse(checker, Path::new(""))?;
+            setup.checker = Checking::parse(checker, Path::new(""))?;
         }
         if let Some(subtask) = &self.subtask {
             setup.check_subtask(subtask)?;
@@ -147,7 +149,7 @@ impl ProblemArgs {
     }
 }
 
-pub fn flag_words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
+fn flag_words<const N: usize>(flags: [(&str, Option<String>); N]) -> Vec<String> {
     flags
         .into_iter()
         .filter_map(|(flag, value)| Some([flag.to_owned(), value?]))
@@ -179,6 +181,9 @@ impl RecipeArgs {
 /// What becomes of a failure.
 #[derive(Args)]
 pub struct FailureArgs {
+    /// Report a failure as it was found
+    #[arg(long)]
+    pub no_shrink: bool,
     /// Stop shrinking a failure after this long, with the best so far
     #[arg(long, value_name = "TIME", value_parser = units::parse_time, default_value = "30s")]
     pub shrink_time: Duration,

@@ -8,12 +8,15 @@ use whittle_generators::SizeRange;
 use super::Outcome;
 use super::console::Console;
 use super::options::{self, ProblemArgs, parse_seed};
-use super::render::{BAD, harmless};
-use crate::html::{self, Page};
+use crate::event::Concern;
+use crate::files;
+use crate::grade;
+use crate::judge;
 use crate::jury::Jury;
-use crate::package::{self, Assembly, Destination, Format, Package, Plan, Request, Review};
+use crate::package::{self, Assembly, Brief, Destination, Format, Package, Request, Review};
+use crate::report::html::{self, Page};
+use crate::report::text::{BAD, harmless};
 use crate::units::counted;
-use crate::{files, grade, judge};
 
 /// Write a contest package: tests, statements, checker, validator and solutions
 #[derive(clap::Args)]
@@ -77,7 +80,7 @@ impl Args {
             console.note("Kattis's tools want the package's folder named with a-z and 0-9 only");
         }
         for warning in Review::of(&jury, &assembly.test_set())?.warnings {
-            console.note(&format!("warning: {warning}"));
+            jury.events.warn(Concern::Tests, warning);
         }
         let summary = summary(&assembly.package);
         let mut lines = vec![harmless(&format!(
@@ -99,7 +102,7 @@ impl Args {
 
     fn request(&self) -> Result<Request> {
         Ok(Request {
-            plan: Plan {
+            brief: Brief {
                 seed: self.seed,
                 count: self.count,
                 size: self.size,
@@ -149,7 +152,7 @@ fn summary(package: &Package) -> String {
 
 /// Unlike packing, this runs every solution on every test.
 fn page(jury: &Jury, assembly: &Assembly, request: &Request, summary: &str) -> Result<Page> {
-    let (set, jobs) = (assembly.test_set(), request.plan.jobs);
+    let (set, jobs) = (assembly.test_set(), request.brief.jobs);
     let entries = judge::enter(jury, &assembly.programs, &request.options, jobs)?;
     let rows = grade::grade(jury, &entries, &set, jobs)?;
     let origins: Vec<_> = assembly

@@ -1,7 +1,6 @@
 //! `replay` and `shrink`: one case, from a seed or from a file.
 
 use std::path::PathBuf;
-use std::time::Instant;
 
 use anyhow::Result;
 use clap::ValueHint;
@@ -9,10 +8,10 @@ use clap::ValueHint;
 use super::Outcome;
 use super::console::Console;
 use super::options::{FailureArgs, ProblemArgs, RecipeArgs, parse_seed, read_file};
-use super::session::{Coverage, Session};
-use crate::finding::{Finding, Origin, Trial};
+use crate::event::Concern;
 use crate::jury::Jury;
-use crate::stress::{Search, Tally};
+use crate::report::Extent;
+use crate::search::{Origin, Session};
 
 #[derive(clap::Args)]
 struct CaseArgs {
@@ -21,9 +20,6 @@ struct CaseArgs {
     /// A source file, an executable, or a command in quotes
     #[arg(value_hint = ValueHint::FilePath)]
     program: String,
-    /// Report a failure as it is
-    #[arg(long)]
-    no_shrink: bool,
     #[command(flatten)]
     failures: FailureArgs,
 }
@@ -59,22 +55,25 @@ impl ReplayArgs {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.case.problem.jury(console)?;
         let recipe = self.recipe.recipe(self.seed, &self.case.problem);
-        let input = jury.generate(&recipe)?;
-        let session = self.case.open(jury, console)?;
+        let input = jury.generator.generate(&recipe)?;
+        let session = self.case.session(jury)?;
         if let Some(path) = session.saved.contradicting(&recipe, &input) {
-            console.note(&format!(
-                "warning: this seed gave another input when {} was saved, so the generator or \
+            session.jury.events.warn(
+                Concern::Generator,
+                format!(
+                    "this seed gave another input when {} was saved, so the generator or \
                  spec has changed; `whittle shrink` takes that file",
-                path.display()
-            ));
+                    path.display()
+                ),
+            );
         }
-        let statement = format!("seed {}.", self.seed);
-        let coverage = Coverage {
-            statement,
+        let extent = Extent {
+            statement: format!("seed {}.", self.seed),
             first_seed: Some(self.seed),
             exhausted: None,
         };
-        try_one(&session, Origin::Seed(recipe), &input, &coverage)
+        self.case
+            .try_one(&session, Origin::Seed(recipe), &input, &extent, console)
     }
 }
 
@@ -82,48 +81,36 @@ impl ShrinkArgs {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.case.problem.jury(console)?;
         let (name, bytes) = read_file(&self.file, console)?;
-        let input = jury.read_input(&name, &bytes, self.case.problem.subtask.as_deref())?;
-        let session = self.case.open(jury, console)?;
-        let statement = format!("{name}, so there is nothing to shrink.");
-        try_one(
-            &session,
-            Origin::File(name),
-            &input,
-            &Coverage {
-                statement,
-                ..Coverage::default()
-            },
-        )
+        let input = jury
+            .validator
+            .read(&name, &bytes, self.case.problem.subtask.as_deref())?;
+        let session = self.case.session(jury)?;
+        let extent = Extent {
+            statement: format!("{name}, so there is nothing to shrink."),
+            ..Extent::default()
+        };
+        self.case
+            .try_one(&session, Origin::File(name), &input, &extent, console)
     }
 }
 
 impl CaseArgs {
-    fn open<'a>(&'a self, jury: Jury, console: &'a Console) -> Result<Session<'a>> {
+    fn session(&self, jury: Jury) -> Result<Session> {
         let programs = std::slice::from_ref(&self.program);
-        let session = Session::open(jury, programs, &self.problem, &self.failures, console)?;
-        Ok(session.shrinking(!self.no_shrink))
+        self.failures.session(jury, programs, &self.problem)
     }
-}
 
-fn try_one(session: &Session, origin: Origin, input: &str, coverage: &Coverage) -> Result<Outcome> {
-    let started = Instant::now();
-    let mut search = Search {
-        tally: Tally::default(),
-        findings: Vec::new(),
-        error: None,
-    };
-    if let Some(solution) = session.solutions().first() {
-        let trial = Trial::cold(&session.jury, solution, input, None)?;
-        search.tally = Tally {
-            cases: 1,
-            elapsed: started.elapsed(),
-            ..Tally::default()
-        };
-        let has_failed = !trial.judgement.passed();
-        search
-            .findings
-            .push(has_failed.then(|| Finding::new(origin, None, trial)));
+    fn try_one(
+        &self,
+        session: &Session,
+        origin: Origin,
+        input: &str,
+        extent: &Extent,
+        console: &Console,
+    ) -> Result<Outcome> {
+        let mut search = session.try_one(origin, input)?;
+        let reports = session.settle(&mut search);
+        self.failures
+            .report(session, &reports, search, extent, console)
     }
-    let reports = session.settle(&mut search);
-    session.report(&reports, search, coverage)
 }

@@ -27,12 +27,14 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
         ensure!(
-            jury.has_reference(),
+            jury.reference.exists(),
             "this problem has no reference; give one with --ref PROGRAM"
         );
         let (name, bytes) = read_file(&self.file, console)?;
-        let input = jury.read_input(&name, &bytes, self.problem.subtask.as_deref())?;
-        let mut text = jury.answer(&input)?.unwrap_or_default();
+        let input = jury
+            .validator
+            .read(&name, &bytes, self.problem.subtask.as_deref())?;
+        let mut text = jury.reference.answer(&input)?.unwrap_or_default();
         if self.explain {
             let explanation = jury.problem().and_then(|problem| problem.explain(&input));
             let explanation = explanation.context("only built-in problems can --explain")?;

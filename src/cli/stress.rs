@@ -9,10 +9,11 @@ use super::console::Console;
 use super::options::{
     FailureArgs, ProblemArgs, RecipeArgs, fresh_seed, parse_result_file, parse_seed,
 };
-use super::session::{Coverage, Session};
 use crate::jury::Jury;
-use crate::stress::{self, Plan, Shard, Tally};
-use crate::units::{self, counted};
+use crate::report::Extent;
+use crate::report::html::Page;
+use crate::search::stress::{self, Schedule, Shard};
+use crate::units;
 
 const USUAL_TIME: Duration = Duration::from_secs(10);
 
@@ -47,9 +48,6 @@ pub struct Args {
     /// Do only the I-th of N equal parts of the run, counted from 1
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
-    /// Report a failure as it was found
-    #[arg(long)]
-    no_shrink: bool,
     /// Also write a page with each failure and its picture
     #[arg(long, value_name = "FILE.html", value_parser = parse_result_file)]
     report: Option<PathBuf>,
@@ -60,30 +58,29 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
-        let mut plan = self.plan(&jury)?;
-        let session = Session::open(jury, &self.programs, &self.problem, &self.failures, console)?;
-        let mut session = session.shrinking(!self.no_shrink);
+        let mut schedule = self.schedule(&jury)?;
+        let mut session = self.failures.session(jury, &self.programs, &self.problem)?;
         if !self.exhaustive {
-            session.is_repeatable = session.jury.examine_generators(&plan.recipe)?;
+            session.is_repeatable = session.jury.generator.examine(&schedule.recipe)?;
         }
         if !self.exhaustive && self.seed.is_none() && self.shard.is_none() {
-            console.note(&format!("starting from seed {}", plan.recipe.seed));
-            plan.saved = session.saved.inputs(&session.jury, &plan.recipe)?;
+            console.note(&format!("starting from seed {}", schedule.recipe.seed));
+            schedule.saved = session.saved.inputs(&session.jury, &schedule.recipe)?;
         }
-        let mut search = stress::search(&session.jury, &session.solutions(), &plan);
+        let mut search = stress::search(&session.jury, &session.solutions(), &schedule);
         let reports = session.settle(&mut search);
-        let coverage = coverage(&session.jury, &plan, &search.tally);
+        let extent = Extent::of_search(&session.jury, &schedule, &search.tally);
         if let (Some(path), None) = (&self.report, &search.error) {
-            search.error = session
-                .page(&reports, &coverage)
+            search.error = Page::of_search(&session, &reports, &extent)
                 .and_then(|page| page.write(path))
                 .err();
         }
-        session.report(&reports, search, &coverage)
+        self.failures
+            .report(&session, &reports, search, &extent, console)
     }
 
     /// Refuses an impossible request here, before anything is built.
-    fn plan(&self, jury: &Jury) -> Result<Plan> {
+    fn schedule(&self, jury: &Jury) -> Result<Schedule> {
         // Shards must agree on their first seed, or they would not divide one run.
         let seed = self
             .seed
@@ -101,11 +98,11 @@ impl Args {
                 "{} has no spec and no generator",
                 jury.setup.name
             );
-            jury.forecast(&recipe)?;
+            jury.generator.forecast(&recipe)?;
             None
         };
         let has_an_end = self.cases.is_some() || self.exhaustive;
-        Ok(Plan {
+        Ok(Schedule {
             recipe,
             exhaustive,
             saved: Vec::new(),
@@ -115,59 +112,4 @@ impl Args {
             jobs: self.problem.jobs(),
         })
     }
-}
-
-fn coverage(jury: &Jury, plan: &Plan, tally: &Tally) -> Coverage {
-    let cases = counted(tally.cases, "case");
-    let time = format!("{:.1} s", tally.elapsed.as_secs_f64());
-    let Shard { number, count } = plan.shard;
-    let shard = if count > 1 {
-        format!("shard {number} of {count} of ")
-    } else {
-        String::new()
-    };
-    let mut coverage = Coverage::default();
-    if let Some(inputs) = &plan.exhaustive {
-        let share = plan.shard.share_of(inputs.count());
-        let is_whole = tally.cases + tally.rejected == share;
-        let part = if is_whole { "" } else { "only part of " };
-        let of = if is_whole {
-            String::new()
-        } else {
-            format!(" of {share}")
-        };
-        coverage.statement = format!("{part}{shard}{}: {cases}{of} in {time}.", inputs.describe());
-        coverage.exhausted = Some(is_whole);
-    } else {
-        let unit = if jury.problem().is_some() {
-            ""
-        } else {
-            " bytes"
-        };
-        let sizes = tally
-            .sizes
-            .map(|sizes| format!(", of sizes {sizes}{unit}"))
-            .unwrap_or_default();
-        let seed = plan.recipe.seed;
-        coverage.statement =
-            format!("{cases} in {time}{sizes}, from {shard}the seeds {seed} and up.");
-        coverage.first_seed = Some(seed);
-    }
-    if !jury.can_check() {
-        coverage.statement += "\nIts answers were not checked; for that, add --ref PROGRAM.";
-    }
-    if tally.rejected > 0 {
-        coverage.statement += &format!(
-            "\nThe validator left out {}.",
-            counted(tally.rejected, "input")
-        );
-    }
-    if tally.skipped > 0 {
-        coverage.statement += &format!(
-            "\nSkipped {} that the reference was too slow for.\n\
-             Without --ref, the largest inputs are still tried for crashes and timeouts.",
-            counted(tally.skipped, "case")
-        );
-    }
-    coverage
 }

@@ -5,18 +5,20 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::ValueHint;
 use whittle_generators::{SizeRange, builtin_names};
 
+use super::Outcome;
 use super::console::Console;
 use super::options::{self, ProblemArgs};
-use super::{Outcome, json, render};
 use crate::files;
 use crate::grade::{self, Row, class};
-use crate::html::Page;
-use crate::judge::{self, Verdict};
+use crate::judge::{self};
 use crate::jury::Jury;
-use crate::package::{self, Plan};
-use crate::problem::{CONFIG_NAME, Checker, Materials, Named, Setup};
-use crate::program::Sandbox;
+use crate::package::{self, Brief};
+use crate::problem::{CONFIG_NAME, Checking, Materials, Setup};
+use crate::program::{Named, Sandbox};
+use crate::report::html::Page;
+use crate::report::{json, spreadsheet, text};
 use crate::testset::TestSet;
+use crate::verdict::Verdict;
 
 /// Judge programs on a test set: verdicts, times and scores
 #[derive(clap::Args)]
@@ -86,7 +88,7 @@ impl Args {
             Some(set) => set,
             None => package::designed_set(
                 &jury,
-                &Plan::usual(self.size, self.problem.subtask.clone(), self.problem.jobs()),
+                &Brief::usual(self.size, self.problem.subtask.clone(), self.problem.jobs()),
             )?,
         };
         let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;
@@ -95,18 +97,17 @@ impl Args {
         let unwritten = self.write_files(&jury, &set, &rows).err();
         let error = unwritten.or(trouble.map(|trouble| anyhow!("{trouble}")));
         if is_csv_printed {
-            console.data(&render::csv(&set, &rows)?)?;
+            console.data(&spreadsheet::csv(&set, &rows)?)?;
         } else if self.json {
-            json::of_grades(
+            console.json(&json::of_grades(
                 &self.problem.problem,
                 &set,
                 &rows,
                 started.elapsed(),
                 error.as_ref(),
-            )
-            .print(console)?;
+            ))?;
         } else {
-            console.print(&render::grades(&jury, &set, &rows, &expected))?;
+            console.print(&text::grades(&jury, &set, &rows, &expected))?;
         }
         let is_as_expected = |(row, verdict): (&Row, &Verdict)| row.meets(*verdict);
         error.map_or(
@@ -119,7 +120,7 @@ impl Args {
 
     fn write_files(&self, jury: &Jury, set: &TestSet, rows: &[Row]) -> Result<()> {
         if let Some(path) = self.csv.as_ref().filter(|path| *path != "-") {
-            files::write(path, &render::csv(set, rows)?)?;
+            files::write(path, &spreadsheet::csv(set, rows)?)?;
         }
         if let Some(path) = &self.report {
             Page::of_grades(jury, set, rows)?.write(path)?;
@@ -145,7 +146,9 @@ impl Args {
             Setup::resolve(argument)?
         };
         if setup.folder.is_none() {
-            set.notes.iter().for_each(|note| console.note(note));
+            set.notes
+                .iter()
+                .for_each(|note| console.events().tell(note.clone()));
             take_settings(&mut setup, &set).context("in the tests' settings")?;
         }
         if setup.name.is_empty() {
@@ -194,7 +197,7 @@ fn take_settings(setup: &mut Setup, set: &TestSet) -> Result<()> {
         );
     }
     if let Some(checker) = &settings.checker {
-        setup.checker = Checker::parse(checker, Path::new(""))?;
+        setup.checker = Checking::parse(checker, Path::new(""))?;
     }
     Ok(())
 }

@@ -6,9 +6,9 @@ use whittle_checkers::text;
 use super::Outcome;
 use super::console::Console;
 use super::options::{ProblemArgs, read_file};
-use super::render::{BAD, GOOD, harmless};
-use crate::excerpt;
-use crate::jury::Jury;
+use crate::files::excerpt;
+use crate::jury::JuryError;
+use crate::report::text::{BAD, GOOD, harmless};
 
 /// Check an input as strictly as a judge does
 #[derive(clap::Args)]
@@ -31,17 +31,20 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
         ensure!(
-            jury.can_validate(),
+            jury.validator.has_rules(),
             "this problem has no rules to check; give --spec or --validator"
         );
         let (name, bytes) = read_file(&self.file, console)?;
         let subtask = self.problem.subtask.as_deref();
         let objection = match text::strict(&bytes) {
-            Ok(text) => jury.objection(&name, text, subtask)?,
+            Ok(text) => jury.validator.objection(&name, text, subtask)?,
             Err(error) => Some(excerpt::point_at(&name, "", &error)),
         };
         let mended = match &objection {
-            Some(_) => mend(&jury, &name, &bytes, subtask)?,
+            Some(_) => match jury.validator.read(&name, &bytes, subtask) {
+                Err(error) if error.is::<JuryError>() => return Err(error),
+                mended => mended,
+            },
             None => Ok(String::from_utf8_lossy(&bytes).into_owned()),
         };
         match (&objection, &mended) {
@@ -66,19 +69,4 @@ impl Args {
             objection.is_none()
         }))
     }
-}
-
-/// The clean form, or why there is none.
-fn mend(
-    jury: &Jury,
-    name: &str,
-    bytes: &[u8],
-    subtask: Option<&str>,
-) -> Result<Result<String, String>> {
-    Ok(match jury.setup.tidy(name, bytes) {
-        Ok(clean) => jury
-            .objection(name, &clean, subtask)?
-            .map_or(Ok(clean), Err),
-        Err(error) => Err(error.to_string()),
-    })
 }

@@ -6,8 +6,8 @@ use clap::ValueHint;
 use super::Outcome;
 use super::console::Console;
 use super::options::ProblemArgs;
-use super::render::{BAD, GOOD, harmless, indented};
 use crate::package::Verification;
+use crate::report::text::{BAD, GOOD, harmless, indented};
 use crate::units::counted;
 
 /// Check a package against its manifest, and make its seeded tests again
@@ -55,7 +55,7 @@ impl Args {
         match jury.transpose()? {
             Some(jury) => {
                 let seeded = verification.regenerate(&jury, self.problem.jobs())?;
-                let what = if jury.has_reference() {
+                let what = if jury.reference.exists() {
                     "inputs and answers"
                 } else {
                     "inputs"

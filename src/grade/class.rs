@@ -7,8 +7,7 @@ use walkdir::WalkDir;
 
 use crate::event::Events;
 use crate::files;
-use crate::problem::Named;
-use crate::program::{Source, is_source};
+use crate::program::{Named, Source, is_source};
 
 /// How far below a person's folder their file may lie.
 const DEEPEST: usize = 4;

@@ -10,13 +10,13 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 
-use crate::built::CompileError;
-use crate::event::Progress;
-use crate::finding::Trial;
-use crate::judge::{Entry, Solution, Verdict};
+use crate::event::{Concern, Progress};
+use crate::judge::{Entry, Readiness, Solution, Trial};
 use crate::jury::{Attempt, Jury};
 use crate::parallel;
+use crate::program::CompileError;
 use crate::testset::{Test, TestSet};
+use crate::verdict::Verdict;
 
 /// One program's results.
 pub struct Row {
@@ -33,6 +33,7 @@ pub struct Row {
 
 pub struct Cell {
     pub verdict: Verdict,
+    pub fraction: f64,
     pub cpu: Duration,
     pub memory_kib: u64,
 }
@@ -74,16 +75,14 @@ impl Row {
             cells: Vec::new(),
             score: 0.0,
             first_failure: None,
-            compile_error: entry
-                .solution
-                .as_ref()
-                .ok()
-                .and_then(|built| built.as_ref().err().cloned()),
-            trouble: entry
-                .solution
-                .as_ref()
-                .err()
-                .map(|error| format!("{error:#}")),
+            compile_error: match &entry.readiness {
+                Readiness::DidNotCompile(error) => Some(error.clone()),
+                _ => None,
+            },
+            trouble: match &entry.readiness {
+                Readiness::Trouble(error) => Some(format!("{error:#}")),
+                _ => None,
+            },
         }
     }
 
@@ -120,12 +119,8 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
     };
     parallel::in_order::<Infallible, _>(jobs, 0..total as u64, work, take)?;
     for place in places {
-        let passed: Vec<_> = rows[place]
-            .cells
-            .iter()
-            .map(|cell| cell.verdict == Verdict::Accepted)
-            .collect();
-        rows[place].score = set.score(&passed);
+        let fractions: Vec<_> = rows[place].cells.iter().map(|cell| cell.fraction).collect();
+        rows[place].score = set.score(&fractions);
     }
     Ok(rows)
 }
@@ -137,8 +132,8 @@ fn judge_test(
     jobs: usize,
 ) -> Result<Vec<(Cell, Option<Trial>)>> {
     let mut input = test.input()?;
-    if jury.can_validate() {
-        input = Cow::Owned(jury.read_input("its input", &input, None)?.into_bytes());
+    if jury.validator.has_rules() {
+        input = Cow::Owned(jury.validator.read("its input", &input, None)?.into_bytes());
     }
     let answer = match test.answer()? {
         Some(answer) => Some(answer.into_owned()),
@@ -148,19 +143,19 @@ fn judge_test(
                 "it has no answer file; add one, or give --ref PROGRAM"
             );
             if !jury.can_check() {
-                jury.events.note("warning: a test with no answer file fails only a crash or a limit; add --ref PROGRAM");
+                jury.events.warn(
+                    Concern::Tests,
+                    "a test with no answer file fails only a crash or a limit; add --ref PROGRAM",
+                );
             }
-            jury.answer(&String::from_utf8_lossy(&input))?
+            jury.reference.answer(&String::from_utf8_lossy(&input))?
         }
     };
     parallel::map(jobs, solutions, |solution| {
-        let cold = Attempt {
-            cold: true,
-            ..Attempt::default()
-        };
-        let judgement = solution.judge(jury, &input, answer.as_deref(), cold)?;
+        let judgement = solution.judge(jury, &input, answer.as_deref(), Attempt::COLD)?;
         let cell = Cell {
             verdict: judgement.verdict,
+            fraction: judgement.fraction,
             cpu: judgement.run.cpu,
             memory_kib: judgement.run.memory_kib,
         };

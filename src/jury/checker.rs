@@ -1,12 +1,14 @@
 //! Whether an output is right.
 
-use anyhow::Result;
-use whittle_checkers::compare::{self, Hint, Mismatch};
+use std::sync::OnceLock;
 
-use super::official::{reason, said_no_plainly};
-use super::{Jury, Official};
-use crate::problem::{Checker, Protocol};
-use crate::runner::{Ending, Job, Run};
+use anyhow::Result;
+use whittle_checkers::compare::{self, Comparer, Hint, Mismatch};
+
+use super::official::{Appointer, Official, Role, reason, said_no_plainly};
+use crate::event::Concern;
+use crate::problem::{Checking, Protocol};
+use crate::program::{Ending, Job, Run};
 
 /// Why an output is wrong.
 #[derive(Debug, Clone)]
@@ -17,10 +19,27 @@ pub struct Complaint {
     pub hint: Option<Hint>,
 }
 
-impl Jury {
-    /// Whether a wrong answer can be told from a right one.
-    pub fn can_check(&self) -> bool {
-        self.has_reference() || self.checker.is_some()
+pub enum Checker {
+    BuiltIn(Comparer),
+    Program(Box<Official>, OnceLock<Protocol>),
+}
+
+impl Checker {
+    pub(super) fn new(appointer: &Appointer) -> Self {
+        match &appointer.setup.checker {
+            Checking::BuiltIn(comparer) => Self::BuiltIn(*comparer),
+            Checking::Program(named, protocol) => Self::Program(
+                Box::new(appointer.appoint(Role::Checker, named)),
+                protocol.map(OnceLock::from).unwrap_or_default(),
+            ),
+        }
+    }
+
+    pub(super) fn program(&self) -> Option<&Official> {
+        match self {
+            Self::BuiltIn(_) => None,
+            Self::Program(program, _) => Some(program),
+        }
     }
 
     /// With no answer, only an external checker can find fault.
@@ -30,36 +49,34 @@ impl Jury {
         output: &[u8],
         answer: Option<&[u8]>,
     ) -> Result<Option<Complaint>> {
-        match (&self.setup.checker, &self.checker, answer) {
-            (_, Some(checker), _) => self.ask_checker(checker, input, output, answer),
-            (&Checker::BuiltIn(comparer), _, Some(answer)) => {
+        match (self, answer) {
+            (Self::Program(checker, _), _) => self.ask_checker(checker, input, output, answer),
+            (&Self::BuiltIn(comparer), Some(answer)) => {
                 Ok(comparer.compare(answer, output).map(|mismatch| Complaint {
                     message: mismatch.message.clone(),
                     hint: compare::hint(comparer, answer, output, &mismatch),
                     mismatch: Some(mismatch),
                 }))
             }
-            _ => Ok(None),
+            (Self::BuiltIn(_), None) => Ok(None),
         }
     }
 
     /// The protocol of the external checker. Unless it was named, the checker is
     /// called once in Kattis's way: no testlib checker exits 42 or 43.
-    pub fn checker_protocol(&self, input: &[u8], answer: &[u8]) -> Result<Option<Protocol>> {
-        let Some(checker) = &self.checker else {
+    pub fn protocol(&self, input: &[u8], answer: &[u8]) -> Result<Option<Protocol>> {
+        let Self::Program(checker, protocol) = self else {
             return Ok(None);
         };
-        if let Some(&known) = self.protocol.get() {
+        if let Some(&known) = protocol.get() {
             return Ok(Some(known));
         }
         let run = call(checker, Protocol::Kattis, input, answer, answer)?;
-        let is_kattis = accepts(Protocol::Kattis, &run).is_some();
-        let found = if is_kattis {
-            Protocol::Kattis
-        } else {
-            Protocol::Testlib
+        let found = match accepts(Protocol::Kattis, &run) {
+            Some(_) => Protocol::Kattis,
+            None => Protocol::Testlib,
         };
-        Ok(Some(*self.protocol.get_or_init(|| found)))
+        Ok(Some(*protocol.get_or_init(|| found)))
     }
 
     fn ask_checker(
@@ -70,9 +87,7 @@ impl Jury {
         answer: Option<&[u8]>,
     ) -> Result<Option<Complaint>> {
         let given = answer.unwrap_or_default();
-        let protocol = self
-            .checker_protocol(input, given)?
-            .unwrap_or(Protocol::Testlib);
+        let protocol = self.protocol(input, given)?.unwrap_or(Protocol::Testlib);
         let rejection = |output| -> Result<Option<String>> {
             let run = call(checker, protocol, input, output, given)?;
             let is_right = accepts(protocol, &run).ok_or_else(|| checker.failure(&run))?;
@@ -86,7 +101,7 @@ impl Jury {
             return Err(checker.fault(&format!("rejects the reference's own answer: {message}")));
         }
         if answer.is_none() {
-            self.events.note("warning: with no --ref the checker gets an empty answer file; if it reads that file, add --ref PROGRAM");
+            checker.events.warn(Concern::Checker, "with no --ref the checker gets an empty answer file; if it reads that file, add --ref PROGRAM");
         }
         Ok(Some(Complaint {
             message: format!("the checker says: {message}"),

@@ -1,13 +1,16 @@
 //! From a recipe to an input.
 
+use std::sync::Arc;
+
 use anyhow::{Result, bail, ensure};
 use whittle_checkers::text;
-use whittle_generators::{MAX_SEED, Recipe, Scale, SizeRange, Stream};
+use whittle_generators::{MAX_SEED, Problem, Recipe, Scale, SizeRange, Stream};
 
-use super::official::succeeded;
-use super::{Jury, JuryError, Official};
-use crate::excerpt;
-use crate::runner::Job;
+use super::official::{Appointer, Official, Role, succeeded};
+use super::{JuryError, Validator};
+use crate::event::Concern;
+use crate::files::excerpt;
+use crate::program::Job;
 
 /// How many inputs a seed may draw before one passes a filter.
 const DRAWS: usize = 1000;
@@ -15,7 +18,26 @@ const DRAWS: usize = 1000;
 /// What `{size}` ranges over when `--size` is not given.
 const USUAL_SIZES: SizeRange = SizeRange { min: 1, max: 100 };
 
-impl Jury {
+/// The user's programs if there are any, else the problem's own strategies.
+pub struct Generator {
+    problem_name: String,
+    problem: Option<Arc<dyn Problem>>,
+    pub(super) programs: Vec<Official>,
+    validator: Arc<Validator>,
+}
+
+impl Generator {
+    pub(super) fn new(appointer: &Appointer, validator: Arc<Validator>) -> Self {
+        let setup = appointer.setup;
+        let appoint = |named| appointer.appoint(Role::Generator, named);
+        Self {
+            problem_name: setup.name.clone(),
+            problem: setup.problem.clone(),
+            programs: setup.generators.iter().map(appoint).collect(),
+            validator,
+        }
+    }
+
     /// A valid input. For a given problem it depends on the recipe alone.
     pub fn generate(&self, recipe: &Recipe) -> Result<String> {
         let mut redraws = Stream::new("redraw", recipe.seed);
@@ -39,7 +61,7 @@ impl Jury {
 
     /// About how large the input will be, when that is cheap to tell.
     pub fn forecast(&self, recipe: &Recipe) -> Result<Option<Scale>> {
-        let problem = self.problem().filter(|_| self.generators.is_empty());
+        let problem = self.problem.as_ref().filter(|_| self.programs.is_empty());
         Ok(problem
             .map(|problem| problem.forecast(recipe))
             .transpose()?)
@@ -59,19 +81,19 @@ impl Jury {
     fn draw(&self, recipe: &Recipe) -> Result<(String, Option<String>)> {
         let subtask = recipe.subtask.as_deref();
         let Some(generator) = self.generator_for(recipe)? else {
-            let Some(problem) = self.problem() else {
+            let Some(problem) = &self.problem else {
                 bail!(
                     "{} has no spec and no generator to make inputs with",
-                    self.setup.name
+                    self.problem_name
                 );
             };
             let input = problem.generate(recipe)?;
-            let objection = self.ask_validator("the input", &input, subtask)?;
+            let objection = self.validator.ask_program("the input", &input, subtask)?;
             return Ok((input, objection));
         };
         let input = self.run_generator(generator, recipe)?;
         let objection = match subtask {
-            Some(_) => self.objection("the input", &input, subtask)?,
+            Some(_) => self.validator.objection("the input", &input, subtask)?,
             None => None,
         };
         Ok((input, objection))
@@ -79,7 +101,7 @@ impl Jury {
 
     /// Generators take turns by seed; `--strategy` keeps those with that name.
     fn generator_for(&self, recipe: &Recipe) -> Result<Option<&Official>> {
-        if self.generators.is_empty() {
+        if self.programs.is_empty() {
             return Ok(None);
         }
         let is_named = |generator: &&Official| {
@@ -88,13 +110,8 @@ impl Jury {
                 .as_ref()
                 .is_none_or(|name| *name == generator.named.strategy_name())
         };
-        let chosen: Vec<_> = self.generators.iter().filter(is_named).collect();
-        let names = || {
-            self.setup
-                .generator_strategies()
-                .map(|(name, _)| name)
-                .collect::<Vec<_>>()
-        };
+        let chosen: Vec<_> = self.programs.iter().filter(is_named).collect();
+        let names = || Vec::from_iter(self.programs.iter().map(|it| it.named.strategy_name()));
         ensure!(
             !chosen.is_empty(),
             "--strategy must name a generator: {}",
@@ -136,22 +153,22 @@ impl Jury {
         };
         let place = |text: &str, error| invalid(&excerpt::point_at("its output", text, &error));
         let mut input = text::decode(&run.output).map_err(|error| place("", error))?;
-        if let Some(problem) = self.problem() {
+        if let Some(problem) = &self.problem {
             input = problem.tidy(&input).map_err(|error| place(&input, error))?;
         } else if input.trim().is_empty() {
             return Err(invalid("it printed nothing"));
         }
-        match self.ask_validator("its output", &input, None)? {
+        match self.validator.ask_program("its output", &input, None)? {
             Some(objection) => Err(invalid(&objection)),
             None => Ok(input),
         }
     }
 
     /// Whether a seed gives the same input again. Warns if not, or if seeds make no difference.
-    pub fn examine_generators(&self, recipe: &Recipe) -> Result<bool> {
+    pub fn examine(&self, recipe: &Recipe) -> Result<bool> {
         const SEEDS_COMPARED: u64 = 12;
         let mut is_repeatable = true;
-        let turns = self.generators.len() as u64;
+        let turns = self.programs.len() as u64;
         for turn in 0..turns {
             let first = recipe.with_seed(recipe.seed + turn);
             let Some(generator) = self.generator_for(&first)? else {
@@ -183,17 +200,23 @@ impl Jury {
             };
             if differs(&mut [0, 0].into_iter())? {
                 is_repeatable = false;
-                self.events.note(format!(
-                    "warning: the generator {name} is not repeatable: one seed gave two inputs. \
+                generator.events.warn(
+                    Concern::Generator,
+                    format!(
+                        "the generator {name} is not repeatable: one seed gave two inputs. \
                      Seed it from its last argument. Failing inputs are saved all the same"
-                ));
+                    ),
+                );
             } else if !differs(&mut (1..SEEDS_COMPARED))? {
                 is_repeatable = false;
-                self.events.note(format!(
-                    "warning: the generator {name} ignores its seed: {SEEDS_COMPARED} seeds gave \
+                generator.events.warn(
+                    Concern::Generator,
+                    format!(
+                        "the generator {name} ignores its seed: {SEEDS_COMPARED} seeds gave \
                      the same input. Seed it from its last argument, not from the clock. If it \
                      is a solution, name a spec or a generator before it"
-                ));
+                    ),
+                );
             }
         }
         Ok(is_repeatable)

@@ -5,50 +5,79 @@ use std::sync::{Mutex, OnceLock};
 use anyhow::{Error, Result};
 
 use super::JuryError;
-use crate::built::Built;
 use crate::event::Events;
-use crate::excerpt;
-use crate::problem::Named;
-use crate::program::BuildOptions;
-use crate::runner::{Ending, Job, Limits, Run};
+use crate::files::{self, excerpt};
+use crate::problem::Setup;
+use crate::program::{Build, BuildOptions, Built, Ending, Job, Limits, Named, Run, Sandbox};
+use crate::units::MIB;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Role {
+    Generator,
+    Validator,
+    Reference,
+    Checker,
+}
 
 pub struct Official {
-    role: &'static str,
+    role: Role,
     pub(super) named: Named,
     options: BuildOptions,
     pub(super) limits: Limits,
-    events: Events,
-    built: OnceLock<Built>,
+    pub(super) events: Events,
+    built: OnceLock<Box<Built>>,
     building: Mutex<()>,
 }
 
-impl Official {
-    pub(super) fn new(
-        role: &'static str,
-        named: Named,
-        options: BuildOptions,
-        limits: Limits,
-        events: Events,
-    ) -> Self {
-        Self {
+/// Gives each role its build and its limits, from those of the solutions.
+pub(super) struct Appointer<'a> {
+    pub setup: &'a Setup,
+    pub options: &'a BuildOptions,
+    pub events: &'a Events,
+}
+
+impl Appointer<'_> {
+    /// The jury's programs are trusted more than solutions, and limited less.
+    pub fn appoint(&self, role: Role, named: &Named) -> Official {
+        let is_reference = role == Role::Reference;
+        let time = match is_reference {
+            true => self.setup.limits.time,
+            false => self.setup.limits.time.max(Limits::default().time),
+        };
+        Official {
             role,
-            named,
-            options,
-            limits,
-            events,
+            named: named.clone(),
+            options: BuildOptions {
+                sandbox: match self.options.sandbox {
+                    Sandbox::Off => Sandbox::Off,
+                    Sandbox::On | Sandbox::Strict => Sandbox::On,
+                },
+                cold: self.options.cold,
+                detect_io: is_reference || role == Role::Generator,
+                io: self.setup.io.clone().filter(|_| is_reference),
+                ..BuildOptions::default()
+            },
+            limits: Limits {
+                time: time * 10,
+                memory: (self.setup.limits.memory * 2).max(1024 * MIB),
+                output: files::LARGEST_FILE,
+            },
+            events: self.events.clone(),
             built: OnceLock::new(),
             building: Mutex::new(()),
         }
     }
+}
 
+impl Official {
     pub fn built(&self) -> Result<&Built> {
         let _alone = self.building.lock().expect("no build panics");
         if let Some(built) = self.built.get() {
             return Ok(built);
         }
-        match Built::new(&self.named, &self.options, self.limits, &self.events)? {
-            Ok(built) => Ok(self.built.get_or_init(|| built)),
-            Err(error) => Err(self.fault(&format!("does not compile:\n{error}"))),
+        match Build::of(&self.named, &self.options, self.limits, &self.events)? {
+            Build::Ready(built) => Ok(self.built.get_or_init(|| built)),
+            Build::Refused(error) => Err(self.fault(&format!("does not compile:\n{error}"))),
         }
     }
 
@@ -71,7 +100,13 @@ impl Official {
 
     /// `what` completes "the checker check.cpp ...".
     pub(super) fn fault(&self, what: &str) -> Error {
-        JuryError(format!("the {} {} {what}", self.role, self.named.name)).into()
+        let role = match self.role {
+            Role::Generator => "generator",
+            Role::Validator => "validator",
+            Role::Reference => "reference",
+            Role::Checker => "checker",
+        };
+        JuryError(format!("the {role} {} {what}", self.named.name)).into()
     }
 
     pub(super) fn failure(&self, run: &Run) -> Error {

@@ -1,79 +1,126 @@
 //! The answer to an input.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use anyhow::Result;
+use whittle_generators::Problem;
 
-use super::official::succeeded;
-use super::{Jury, Official};
-use crate::excerpt;
-use crate::runner::{Ending, Job, Run};
+use super::JuryError;
+use super::official::{Appointer, Official, Role, succeeded};
+use crate::files::excerpt;
+use crate::problem;
+use crate::program::{Ending, Job, Run};
 
 /// `None` when the problem has no reference.
 pub type Answer = Option<Vec<u8>>;
 
-#[derive(Default, Clone, Copy)]
-pub struct Attempt<'a> {
-    /// How long to wait, if less than the reference's own limit.
-    pub patience: Option<Duration>,
-    pub cold: bool,
-    pub cancel: Option<&'a AtomicBool>,
+pub enum Reply {
+    Answer(Answer),
+    /// The input is beyond the reference's time, memory or stack. That is no fault in a brute
+    /// force: the caller may move on, or else report this.
+    Beyond(JuryError),
 }
 
-impl Jury {
-    pub fn has_reference(&self) -> bool {
-        self.reference.is_some()
-            || self
-                .problem()
-                .is_some_and(|problem| problem.has_reference())
-    }
+/// How a reference or a solution is run.
+#[derive(Default, Clone, Copy)]
+pub struct Attempt<'a> {
+    /// How long to wait, if less than the program's own limit.
+    patience: Option<Duration>,
+    cold: bool,
+    cancel: Option<&'a AtomicBool>,
+}
 
-    /// The time limit of a reference that is a program, and so may be too slow.
-    pub fn reference_limit(&self) -> Option<Duration> {
-        self.reference
-            .as_ref()
-            .map(|reference| reference.limits.time)
-    }
+/// The user's program if there is one, else a built-in's solver.
+pub struct Reference {
+    problem: Option<Arc<dyn Problem>>,
+    pub(super) program: Option<Official>,
+}
 
-    pub fn answer(&self, input: &str) -> Result<Answer> {
-        self.try_answer(input, Attempt::default())?
-    }
+impl<'a> Attempt<'a> {
+    pub const COLD: Self = Self {
+        patience: None,
+        cold: true,
+        cancel: None,
+    };
 
-    /// The inner error is an input beyond the reference's time, memory or stack. Unlike the
-    /// outer one, that is no fault in a brute force, and the caller may move on.
-    pub fn try_answer(&self, input: &str, attempt: Attempt) -> Result<Result<Answer>> {
-        let Some(reference) = &self.reference else {
-            let answer = self.problem().and_then(|problem| problem.solve(input));
-            return Ok(Ok(answer.map(String::into_bytes)));
-        };
-        let job = Job {
-            input: input.as_bytes(),
-            patience: attempt
-                .patience
-                .filter(|&patience| patience < reference.limits.time),
-            cold: attempt.cold,
-            cancel: attempt.cancel,
-            ..Job::default()
-        };
-        let run = reference.run_expecting(&job, |run| succeeded(run) || is_exhausted(run))?;
-        if succeeded(&run) {
-            Ok(Ok(Some(run.output)))
-        } else if is_exhausted(&run) {
-            Ok(Err(self.reference_failure(reference, &run, input)))
-        } else {
-            Err(self.reference_failure(reference, &run, input))
+    pub fn until(cancel: &'a AtomicBool) -> Self {
+        Self {
+            cancel: Some(cancel),
+            ..Self::default()
         }
     }
 
-    pub fn distrust_warm_reference(&self) -> Result<()> {
-        if let Some(reference) = &self.reference {
-            reference.built()?.distrust_warm_starts();
+    pub fn within(self, patience: Option<Duration>) -> Self {
+        Self { patience, ..self }
+    }
+
+    pub fn cold(self) -> Self {
+        Self { cold: true, ..self }
+    }
+
+    pub fn job(self, input: &'a [u8]) -> Job<'a> {
+        Job {
+            input,
+            patience: self.patience,
+            cold: self.cold,
+            cancel: self.cancel,
+            ..Job::default()
+        }
+    }
+}
+
+impl Reference {
+    pub(super) fn new(appointer: &Appointer) -> Self {
+        let named = appointer.setup.reference.as_ref();
+        Self {
+            problem: appointer.setup.problem.clone(),
+            program: named.map(|named| appointer.appoint(Role::Reference, named)),
+        }
+    }
+
+    pub fn exists(&self) -> bool {
+        self.program.is_some() || self.problem.as_ref().is_some_and(|it| it.has_reference())
+    }
+
+    /// The limit of a reference that is a program, and so may be too slow.
+    pub fn time_limit(&self) -> Option<Duration> {
+        self.program.as_ref().map(|program| program.limits.time)
+    }
+
+    pub fn answer(&self, input: &str) -> Result<Answer> {
+        match self.ask(input, Attempt::default())? {
+            Reply::Answer(answer) => Ok(answer),
+            Reply::Beyond(error) => Err(error.into()),
+        }
+    }
+
+    pub fn ask(&self, input: &str, attempt: Attempt) -> Result<Reply> {
+        let Some(program) = &self.program else {
+            let answer = self.problem.as_ref().and_then(|it| it.solve(input));
+            return Ok(Reply::Answer(answer.map(String::into_bytes)));
+        };
+        let patience = attempt.patience.filter(|&it| it < program.limits.time);
+        let job = attempt.within(patience).job(input.as_bytes());
+        let run = program.run_expecting(&job, |run| succeeded(run) || is_exhausted(run))?;
+        if succeeded(&run) {
+            Ok(Reply::Answer(Some(run.output)))
+        } else if is_exhausted(&run) {
+            Ok(Reply::Beyond(self.failure(program, &run, input)))
+        } else {
+            Err(self.failure(program, &run, input).into())
+        }
+    }
+
+    pub fn distrust_warm_starts(&self) -> Result<()> {
+        if let Some(program) = &self.program {
+            program.built()?.distrust_warm_starts();
         }
         Ok(())
     }
 
-    fn reference_failure(&self, reference: &Official, run: &Run, input: &str) -> anyhow::Error {
+    fn failure(&self, program: &Official, run: &Run, input: &str) -> JuryError {
         const SHOWN_BYTES: usize = 200;
         let case = if input.len() <= SHOWN_BYTES {
             format!(
@@ -81,11 +128,21 @@ impl Jury {
                 excerpt::tail(input.as_bytes(), SHOWN_BYTES)
             )
         } else {
-            let size = self.measure(input).label;
+            let size = problem::measure(self.problem.as_deref(), input).label;
             format!("  on a large input ({size}); if it is meant for small ones, lower --size")
         };
-        let failure = reference.failure(run);
-        super::JuryError(format!("{failure}\n{}", case.replace('\n', "\n  | "))).into()
+        let failure = program.failure(run);
+        JuryError(format!("{failure}\n{}", case.replace('\n', "\n  | ")))
+    }
+}
+
+impl Reply {
+    /// `None` when the input is beyond the reference.
+    pub fn answered(self) -> Option<Answer> {
+        match self {
+            Self::Answer(answer) => Some(answer),
+            Self::Beyond(_) => None,
+        }
     }
 }
 

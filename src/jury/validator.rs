@@ -1,15 +1,51 @@
 //! Whether an input keeps the problem's rules.
 
-use anyhow::Result;
+use std::sync::Arc;
 
-use super::Jury;
-use super::official::{reason, said_no_plainly};
-use crate::excerpt;
-use crate::runner::{Ending, Job, Run};
+use anyhow::{Result, anyhow};
+use whittle_generators::Problem;
 
-impl Jury {
-    pub fn can_validate(&self) -> bool {
-        self.problem().is_some() || self.validator.is_some()
+use super::official::{Appointer, Official, Role, reason, said_no_plainly};
+use crate::files::{self, excerpt};
+use crate::program::{Ending, Job, Run};
+
+/// The problem's own rules, and then the user's program.
+pub struct Validator {
+    problem: Option<Arc<dyn Problem>>,
+    pub(super) program: Option<Official>,
+}
+
+impl Validator {
+    pub(super) fn new(appointer: &Appointer) -> Self {
+        let named = appointer.setup.validator.as_ref();
+        Self {
+            problem: appointer.setup.problem.clone(),
+            program: named.map(|named| appointer.appoint(Role::Validator, named)),
+        }
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.problem.is_some() || self.program.is_some()
+    }
+
+    /// The valid input that a user's file holds.
+    pub fn read(&self, name: &str, bytes: &[u8], subtask: Option<&str>) -> Result<String> {
+        let input = self.tidy(name, bytes)?;
+        match self.objection(name, &input, subtask)? {
+            Some(objection) => Err(anyhow!(objection)),
+            None => Ok(input),
+        }
+    }
+
+    /// A file in the problem's own layout, however it was saved.
+    pub fn tidy(&self, name: &str, bytes: &[u8]) -> Result<String> {
+        let text = files::decode(name, bytes)?;
+        match &self.problem {
+            Some(problem) => problem
+                .tidy(&text)
+                .map_err(|error| anyhow!(excerpt::point_at(name, &text, &error))),
+            None => Ok(text),
+        }
     }
 
     /// Why the input called `name` is not valid, if it is not.
@@ -20,22 +56,23 @@ impl Jury {
         subtask: Option<&str>,
     ) -> Result<Option<String>> {
         match self
-            .problem()
+            .problem
+            .as_ref()
             .map(|problem| problem.validate(input, subtask))
         {
             Some(Err(error)) => Ok(Some(excerpt::point_at(name, input, &error))),
-            _ => self.ask_validator(name, input, subtask),
+            _ => self.ask_program(name, input, subtask),
         }
     }
 
     /// The external validator's objection alone.
-    pub fn ask_validator(
+    pub fn ask_program(
         &self,
         name: &str,
         input: &str,
         subtask: Option<&str>,
     ) -> Result<Option<String>> {
-        let Some(validator) = &self.validator else {
+        let Some(validator) = &self.program else {
             return Ok(None);
         };
         let args: Vec<_> = subtask

@@ -8,7 +8,7 @@ use zip::{CompressionMethod, DateTime, ZipWriter};
 
 use super::formats::Tree;
 use crate::platform;
-use crate::runner::RunError;
+use crate::program::RunError;
 
 pub fn zip(files: &Tree<'_>) -> Result<Vec<u8>> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));

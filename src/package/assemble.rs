@@ -4,23 +4,24 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::design::{self, Design, Plan, USUAL_COUNT, USUAL_SEED};
+use super::design::{self, Brief, Design, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Standing};
 use super::manifest::{self, Manifest};
 use super::model::{Package, ShippedSolution};
 use super::programs::{Checker, Language, SourceFile, Validator};
 use super::statement::Statement;
-use crate::event::Progress;
+use crate::event::{Concern, Progress};
 use crate::files;
-use crate::judge::{self, Entry, Verdict};
+use crate::judge::{self, Entry, Readiness};
 use crate::jury::Jury;
-use crate::problem::{self, Materials, Named, Setup};
-use crate::program::{self, BuildOptions, Source};
+use crate::problem::{self, Materials, Setup};
+use crate::program::{self, BuildOptions, Named, Source};
 use crate::testset::TestSet;
+use crate::verdict::Verdict;
 
 pub struct Request {
-    pub plan: Plan,
+    pub brief: Brief,
     pub format: Format,
     /// Wrong programs besides the problem's own.
     pub kill: Vec<Named>,
@@ -64,7 +65,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         .filter(|it| !is_built_in(jury) || it.role == Role::Killed)
         .collect();
     let programs: Vec<_> = tried.iter().map(|it| it.named.clone()).collect();
-    let entries = judge::enter(jury, &programs, &request.options, request.plan.jobs)?;
+    let entries = judge::enter(jury, &programs, &request.options, request.brief.jobs)?;
     let (design, surprises) = try_out(jury, materials, request, &mut tried, entries)?;
 
     let package = Package {
@@ -98,7 +99,10 @@ impl Assembly {
         jury.events
             .progress(Progress::Packing("writing the package"));
         let mut export = request.format.export(&self.package)?;
-        export.notes.iter().for_each(|note| jury.events.note(note));
+        export
+            .notes
+            .drain(..)
+            .for_each(|note| jury.events.tell(note));
         let manifest = Manifest::new(&self.package, request, &export, &jury.setup);
         export.add(manifest::NAME, manifest.to_json()?);
         Ok(export.files)
@@ -119,10 +123,11 @@ fn is_built_in(jury: &Jury) -> bool {
 fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Candidate> {
     // A built-in's wrong solutions fail any full set, but which subtask they fail is known
     // only for the very set that `pack` writes by default.
-    let plan = &request.plan;
-    let is_full = plan.count >= USUAL_COUNT && plan.size.is_none() && plan.subtask.is_none();
-    let is_usual =
-        is_full && (plan.seed, plan.count) == (USUAL_SEED, USUAL_COUNT) && request.kill.is_empty();
+    let brief = &request.brief;
+    let is_full = brief.count >= USUAL_COUNT && brief.size.is_none() && brief.subtask.is_none();
+    let is_usual = is_full
+        && (brief.seed, brief.count) == (USUAL_SEED, USUAL_COUNT)
+        && request.kill.is_empty();
 
     let listed = materials.solutions.iter().map(|solution| {
         let is_right = solution.verdict == Verdict::Accepted;
@@ -167,17 +172,18 @@ fn try_out(
     entries: Vec<Entry>,
 ) -> Result<(Design, Vec<String>)> {
     let (mut ready, mut surprises) = (Vec::new(), Vec::new());
-    for (candidate, Entry { name, solution }) in candidates.iter_mut().zip(entries) {
-        match solution {
-            Ok(Ok(solution)) => ready.push((candidate, solution)),
-            Ok(Err(error)) => {
+    for (candidate, Entry { name, readiness }) in candidates.iter_mut().zip(entries) {
+        match readiness {
+            Readiness::Ready(solution) => ready.push((candidate, solution)),
+            Readiness::DidNotCompile(error) => {
                 candidate.verdict = None;
                 surprises.push(format!("{name} does not compile:\n{error}"));
             }
-            Err(error) if candidate.role == Role::Killed => return Err(error),
-            Err(error) => jury
-                .events
-                .note(format!("warning: {name} is shipped untried: {error:#}")),
+            Readiness::Trouble(error) if candidate.role == Role::Killed => return Err(error),
+            Readiness::Trouble(error) => jury.events.warn(
+                Concern::Package,
+                format!("{name} is shipped untried: {error:#}"),
+            ),
         }
     }
     let contenders = ready.iter().map(|(candidate, solution)| Contender {
@@ -185,12 +191,12 @@ fn try_out(
         solution,
         is_right: matches!(candidate.role, Role::Right | Role::StandIn),
     });
-    let tests = design::choose(jury, materials, &request.plan)?;
+    let tests = design::choose(jury, materials, &request.brief)?;
     let (design, standings) = kill::strengthen(
         jury,
         tests,
         &Vec::from_iter(contenders),
-        &request.plan,
+        &request.brief,
         request.cases,
     )?;
     for ((candidate, _), standing) in ready.into_iter().zip(standings) {
@@ -224,9 +230,10 @@ impl Candidate {
                 Some(format!("{name} is listed as AC, but {how}")),
             ),
             (Role::StandIn, Some((verdict, how))) => {
-                jury.events.note(format!(
-                    "warning: as a solution, the reference {name} {how}"
-                ));
+                jury.events.warn(
+                    Concern::Reference,
+                    format!("as a solution, the reference {name} {how}"),
+                );
                 (Some(verdict), None)
             }
             (_, Some((verdict, _))) => (Some(verdict), None),
@@ -285,8 +292,9 @@ fn shipped(jury: &Jury, candidates: &[Candidate]) -> Result<Vec<ShippedSolution>
         .first()
         .is_none_or(|first| first.verdict != Some(Verdict::Accepted))
     {
-        jury.events.note(
-            "warning: the package has no accepted solution, which Kattis and Polygon insist on; \
+        jury.events.warn(
+            Concern::Package,
+            "the package has no accepted solution, which Kattis and Polygon insist on; \
              give the source of a fast one with --ref, or list it in whittle.toml",
         );
     }
@@ -334,8 +342,8 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
 
 fn checker(jury: &Jury, design: &Design) -> Result<Checker> {
     let named = match &jury.setup.checker {
-        problem::Checker::BuiltIn(comparer) => return Ok(Checker::BuiltIn(*comparer)),
-        problem::Checker::Program(named, _) => named,
+        problem::Checking::BuiltIn(comparer) => return Ok(Checker::BuiltIn(*comparer)),
+        problem::Checking::Program(named, _) => named,
     };
     let Some(path) = source_path(named) else {
         bail!(
@@ -344,7 +352,7 @@ fn checker(jury: &Jury, design: &Design) -> Result<Checker> {
         );
     };
     let test = &design.tests[0];
-    let protocol = jury.checker_protocol(test.input.as_bytes(), &test.answer)?;
+    let protocol = jury.checker.protocol(test.input.as_bytes(), &test.answer)?;
     Ok(Checker::Program(
         SourceFile::read(path)?,
         protocol.context("the checker has no protocol")?,

@@ -8,16 +8,18 @@ use whittle_checkers::text;
 use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 
 use super::model::{Origin, PackedTest, Scoring};
-use crate::event::Progress;
-use crate::jury::{Jury, JuryError};
-use crate::problem::{Checker, Materials};
+use crate::event::{Concern, Progress};
+use crate::jury::{Jury, JuryError, depth};
+use crate::parallel;
+use crate::problem::{Checking, Materials};
 use crate::testset::{Test, TestSet};
-use crate::{parallel, units};
+use crate::units;
 
 pub const USUAL_SEED: u64 = 1;
 pub const USUAL_COUNT: usize = 50;
 
-pub struct Plan {
+/// What a designed set is asked to be.
+pub struct Brief {
     pub seed: u64,
     /// The most tests that the set may hold, samples included.
     pub count: usize,
@@ -34,7 +36,7 @@ pub struct Design {
     pub scoring: Scoring,
 }
 
-impl Plan {
+impl Brief {
     /// What `pack` does unless told otherwise.
     pub fn usual(size: Option<SizeRange>, subtask: Option<String>, jobs: usize) -> Self {
         Self {
@@ -49,9 +51,9 @@ impl Plan {
 }
 
 /// The tests that `pack` would write, short of those that it adds against wrong solutions.
-pub fn designed_set(jury: &Jury, plan: &Plan) -> Result<TestSet> {
-    let tests = choose(jury, &jury.setup.materials()?, plan)?;
-    let design = arrange(jury, &tests, plan)?;
+pub fn designed_set(jury: &Jury, brief: &Brief) -> Result<TestSet> {
+    let tests = choose(jury, &jury.setup.materials()?, brief)?;
+    let design = arrange(jury, &tests, brief)?;
     Ok(test_set(&design.tests, &design.scoring))
 }
 
@@ -73,22 +75,23 @@ pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
 }
 
 /// Distinct tests with their answers, the most valuable first.
-pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<PackedTest>> {
+pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<PackedTest>> {
     jury.events.progress(Progress::Packing("making the tests"));
     let samples = materials.samples.iter().map(|test| (test, true));
     let files: Vec<_> = samples
         .chain(materials.hand_made.iter().map(|test| (test, false)))
         .collect();
-    let mut tests = parallel::map(plan.jobs, &files, |&(test, sample)| {
+    let mut tests = parallel::map(brief.jobs, &files, |&(test, sample)| {
         of_file(jury, test, sample)
     })?;
-    let is_within = |input: &str| match plan.subtask.as_deref() {
+    let is_within = |input: &str| match brief.subtask.as_deref() {
         None => Ok(true),
         subtask => jury
+            .validator
             .objection("the test", input, subtask)
             .map(|objection| objection.is_none()),
     };
-    let mut within = parallel::map(plan.jobs, &tests, |test| is_within(&test.input))?.into_iter();
+    let mut within = parallel::map(brief.jobs, &tests, |test| is_within(&test.input))?.into_iter();
     tests.retain(|_| within.next() == Some(true));
     let mut seen = HashSet::new();
     tests.retain(|test| {
@@ -101,18 +104,20 @@ pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<Pac
         }
         is_new
     });
-    let Some(room) = plan.count.checked_sub(tests.len()) else {
+    let Some(room) = brief.count.checked_sub(tests.len()) else {
         bail!(
             "there are {} samples and hand-made tests; raise --count to hold them",
             tests.len()
         );
     };
 
-    let recipes = recipes(jury, plan, room)?;
-    let inputs = parallel::map(plan.jobs, &recipes, |recipe| match jury.generate(recipe) {
-        Err(error) if plan.size.is_some() && error.is::<Refusal>() => Ok(None),
-        Err(error) => Err(error),
-        Ok(input) => Ok(is_within(&input)?.then_some(input)),
+    let recipes = recipes(jury, brief, room)?;
+    let inputs = parallel::map(brief.jobs, &recipes, |recipe| {
+        match jury.generator.generate(recipe) {
+            Err(error) if brief.size.is_some() && error.is::<Refusal>() => Ok(None),
+            Err(error) => Err(error),
+            Ok(input) => Ok(is_within(&input)?.then_some(input)),
+        }
     })?;
     let seeded = recipes
         .iter()
@@ -122,9 +127,9 @@ pub fn choose(jury: &Jury, materials: &Materials, plan: &Plan) -> Result<Vec<Pac
         .filter(|(_, input)| seen.insert(input.clone()))
         .collect();
     let inputs: Vec<_> = seeded.iter().map(|(_, input)| input.as_str()).collect();
-    jury.refuse_hasty_answers(&inputs, plan.subtask.as_deref())?;
-    tests.extend(parallel::map(plan.jobs, &seeded, |(recipe, input)| {
-        answered(jury, input, Origin::of_recipe(recipe))
+    depth::refuse_hasty_answers(jury, &inputs, brief.subtask.as_deref())?;
+    tests.extend(parallel::map(brief.jobs, &seeded, |(recipe, input)| {
+        answered(jury, input, Origin::Seed((*recipe).clone()))
     })?);
     ensure!(
         tests.iter().any(|test| !test.sample),
@@ -149,11 +154,14 @@ pub fn answered(jury: &Jury, input: &str, origin: Origin) -> Result<PackedTest> 
 
 /// The reference's output, as judges like their files.
 pub fn answer(jury: &Jury, input: &str) -> Result<Option<Vec<u8>>> {
-    let Some(output) = jury.answer(input)? else {
+    let Some(output) = jury.reference.answer(input)? else {
         return Ok(None);
     };
     let answer = finished(jury, &output);
-    if let Some(complaint) = jury.check(input.as_bytes(), &output, Some(&answer))? {
+    if let Some(complaint) = jury
+        .checker
+        .check(input.as_bytes(), &output, Some(&answer))?
+    {
         bail!(JuryError(format!(
             "the reference's own output is rejected: {}",
             complaint.message
@@ -163,7 +171,7 @@ pub fn answer(jury: &Jury, input: &str) -> Result<Option<Vec<u8>>> {
 }
 
 fn finished(jury: &Jury, answer: &[u8]) -> Vec<u8> {
-    if matches!(jury.setup.checker, Checker::BuiltIn(Comparer::Exact)) {
+    if matches!(jury.setup.checker, Checking::BuiltIn(Comparer::Exact)) {
         return answer.to_vec();
     }
     let mut answer = text::clean(answer).into_owned();
@@ -187,7 +195,7 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
         if sample { "sample" } else { "hand-made test" },
         test.name
     );
-    let input = with_newline(jury.read_input(&label, &test.input()?, None)?);
+    let input = with_newline(jury.validator.read(&label, &test.input()?, None)?);
     let origin = Origin::File {
         name: label.clone(),
     };
@@ -200,7 +208,10 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
     let written = finished(jury, &written);
     let reference = answer(jury, &input).with_context(|| format!("on {label}"))?;
     let reference = reference.as_ref().unwrap_or(&written);
-    if let Some(complaint) = jury.check(input.as_bytes(), &written, Some(reference))? {
+    if let Some(complaint) = jury
+        .checker
+        .check(input.as_bytes(), &written, Some(reference))?
+    {
         bail!(JuryError(format!(
             "the answer of {label} does not agree with the reference, so one of them is wrong: {}",
             complaint.message
@@ -215,14 +226,14 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
     })
 }
 
-fn recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe>> {
+fn recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Recipe>> {
     if !jury.setup.generators.is_empty() {
-        return generator_recipes(jury, plan, room);
+        return generator_recipes(jury, brief, room);
     }
     let mut recipes = jury
         .problem()
-        .map_or(Vec::new(), |problem| problem.design_tests(plan.seed, room));
-    if let Some(SizeRange { min, max }) = plan.size {
+        .map_or(Vec::new(), |problem| problem.design_tests(brief.seed, room));
+    if let Some(SizeRange { min, max }) = brief.size {
         for recipe in &mut recipes {
             let own = recipe.size.unwrap_or(SizeRange { min, max });
             recipe.size = Some(SizeRange {
@@ -236,19 +247,20 @@ fn recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe>> {
 
 /// Generators take turns. Each subtask gets a few tests of its own, and with `--size`
 /// every third round is at one of its ends.
-fn generator_recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe>> {
+fn generator_recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Recipe>> {
     const SEED_LIMIT: u64 = 100_000_000;
     const ROUNDS_PER_SUBTASK: usize = 3;
-    let first_seed = Stream::new("generators/design", plan.seed).below(SEED_LIMIT);
-    jury.examine_generators(&Recipe::default().with_seed(first_seed))?;
+    let first_seed = Stream::new("generators/design", brief.seed).below(SEED_LIMIT);
+    jury.generator
+        .examine(&Recipe::default().with_seed(first_seed))?;
     let subtasks = &jury.setup.subtasks;
     let recipe = |index: usize| -> Result<Recipe> {
         let mut recipe = Recipe::default().with_seed(first_seed + index as u64);
         if index < ROUNDS_PER_SUBTASK * subtasks.len() {
             recipe.subtask = Some(subtasks[index % subtasks.len()].name.clone());
         }
-        if let Some(size) = plan.size
-            && jury.size_argument(&recipe)?.is_some()
+        if let Some(size) = brief.size
+            && jury.generator.size_argument(&recipe)?.is_some()
         {
             let round = index / jury.setup.generators.len();
             recipe.size = Some(match round {
@@ -265,18 +277,19 @@ fn generator_recipes(jury: &Jury, plan: &Plan, room: usize) -> Result<Vec<Recipe
 
 /// When the subtasks nest, each test goes to the tightest that it is valid for, and counts in
 /// all the looser ones. Otherwise it stays in the subtask that it was made for.
-pub fn arrange(jury: &Jury, tests: &[PackedTest], plan: &Plan) -> Result<Design> {
+pub fn arrange(jury: &Jury, tests: &[PackedTest], brief: &Brief) -> Result<Design> {
     let subtasks = &jury.setup.subtasks;
-    if !plan.with_subtasks || plan.subtask.is_some() || subtasks.is_empty() {
+    if !brief.with_subtasks || brief.subtask.is_some() || subtasks.is_empty() {
         return Ok(Design {
             tests: tests.to_vec(),
             scoring: Scoring::default(),
         });
     }
     let (samples, secret): (Vec<_>, Vec<_>) = tests.iter().cloned().partition(|test| test.sample);
-    let fits = parallel::map(plan.jobs, &secret, |test| -> Result<Vec<bool>> {
+    let fits = parallel::map(brief.jobs, &secret, |test| -> Result<Vec<bool>> {
         let fits = |name| {
             Ok(jury
+                .validator
                 .objection("the test", &test.input, Some(name))?
                 .is_none())
         };
@@ -289,23 +302,28 @@ pub fn arrange(jury: &Jury, tests: &[PackedTest], plan: &Plan) -> Result<Design>
     let nested = fits.iter().all(|fits| fits.is_sorted())
         && (0..subtasks.len()).all(|subtask| tightest.contains(&Some(subtask)));
     if subtasks.len() > 1 && fits.iter().flatten().all(|&fits| fits) {
-        jury.events
-            .note("warning: every test is valid for every subtask, so none is harder than another");
+        jury.events.warn(
+            Concern::Tests,
+            "every test is valid for every subtask, so none is harder than another",
+        );
     }
 
     let mut tests = samples;
     for ((test, fits), tightest) in secret.into_iter().zip(fits).zip(tightest) {
-        let made_for = test.origin.recipe()?.and_then(|recipe| recipe.subtask);
+        let made_for = test
+            .origin
+            .recipe()
+            .and_then(|recipe| recipe.subtask.as_ref());
         let made_for = subtasks
             .iter()
-            .position(|subtask| Some(&subtask.name) == made_for.as_ref());
+            .position(|subtask| Some(&subtask.name) == made_for);
         let loosest = fits.iter().rposition(|&fits| fits);
         match if nested {
             tightest
         } else {
             made_for.or(loosest)
         } {
-            None if matches!(test.origin, Origin::Seed { .. }) => {}
+            None if matches!(test.origin, Origin::Seed(_)) => {}
             None => bail!(
                 "the test from {} is valid for no subtask; add one that holds it",
                 test.origin

@@ -10,10 +10,11 @@ use anyhow::{Context, Result, bail, ensure};
 use super::archive;
 use super::formats::Tree;
 use super::manifest::{self, Manifest};
+use crate::files;
+use crate::platform;
 use crate::problem::CONFIG_NAME;
-use crate::runner::RunError;
+use crate::program::RunError;
 use crate::testset::Files;
-use crate::{files, platform};
 
 pub struct Destination {
     path: PathBuf,

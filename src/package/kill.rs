@@ -7,14 +7,15 @@ use std::time::Duration;
 use anyhow::Result;
 use whittle_generators::Recipe;
 
-use super::design::{self, Design, Plan};
+use super::design::{self, Brief, Design};
 use super::model::{Origin, PackedTest};
 use crate::event::Progress;
-use crate::finding::Finding;
-use crate::judge::{Solution, Verdict};
+use crate::judge::Solution;
 use crate::jury::{Attempt, Jury};
-use crate::stress::{self, Shard};
-use crate::{parallel, shrink};
+use crate::parallel;
+use crate::search::stress::{self, Shard};
+use crate::search::{Finding, shrink};
+use crate::verdict::Verdict;
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
 
@@ -39,16 +40,16 @@ pub fn strengthen(
     jury: &Jury,
     mut tests: Vec<PackedTest>,
     contenders: &[Contender<'_>],
-    plan: &Plan,
+    brief: &Brief,
     cases: u64,
 ) -> Result<(Design, Vec<Standing>)> {
     let try_all = |tests: &[PackedTest]| -> Result<(Design, Vec<Standing>)> {
-        let design = design::arrange(jury, tests, plan)?;
+        let design = design::arrange(jury, tests, brief)?;
         jury.events
             .progress(Progress::Packing("trying the solutions"));
         let standings = contenders
             .iter()
-            .map(|it| standing(jury, &design, it, plan.jobs));
+            .map(|it| standing(jury, &design, it, brief.jobs));
         let standings = standings.collect::<Result<_>>()?;
         Ok((design, standings))
     };
@@ -56,7 +57,7 @@ pub fn strengthen(
     let survivors = contenders.iter().zip(&standings);
     let survivors = survivors.filter(|(it, standing)| !it.is_right && standing.failures.is_empty());
     let survivors: Vec<_> = survivors.map(|(contender, _)| contender).collect();
-    let killers = search(jury, &survivors, &tests, plan, cases)?;
+    let killers = search(jury, &survivors, &tests, brief, cases)?;
     if killers.is_empty() {
         return Ok((design, standings));
     }
@@ -72,9 +73,9 @@ pub fn strengthen(
         .collect();
     for killer in killers {
         let is_spare = |test: &PackedTest| {
-            matches!(test.origin, Origin::Seed { .. }) && !needed.contains(&test.origin)
+            matches!(test.origin, Origin::Seed(_)) && !needed.contains(&test.origin)
         };
-        if tests.len() >= plan.count {
+        if tests.len() >= brief.count {
             let Some(spare) = tests.iter().rposition(is_spare) else {
                 jury.events
                     .note("no test can make way for one more; raise --count");
@@ -108,10 +109,7 @@ fn standing(
 ) -> Result<Standing> {
     let try_test = |index: u64, cancel: &AtomicBool| {
         let PackedTest { input, answer, .. } = &design.tests[index as usize];
-        let attempt = Attempt {
-            cancel: Some(cancel),
-            ..Attempt::default()
-        };
+        let attempt = Attempt::until(cancel);
         let judgement =
             contender
                 .solution
@@ -144,7 +142,7 @@ fn search(
     jury: &Jury,
     survivors: &[&Contender<'_>],
     tests: &[PackedTest],
-    plan: &Plan,
+    brief: &Brief,
     cases: u64,
 ) -> Result<Vec<PackedTest>> {
     if survivors.is_empty() || !jury.setup.can_generate() {
@@ -155,11 +153,11 @@ fn search(
         .subtasks
         .last()
         .map(|subtask| subtask.name.clone());
-    let stress_plan = stress::Plan {
+    let schedule = stress::Schedule {
         recipe: Recipe {
-            seed: plan.seed,
-            size: plan.size,
-            subtask: plan.subtask.clone().or(loosest),
+            seed: brief.seed,
+            size: brief.size,
+            subtask: brief.subtask.clone().or(loosest),
             strategy: None,
         },
         exhaustive: None,
@@ -167,15 +165,15 @@ fn search(
         cases: Some(cases),
         time: None,
         shard: Shard::WHOLE,
-        jobs: plan.jobs,
+        jobs: brief.jobs,
     };
     let solutions: Vec<_> = survivors.iter().map(|survivor| survivor.solution).collect();
-    let search = stress::search(jury, &solutions, &stress_plan);
+    let search = stress::search(jury, &solutions, &schedule);
     search.error.map_or(Ok(()), Err)?;
     let mut killers: Vec<PackedTest> = Vec::new();
     for (survivor, finding) in survivors.iter().zip(search.findings) {
         let Some(finding) = finding else { continue };
-        let mut candidates = candidates(jury, survivor, finding, plan.jobs)?.into_iter();
+        let mut candidates = candidates(jury, survivor, finding, brief.jobs)?.into_iter();
         let is_sample = |input: &str| tests.iter().any(|test| test.sample && test.input == input);
         if let Some((input, origin)) = candidates.find(|(input, _)| !is_sample(input))
             && !tests.iter().chain(&killers).any(|test| test.input == input)
@@ -195,7 +193,7 @@ fn candidates(
     jobs: usize,
 ) -> Result<Vec<(String, Origin)>> {
     let recipe = finding.recipe().cloned().unwrap_or_default();
-    let mut candidates = vec![(finding.original.clone(), Origin::of_recipe(&recipe))];
+    let mut candidates = vec![(finding.original.clone(), Origin::Seed(recipe.clone()))];
     let is_clear_cut = matches!(
         finding.trial.verdict(),
         Verdict::WrongAnswer | Verdict::RuntimeError

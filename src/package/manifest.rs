@@ -84,7 +84,7 @@ impl Definition {
                     problem.add_subtask(&subtask.name, subtask.points, &subtask.bounds)?;
                 }
                 Ok(Setup {
-                    problem: Some(Box::new(problem)),
+                    problem: Some(std::sync::Arc::new(problem)),
                     ..Setup::default()
                 })
             }
@@ -133,7 +133,7 @@ impl Manifest {
             format: FORMAT,
             package_format: request.format,
             name: package.name.clone(),
-            seed: request.plan.seed,
+            seed: request.brief.seed,
             problem: Definition::of(setup),
             time_limit_ms: package.time_limit.as_millis() as u64,
             memory_limit_bytes: package.memory_limit,

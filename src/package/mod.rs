@@ -15,7 +15,7 @@ mod statement;
 mod verify;
 
 pub use assemble::{Assembly, Request, assemble};
-pub use design::{Plan, USUAL_COUNT, USUAL_SEED, designed_set};
+pub use design::{Brief, USUAL_COUNT, USUAL_SEED, designed_set};
 pub use destination::Destination;
 pub use formats::Format;
 pub use model::Package;

@@ -8,9 +8,9 @@ use whittle_generators::{Recipe, Subtask};
 
 use super::programs::{Checker, SourceFile, Validator};
 use super::statement::Statement;
-use crate::judge::Verdict;
 use crate::testset::{FULL_SCORE, Group};
 use crate::units::MIB;
+use crate::verdict::Verdict;
 
 pub struct Package {
     /// Only `a-z` and `0-9`.
@@ -46,16 +46,16 @@ pub struct PackedTest {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "lowercase")]
 pub enum Origin {
-    Seed {
-        seed: u64,
-        strategy: Option<String>,
-        size: Option<String>,
-        subtask: Option<String>,
-    },
+    Seed(Recipe),
     /// Such as `sample 1` or `hand-made test ties`.
-    File { name: String },
+    File {
+        name: String,
+    },
     /// What was left of the input of `seed`, on which `solution` failed.
-    Shrunk { seed: u64, solution: String },
+    Shrunk {
+        seed: u64,
+        solution: String,
+    },
 }
 
 /// With no subtasks, a program passes every test or earns nothing.
@@ -180,33 +180,12 @@ impl From<&Subtask> for ScoredSubtask {
 }
 
 impl Origin {
-    pub fn of_recipe(recipe: &Recipe) -> Self {
-        Self::Seed {
-            seed: recipe.seed,
-            strategy: recipe.strategy.clone(),
-            size: recipe.size.map(|size| size.to_string()),
-            subtask: recipe.subtask.clone(),
-        }
-    }
-
     /// `None` for a test that no seed gives.
-    pub fn recipe(&self) -> anyhow::Result<Option<Recipe>> {
-        let Self::Seed {
-            seed,
-            strategy,
-            size,
-            subtask,
-        } = self.clone()
-        else {
-            return Ok(None);
-        };
-        let size = size.map(|size| size.parse()).transpose()?;
-        Ok(Some(Recipe {
-            seed,
-            strategy,
-            size,
-            subtask,
-        }))
+    pub fn recipe(&self) -> Option<&Recipe> {
+        match self {
+            Self::Seed(recipe) => Some(recipe),
+            Self::File { .. } | Self::Shrunk { .. } => None,
+        }
     }
 }
 
@@ -218,19 +197,7 @@ impl std::fmt::Display for Origin {
             Self::Shrunk { seed, solution } => {
                 write!(formatter, "shrunk from seed {seed} against {solution}")
             }
-            Self::Seed {
-                seed,
-                strategy,
-                size,
-                subtask,
-            } => {
-                write!(formatter, "--seed {seed}")?;
-                let flags = [("strategy", strategy), ("size", size), ("subtask", subtask)];
-                flags.iter().try_for_each(|(flag, value)| match value {
-                    Some(value) => write!(formatter, " --{flag} {value}"),
-                    None => Ok(()),
-                })
-            }
+            Self::Seed(recipe) => formatter.write_str(&recipe.flags().join(" ")),
         }
     }
 }

@@ -33,7 +33,7 @@ impl Review {
                     .map(|answer| files::hash(answer.trim_ascii())),
             );
             if jury.problem().is_some() {
-                inputs.extend(jury.setup.tidy(&test.name, &input).ok());
+                inputs.extend(jury.validator.tidy(&test.name, &input).ok());
             }
         }
 

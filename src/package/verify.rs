@@ -60,10 +60,10 @@ impl Verification {
     pub fn regenerate(&mut self, jury: &Jury, jobs: usize) -> Result<usize> {
         let mut seeded = Vec::new();
         for test in &self.manifest.tests {
-            seeded.extend(test.origin.recipe()?.map(|recipe| (test, recipe)));
+            seeded.extend(test.origin.recipe().map(|recipe| (test, recipe)));
         }
         let faults = parallel::map(jobs, &seeded, |(test, recipe)| {
-            let input = match jury.generate(recipe) {
+            let input = match jury.generator.generate(recipe) {
                 Err(error) if error.is::<Refusal>() => None,
                 input => Some(design::with_newline(input?)),
             };
@@ -90,7 +90,9 @@ impl Verification {
         let Some(packed) = self.files.find(&test.answer)? else {
             return Ok(None);
         };
-        let complaint = jury.check(input.as_bytes(), &packed.read()?, Some(&answer))?;
+        let complaint = jury
+            .checker
+            .check(input.as_bytes(), &packed.read()?, Some(&answer))?;
         Ok(complaint.map(|it| {
             format!(
                 "{} does not agree with the reference: {}",

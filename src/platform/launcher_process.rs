@@ -23,7 +23,7 @@ use super::{Confinement, Exit, Launch, Status, interrupt, remove_tree, sandbox};
 
 pub(super) const ROLE: &str = "--internal-launcher";
 
-/// Where a warm host finds its pipes. The hosts in `runner/hosts` hold the same numbers.
+/// Where a warm host finds its pipes. The hosts in `program/run/hosts` hold the same numbers.
 const REQUESTS_DESCRIPTOR: RawFd = 60;
 const REPLIES_DESCRIPTOR: RawFd = 61;
 

@@ -1,14 +1,17 @@
 //! What the PROBLEM argument may be: a built-in, a path, an inline spec or a generator.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
 use whittle_checkers::spec::looks_like_spec;
+use whittle_checkers::text::nearest;
 use whittle_generators::spec::SpecProblem;
 use whittle_generators::{Problem, Subtask, builtin_names};
 
-use super::{CONFIG_NAME, Folder, Named, Setup, is_unknown_word, nearest};
-use crate::{excerpt, files};
+use super::{CONFIG_NAME, Folder, Setup, is_unknown_word};
+use crate::files::{self, excerpt};
+use crate::program::Named;
 
 /// How many digits of a hash tell apart the folders of saved failures.
 const KEY_DIGITS: usize = 8;
@@ -95,7 +98,7 @@ fn is_spec_file(path: &Path) -> bool {
 }
 
 pub(super) struct Spec {
-    pub problem: Box<dyn Problem>,
+    pub problem: Arc<dyn Problem>,
     key: String,
 }
 
@@ -131,7 +134,7 @@ impl Spec {
         let squeezed: String = source.split_whitespace().collect();
         let key = format!("spec-{}", &files::hash(squeezed.as_bytes())[..KEY_DIGITS]);
         Ok(Self {
-            problem: Box::new(problem),
+            problem: Arc::new(problem),
             key,
         })
     }

@@ -7,11 +7,11 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use toml::Spanned;
 use whittle_checkers::InputError;
+use whittle_checkers::text::nearest;
 
-use super::nearest;
-use crate::judge::Verdict;
 use crate::program::Io;
 use crate::units;
+use crate::verdict::Verdict;
 
 /// The newest version of the file that this release reads.
 const FORMAT: i64 = 1;

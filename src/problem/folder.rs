@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use include_dir::{Dir, include_dir};
@@ -10,11 +11,11 @@ use whittle_generators::{Problem, Subtask, builtin, builtin_names};
 
 use super::argument::Spec;
 use super::config::Config;
-use super::{Checker, Named, Setup};
-use crate::judge::Verdict;
-use crate::runner::Limits;
+use super::{Checking, Setup, Task};
+use crate::files::{self, excerpt};
+use crate::program::{Limits, Named};
 use crate::testset::{Test, TestSet};
-use crate::{excerpt, files};
+use crate::verdict::Verdict;
 
 pub const CONFIG_NAME: &str = "whittle.toml";
 
@@ -98,7 +99,7 @@ impl Folder {
         let checker = config
             .checker
             .as_ref()
-            .map(|checker| Checker::parse(checker, &self.path));
+            .map(|checker| Checking::parse(checker, &self.path));
         let name = match &config.name {
             Some(name) => name.clone(),
             None => files::name_of(&self.path.join(".").canonicalize()?),
@@ -121,6 +122,7 @@ impl Folder {
             reference: config.reference.as_ref().map(program).transpose()?,
             validator: config.validator.as_ref().map(program).transpose()?,
             checker: checker.transpose()?.unwrap_or_default(),
+            task: Task::Batch,
             limits: Limits {
                 time: config.time_limit.unwrap_or(usual.time),
                 memory: config.memory_limit.unwrap_or(usual.memory),
@@ -132,7 +134,7 @@ impl Folder {
         })
     }
 
-    fn problem(&self) -> Result<Option<Box<dyn Problem>>> {
+    fn problem(&self) -> Result<Option<Arc<dyn Problem>>> {
         let config = &self.config;
         match (&config.builtin, &config.spec) {
             (Some(_), Some(_)) => bail!("give `builtin` or `spec`, not both"),
@@ -142,7 +144,9 @@ impl Folder {
                     "a built-in brings its own subtasks"
                 );
                 let unknown = || format!("no built-in is named {name}; `whittle list` shows them");
-                builtin(name).with_context(unknown).map(Some)
+                builtin(name)
+                    .with_context(unknown)
+                    .map(|it| Some(it.into()))
             }
             (None, Some(spec)) => Ok(Some(Spec::load(spec, &self.path, self.subtasks())?.problem)),
             (None, None) => {

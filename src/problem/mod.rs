@@ -6,14 +6,14 @@ mod config;
 mod folder;
 
 use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, bail};
 use whittle_checkers::compare::{Comparer, ComparerError};
-use whittle_generators::{Problem, Subtask};
+use whittle_generators::{Measure, Problem, Scale, Subtask};
 
-use crate::program::{Io, Source, is_source};
-use crate::runner::Limits;
-use crate::{excerpt, files};
+use crate::program::{Io, Limits, Named};
+use crate::units;
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, Materials};
 
 /// All that is known of a problem.
@@ -24,44 +24,29 @@ pub struct Setup {
     /// The folder of its saved failures. It changes when old inputs may no longer be valid.
     pub key: String,
     /// A built-in or a spec. Without one, inputs are opaque text.
-    pub problem: Option<Box<dyn Problem>>,
+    pub problem: Option<Arc<dyn Problem>>,
     /// When there are any, they make the inputs in the problem's place.
     pub generators: Vec<Named>,
     pub reference: Option<Named>,
     pub validator: Option<Named>,
-    pub checker: Checker,
+    pub checker: Checking,
+    pub task: Task,
     pub limits: Limits,
     pub io: Option<Io>,
     pub subtasks: Vec<Subtask>,
     pub folder: Option<Folder>,
 }
 
-/// A program, with the name that the user gave it.
-#[derive(Debug, Clone)]
-pub struct Named {
-    pub name: String,
-    pub source: Source,
+/// How an input is put to a solution. `judge::task` has a file for each kind.
+#[derive(Debug, Clone, Default)]
+pub enum Task {
+    #[default]
+    Batch,
 }
 
-impl Named {
-    /// `base` is the folder that file names start from.
-    pub fn parse(argument: &str, base: &Path) -> Result<Self> {
-        Ok(Self {
-            name: argument.to_owned(),
-            source: Source::parse(argument, base)?,
-        })
-    }
-
-    /// The stem of a generator's script: `tree` for `python3 gens/tree.py {seed}`.
-    pub fn strategy_name(&self) -> String {
-        let mut words = self.name.split(' ').map(Path::new);
-        let script = words.clone().find(|word| is_source(word));
-        files::stem_of(script.or(words.next()).unwrap_or(Path::new("")))
-    }
-}
-
+/// How outputs are to be checked.
 #[derive(Debug, Clone)]
-pub enum Checker {
+pub enum Checking {
     BuiltIn(Comparer),
     /// With no protocol, the program's first reply shows which it speaks.
     Program(Named, Option<Protocol>),
@@ -88,13 +73,13 @@ impl Protocol {
     }
 }
 
-impl Default for Checker {
+impl Default for Checking {
     fn default() -> Self {
         Self::BuiltIn(Comparer::default())
     }
 }
 
-impl Checker {
+impl Checking {
     pub fn parse(argument: &str, base: &Path) -> Result<Self> {
         let unknown = match argument.parse() {
             Ok(comparer) => return Ok(Self::BuiltIn(comparer)),
@@ -146,15 +131,23 @@ impl Setup {
             .unwrap_or_default())
     }
 
-    /// The valid input that a file holds, however it was saved.
-    pub fn tidy(&self, name: &str, bytes: &[u8]) -> Result<String> {
-        let text = files::decode(name, bytes)?;
-        match &self.problem {
-            Some(problem) => problem
-                .tidy(&text)
-                .map_err(|error| anyhow!(excerpt::point_at(name, &text, &error))),
-            None => Ok(text),
-        }
+    /// Without a spec, an input's size is its length.
+    pub fn measure(&self, input: &str) -> Measure {
+        measure(self.problem.as_deref(), input)
+    }
+}
+
+pub fn measure(problem: Option<&dyn Problem>, input: &str) -> Measure {
+    let size = input.len() as u64;
+    match problem {
+        Some(problem) => problem.measure(input),
+        None => Measure {
+            scale: Scale {
+                size,
+                value_bits: 0,
+            },
+            label: units::counted(size, "byte"),
+        },
     }
 }
 
@@ -163,16 +156,4 @@ fn is_unknown_word(argument: &str, base: &Path) -> bool {
     !argument.contains([' ', '/', '.'])
         && !base.join(argument).exists()
         && which::which(argument).is_err()
-}
-
-/// The known word that `word` is most likely a slip for.
-fn nearest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
-    let word = word.to_lowercase();
-    let scored = known
-        .into_iter()
-        .map(|known| (strsim::jaro_winkler(&word, known), known));
-    scored
-        .filter(|&(score, _)| score > 0.8)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, known)| known)
 }

@@ -20,6 +20,7 @@ use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
 use whittle_checkers::text;
 
+use crate::event::{Concern, Note};
 use crate::package::manifest::{self, Manifest};
 use crate::units::MIB;
 use files::File;
@@ -46,7 +47,7 @@ pub struct TestSet {
     pub groups: Vec<Group>,
     pub settings: Settings,
     /// What the files say that Whittle cannot follow.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
     /// Holds a zipped checker for as long as `settings` names it.
     unpacked: Option<TempDir>,
 }
@@ -103,9 +104,9 @@ impl TestSet {
         }
     }
 
-    /// The points earned by a program that passed just these tests.
-    pub fn score(&self, passed: &[bool]) -> f64 {
-        let earned = |group: &&Group| group.tests.iter().all(|&test| passed[test]);
+    /// The points of a program that earned this fraction on each test.
+    pub fn score(&self, fractions: &[f64]) -> f64 {
+        let earned = |group: &&Group| group.tests.iter().all(|&test| fractions[test] == 1.0);
         total(self.groups.iter().filter(earned))
     }
 
@@ -122,8 +123,11 @@ impl TestSet {
         };
         if !package.has(manifest::NAME) && plain::tests(&package).len() > plain::tests(&files).len()
         {
-            set.notes.push("warning: only the folder with a judge's settings file is read, and other tests lie \
-                 beside it; name the folder of the problem that you mean".into());
+            set.notes.push(Note::warning(
+                Concern::Tests,
+                "only the folder with a judge's settings file is read, and other tests lie \
+                 beside it; name the folder of the problem that you mean",
+            ));
         }
         if package.has(manifest::NAME) {
             set.complete_from_manifest(&package)?;
@@ -145,14 +149,15 @@ impl TestSet {
         let manifest = match Manifest::read(files) {
             Ok(manifest) => manifest,
             Err(error) => {
-                self.notes
-                    .push(format!("the manifest is left aside: {error:#}"));
+                self.notes.push(Note::remark(format!(
+                    "the manifest is left aside: {error:#}"
+                )));
                 return Ok(());
             }
         };
         if !manifest.describes(files, self.tests.len())? {
             let note = "the package has changed since it was packed, so its manifest is left aside";
-            self.notes.push(note.into());
+            self.notes.push(Note::remark(note));
             return Ok(());
         }
         for (test, listed) in self.tests.iter_mut().zip(&manifest.tests) {
@@ -182,9 +187,9 @@ impl TestSet {
     }
 
     fn note_unusable_checker(&mut self, name: &str) {
-        self.notes.push(format!(
+        self.notes.push(Note::remark(format!(
             "Whittle cannot use the tests' checker, {name}; give one with --checker"
-        ));
+        )));
     }
 }
 

@@ -6,6 +6,7 @@ use serde::de::IgnoredAny;
 
 use super::files::{Files, split};
 use super::{Group, Settings, Test, TestSet, file_io, refuse_interactive, seconds};
+use crate::event::Note;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -105,7 +106,7 @@ pub fn read(files: &Files) -> Result<TestSet> {
     let mut set = TestSet::new(tests, groups);
     for other in listings.iter().filter(|other| other.name != listing.name) {
         let note = format!("the test set {:?} is left out", other.name);
-        set.notes.push(note);
+        set.notes.push(Note::remark(note));
     }
     let checker = problem.assets.checker;
     set.settings = Settings {

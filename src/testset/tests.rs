@@ -46,7 +46,11 @@ fn pairs(set: &TestSet) -> String {
 /// The score for failing each test in turn.
 fn scores(set: &TestSet) -> Vec<f64> {
     let tests = 0..set.tests.len();
-    let score = |failed| set.score(&Vec::from_iter(tests.clone().map(|test| test != failed)));
+    let score = |failed| {
+        set.score(&Vec::from_iter(
+            tests.clone().map(|test| f64::from(test != failed)),
+        ))
+    };
     tests.clone().map(score).collect()
 }
 
@@ -108,14 +112,14 @@ fn themis_settings_give_marks_limits_and_files() {
 
     let unreadable = open(paths, &[("SUM/Settings.cfg", b"?")]).unwrap();
     assert_eq!(unreadable.settings.io.unwrap().1, "SUM.OUT");
-    assert!(unreadable.notes[0].contains("Settings.cfg"));
+    assert!(unreadable.notes[0].text.contains("Settings.cfg"));
 }
 
 #[test]
 fn a_manifest_that_cannot_be_read_does_not_hide_the_tests() {
     let set = open("1.in 1.out", &[(manifest::NAME, br#"{"format": 2}"#)]).unwrap();
     assert_eq!(pairs(&set), "1.in>1.out");
-    assert!(set.notes[0].contains("newer Whittle"));
+    assert!(set.notes[0].text.contains("newer Whittle"));
 }
 
 #[test]
@@ -318,7 +322,11 @@ fn tests_are_never_merged_or_dropped_in_silence() {
     let contest = "Bai1/T1/SUM.INP Bai1/T1/SUM.OUT Bai2/T1/MAX.INP Bai2/T1/MAX.OUT";
     assert!(refusal(open(contest, &[])).contains("several problems"));
     let set = open(contest, &[("Bai2/Settings.cfg", b"")]).unwrap();
-    assert!(set.notes.iter().any(|note| note.contains("other tests")));
+    assert!(
+        set.notes
+            .iter()
+            .any(|note| note.text.contains("other tests"))
+    );
     let gap = open(
         "input/input0.txt input/input2.txt",
         &[("task.yaml", b"n_input: 3")],

@@ -10,6 +10,7 @@ use whittle_checkers::text;
 
 use super::files::{Files, several_problems, split};
 use super::{MIB, Test, TestSet, file_io, mebibytes, plain, seconds};
+use crate::event::Note;
 
 const SETTINGS: &str = "Settings.cfg";
 
@@ -90,9 +91,9 @@ pub fn read(files: &Files) -> Result<TestSet> {
     };
     match exam {
         Ok(exam) => apply(exam, &mut set),
-        Err(error) => set.notes.push(format!(
+        Err(error) => set.notes.push(Note::remark(format!(
             "{SETTINGS} is left aside, with its limits and marks: {error:#}"
-        )),
+        ))),
     }
     Ok(set)
 }
@@ -149,9 +150,9 @@ fn apply(exam: Exam, set: &mut TestSet) {
             .collect();
         limits.sort_by(f64::total_cmp);
         if limits.first() != limits.last() {
-            set.notes.push(format!(
+            set.notes.push(Note::remark(format!(
                 "the tests have different {what} limits; the largest holds for all"
-            ));
+            )));
         }
         limits.pop().or(number(common))
     };

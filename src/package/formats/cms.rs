@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use whittle_checkers::compare::Comparer;
 
 use super::{Entry, Export, Package, quoted};
+use crate::event::{Concern, Note};
 use crate::package::programs::{Caller, Language};
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -78,9 +79,12 @@ fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<()> {
             };
             export.files.insert("check/checker".into(), entry);
         }
-        Err(error) => export.note(format!(
-            "warning: check/checker is not built, and without it CMS compares in its own way. On \
+        Err(error) => export.notes.push(Note::warning(
+            Concern::Package,
+            format!(
+                "check/checker is not built, and without it CMS compares in its own way. On \
              the CMS machine, run `g++ -O2 -static -o check/checker check/checker.cpp` ({error:#})"
+            ),
         )),
     }
     Ok(())

@@ -5,10 +5,10 @@ use whittle_checkers::compare::Comparer;
 
 use super::{Export, Package};
 use crate::files;
-use crate::judge::Verdict;
 use crate::package::model::ShippedSolution;
 use crate::package::programs::{Caller, Validator};
 use crate::package::statement::tex;
+use crate::verdict::Verdict;
 
 const USUAL_OUTPUT_MIB: u64 = 8;
 

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{Export, Package, kattis, quoted};
-use crate::judge::Verdict;
+use crate::verdict::Verdict;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     write_problem(package, export, package.is_scored())?;

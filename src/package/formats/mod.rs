@@ -18,7 +18,8 @@ use serde::{Deserialize, Serialize};
 use super::Package;
 use super::programs::{Checker, SourceFile};
 use super::statement::{Statement, Terms, pdf};
-use crate::judge::Verdict;
+use crate::event::Note;
+use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -61,7 +62,7 @@ pub struct Export<'a> {
     /// As `--checker` takes it, if the package holds the user's checker as it was written.
     pub own_checker: Option<String>,
     /// What the format cannot express, and what is left to do by hand.
-    pub notes: Vec<String>,
+    pub notes: Vec<Note>,
 }
 
 impl Format {
@@ -112,7 +113,7 @@ impl<'a> Export<'a> {
     }
 
     fn note(&mut self, text: impl Into<String>) {
-        self.notes.push(text.into());
+        self.notes.push(Note::remark(text));
     }
 
     /// `paths` gives the places of the input and the answer of the test with an index.

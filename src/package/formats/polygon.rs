@@ -5,10 +5,10 @@ use serde_json::json;
 use whittle_checkers::compare::Comparer;
 
 use super::{Export, Package, attribute};
-use crate::judge::Verdict;
 use crate::package::model::PackedTest;
 use crate::package::programs::{Caller, SourceFile};
 use crate::package::statement::{Statement, tex};
+use crate::verdict::Verdict;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_tests(|index| {

@@ -102,7 +102,7 @@ impl SourceFile {
             .env("SOURCE_DATE_EPOCH", "0")
             .output()
             .context("cannot run g++")?;
-        let complaint = crate::excerpt::tail(&compiled.stderr, 5);
+        let complaint = crate::files::excerpt::tail(&compiled.stderr, 5);
         ensure!(compiled.status.success(), "g++ says: {complaint}");
         files::read(&folder.path().join("checker"))
     }

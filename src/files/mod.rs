@@ -1,0 +1,122 @@
+//! Reading the user's files within a bound, and writing ours whole or not at all.
+
+pub mod excerpt;
+
+use std::fs::{self, File, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use sha2::{Digest, Sha256};
+use whittle_checkers::text;
+
+use crate::units::MIB;
+
+/// The largest input, answer or output that Whittle reads.
+pub const LARGEST_FILE: u64 = 256 * MIB;
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
+    let name = path.display().to_string();
+    let file = File::open(path).with_context(|| format!("cannot read {name}"))?;
+    refuse_if_too_large(&name, file.metadata()?.len())?;
+    read_from(&name, file)
+}
+
+pub fn read_from(name: &str, source: impl Read) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let mut bounded = source.take(LARGEST_FILE + 1);
+    bounded
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
+    refuse_if_too_large(name, bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+pub fn refuse_if_too_large(name: &str, length: u64) -> Result<()> {
+    ensure!(
+        length <= LARGEST_FILE,
+        "{name} is over the limit of {} MiB a file",
+        LARGEST_FILE / MIB
+    );
+    Ok(())
+}
+
+/// Reads a text file in whatever form an editor saved it.
+pub fn read_text(path: &Path) -> Result<String> {
+    decode(&path.display().to_string(), &read(path)?)
+}
+
+pub fn decode(name: &str, bytes: &[u8]) -> Result<String> {
+    text::decode(bytes).map_err(|error| anyhow!(excerpt::point_at(name, "", &error)))
+}
+
+/// What a folder holds, in natural order, without hidden files.
+pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
+    let entries = fs::read_dir(folder).and_then(|entries| {
+        entries
+            .map(|entry| Ok(entry?.path()))
+            .collect::<io::Result<Vec<_>>>()
+    });
+    let mut paths = entries.with_context(|| format!("cannot read {}", folder.display()))?;
+    paths.retain(|path| !is_hidden(path));
+    paths.sort_by(|a, b| natord::compare_ignore_case(&name_of(a), &name_of(b)).then(a.cmp(b)));
+    Ok(paths)
+}
+
+pub fn is_hidden(path: &Path) -> bool {
+    let name = name_of(path);
+    name.starts_with('.') || name == "__MACOSX"
+}
+
+pub fn name_of(path: &Path) -> String {
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// In lower case; empty if there is none.
+pub fn extension_of(path: impl AsRef<Path>) -> String {
+    let name = name_of(path.as_ref());
+    let parts = name.rsplit_once('.');
+    parts.map_or(String::new(), |(_, extension)| extension.to_lowercase())
+}
+
+pub fn stem_of(path: &Path) -> String {
+    path.file_stem()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
+}
+
+/// Replaces `path` in one step, making its folder if need be.
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    let write = || -> io::Result<()> {
+        // A link, a device or a pipe, such as /dev/stdout, must be written to and not replaced.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            return fs::write(path, bytes);
+        }
+        let folder = path
+            .parent()
+            .filter(|folder| *folder != "")
+            .unwrap_or(Path::new("."));
+        fs::create_dir_all(folder)?;
+        let usual = Permissions::from_mode(0o666);
+        let mut file = tempfile::Builder::new()
+            .permissions(usual)
+            .tempfile_in(folder)?;
+        file.as_file_mut().write_all(bytes)?;
+        file.persist(path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", path.display()))
+}
+
+/// The SHA-256 of the bytes, in hexadecimal.
+pub fn hash(bytes: &[u8]) -> String {
+    Sha256::digest(bytes)
+        .iter()
+        .map(|byte| format!("{byte:02x}"))
+        .collect()
+}

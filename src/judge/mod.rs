@@ -1,0 +1,72 @@
+//! The one path from a solution and an input to a verdict and a fraction of the points,
+//! shared by every command.
+
+mod entry;
+mod solution;
+mod task;
+
+use std::time::Duration;
+
+use anyhow::Result;
+use whittle_checkers::compare::Mismatch;
+
+use crate::jury::{Answer, Attempt, Jury, Reply};
+use crate::program::Run;
+use crate::verdict::Verdict;
+pub use entry::{Entry, Readiness, enter};
+pub use solution::Solution;
+
+pub struct Judgement {
+    pub verdict: Verdict,
+    /// The share of a test's points that it earns, from 0 to 1.
+    pub fraction: f64,
+    /// What went wrong; empty for a pass.
+    pub message: String,
+    pub hint: Option<String>,
+    pub mismatch: Option<Mismatch>,
+    pub run: Run,
+}
+
+/// An input, and what a solution made of it.
+pub struct Trial {
+    pub input: String,
+    pub answer: Answer,
+    pub judgement: Judgement,
+}
+
+impl Judgement {
+    pub fn passed(&self) -> bool {
+        self.verdict == Verdict::Accepted
+    }
+}
+
+impl Trial {
+    /// Runs the reference and the solution cold. An input beyond the reference
+    /// can still show a crash or a timeout.
+    pub fn cold(
+        jury: &Jury,
+        solution: &Solution,
+        input: &str,
+        patience: Option<Duration>,
+    ) -> Result<Self> {
+        let (answer, beyond) = match jury.reference.ask(input, Attempt::COLD.within(patience))? {
+            Reply::Answer(answer) => (answer, None),
+            Reply::Beyond(error) => (None, Some(error)),
+        };
+        let judgement = solution.judge(jury, input.as_bytes(), answer.as_deref(), Attempt::COLD)?;
+        match beyond {
+            Some(error) if patience.is_none() && !judgement.verdict.needs_no_answer() => {
+                Err(error.into())
+            }
+            _ => Ok(Self {
+                input: input.to_owned(),
+                answer,
+                judgement,
+            }),
+        }
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        self.judgement.verdict
+    }
+}

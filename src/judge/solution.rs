@@ -1,0 +1,86 @@
+//! A solution that was built, and how far its warm starts are trusted.
+
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use anyhow::Result;
+
+use super::{Judgement, task};
+use crate::jury::{Attempt, Jury};
+use crate::program::Built;
+
+pub struct Solution {
+    built: Box<Built>,
+    warm_passes: AtomicU64,
+    longest_sampled: AtomicUsize,
+    quickest_pass_micros: AtomicU64,
+}
+
+impl Solution {
+    pub(super) fn new(built: Box<Built>) -> Self {
+        Self {
+            built,
+            warm_passes: AtomicU64::new(0),
+            longest_sampled: AtomicUsize::new(0),
+            quickest_pass_micros: AtomicU64::new(u64::MAX),
+        }
+    }
+
+    /// One run, taken at its word.
+    pub fn judge(
+        &self,
+        jury: &Jury,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        attempt: Attempt,
+    ) -> Result<Judgement> {
+        let judgement = task::judge(jury, &self.built, input, answer, attempt)?;
+        if judgement.passed() {
+            self.quickest_pass_micros
+                .fetch_min(judgement.run.cpu.as_micros() as u64, Relaxed);
+        }
+        Ok(judgement)
+    }
+
+    /// Like [`Solution::judge`], but every warm failure and a sample of warm passes run again cold.
+    pub fn judge_surely(
+        &self,
+        jury: &Jury,
+        input: &[u8],
+        answer: Option<&[u8]>,
+        attempt: Attempt,
+    ) -> Result<Judgement> {
+        let first = self.judge(jury, input, answer, attempt)?;
+        if !first.run.warm || (first.passed() && !self.is_sampled(input)) {
+            return Ok(first);
+        }
+        let cold = self.judge(jury, input, answer, attempt.cold())?;
+        if cold.passed() != first.passed() {
+            self.distrust_warm_starts();
+        }
+        Ok(cold)
+    }
+
+    pub fn distrust_warm_starts(&self) {
+        self.built.distrust_warm_starts();
+    }
+
+    /// What the program costs whatever the input, as far as has been seen.
+    pub fn quickest_pass(&self) -> Option<Duration> {
+        let micros = self.quickest_pass_micros.load(Relaxed);
+        (micros != u64::MAX).then(|| Duration::from_micros(micros))
+    }
+
+    /// Samples thin out as trust grows. Each far longer input is one too, since a
+    /// resident JVM shows its use of memory only when started cold.
+    fn is_sampled(&self, input: &[u8]) -> bool {
+        let passes = self.warm_passes.fetch_add(1, Relaxed) + 1;
+        let is_longest = input.len() > 4 * self.longest_sampled.load(Relaxed);
+        let is_sampled =
+            is_longest || passes == 64 || passes == 1024 || passes.is_multiple_of(8192);
+        if is_sampled {
+            self.longest_sampled.fetch_max(input.len(), Relaxed);
+        }
+        is_sampled
+    }
+}

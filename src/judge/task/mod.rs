@@ -1,0 +1,80 @@
+//! How each kind of task puts an input to a solution. Each has a file here, and ends in the same
+//! two steps: [`Judgement::of_ending`], then [`Judgement::checked`].
+
+mod batch;
+
+use anyhow::Result;
+
+use super::Judgement;
+use crate::jury::{Attempt, Complaint, Jury};
+use crate::problem::Task;
+use crate::program::{Built, Ending, Limits, Run};
+use crate::units;
+use crate::verdict::Verdict;
+
+pub(super) fn judge(
+    jury: &Jury,
+    solution: &Built,
+    input: &[u8],
+    answer: Option<&[u8]>,
+    attempt: Attempt,
+) -> Result<Judgement> {
+    match jury.setup.task {
+        Task::Batch => batch::judge(jury, solution, input, answer, attempt),
+    }
+}
+
+impl Judgement {
+    /// What the way that the run ended comes to, whatever it printed.
+    fn of_ending(run: Run, limits: Limits) -> Self {
+        let (verdict, message) = verdict_of(run.ending, limits);
+        Self {
+            verdict,
+            fraction: f64::from(verdict == Verdict::Accepted),
+            message,
+            hint: run.hint.clone(),
+            mismatch: None,
+            run,
+        }
+    }
+
+    /// With the jury's word on the output of a run that ended well.
+    fn checked(self, complaint: Option<Complaint>) -> Self {
+        let Some(complaint) = complaint else {
+            return self;
+        };
+        Self {
+            verdict: Verdict::WrongAnswer,
+            fraction: 0.0,
+            message: complaint.message,
+            hint: complaint.hint.map(|hint| hint.to_string()).or(self.hint),
+            mismatch: complaint.mismatch,
+            run: self.run,
+        }
+    }
+}
+
+fn verdict_of(ending: Ending, limits: Limits) -> (Verdict, String) {
+    let time = units::seconds(limits.time);
+    let mib = |bytes| bytes / units::MIB;
+    match ending {
+        Ending::Exited(0) => (Verdict::Accepted, String::new()),
+        Ending::Exited(_) | Ending::Signalled(_) => (Verdict::RuntimeError, ending.to_string()),
+        Ending::CpuLimit => (
+            Verdict::TimeLimit,
+            format!("it needs more than {time} of CPU time"),
+        ),
+        Ending::WallLimit => (
+            Verdict::TimeLimit,
+            format!("it slept or waited far beyond the limit of {time}"),
+        ),
+        Ending::MemoryLimit => (
+            Verdict::MemoryLimit,
+            format!("it needs more than {} MiB", mib(limits.memory)),
+        ),
+        Ending::OutputLimit => (
+            Verdict::OutputLimit,
+            format!("it wrote more than {} MiB", mib(limits.output)),
+        ),
+    }
+}

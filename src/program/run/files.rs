@@ -1,0 +1,126 @@
+//! Getting a case's input to the program and its output back, whichever way the program goes.
+//!
+//! The input is always on standard input, and also in each file that the program may open. The
+//! output is the program's file if it wrote in one, else its standard output.
+
+use std::path::Path;
+use std::{fs, io};
+
+use super::Job;
+use crate::platform::Launcher;
+use crate::program::build::Program;
+
+/// Placeholders for files, and the names that they stand for unless the job says otherwise.
+const INPUT: (&str, &str) = ("{in}", "input.txt");
+const OUTPUT: (&str, &str) = ("{out}", "output.txt");
+
+pub(super) struct Files<'a> {
+    program: &'a Program,
+    job: &'a Job<'a>,
+    inputs: Vec<&'a str>,
+    outputs: Vec<&'a str>,
+}
+
+impl<'a> Files<'a> {
+    pub fn new(program: &'a Program, job: &'a Job<'a>) -> Files<'a> {
+        let names = |own: &'a [String], (placeholder, name): (&str, &'a str)| {
+            let is_ours = program.mentions(placeholder)
+                && job
+                    .placeholders
+                    .iter()
+                    .all(|(taken, _)| *taken != placeholder);
+            let others = own
+                .iter()
+                .map(String::as_str)
+                .filter(|other| !is_ours || *other != name);
+            is_ours.then_some(name).into_iter().chain(others).collect()
+        };
+        Files {
+            program,
+            job,
+            inputs: names(&program.files.inputs, INPUT),
+            outputs: names(&program.files.outputs, OUTPUT),
+        }
+    }
+
+    pub fn arguments(&self) -> Vec<String> {
+        let fill = |word: &String| {
+            let given = self
+                .job
+                .placeholders
+                .iter()
+                .map(|(key, value)| (*key, value.as_str()));
+            given
+                .chain([INPUT, OUTPUT])
+                .fold(word.clone(), |word, (key, value)| word.replace(key, value))
+        };
+        self.program
+            .arguments
+            .iter()
+            .map(fill)
+            .chain(self.job.args.iter().cloned())
+            .collect()
+    }
+
+    pub fn lay_out(&self, launcher: &mut Launcher) -> io::Result<()> {
+        launcher.reset(self.job.input)?;
+        let folder = launcher.scratch.path();
+        for name in self.inputs.iter().chain(&self.outputs) {
+            if let Some((parent, _)) = name.rsplit_once('/') {
+                fs::create_dir_all(folder.join(parent))?;
+            }
+        }
+        if let [first, others @ ..] = self.inputs[..].as_ref() {
+            let first = folder.join(first);
+            fs::write(&first, self.job.input)?;
+            for other in others {
+                link_or_copy(&first, &folder.join(other))?;
+            }
+        }
+        self.job
+            .files
+            .iter()
+            .try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))
+    }
+
+    pub fn output(&self, launcher: &Launcher, at_most: u64) -> io::Result<Vec<u8>> {
+        let printed = launcher.output(at_most)?;
+        let may_guess = self.program.files.may_write_elsewhere && printed.is_empty();
+        if (self.outputs.is_empty() && !may_guess) || printed.len() as u64 == at_most {
+            return Ok(printed);
+        }
+        // The program's own writes would have failed without a word.
+        if launcher.scratch.disk_is_full() {
+            return Err(io::ErrorKind::StorageFull.into());
+        }
+        let present: Vec<String> = launcher.scratch.files().collect();
+        let named = self.outputs.iter().flat_map(|output| {
+            present
+                .iter()
+                .filter(|name| name.eq_ignore_ascii_case(output))
+        });
+        let new: Vec<&String> = present
+            .iter()
+            .filter(|name| !self.inputs.contains(&name.as_str()))
+            .collect();
+        let guessed = new.first().copied().filter(|_| may_guess && new.len() == 1);
+        let mut contents = named
+            .chain(guessed)
+            .filter_map(|name| launcher.scratch.read(name, at_most).ok());
+        Ok(contents.find(|bytes| !bytes.is_empty()).unwrap_or(printed))
+    }
+
+    pub fn collected(&self, launcher: &Launcher, at_most: u64) -> Option<Vec<u8>> {
+        launcher.scratch.read(self.job.collect?, at_most).ok()
+    }
+}
+
+/// Where letter case does not matter, another spelling of the name is the same file already.
+fn link_or_copy(original: &Path, copy: &Path) -> io::Result<()> {
+    match fs::hard_link(original, copy) {
+        Err(error) if error.kind() != io::ErrorKind::AlreadyExists => {
+            fs::copy(original, copy).map(drop)
+        }
+        _ => Ok(()),
+    }
+}

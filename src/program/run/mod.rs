@@ -1,0 +1,200 @@
+//! Running a built program on one case, under limits as a judge applies them.
+
+mod diagnosis;
+mod files;
+mod host;
+mod limits;
+mod run;
+mod turns;
+
+use std::io;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+
+use crate::platform::{self, Breach, Confinement, Event, Exit, Launch, Launcher};
+use crate::program::build::Program;
+use files::Files;
+use host::{Hosts, Reply};
+use limits::Allowance;
+pub use limits::Limits;
+pub use run::{Ending, Job, Run, RunError};
+use turns::Turn;
+
+/// Runs one program, for any number of threads at once.
+pub struct Runner {
+    program: Program,
+    limits: Limits,
+    /// Launchers for plain starts that no caller is using.
+    idle: Mutex<Vec<Launcher>>,
+    hosts: Hosts,
+    /// Set once the program has run out of wall time with the machine to itself.
+    known_to_sleep: AtomicBool,
+    notes: Mutex<Vec<String>>,
+}
+
+/// A job with all that follows from it.
+struct Case<'a> {
+    job: &'a Job<'a>,
+    files: Files<'a>,
+    arguments: Vec<String>,
+    allowance: Allowance<'a>,
+}
+
+impl Runner {
+    pub fn new(program: Program, limits: Limits) -> Result<Runner, RunError> {
+        // A strict sandbox that cannot be enforced was refused when the program was built.
+        let gap =
+            platform::missing_protection().filter(|_| program.confinement != Confinement::None);
+        let sandbox_note = gap.map(|reason| format!("programs are not fully confined: {reason}"));
+        let notes = sandbox_note
+            .into_iter()
+            .chain(limits.stack_note())
+            .collect();
+        Ok(Runner {
+            hosts: Hosts::new(program.host.is_some()),
+            program,
+            limits,
+            idle: Mutex::default(),
+            known_to_sleep: AtomicBool::new(false),
+            notes: Mutex::new(notes),
+        })
+    }
+
+    pub fn run(&self, job: &Job) -> Result<Run, RunError> {
+        let files = Files::new(&self.program, job);
+        let case = Case {
+            job,
+            arguments: files.arguments(),
+            files,
+            allowance: Allowance::new(self.limits, &self.program, job),
+        };
+        let run = {
+            let _turn = Turn::shared(&case.allowance.budget())?;
+            match self.run_warm(&case)? {
+                Some(run) => run,
+                None => self.run_cold(&case)?,
+            }
+        };
+        if job.patience.is_some() || !self.may_be_due_to_load(&run, &case) {
+            return Ok(run);
+        }
+        let _turn = Turn::alone(&case.allowance.budget())?;
+        if !self.may_be_due_to_load(&run, &case) {
+            return Ok(run);
+        }
+        let rerun = self.run_cold(&case)?;
+        self.known_to_sleep
+            .fetch_or(rerun.ending == Ending::WallLimit, Relaxed);
+        Ok(rerun)
+    }
+
+    pub fn stop_warm_starts(&self) {
+        self.hosts.stop();
+    }
+
+    /// What the user should know about how programs run here.
+    pub fn take_notes(&self) -> Vec<String> {
+        std::mem::take(&mut self.notes.lock().unwrap())
+    }
+
+    fn may_be_due_to_load(&self, run: &Run, case: &Case) -> bool {
+        match run.ending {
+            Ending::CpuLimit => run.cpu < case.allowance.budget().cpu,
+            Ending::WallLimit => !self.known_to_sleep.load(Relaxed),
+            _ => false,
+        }
+    }
+
+    fn run_cold(&self, case: &Case) -> Result<Run, RunError> {
+        let idle = self.idle.lock().unwrap().pop();
+        let mut launcher = idle.map_or_else(new_launcher, Ok)?;
+        let mut launch = case.allowance.launch(&self.program.plain);
+        launch.command.extend_from_slice(&case.arguments);
+
+        case.files.lay_out(&mut launcher)?;
+        launcher.start(&launch)?;
+        let run = match launcher.wait(&case.allowance.budget())? {
+            Event::Ended(exit, breach) => self.conclude(case, &launcher, exit, breach),
+            Event::NotStarted(reason) => Err(not_started(&launch, reason)),
+            Event::Replied => {
+                return Err(io::Error::other("the launcher process was killed").into());
+            }
+        };
+        self.idle.lock().unwrap().push(launcher);
+        run
+    }
+
+    /// `None` when only a plain start can tell.
+    fn run_warm(&self, case: &Case) -> Result<Option<Run>, RunError> {
+        let Some(start) = self.program.host.as_ref().filter(|_| !case.job.cold) else {
+            return Ok(None);
+        };
+        let budget = case.allowance.budget();
+        let launch = || Launch {
+            is_host: true,
+            cpu_backstop: None,
+            ..case.allowance.launch(start)
+        };
+        let Some(mut host) = self.hosts.take(launch, &budget)? else {
+            return Ok(None);
+        };
+        case.files.lay_out(&mut host.launcher)?;
+        let run = match host.ask(&case.arguments, &budget)? {
+            Reply::Ended(exit, breach) if !case.allowance.is_close_call(&exit, breach) => {
+                let run = self.conclude(case, &host.launcher, exit, breach)?;
+                Some(Run { warm: true, ..run })
+            }
+            Reply::Ended(..) | Reply::Broke => None,
+        };
+        self.hosts.give_back(host);
+        Ok(run)
+    }
+
+    fn conclude(
+        &self,
+        case: &Case,
+        launcher: &Launcher,
+        exit: Exit,
+        breach: Option<Breach>,
+    ) -> Result<Run, RunError> {
+        if let Some(error) = breach.and_then(RunError::called_off) {
+            return Err(error);
+        }
+        let mut output = case
+            .files
+            .output(launcher, self.limits.output.saturating_add(1))?;
+        let ending = case.allowance.ending(&exit, breach, output.len() as u64);
+        output.truncate(self.limits.output as usize);
+        let mut run = Run {
+            ending,
+            output,
+            stderr_tail: launcher.errors().tail().to_vec(),
+            collected: case.files.collected(launcher, self.limits.output),
+            cpu: exit.cpu,
+            memory_kib: exit.memory_kib,
+            warm: false,
+            hint: None,
+        };
+        if run.ending != Ending::Exited(0) || run.output.is_empty() {
+            let evidence = diagnosis::Evidence {
+                program: &self.program,
+                launcher,
+                exit,
+                breach,
+            };
+            evidence.explain(&mut run);
+        }
+        Ok(run)
+    }
+}
+
+fn new_launcher() -> Result<Launcher, RunError> {
+    Ok(Launcher::new(&std::env::temp_dir())?)
+}
+
+fn not_started(launch: &Launch, reason: String) -> RunError {
+    RunError::NotStarted {
+        program: launch.command[0].clone(),
+        reason,
+    }
+}

@@ -1,0 +1,229 @@
+//! The object that `--json` prints. Scripts depend on every field: add, but never change one.
+
+use std::time::Duration;
+
+use anyhow::Error;
+use serde::Serialize;
+
+use super::{Extent, Trouble};
+use crate::grade::Row;
+use crate::judge::Trial;
+use crate::program::CompileError;
+use crate::search::stress::Tally;
+use crate::search::{Fate, Report};
+use crate::testset::TestSet;
+use crate::verdict::Verdict;
+
+const FORMAT: u32 = 1;
+const LONGEST_OUTPUT: usize = 64 << 10;
+
+#[derive(Serialize, Default)]
+pub struct Document {
+    format: u32,
+    problem: Option<String>,
+    cases: u64,
+    skipped: u64,
+    seconds: f64,
+    first_seed: Option<u64>,
+    sizes: Option<[u64; 2]>,
+    exhausted: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    max_score: Option<f64>,
+    results: Vec<ProgramResult>,
+    error: Option<ErrorReport>,
+}
+
+#[derive(Serialize)]
+struct ErrorReport {
+    kind: Trouble,
+    message: String,
+}
+
+#[derive(Serialize, Default)]
+struct ProgramResult {
+    solution: String,
+    verdict: Option<Verdict>,
+    seed: Option<u64>,
+    replay: Option<String>,
+    input: Option<String>,
+    expected: Option<String>,
+    actual: Option<String>,
+    truncated: bool,
+    message: Option<String>,
+    hint: Option<String>,
+    stderr: Option<String>,
+    shrink_runs: Option<u64>,
+    shrink_complete: Option<bool>,
+    flaky: bool,
+    saved: Option<String>,
+    #[serde(flatten)]
+    grades: Option<Grades>,
+}
+
+#[derive(Serialize)]
+struct Grades {
+    score: f64,
+    tests: Vec<TestResult>,
+}
+
+#[derive(Serialize)]
+struct TestResult {
+    name: String,
+    verdict: Verdict,
+    cpu_ms: u128,
+    memory_kib: u64,
+}
+
+pub fn of_search(
+    problem: &str,
+    reports: &[Report],
+    tally: &Tally,
+    extent: &Extent,
+    error: Option<&Error>,
+) -> Document {
+    Document {
+        cases: tally.cases,
+        skipped: tally.skipped,
+        first_seed: extent.first_seed,
+        sizes: tally.sizes.map(|sizes| [sizes.min, sizes.max]),
+        exhausted: extent.exhausted,
+        results: reports.iter().map(ProgramResult::of_report).collect(),
+        ..Document::new(problem, tally.elapsed, error)
+    }
+}
+
+pub fn of_grades(
+    problem: &str,
+    set: &TestSet,
+    rows: &[Row],
+    elapsed: Duration,
+    error: Option<&Error>,
+) -> Document {
+    Document {
+        cases: set.tests.len() as u64,
+        max_score: Some(set.max_score()),
+        results: rows
+            .iter()
+            .map(|row| ProgramResult::of_row(row, set))
+            .collect(),
+        ..Document::new(problem, elapsed, error)
+    }
+}
+
+/// For trouble that came before there were results, even before the flags could be read.
+pub fn of_trouble(kind: Trouble, message: String) -> Document {
+    Document {
+        format: FORMAT,
+        error: Some(ErrorReport { kind, message }),
+        ..Document::default()
+    }
+}
+
+impl Document {
+    fn new(problem: &str, elapsed: Duration, error: Option<&Error>) -> Self {
+        Self {
+            format: FORMAT,
+            problem: Some(problem.to_owned()),
+            seconds: elapsed.as_micros() as f64 / 1e6,
+            error: error
+                .map(Trouble::of)
+                .map(|(kind, message)| ErrorReport { kind, message }),
+            ..Self::default()
+        }
+    }
+}
+
+impl ProgramResult {
+    fn of_report(report: &Report) -> Self {
+        let details = match &report.fate {
+            Fate::Passed | Fate::Undecided => Self::default(),
+            Fate::DidNotCompile(error) => Self::of_compile_error(error),
+            Fate::Failed { finding, replay } => Self {
+                seed: finding.recipe().map(|recipe| recipe.seed),
+                replay: replay.clone(),
+                shrink_runs: finding.shrinking.as_ref().map(|shrinking| shrinking.runs),
+                shrink_complete: finding
+                    .shrinking
+                    .as_ref()
+                    .map(|shrinking| shrinking.complete),
+                flaky: finding.flaky,
+                saved: finding
+                    .saved
+                    .as_ref()
+                    .map(|path| path.display().to_string()),
+                ..Self::of_trial(&finding.trial)
+            },
+        };
+        Self {
+            solution: report.name.clone(),
+            verdict: report.fate.verdict(),
+            ..details
+        }
+    }
+
+    fn of_row(row: &Row, set: &TestSet) -> Self {
+        let details = match (&row.first_failure, &row.compile_error) {
+            (Some((_, trial)), _) => Self::of_trial(trial),
+            (_, Some(error)) => Self::of_compile_error(error),
+            _ => Self {
+                message: row.trouble.clone(),
+                ..Self::default()
+            },
+        };
+        let tests = row
+            .cells
+            .iter()
+            .zip(&set.tests)
+            .map(|(cell, test)| TestResult {
+                name: test.name.clone(),
+                verdict: cell.verdict,
+                cpu_ms: cell.cpu.as_millis(),
+                memory_kib: cell.memory_kib,
+            });
+        let grades = Some(Grades {
+            score: row.score,
+            tests: tests.collect(),
+        });
+        Self {
+            solution: row.name.clone(),
+            verdict: row.verdict(),
+            grades,
+            ..details
+        }
+    }
+
+    fn of_compile_error(error: &CompileError) -> Self {
+        Self {
+            message: Some(error.message.clone()),
+            hint: error.hint.clone(),
+            ..Self::default()
+        }
+    }
+
+    fn of_trial(
+        Trial {
+            input,
+            answer,
+            judgement,
+        }: &Trial,
+    ) -> Self {
+        let mut truncated = false;
+        let mut cut = |bytes: &[u8]| {
+            let mut text =
+                String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_OUTPUT + 4)]).into_owned();
+            truncated |= text.len() > LONGEST_OUTPUT;
+            text.truncate(text.floor_char_boundary(LONGEST_OUTPUT));
+            text
+        };
+        Self {
+            input: Some(input.clone()),
+            expected: answer.as_deref().map(&mut cut),
+            actual: Some(cut(&judgement.run.output)),
+            stderr: Some(String::from_utf8_lossy(&judgement.run.stderr_tail).into_owned()),
+            truncated,
+            message: Some(judgement.message.clone()),
+            hint: judgement.hint.clone(),
+            ..Self::default()
+        }
+    }
+}

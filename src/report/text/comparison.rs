@@ -1,0 +1,122 @@
+//! An input, the expected answer and the output, side by side where they fit.
+
+use whittle_checkers::compare::Mismatch;
+
+use super::{BAD, FAINT, GOOD, WIDTH, styled, table, width};
+use crate::files::excerpt;
+use crate::units::counted;
+
+const INPUT_LINES: usize = 32;
+const OUTPUT_LINES: usize = 12;
+const LINE_BYTES: usize = 80;
+
+pub fn comparison(
+    input: &str,
+    answer: Option<&[u8]>,
+    output: &[u8],
+    mismatch: Option<&Mismatch>,
+) -> String {
+    let mut columns = vec![column(
+        "input",
+        input.trim_end_matches('\n').as_bytes(),
+        INPUT_LINES,
+        None,
+    )];
+    if let Some(answer) = answer {
+        let mark = mismatch.map(|mismatch| (mismatch.in_answer, GOOD));
+        columns.push(column("expected", answer, OUTPUT_LINES, mark));
+    }
+    columns.push(column(
+        "got",
+        output,
+        OUTPUT_LINES,
+        mismatch.map(|mismatch| (mismatch.in_output, BAD)),
+    ));
+
+    let stacked = |columns: &[Vec<String>]| {
+        columns
+            .iter()
+            .map(|lines| lines.join("\n"))
+            .collect::<Vec<_>>()
+            .join("\n\n")
+    };
+    side_by_side(&columns).unwrap_or_else(|| {
+        let outputs = side_by_side(&columns[1..]).unwrap_or_else(|| stacked(&columns[1..]));
+        format!("{}\n\n{outputs}", stacked(&columns[..1]))
+    })
+}
+
+fn side_by_side(columns: &[Vec<String>]) -> Option<String> {
+    let height = columns.iter().map(Vec::len).max()?;
+    let row = |index| {
+        columns
+            .iter()
+            .map(|lines| lines.get(index).cloned().unwrap_or_default())
+            .collect()
+    };
+    let text = table(&(0..height).map(row).collect::<Vec<_>>());
+    text.lines()
+        .all(|line| width(line) <= WIDTH)
+        .then_some(text)
+}
+
+/// A heading and at most `height` lines: the first ones, or those around the marked offset.
+fn column(
+    heading: &str,
+    text: &[u8],
+    height: usize,
+    mark: Option<(usize, anstyle::Style)>,
+) -> Vec<String> {
+    let mut shown = vec![styled(FAINT, heading)];
+    if text.is_empty() {
+        shown.push(styled(FAINT, "(nothing)"));
+        return shown;
+    }
+    let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
+    let before = &text[..mark.map_or(0, |(offset, _)| offset)];
+    let marked_line = before.iter().filter(|&&byte| byte == b'\n').count();
+    let marked_offset = before
+        .iter()
+        .rev()
+        .take_while(|&&byte| byte != b'\n')
+        .count();
+    let total = lines(text).count();
+    let first = if marked_line < height {
+        0
+    } else {
+        marked_line - height / 2
+    };
+    let omitted = |count: usize| {
+        (count > 0).then(|| styled(FAINT, format!("({})", counted(count as u64, "more line"))))
+    };
+
+    shown.extend(omitted(first));
+    for (index, line) in lines(text).enumerate().skip(first).take(height) {
+        let line = line.strip_suffix(b"\n").unwrap_or(line);
+        match mark.filter(|_| index == marked_line) {
+            Some((_, style)) => {
+                let excerpt = excerpt::around(line, marked_offset, LINE_BYTES / 2);
+                shown.push(styled(style, with_visible_end(&excerpt.text)));
+                shown.push(" ".repeat(excerpt.column) + &styled(style, "^"));
+            }
+            None => {
+                let bytes = if mark.is_some() {
+                    LINE_BYTES / 2
+                } else {
+                    LINE_BYTES
+                };
+                shown.push(with_visible_end(&excerpt::around(line, 0, bytes).text));
+            }
+        }
+    }
+    if let Some((_, style)) = mark.filter(|_| marked_line == total) {
+        shown.extend([styled(FAINT, "(end)"), styled(style, "^")]);
+    }
+    shown.extend(omitted(total.saturating_sub(first + height)));
+    shown
+}
+
+fn with_visible_end(line: &str) -> String {
+    let kept = line.trim_end_matches(' ');
+    kept.to_owned() + &"·".repeat(line.len() - kept.len())
+}

@@ -1,0 +1,67 @@
+//! Results as text for people.
+
+mod comparison;
+mod failure;
+mod grades;
+
+use anstyle::{AnsiColor, Style};
+use unicode_width::UnicodeWidthStr;
+use whittle_checkers::text;
+
+pub use failure::{reports, wrong_output};
+pub use grades::grades;
+
+pub const BOLD: Style = Style::new().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const NOTE: Style = AnsiColor::Yellow.on_default().bold();
+const FAINT: Style = Style::new().dimmed();
+
+/// The widest that a report should be.
+const WIDTH: usize = 100;
+
+/// Text from outside, with no control character left that a terminal would obey.
+pub fn harmless(text: &str) -> String {
+    let lines = text
+        .lines()
+        .map(|line| text::visible(line.replace('\t', "    ").as_bytes()));
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+pub fn indented(text: &str) -> String {
+    let lines = text
+        .lines()
+        .map(|line| format!("  {line}").trim_end().to_owned());
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Rows of cells in aligned columns.
+pub fn table(rows: &[Vec<String>]) -> String {
+    const GAP: usize = 3;
+    let column_width = |column| {
+        rows.iter()
+            .filter_map(|row| row.get(column))
+            .map(|cell: &String| width(cell))
+            .max()
+    };
+    let widths: Vec<_> = (0..).map_while(column_width).collect();
+    let line = |row: &Vec<String>| {
+        let padded = row
+            .iter()
+            .zip(&widths)
+            .map(|(cell, wanted)| cell.clone() + &" ".repeat(wanted - width(cell) + GAP));
+        padded.collect::<String>().trim_end().to_owned()
+    };
+    rows.iter().map(line).collect::<Vec<_>>().join("\n")
+}
+
+/// In terminal columns, colours aside.
+fn width(text: &str) -> usize {
+    anstream::adapter::strip_str(text)
+        .map(UnicodeWidthStr::width)
+        .sum()
+}
+
+fn styled(style: Style, text: impl std::fmt::Display) -> String {
+    format!("{style}{text}{style:#}")
+}

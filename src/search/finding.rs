@@ -1,0 +1,75 @@
+//! A failure, from the moment it is found until it is reported.
+
+use std::fmt;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use whittle_generators::Recipe;
+
+use crate::judge::Trial;
+
+/// Where an input came from.
+#[derive(Debug, Clone)]
+pub enum Origin {
+    Seed(Recipe),
+    /// Its place in an exhaustive run, counted from 1.
+    Exhaustive(u64),
+    /// An earlier run saved it here.
+    Saved(PathBuf),
+    /// The user's own file, by name.
+    File(String),
+}
+
+/// Completes "Wrong answer on ...".
+impl fmt::Display for Origin {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Seed(recipe) => write!(formatter, "seed {}", recipe.seed),
+            Self::Exhaustive(number) => write!(formatter, "input {number} of the exhaustive run"),
+            Self::Saved(_) => formatter.write_str("a failure saved earlier"),
+            Self::File(name) => formatter.write_str(name),
+        }
+    }
+}
+
+pub struct Finding {
+    pub origin: Origin,
+    /// In a search, how many cases had run, this one included, and how long that took.
+    pub after: Option<(u64, Duration)>,
+    pub original: String,
+    /// The simplest failing input so far.
+    pub trial: Trial,
+    /// `None` when no shrinking was tried.
+    pub shrinking: Option<Shrinking>,
+    /// Whether a rerun of the same input failed to fail.
+    pub flaky: bool,
+    pub saved: Option<PathBuf>,
+}
+
+pub struct Shrinking {
+    pub runs: u64,
+    /// False when time ran out first.
+    pub complete: bool,
+}
+
+impl Finding {
+    pub fn new(origin: Origin, after: Option<(u64, Duration)>, trial: Trial) -> Self {
+        let original = trial.input.clone();
+        Self {
+            origin,
+            after,
+            original,
+            trial,
+            shrinking: None,
+            flaky: false,
+            saved: None,
+        }
+    }
+
+    pub fn recipe(&self) -> Option<&Recipe> {
+        match &self.origin {
+            Origin::Seed(recipe) => Some(recipe),
+            _ => None,
+        }
+    }
+}

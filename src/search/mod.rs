@@ -1,0 +1,13 @@
+//! Looking for an input that a solution fails, and what becomes of one: [`stress`] finds it,
+//! [`shrink`] makes it small, and [`saved`] keeps it. A [`Session`] takes programs through all that.
+
+mod finding;
+mod replay;
+pub mod saved;
+mod session;
+pub mod shrink;
+pub mod stress;
+
+pub use finding::{Finding, Origin, Shrinking};
+pub use replay::Invocation;
+pub use session::{Fate, Report, Session};

@@ -1,0 +1,159 @@
+//! Takes a finding to the simplest input that shows it, and makes sure that it does.
+
+mod oracle;
+mod seeds;
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use whittle_generators::Recipe;
+
+use crate::judge::{Solution, Trial};
+use crate::jury::{Attempt, Jury};
+use crate::search::{Finding, Shrinking};
+use crate::verdict::Verdict;
+use oracle::RunningOracle;
+
+pub struct Options {
+    /// `None` leaves the input as it is.
+    pub time: Option<Duration>,
+    pub subtask: Option<String>,
+    pub jobs: usize,
+}
+
+/// On an error the finding still holds a failing input: the simplest that is certain.
+pub fn shrink(
+    jury: &Jury,
+    solution: &Solution,
+    finding: &mut Finding,
+    options: &Options,
+) -> Result<()> {
+    let Some(time) = options.time.filter(|_| jury.setup.can_generate()) else {
+        return rerun(jury, solution, finding);
+    };
+    let deadline = Instant::now() + time;
+    let mut runs = 0;
+    loop {
+        let mut oracle = RunningOracle::new(jury, solution, &finding.trial, options, deadline);
+        let proposed = propose(jury, finding, options, &mut oracle);
+        runs += oracle.runs;
+        let error = proposed.err().or(oracle.error);
+        let complete = !oracle.is_out_of_time && error.is_none();
+        finding.shrinking = Some(Shrinking { runs, complete });
+        if is_by_degree(finding.trial.verdict()) {
+            return error.map_or_else(
+                || keep_last_over_limit(jury, solution, finding, &oracle.kept),
+                Err,
+            );
+        }
+        let start = oracle
+            .simplest
+            .map(|simplest| std::mem::replace(&mut finding.trial, simplest));
+        error.map_or_else(|| rerun(jury, solution, finding), Err)?;
+        // A failure that only warm starts show led the passes astray: start again, cold.
+        match start {
+            Some(start) if finding.flaky && finding.trial.judgement.run.warm => {
+                solution.distrust_warm_starts();
+                (finding.trial, finding.flaky) = (start, false);
+            }
+            _ => return Ok(()),
+        }
+    }
+}
+
+/// Going over a limit is a matter of degree: near it, the same input may pass or fail.
+fn is_by_degree(verdict: Verdict) -> bool {
+    matches!(
+        verdict,
+        Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
+    )
+}
+
+fn propose(
+    jury: &Jury,
+    finding: &Finding,
+    options: &Options,
+    oracle: &mut RunningOracle,
+) -> Result<()> {
+    let input = &finding.trial.input;
+    if let Some(problem) = jury.problem() {
+        problem.shrink(input, options.subtask.as_deref(), oracle);
+        return Ok(());
+    }
+    jury.events.note(
+        "with no spec, only other seeds can give a smaller input; describe the format with \
+         --spec 'n: 1..100; a[n]: 0..9' to shrink much further",
+    );
+    let unseeded = Recipe {
+        subtask: options.subtask.clone(),
+        ..Recipe::default()
+    };
+    seeds::search(
+        jury,
+        finding.recipe().unwrap_or(&unseeded),
+        input.len(),
+        options.jobs,
+        oracle,
+    )
+}
+
+/// Runs the final input again cold, and several times while that is cheap.
+fn rerun(jury: &Jury, solution: &Solution, finding: &mut Finding) -> Result<()> {
+    const MOST_RERUNS: usize = 10;
+    const CHEAP: Duration = Duration::from_millis(100);
+    let verdict = finding.trial.verdict();
+    let started = Instant::now();
+    let cold = cold_trial(jury, solution, &finding.trial.input, verdict)?;
+    finding.flaky = cold.verdict() != verdict;
+    if finding.flaky {
+        return Ok(());
+    }
+    finding.trial = cold;
+    let Trial { input, answer, .. } = &finding.trial;
+    for _ in (1..MOST_RERUNS).take_while(|_| started.elapsed() < CHEAP) {
+        finding.flaky |= solution
+            .judge(jury, input.as_bytes(), answer.as_deref(), Attempt::COLD)?
+            .verdict
+            != verdict;
+    }
+    Ok(())
+}
+
+/// Bisects the kept inputs, simplest first, for the last that a cold run at the real limit fails.
+fn keep_last_over_limit(
+    jury: &Jury,
+    solution: &Solution,
+    finding: &mut Finding,
+    kept: &[String],
+) -> Result<()> {
+    let verdict = finding.trial.verdict();
+    let mut unknown = 0..kept.len();
+    while !unknown.is_empty() {
+        let is_first_try = unknown.len() == kept.len();
+        let index = if is_first_try {
+            unknown.end - 1
+        } else {
+            unknown.start + unknown.len() / 2
+        };
+        let trial = cold_trial(jury, solution, &kept[index], verdict)?;
+        if trial.verdict() == verdict {
+            finding.trial = trial;
+            unknown.start = index + 1;
+        } else {
+            unknown.end = index;
+        }
+    }
+    if unknown.start == 0 {
+        rerun(jury, solution, finding)
+    } else {
+        Ok(())
+    }
+}
+
+/// For a crash or a limit the answer is only for show, and not worth a long wait.
+fn cold_trial(jury: &Jury, solution: &Solution, input: &str, verdict: Verdict) -> Result<Trial> {
+    let patience = verdict
+        .needs_no_answer()
+        .then(|| jury.setup.limits.time / 2);
+    Trial::cold(jury, solution, input, patience)
+}

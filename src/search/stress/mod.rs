@@ -1,0 +1,245 @@
+//! The search for a failing input. All the solutions meet the same cases, in order.
+
+mod answerer;
+mod ceiling;
+mod schedule;
+
+use std::ops::ControlFlow;
+use std::sync::atomic::AtomicBool;
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, bail};
+use whittle_generators::{Scale, SizeRange};
+
+use crate::event::Progress;
+use crate::judge::{Solution, Trial};
+use crate::jury::{Answer, Attempt, Jury, JuryError};
+use crate::parallel;
+use crate::search::{Finding, Origin};
+use crate::verdict::Verdict;
+use answerer::Answerer;
+pub use schedule::{Schedule, Shard};
+
+/// What a search covered.
+#[derive(Default)]
+pub struct Tally {
+    /// Inputs that were really run.
+    pub cases: u64,
+    /// Inputs that the reference was too slow for.
+    pub skipped: u64,
+    /// Inputs of an exhaustive run that the validator refused.
+    pub rejected: u64,
+    pub sizes: Option<SizeRange>,
+    pub elapsed: Duration,
+}
+
+#[derive(Default)]
+pub struct Search {
+    pub tally: Tally,
+    /// One for each solution.
+    pub findings: Vec<Option<Finding>>,
+    /// What cut the search short. Findings made before it still stand.
+    pub error: Option<anyhow::Error>,
+}
+
+pub fn search(jury: &Jury, solutions: &[&Solution], schedule: &Schedule) -> Search {
+    let started = Instant::now();
+    let findings = solutions.iter().map(|_| None).collect();
+    let mut search = Search {
+        findings,
+        ..Search::default()
+    };
+    search.error = search.run(jury, solutions, schedule, started).err();
+    search.tally.elapsed = started.elapsed();
+    search
+}
+
+impl Search {
+    /// Each round ends at the next case that any solution fails; the rest go on from there.
+    fn run(
+        &mut self,
+        jury: &Jury,
+        solutions: &[&Solution],
+        schedule: &Schedule,
+        started: Instant,
+    ) -> Result<()> {
+        let answerer = Answerer::new(jury, schedule)?;
+        let mut deadline = schedule.time.map(|time| Instant::now() + time);
+        let mut positions = 0..schedule.length().unwrap_or(u64::MAX);
+        while self.findings.iter().any(Option::is_none) {
+            let standing = solutions.iter().copied().enumerate();
+            let standing = standing
+                .filter(|&(index, _)| self.findings[index].is_none())
+                .collect();
+            let round = Round {
+                jury,
+                schedule,
+                answerer: &answerer,
+                standing,
+                deadline,
+            };
+            let work = |position, cancel: &AtomicBool| round.try_case(position, cancel);
+            let take = |tried| {
+                self.tally.count(tried);
+                let cases = self.tally.cases;
+                jury.events.progress(Progress::Searching {
+                    cases,
+                    total: schedule.length(),
+                });
+            };
+            let stop = parallel::in_order(schedule.jobs, positions.clone(), work, take)?;
+            let Some((position, Some(hit))) = stop else {
+                break;
+            };
+            self.tally.count(Tried::Ran(hit.scale));
+            for (index, trial) in hit.failures {
+                let after = Some((self.tally.cases, started.elapsed()));
+                self.findings[index] = Some(Finding::new(hit.origin.clone(), after, trial));
+            }
+            // One solution's timeout must not use up the others' budget.
+            deadline = deadline.map(|deadline| deadline + hit.took);
+            positions.start = position + 1;
+        }
+        if self.tally.cases == 0 && self.tally.rejected > 0 && schedule.shard == Shard::WHOLE {
+            bail!(JuryError(
+                "the validator rejects every input; check it, or raise --size".into()
+            ));
+        }
+        if self.tally.cases == 0 && self.tally.skipped > 0 {
+            bail!(JuryError(
+                "the reference is too slow for every input; lower --size".into()
+            ));
+        }
+        Ok(())
+    }
+}
+
+impl Tally {
+    fn count(&mut self, tried: Tried) {
+        match tried {
+            Tried::Skipped => self.skipped += 1,
+            Tried::Rejected => self.rejected += 1,
+            Tried::Ran(Scale { size, .. }) => {
+                self.cases += 1;
+                let seen = self.sizes.unwrap_or(SizeRange::exactly(size));
+                self.sizes = Some(SizeRange {
+                    min: seen.min.min(size),
+                    max: seen.max.max(size),
+                });
+            }
+        }
+    }
+}
+
+enum Tried {
+    Ran(Scale),
+    Skipped,
+    Rejected,
+}
+
+struct Round<'a> {
+    jury: &'a Jury,
+    schedule: &'a Schedule,
+    answerer: &'a Answerer<'a>,
+    /// The solutions that have not failed yet, with their places among all.
+    standing: Vec<(usize, &'a Solution)>,
+    deadline: Option<Instant>,
+}
+
+/// A case that some solutions failed.
+struct Hit {
+    origin: Origin,
+    scale: Scale,
+    failures: Vec<(usize, Trial)>,
+    took: Duration,
+}
+
+/// Go on to the next case; or stop at a hit or at the deadline.
+type Step = ControlFlow<Option<Hit>, Tried>;
+
+impl Round<'_> {
+    fn try_case(&self, position: u64, cancel: &AtomicBool) -> Result<Step> {
+        const SKIPPED: Step = Step::Continue(Tried::Skipped);
+        let started = Instant::now();
+        if self.deadline.is_some_and(|deadline| started >= deadline) && position > 0 {
+            return Ok(Step::Break(None));
+        }
+        let (origin, input) = self.schedule.case(position);
+        let input = match &origin {
+            Origin::Seed(recipe) if self.answerer.rules_out(recipe)? => return Ok(SKIPPED),
+            Origin::Seed(recipe) => self.jury.generator.generate(recipe)?,
+            _ => input.unwrap_or_default(),
+        };
+        let subtask = self.schedule.recipe.subtask.as_deref();
+        if matches!(origin, Origin::Exhaustive(_))
+            && self
+                .jury
+                .validator
+                .ask_program("", &input, subtask)?
+                .is_some()
+        {
+            return Ok(Step::Continue(Tried::Rejected));
+        }
+        let scale = self.jury.setup.measure(&input).scale;
+        let Some(answer) = self.answerer.answer(&input, scale, self.deadline, cancel)? else {
+            return Ok(SKIPPED);
+        };
+        let mut failures = Vec::new();
+        for &(index, solution) in &self.standing {
+            let Some(trial) = self.failure_of(solution, &input, &answer, cancel)? else {
+                continue;
+            };
+            if trial.verdict() == Verdict::WrongAnswer
+                && self.answerer.is_out_of_its_depth(scale)?
+            {
+                return Ok(SKIPPED);
+            }
+            failures.push((index, trial));
+        }
+        if failures.is_empty() {
+            return Ok(Step::Continue(Tried::Ran(scale)));
+        }
+        Ok(Step::Break(Some(Hit {
+            origin,
+            scale,
+            failures,
+            took: started.elapsed(),
+        })))
+    }
+
+    fn failure_of(
+        &self,
+        solution: &Solution,
+        input: &str,
+        answer: &Answer,
+        cancel: &AtomicBool,
+    ) -> Result<Option<Trial>> {
+        let attempt = Attempt::until(cancel);
+        let judgement =
+            solution.judge_surely(self.jury, input.as_bytes(), answer.as_deref(), attempt)?;
+        if judgement.passed() {
+            return Ok(None);
+        }
+        if judgement.verdict == Verdict::WrongAnswer && self.jury.reference.time_limit().is_some() {
+            // The reference started warm too, and may be the one that was wrong.
+            let Some(cold) = self.jury.reference.ask(input, attempt.cold())?.answered() else {
+                return Ok(None);
+            };
+            if cold != *answer
+                && self
+                    .jury
+                    .checker
+                    .check(input.as_bytes(), &judgement.run.output, cold.as_deref())?
+                    .is_none()
+            {
+                self.jury.reference.distrust_warm_starts()?;
+                return Ok(None);
+            }
+        }
+        Ok(Some(Trial {
+            input: input.to_owned(),
+            answer: answer.clone(),
+            judgement,
+        }))
+    }
+}
