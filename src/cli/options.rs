@@ -13,8 +13,9 @@ use super::console::Console;
 use crate::files;
 use crate::jury::Jury;
 use crate::platform;
-use crate::problem::{Checking, Setup};
+use crate::problem::Setup;
 use crate::program::{BuildOptions, Io, Named, Sandbox, is_source};
+use crate::testset::Checking;
 use crate::units;
 
 const JURY: &str = "The jury's side";

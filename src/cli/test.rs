@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Result, anyhow, ensure};
 use clap::ValueHint;
 use whittle_generators::{SizeRange, builtin_names};
 
@@ -13,7 +13,7 @@ use crate::grade::{self, Row, class};
 use crate::judge::{self};
 use crate::jury::Jury;
 use crate::package::{self, Brief};
-use crate::problem::{CONFIG_NAME, Checking, Materials, Setup};
+use crate::problem::{CONFIG_NAME, Materials, Setup};
 use crate::program::{Named, Sandbox};
 use crate::report::html::Page;
 use crate::report::{json, spreadsheet, text};
@@ -149,7 +149,7 @@ impl Args {
             set.notes
                 .iter()
                 .for_each(|note| console.events().tell(note.clone()));
-            take_settings(&mut setup, &set).context("in the tests' settings")?;
+            setup.adopt(&set.settings);
         }
         if setup.name.is_empty() {
             setup.name = files::stem_of(&std::path::absolute(path)?);
@@ -182,22 +182,4 @@ impl Args {
         let expected = vec![Verdict::Accepted; programs.len()];
         Ok((programs, expected))
     }
-}
-
-fn take_settings(setup: &mut Setup, set: &TestSet) -> Result<()> {
-    let settings = &set.settings;
-    setup.name = settings.name.clone().unwrap_or_else(|| setup.name.clone());
-    setup.limits.time = settings.time_limit.unwrap_or(setup.limits.time);
-    setup.limits.memory = settings.memory_limit.unwrap_or(setup.limits.memory);
-    if let Some((input, output)) = &settings.io {
-        setup.io = Some(
-            format!("{input},{output}")
-                .parse()
-                .map_err(|error| anyhow!("{error}"))?,
-        );
-    }
-    if let Some(checker) = &settings.checker {
-        setup.checker = Checking::parse(checker, Path::new(""))?;
-    }
-    Ok(())
 }

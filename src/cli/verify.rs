@@ -45,7 +45,6 @@ impl Args {
         }
         let jury = match self.problem.problem.as_str() {
             "" => verification
-                .manifest
                 .setup()?
                 .map(|setup| self.problem.jury_for(setup, console)),
             _ => Some(self.problem.jury(console)),

@@ -7,8 +7,8 @@ use whittle_checkers::compare::{self, Comparer, Hint, Mismatch};
 
 use super::official::{Appointer, Official, Role, reason, said_no_plainly};
 use crate::event::Concern;
-use crate::problem::{Checking, Protocol};
 use crate::program::{Ending, Job, Run};
+use crate::testset::{Checking, Protocol};
 
 /// Why an output is wrong.
 #[derive(Debug, Clone)]

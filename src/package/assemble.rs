@@ -7,17 +7,17 @@ use anyhow::{Context, Result, bail, ensure};
 use super::design::{self, Brief, Design, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Standing};
-use super::manifest::{self, Manifest};
 use super::model::{Package, ShippedSolution};
 use super::programs::{Checker, Language, SourceFile, Validator};
+use super::record;
 use super::statement::Statement;
 use crate::event::{Concern, Progress};
 use crate::files;
 use crate::judge::{self, Entry, Readiness};
 use crate::jury::Jury;
-use crate::problem::{self, Materials, Setup};
+use crate::problem::{Materials, Setup};
 use crate::program::{self, BuildOptions, Named, Source};
-use crate::testset::TestSet;
+use crate::testset::{Checking, TestSet, manifest};
 use crate::verdict::Verdict;
 
 pub struct Request {
@@ -74,10 +74,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         author: materials.author.clone(),
         time_limit: setup.limits.time,
         memory_limit: setup.limits.memory,
-        io: setup.io.as_ref().map(|io| {
-            let name = |file: &Option<String>| file.clone().unwrap_or("-".into());
-            (name(&io.input), name(&io.output))
-        }),
+        io: setup.io.clone(),
         statements: statements(jury, materials)?,
         checker: checker(jury, &design)?,
         validators: validators(jury)?,
@@ -103,7 +100,7 @@ impl Assembly {
             .notes
             .drain(..)
             .for_each(|note| jury.events.tell(note));
-        let manifest = Manifest::new(&self.package, request, &export, &jury.setup);
+        let manifest = record::manifest(&self.package, request, &export, &jury.setup);
         export.add(manifest::NAME, manifest.to_json()?);
         Ok(export.files)
     }
@@ -342,8 +339,8 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
 
 fn checker(jury: &Jury, design: &Design) -> Result<Checker> {
     let named = match &jury.setup.checker {
-        problem::Checking::BuiltIn(comparer) => return Ok(Checker::BuiltIn(*comparer)),
-        problem::Checking::Program(named, _) => named,
+        Checking::BuiltIn(comparer) => return Ok(Checker::BuiltIn(*comparer)),
+        Checking::Program(named, _) => named,
     };
     let Some(path) = source_path(named) else {
         bail!(

@@ -7,12 +7,13 @@ use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 
-use super::model::{Origin, PackedTest, Scoring};
+use super::model::PackedTest;
 use crate::event::{Concern, Progress};
 use crate::jury::{Jury, JuryError, depth};
 use crate::parallel;
-use crate::problem::{Checking, Materials};
-use crate::testset::{Test, TestSet};
+use crate::problem::Materials;
+use crate::testset::manifest::{Provenance, Scoring};
+use crate::testset::{Checking, Test, TestSet};
 use crate::units;
 
 pub const USUAL_SEED: u64 = 1;
@@ -129,7 +130,7 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
     let inputs: Vec<_> = seeded.iter().map(|(_, input)| input.as_str()).collect();
     depth::refuse_hasty_answers(jury, &inputs, brief.subtask.as_deref())?;
     tests.extend(parallel::map(brief.jobs, &seeded, |(recipe, input)| {
-        answered(jury, input, Origin::Seed((*recipe).clone()))
+        answered(jury, input, Provenance::Seed((*recipe).clone()))
     })?);
     ensure!(
         tests.iter().any(|test| !test.sample),
@@ -140,7 +141,7 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
     Ok(tests)
 }
 
-pub fn answered(jury: &Jury, input: &str, origin: Origin) -> Result<PackedTest> {
+pub fn answered(jury: &Jury, input: &str, origin: Provenance) -> Result<PackedTest> {
     let answer = answer(jury, input).with_context(|| format!("on the test from {origin}"))?;
     let answer = answer.context("tests need answers; give a right solution with --ref PROGRAM")?;
     Ok(PackedTest {
@@ -196,7 +197,7 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
         test.name
     );
     let input = with_newline(jury.validator.read(&label, &test.input()?, None)?);
-    let origin = Origin::File {
+    let origin = Provenance::File {
         name: label.clone(),
     };
     let Some(written) = test.answer()? else {
@@ -323,7 +324,7 @@ pub fn arrange(jury: &Jury, tests: &[PackedTest], brief: &Brief) -> Result<Desig
         } else {
             made_for.or(loosest)
         } {
-            None if matches!(test.origin, Origin::Seed(_)) => {}
+            None if matches!(test.origin, Provenance::Seed(_)) => {}
             None => bail!(
                 "the test from {} is valid for no subtask; add one that holds it",
                 test.origin

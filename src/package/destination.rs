@@ -9,12 +9,12 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::archive;
 use super::formats::Tree;
-use super::manifest::{self, Manifest};
 use crate::files;
 use crate::platform;
 use crate::problem::CONFIG_NAME;
 use crate::program::RunError;
 use crate::testset::Files;
+use crate::testset::manifest::{self, Manifest};
 
 pub struct Destination {
     path: PathBuf,

@@ -8,13 +8,14 @@ use anyhow::Result;
 use whittle_generators::Recipe;
 
 use super::design::{self, Brief, Design};
-use super::model::{Origin, PackedTest};
+use super::model::PackedTest;
 use crate::event::Progress;
 use crate::judge::Solution;
 use crate::jury::{Attempt, Jury};
 use crate::parallel;
 use crate::search::stress::{self, Shard};
 use crate::search::{Finding, shrink};
+use crate::testset::manifest::Provenance;
 use crate::verdict::Verdict;
 
 const SHRINK_TIME: Duration = Duration::from_secs(30);
@@ -73,7 +74,7 @@ pub fn strengthen(
         .collect();
     for killer in killers {
         let is_spare = |test: &PackedTest| {
-            matches!(test.origin, Origin::Seed(_)) && !needed.contains(&test.origin)
+            matches!(test.origin, Provenance::Seed(_)) && !needed.contains(&test.origin)
         };
         if tests.len() >= brief.count {
             let Some(spare) = tests.iter().rposition(is_spare) else {
@@ -191,9 +192,9 @@ fn candidates(
     survivor: &Contender<'_>,
     mut finding: Finding,
     jobs: usize,
-) -> Result<Vec<(String, Origin)>> {
+) -> Result<Vec<(String, Provenance)>> {
     let recipe = finding.recipe().cloned().unwrap_or_default();
-    let mut candidates = vec![(finding.original.clone(), Origin::Seed(recipe.clone()))];
+    let mut candidates = vec![(finding.original.clone(), Provenance::Seed(recipe.clone()))];
     let is_clear_cut = matches!(
         finding.trial.verdict(),
         Verdict::WrongAnswer | Verdict::RuntimeError
@@ -210,7 +211,7 @@ fn candidates(
             .shrinking
             .is_some_and(|shrinking| shrinking.complete);
         if is_complete && !finding.flaky && finding.trial.input != finding.original {
-            let origin = Origin::Shrunk {
+            let origin = Provenance::Shrunk {
                 seed: recipe.seed,
                 solution: survivor.file_name.clone(),
             };

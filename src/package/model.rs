@@ -3,12 +3,11 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use whittle_generators::{Recipe, Subtask};
-
 use super::programs::{Checker, SourceFile, Validator};
 use super::statement::Statement;
-use crate::testset::{FULL_SCORE, Group};
+use crate::program::Io;
+use crate::testset::FULL_SCORE;
+use crate::testset::manifest::{Provenance, ScoredSubtask, Scoring};
 use crate::units::MIB;
 use crate::verdict::Verdict;
 
@@ -20,8 +19,7 @@ pub struct Package {
     pub time_limit: Duration,
     /// In bytes.
     pub memory_limit: u64,
-    /// The files that programs read and write; `-` is a standard stream.
-    pub io: Option<(String, String)>,
+    pub io: Option<Io>,
     /// At least one. The first is the main one.
     pub statements: Vec<Statement>,
     /// Samples first, then subtask by subtask.
@@ -37,40 +35,10 @@ pub struct Package {
 pub struct PackedTest {
     pub input: String,
     pub answer: Vec<u8>,
-    pub origin: Origin,
+    pub origin: Provenance,
     pub sample: bool,
     /// An index into [`Scoring::subtasks`]. A sample has none, since it earns no points.
     pub subtask: Option<usize>,
-}
-
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", rename_all = "lowercase")]
-pub enum Origin {
-    Seed(Recipe),
-    /// Such as `sample 1` or `hand-made test ties`.
-    File {
-        name: String,
-    },
-    /// What was left of the input of `seed`, on which `solution` failed.
-    Shrunk {
-        seed: u64,
-        solution: String,
-    },
-}
-
-/// With no subtasks, a program passes every test or earns nothing.
-#[derive(Debug, Clone, Default, Serialize, Deserialize)]
-pub struct Scoring {
-    pub subtasks: Vec<ScoredSubtask>,
-    /// Whether each subtask also needs the tests of those before it.
-    pub nested: bool,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct ScoredSubtask {
-    pub name: String,
-    pub points: u32,
-    pub bounds: String,
 }
 
 pub struct ShippedSolution {
@@ -131,73 +99,18 @@ impl Package {
 
     /// Empty for a standard stream, as judges write it.
     pub fn io_files(&self) -> (&str, &str) {
-        fn file(name: &str) -> &str {
-            if name == "-" { "" } else { name }
-        }
-        let names = self.io.as_ref();
-        names.map_or(("", ""), |(input, output)| (file(input), file(output)))
+        let Some(Io { input, output }) = &self.io else {
+            return ("", "");
+        };
+        (
+            input.as_deref().unwrap_or(""),
+            output.as_deref().unwrap_or(""),
+        )
     }
 
     /// Twice the longest answer, in MiB, when that is more than `usual`.
     pub fn output_limit_over(&self, usual: u64) -> Option<u64> {
         let longest = self.tests.iter().map(|test| test.answer.len()).max()?;
         Some((2 * longest as u64).div_ceil(MIB)).filter(|&limit| limit > usual)
-    }
-}
-
-impl Scoring {
-    /// `subtasks` gives each test's subtask.
-    pub fn groups(&self, subtasks: &[Option<usize>]) -> Vec<Group> {
-        if self.subtasks.is_empty() {
-            return vec![Group::of_all(subtasks.len())];
-        }
-        let group = |(index, subtask): (usize, &ScoredSubtask)| {
-            let counts = |own: usize| own == index || (self.nested && own < index);
-            let tests = (0..subtasks.len()).filter(|&test| subtasks[test].is_some_and(counts));
-            Group {
-                name: subtask.name.clone(),
-                points: subtask.points.into(),
-                tests: tests.collect(),
-            }
-        };
-        self.subtasks.iter().enumerate().map(group).collect()
-    }
-}
-
-impl From<&Subtask> for ScoredSubtask {
-    fn from(subtask: &Subtask) -> Self {
-        let Subtask {
-            name,
-            points,
-            bounds,
-        } = subtask.clone();
-        Self {
-            name,
-            points,
-            bounds,
-        }
-    }
-}
-
-impl Origin {
-    /// `None` for a test that no seed gives.
-    pub fn recipe(&self) -> Option<&Recipe> {
-        match self {
-            Self::Seed(recipe) => Some(recipe),
-            Self::File { .. } | Self::Shrunk { .. } => None,
-        }
-    }
-}
-
-/// For a seed, the flags that make `whittle gen` print the input.
-impl std::fmt::Display for Origin {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        match self {
-            Self::File { name } => formatter.write_str(name),
-            Self::Shrunk { seed, solution } => {
-                write!(formatter, "shrunk from seed {seed} against {solution}")
-            }
-            Self::Seed(recipe) => formatter.write_str(&recipe.flags().join(" ")),
-        }
     }
 }

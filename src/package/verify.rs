@@ -5,11 +5,12 @@ use std::path::Path;
 use anyhow::{Context, Result};
 use whittle_generators::Refusal;
 
-use super::design;
-use super::manifest::{self, ListedTest, Manifest};
+use super::{design, record};
 use crate::files::hash;
 use crate::jury::Jury;
 use crate::parallel;
+use crate::problem::Setup;
+use crate::testset::manifest::{self, ListedTest, Manifest};
 use crate::testset::{Files, TestSet};
 
 pub struct Verification {
@@ -50,6 +51,12 @@ impl Verification {
             })
         };
         read().with_context(|| format!("cannot verify {}", path.display()))
+    }
+
+    /// The problem, as far as the manifest holds it.
+    pub fn setup(&self) -> Result<Option<Setup>> {
+        let setup = self.manifest.problem.as_ref().map(record::setup);
+        setup.transpose().context("in the manifest's problem")
     }
 
     pub fn unlisted(&self) -> Vec<&str> {

@@ -9,9 +9,10 @@ use whittle_checkers::text::nearest;
 use whittle_generators::spec::SpecProblem;
 use whittle_generators::{Problem, Subtask, builtin_names};
 
-use super::{CONFIG_NAME, Folder, Setup, is_unknown_word};
+use super::{CONFIG_NAME, Folder, Setup};
 use crate::files::{self, excerpt};
 use crate::program::Named;
+use crate::testset::is_unknown_word;
 
 /// How many digits of a hash tell apart the folders of saved failures.
 const KEY_DIGITS: usize = 8;

@@ -11,10 +11,10 @@ use whittle_generators::{Problem, Subtask, builtin, builtin_names};
 
 use super::argument::Spec;
 use super::config::Config;
-use super::{Checking, Setup, Task};
+use super::{Setup, Task};
 use crate::files::{self, excerpt};
 use crate::program::{Limits, Named};
-use crate::testset::{Test, TestSet};
+use crate::testset::{Checking, Test, TestSet};
 use crate::verdict::Verdict;
 
 pub const CONFIG_NAME: &str = "whittle.toml";

@@ -5,14 +5,13 @@ mod argument;
 mod config;
 mod folder;
 
-use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
-use whittle_checkers::compare::{Comparer, ComparerError};
 use whittle_generators::{Measure, Problem, Scale, Subtask};
 
 use crate::program::{Io, Limits, Named};
+use crate::testset::{Checking, Settings};
 use crate::units;
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, Materials};
 
@@ -44,61 +43,17 @@ pub enum Task {
     Batch,
 }
 
-/// How outputs are to be checked.
-#[derive(Debug, Clone)]
-pub enum Checking {
-    BuiltIn(Comparer),
-    /// With no protocol, the program's first reply shows which it speaks.
-    Program(Named, Option<Protocol>),
-}
-
-/// How an external checker is called.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Protocol {
-    Testlib,
-    Kattis,
-    Cms,
-}
-
-impl Protocol {
-    const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Cms];
-
-    /// As the prefix of `--checker` spells it.
-    pub fn name(self) -> &'static str {
-        match self {
-            Self::Testlib => "testlib",
-            Self::Kattis => "kattis",
-            Self::Cms => "cms",
-        }
-    }
-}
-
-impl Default for Checking {
-    fn default() -> Self {
-        Self::BuiltIn(Comparer::default())
-    }
-}
-
-impl Checking {
-    pub fn parse(argument: &str, base: &Path) -> Result<Self> {
-        let unknown = match argument.parse() {
-            Ok(comparer) => return Ok(Self::BuiltIn(comparer)),
-            Err(error @ ComparerError::BadTolerance) => bail!("checker {argument}: {error}"),
-            Err(error @ ComparerError::Unknown) => error,
-        };
-        let stated = Protocol::ALL.into_iter().find_map(|protocol| {
-            let program = argument.strip_prefix(protocol.name())?.strip_prefix(':')?;
-            Some((Some(protocol), program))
-        });
-        let (protocol, program) = stated.unwrap_or((None, argument));
-        if is_unknown_word(program, base) {
-            bail!("{program} is neither a file nor a command, and {unknown}");
-        }
-        Ok(Self::Program(Named::parse(program, base)?, protocol))
-    }
-}
-
 impl Setup {
+    /// Takes what stands beside a judge's tests.
+    pub fn adopt(&mut self, settings: &Settings) {
+        let settings = settings.clone();
+        self.name = settings.name.unwrap_or_else(|| self.name.clone());
+        self.limits.time = settings.time_limit.unwrap_or(self.limits.time);
+        self.limits.memory = settings.memory_limit.unwrap_or(self.limits.memory);
+        self.io = settings.io.or(self.io.take());
+        self.checker = settings.checker.unwrap_or_else(|| self.checker.clone());
+    }
+
     pub fn can_generate(&self) -> bool {
         self.problem.is_some() || !self.generators.is_empty()
     }
@@ -149,11 +104,4 @@ pub fn measure(problem: Option<&dyn Problem>, input: &str) -> Measure {
             label: units::counted(size, "byte"),
         },
     }
-}
-
-/// A single word that names no file and no command is most likely a mistyped name.
-fn is_unknown_word(argument: &str, base: &Path) -> bool {
-    !argument.contains([' ', '/', '.'])
-        && !base.join(argument).exists()
-        && which::which(argument).is_err()
 }

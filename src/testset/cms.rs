@@ -4,9 +4,13 @@ use anyhow::{Context, Result, ensure};
 use regex_lite::Regex;
 use serde::Deserialize;
 use serde_json::Value;
+use whittle_checkers::compare::Comparer;
 
 use super::files::Files;
-use super::{Group, Settings, Test, TestSet, file_io, mebibytes, refuse_interactive, seconds};
+use super::{
+    Checking, Group, Protocol, Settings, Test, TestSet, file_io, mebibytes, refuse_interactive,
+    seconds,
+};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -65,12 +69,12 @@ pub fn read(files: &Files) -> Result<TestSet> {
         io: file_io(
             task.infile.as_deref().unwrap_or("input.txt"),
             task.outfile.as_deref().unwrap_or("output.txt"),
-        ),
-        checker: Some("lines".into()),
+        )?,
+        checker: Some(Checking::BuiltIn(Comparer::Lines)),
     };
     let checkers = ["check/checker.cpp", "check/checker", "cor/correttore"];
     if let Some(checker) = checkers.iter().find(|path| files.has(path)) {
-        set.use_checker(files, "cms", checker)?;
+        set.use_checker(files, Protocol::Cms, checker)?;
     }
     Ok(set)
 }

@@ -5,9 +5,10 @@ use std::collections::HashMap;
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde_json::Value;
+use whittle_checkers::compare::Comparer;
 
 use super::files::{Files, split};
-use super::{Group, Test, TestSet, file_io, plain, refuse_interactive};
+use super::{Group, Protocol, Test, TestSet, comparer_named, file_io, plain, refuse_interactive};
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -61,7 +62,7 @@ pub fn read(files: &Files) -> Result<TestSet> {
     } else {
         TestSet::sharing_points(plain::tests(archive))
     };
-    set.settings.io = file_io(&init.file_io.input, &init.file_io.output);
+    set.settings.io = file_io(&init.file_io.input, &init.file_io.output)?;
     apply_checker(&init.checker, files, &mut set)?;
     Ok(set)
 }
@@ -118,23 +119,26 @@ fn apply_checker(checker: &Value, files: &Files, set: &mut TestSet) -> Result<()
         source,
     ) {
         // DMOJ's also minds line breaks; VNOJ's does not.
-        ("standard", ..) => "tokens".into(),
-        ("linecount" | "rstripped", ..) => "lines".into(),
-        ("identical", ..) => "exact".into(),
-        ("sorted", ..) => "unordered-lines".into(),
-        ("unordered", ..) => "unordered".into(),
+        ("standard", ..) => Comparer::Tokens,
+        ("linecount" | "rstripped", ..) => Comparer::Lines,
+        ("identical", ..) => Comparer::Exact,
+        ("sorted", ..) => Comparer::UnorderedLines,
+        ("unordered", ..) => Comparer::Unordered,
         ("floats" | "floatsabs" | "floatsrel", ..) => {
-            format!("float:1e-{}", arguments["precision"].as_u64().unwrap_or(6))
+            let digits = arguments["precision"].as_u64().unwrap_or(6);
+            comparer_named(&format!("float:1e-{digits}"))?
         }
         ("bridged", None | Some("default" | "testlib"), Some(source)) => {
-            return set.use_checker(files, "testlib", source);
+            return set.use_checker(files, Protocol::Testlib, source);
         }
-        ("bridged", Some("cms"), Some(source)) => return set.use_checker(files, "cms", source),
+        ("bridged", Some("cms"), Some(source)) => {
+            return set.use_checker(files, Protocol::Cms, source);
+        }
         (name, ..) => {
             set.note_unusable_checker(name);
             return Ok(());
         }
     };
-    set.settings.checker = Some(comparer);
+    set.use_comparer(comparer);
     Ok(())
 }

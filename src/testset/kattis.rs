@@ -5,10 +5,12 @@ use std::ops::Range;
 use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
+use whittle_checkers::compare::Comparer;
 
 use super::files::{Files, split};
 use super::{
-    FULL_SCORE, Group, Settings, Test, TestSet, mebibytes, plain, refuse_interactive, seconds,
+    FULL_SCORE, Group, Protocol, Settings, Test, TestSet, comparer_named, mebibytes, plain,
+    refuse_interactive, seconds,
 };
 use crate::files::extension_of;
 
@@ -77,9 +79,9 @@ pub fn read(files: &Files) -> Result<TestSet> {
     set.settings = Settings {
         time_limit: time_limit.and_then(seconds),
         memory_limit: problem.limits.memory.and_then(mebibytes),
-        checker: Some(comparer(&flags)),
         ..Settings::default()
     };
+    set.use_comparer(comparer(&flags)?);
     let is_checker = |path: &&str| {
         path.starts_with("output_validator/")
             || (path.starts_with("output_validators/") && is("custom"))
@@ -88,7 +90,7 @@ pub fn read(files: &Files) -> Result<TestSet> {
     let checker_files: Vec<_> = files.paths().filter(is_checker).collect();
     match Vec::from_iter(checker_files.iter().copied().filter(is_source))[..] {
         _ if checker_files.is_empty() => {}
-        [source] => set.use_checker(files, "kattis", source)?,
+        [source] => set.use_checker(files, Protocol::Kattis, source)?,
         _ => set.note_unusable_checker(split(checker_files[0]).0),
     }
     Ok(set)
@@ -222,14 +224,16 @@ fn number(value: &Value) -> Option<f64> {
 }
 
 /// The nearest to the default validator with these flags.
-fn comparer(flags: &[String]) -> String {
+fn comparer(flags: &[String]) -> Result<Comparer> {
     let has = |flag: &str| flags.iter().any(|it| it == flag);
-    match flags.windows(2).find(|pair| pair[0].starts_with("float_")) {
-        Some(pair) => format!("float:{}", pair[1]),
-        None if !has("case_sensitive") => "nocase".into(),
-        None if has("space_change_sensitive") => "exact".into(),
-        None => "tokens".into(),
-    }
+    Ok(
+        match flags.windows(2).find(|pair| pair[0].starts_with("float_")) {
+            Some(pair) => comparer_named(&format!("float:{}", pair[1]))?,
+            None if !has("case_sensitive") => Comparer::NoCase,
+            None if has("space_change_sensitive") => Comparer::Exact,
+            None => Comparer::Tokens,
+        },
+    )
 }
 
 fn domjudge_time(files: &Files) -> Option<f64> {

@@ -2,10 +2,12 @@
 //!
 //! Each judge's layout has a file of its own. [`plain`] pairs inputs with answers by name.
 
+mod checking;
 mod cms;
 mod dmoj;
 mod files;
 mod kattis;
+pub mod manifest;
 mod plain;
 mod polygon;
 #[cfg(test)]
@@ -18,13 +20,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
+use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 
 use crate::event::{Concern, Note};
-use crate::package::manifest::{self, Manifest};
+use crate::program::{Io, Named, Source};
 use crate::units::MIB;
+pub use checking::{Checking, Protocol, is_unknown_word};
 use files::File;
 pub use files::Files;
+use manifest::Manifest;
 
 /// What the tests are worth together when nothing says otherwise.
 pub const FULL_SCORE: u32 = 100;
@@ -68,16 +73,14 @@ pub struct Group {
     pub tests: Vec<usize>,
 }
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default)]
 pub struct Settings {
     pub name: Option<String>,
     pub time_limit: Option<Duration>,
     /// In bytes.
     pub memory_limit: Option<u64>,
-    /// The files that programs read and write; `-` is a standard stream.
-    pub io: Option<(String, String)>,
-    /// As `--checker` takes it.
-    pub checker: Option<String>,
+    pub io: Option<Io>,
+    pub checker: Option<Checking>,
 }
 
 impl TestSet {
@@ -164,24 +167,31 @@ impl TestSet {
             test.sample = listed.sample;
         }
         self.groups = manifest.groups();
-        let own = std::mem::replace(&mut self.settings, manifest.settings());
-        let Some(checker) = self.settings.checker.clone() else {
+        let own = std::mem::replace(&mut self.settings, manifest.settings()?);
+        let Some(checker) = &manifest.checker else {
             self.settings.checker = own.checker;
             return Ok(());
         };
         self.notes.clear();
-        match checker.split_once(':') {
-            Some((protocol, path)) if protocol != "float" => {
-                self.use_checker(files, protocol, path)
-            }
-            _ => Ok(()),
+        match Protocol::split(checker) {
+            (Some(protocol), path) => self.use_checker(files, protocol, path)?,
+            (None, name) => self.use_comparer(comparer_named(name)?),
         }
+        Ok(())
     }
 
-    /// Has outputs judged by a program among the files. `protocol` is its prefix for `--checker`.
-    fn use_checker(&mut self, files: &Files, protocol: &str, path: &str) -> Result<()> {
+    fn use_comparer(&mut self, comparer: Comparer) {
+        self.settings.checker = Some(Checking::BuiltIn(comparer));
+    }
+
+    /// Has outputs judged by a program among the files.
+    fn use_checker(&mut self, files: &Files, protocol: Protocol, path: &str) -> Result<()> {
         let (program, unpacked) = files.on_disk(path)?;
-        self.settings.checker = Some(format!("{protocol}:{}", program.display()));
+        let named = Named {
+            name: program.display().to_string(),
+            source: Source::File(program),
+        };
+        self.settings.checker = Some(Checking::Program(named, Some(protocol)));
         self.unpacked = unpacked;
         Ok(())
     }
@@ -269,9 +279,14 @@ fn mebibytes(value: f64) -> Option<u64> {
 }
 
 /// Judges write a standard stream as an empty name.
-fn file_io(input: &str, output: &str) -> Option<(String, String)> {
-    let name = |name: &str| if name.is_empty() { "-" } else { name }.to_owned();
-    (!input.is_empty() || !output.is_empty()).then(|| (name(input), name(output)))
+fn file_io(input: &str, output: &str) -> Result<Option<Io>> {
+    let names = [input, output].map(|name| if name.is_empty() { "-" } else { name });
+    let io = (!input.is_empty() || !output.is_empty()).then(|| names.join(",").parse());
+    io.transpose().context("in the tests' settings")
+}
+
+fn comparer_named(name: &str) -> Result<Comparer> {
+    name.parse().with_context(|| format!("checker {name}"))
 }
 
 fn refuse_interactive(interactive: bool) -> Result<()> {

@@ -3,9 +3,12 @@
 use anyhow::{Context, Result};
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use whittle_checkers::compare::Comparer;
 
 use super::files::{Files, split};
-use super::{Group, Settings, Test, TestSet, file_io, refuse_interactive, seconds};
+use super::{
+    Checking, Group, Protocol, Settings, Test, TestSet, file_io, refuse_interactive, seconds,
+};
 use crate::event::Note;
 
 #[derive(Default, Deserialize)]
@@ -113,11 +116,11 @@ pub fn read(files: &Files) -> Result<TestSet> {
         name: problem.name,
         time_limit: seconds(listing.time_limit / 1000.0),
         memory_limit: listing.memory_limit,
-        io: file_io(&problem.judging.input_file, &problem.judging.output_file),
-        checker: comparer(&checker.name).map(Into::into),
+        io: file_io(&problem.judging.input_file, &problem.judging.output_file)?,
+        checker: comparer(&checker.name).map(Checking::BuiltIn),
     };
     if let (None, Some(source)) = (&set.settings.checker, checker.source) {
-        set.use_checker(files, "testlib", &source.path)?;
+        set.use_checker(files, Protocol::Testlib, &source.path)?;
     }
     Ok(set)
 }
@@ -180,14 +183,14 @@ fn numbered(pattern: &str, number: usize) -> String {
 }
 
 /// testlib's standard checkers need no compiler.
-fn comparer(name: &str) -> Option<&'static str> {
+fn comparer(name: &str) -> Option<Comparer> {
     Some(match name.strip_prefix("std::")?.strip_suffix(".cpp")? {
-        "wcmp" | "ncmp" | "hcmp" => "tokens",
-        "lcmp" => "lines",
-        "yesno" | "nyesno" => "nocase",
-        "rcmp4" => "float:1e-4",
-        "rcmp6" | "dcmp" => "float:1e-6",
-        "rcmp9" => "float:1e-9",
+        "wcmp" | "ncmp" | "hcmp" => Comparer::Tokens,
+        "lcmp" => Comparer::Lines,
+        "yesno" | "nyesno" => Comparer::NoCase,
+        "rcmp4" => Comparer::Float(1e-4),
+        "rcmp6" | "dcmp" => Comparer::Float(1e-6),
+        "rcmp9" => Comparer::Float(1e-9),
         _ => return None,
     })
 }

@@ -101,17 +101,14 @@ fn themis_settings_give_marks_limits_and_files() {
     let paths = "SUM/Test01/SUM.INP SUM/Test02/SUM.INP";
     let set = open(paths, &[("SUM/settings.cfg", &encoder.finish().unwrap())]).unwrap();
     assert_eq!(scores(&set), [2.0, 0.5]);
-    let expected = Settings {
-        name: Some("SUM".into()),
-        time_limit: Some(Duration::from_millis(1500)),
-        memory_limit: Some(64 * MIB),
-        io: Some(("SUM.INP".into(), "-".into())),
-        checker: Some("lines".into()),
-    };
-    assert_eq!(set.settings, expected);
+    assert_eq!(set.settings.name.as_deref(), Some("SUM"));
+    assert_eq!(set.settings.time_limit, seconds(1.5));
+    assert_eq!(set.settings.memory_limit, Some(64 * MIB));
+    assert_eq!(set.settings.io.unwrap().to_string(), "SUM.INP,-");
+    assert_eq!(set.settings.checker.unwrap().to_string(), "lines");
 
     let unreadable = open(paths, &[("SUM/Settings.cfg", b"?")]).unwrap();
-    assert_eq!(unreadable.settings.io.unwrap().1, "SUM.OUT");
+    assert_eq!(unreadable.settings.io.unwrap().output.unwrap(), "SUM.OUT");
     assert!(unreadable.notes[0].text.contains("Settings.cfg"));
 }
 
@@ -140,7 +137,7 @@ fn cms_subtasks_come_from_the_task_or_from_gen() {
     };
     let counted = open(paths, &[("task.yaml", &grouped("[[30, 2], [70, 1]]"))]).unwrap();
     assert_eq!(scores(&counted), [70.0, 70.0, 30.0]);
-    assert_eq!(counted.settings.io, Some(("-".into(), "output.txt".into())));
+    assert_eq!(counted.settings.io.unwrap().to_string(), "-,output.txt");
     let matched = grouped(r#"[[30, "000"], [70, "00[02]"]]"#);
     let matched = open(paths, &[("task.yaml", &matched)]).unwrap();
     assert_eq!(scores(&matched), [0.0, 100.0, 30.0]);
@@ -161,7 +158,7 @@ fn dmoj_batches_depend_on_earlier_ones() {
     let set = open("3.in", &[("init.yml", init), ("d.zip", &archive)]).unwrap();
     assert_eq!(pairs(&set), "a>b c> 3.in>");
     assert_eq!(scores(&set), [10.0, 40.0, 90.0]);
-    assert_eq!(set.settings.checker.unwrap(), "float:1e-4");
+    assert_eq!(set.settings.checker.unwrap().to_string(), "float:1e-4");
 }
 
 #[test]
@@ -202,7 +199,7 @@ fn kattis_groups_score_as_each_version_says() {
     ];
     let current = open(paths, &files).unwrap();
     assert_eq!(scores(&current), [100.0, 0.0, 30.0, 30.0]);
-    assert_eq!(current.settings.checker.unwrap(), "tokens");
+    assert_eq!(current.settings.checker.unwrap().to_string(), "tokens");
     assert_eq!(current.settings.time_limit, seconds(3.0));
 
     let domjudge = open(paths, &[("domjudge-problem.ini", b"timelimit = '1.5'")]).unwrap();
@@ -227,7 +224,7 @@ fn a_zipped_polygon_checker_is_unpacked_with_its_header() {
     let set = open(paths, &[("problem.xml", xml)]).unwrap();
     assert_eq!(pairs(&set), "tests/01>tests/01.a tests/02> tests/03>");
     assert_eq!(scores(&set), [100.0, 0.0, 30.0]);
-    let checker = set.settings.checker.as_ref().unwrap();
+    let checker = set.settings.checker.as_ref().unwrap().to_string();
     let header = Path::new(checker.strip_prefix("testlib:").unwrap()).with_file_name("testlib.h");
     assert_eq!(fs::read(&header).unwrap(), b"files/testlib.h");
     drop(set);

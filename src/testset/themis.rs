@@ -6,6 +6,7 @@ use std::io::Read;
 use anyhow::{Context, Result};
 use flate2::read::ZlibDecoder;
 use serde::Deserialize;
+use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 
 use super::files::{Files, several_problems, split};
@@ -78,7 +79,7 @@ pub fn read_unmarked(files: &Files) -> Result<TestSet> {
     }
     let mut set = TestSet::sharing_points(tests);
     set.settings.name = Some(stem.clone());
-    set.settings.io = file_io(&format!("{stem}.INP"), &format!("{stem}.OUT"));
+    set.settings.io = file_io(&format!("{stem}.INP"), &format!("{stem}.OUT"))?;
     Ok(set)
 }
 
@@ -90,7 +91,7 @@ pub fn read(files: &Files) -> Result<TestSet> {
         _ => read_unmarked(files)?,
     };
     match exam {
-        Ok(exam) => apply(exam, &mut set),
+        Ok(exam) => apply(exam, &mut set)?,
         Err(error) => set.notes.push(Note::remark(format!(
             "{SETTINGS} is left aside, with its limits and marks: {error:#}"
         ))),
@@ -128,7 +129,7 @@ fn exam(files: &Files) -> Result<Exam> {
     Ok(quick_xml::de::from_str(&xml)?)
 }
 
-fn apply(exam: Exam, set: &mut TestSet) {
+fn apply(exam: Exam, set: &mut TestSet) -> Result<()> {
     let unless = |standard: &str, name| match standard.eq_ignore_ascii_case("true") {
         true => "",
         false => name,
@@ -136,7 +137,7 @@ fn apply(exam: Exam, set: &mut TestSet) {
     set.settings.io = file_io(
         unless(&exam.use_stdin, exam.input_file.as_str()),
         unless(&exam.use_stdout, exam.output_file.as_str()),
-    );
+    )?;
     for group in &mut set.groups {
         let mut cases = exam.cases.iter();
         let case = cases.find(|case| case.name.eq_ignore_ascii_case(&group.name));
@@ -163,12 +164,13 @@ fn apply(exam: Exam, set: &mut TestSet) {
     set.settings.name = exam.name.or(set.settings.name.take());
     match exam.evaluator.get(..2).unwrap_or_default() {
         "" => {}
-        "C1" | "C3" => set.settings.checker = Some("nocase".into()),
-        "C2" => set.settings.checker = Some("lines".into()),
-        "C4" => set.settings.checker = Some("tokens".into()),
-        "C5" => set.settings.checker = Some("exact".into()),
+        "C1" | "C3" => set.use_comparer(Comparer::NoCase),
+        "C2" => set.use_comparer(Comparer::Lines),
+        "C4" => set.use_comparer(Comparer::Tokens),
+        "C5" => set.use_comparer(Comparer::Exact),
         _ => set.note_unusable_checker(&exam.evaluator),
     }
+    Ok(())
 }
 
 /// `None` for -1, which inherits the problem's value.

@@ -13,7 +13,7 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
-use serde::{Deserialize, Serialize};
+use clap::ValueEnum;
 
 use super::Package;
 use super::programs::{Checker, SourceFile};
@@ -21,8 +21,7 @@ use super::statement::{Statement, Terms, pdf};
 use crate::event::Note;
 use crate::verdict::Verdict;
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
     /// 1.in, 1.out, 2.in, ...
     Plain,
@@ -30,7 +29,6 @@ pub enum Format {
     Kattis,
     /// Kattis's 2025-09 format, which BAPCtools reads
     #[value(name = "kattis-2025")]
-    #[serde(rename = "kattis-2025")]
     Kattis2025,
     /// A pass-or-fail problem to upload to DOMjudge
     Domjudge,
@@ -91,6 +89,12 @@ impl Format {
         };
         write(package, &mut export)?;
         Ok(export)
+    }
+
+    /// As `--format` spells it.
+    pub fn name(self) -> String {
+        let value = self.to_possible_value().unwrap_or_default();
+        value.get_name().to_owned()
     }
 
     pub fn is_kattis(self) -> bool {
@@ -183,7 +187,7 @@ impl<'a> Export<'a> {
     fn add_own_checker(&mut self) {
         if let Checker::Program(source, protocol) = &self.package.checker {
             let path = format!("checker/{}", source.name);
-            self.own_checker = Some(format!("{}:{path}", protocol.name()));
+            self.own_checker = Some(protocol.before(&path));
             self.add(path, source.text.as_str());
         }
     }

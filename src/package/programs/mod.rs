@@ -10,7 +10,7 @@ use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 
 use crate::files;
-use crate::problem::Protocol;
+use crate::testset::Protocol;
 
 #[derive(Debug, Clone)]
 pub struct SourceFile {

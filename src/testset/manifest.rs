@@ -4,92 +4,48 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use whittle_generators::builtin_names;
-use whittle_generators::spec::SpecProblem;
+use whittle_generators::{Recipe, Subtask};
 
-use super::assemble::Request;
-use super::formats::{Export, Format};
-use super::model::{Origin, Package, ScoredSubtask, Scoring};
-use crate::files::hash;
-use crate::problem::{Folder, Setup};
-use crate::testset::{Files, Group, Settings};
+use super::{Files, Group, Settings, file_io};
 
 pub const NAME: &str = "whittle-manifest.json";
 
 /// The newest version of the file that this release reads.
-const FORMAT: u64 = 1;
+pub const FORMAT: u64 = 1;
 
 #[derive(Serialize, Deserialize)]
 pub struct Manifest {
-    format: u64,
-    package_format: Format,
-    name: String,
-    seed: u64,
+    pub format: u64,
+    pub package_format: String,
+    pub name: String,
+    pub seed: u64,
     /// What makes the seeded tests again. `None` when only the user's own programs can.
-    problem: Option<Definition>,
-    time_limit_ms: u64,
-    memory_limit_bytes: u64,
-    io: Option<(String, String)>,
+    pub problem: Option<Definition>,
+    pub time_limit_ms: u64,
+    pub memory_limit_bytes: u64,
+    /// `-` is a standard stream.
+    pub io: Option<(String, String)>,
     /// As `--checker` takes it, with a path inside the package. `None` leaves it to the format.
-    checker: Option<String>,
+    pub checker: Option<String>,
     #[serde(flatten)]
-    scoring: Scoring,
+    pub scoring: Scoring,
     pub tests: Vec<ListedTest>,
     /// The hash of every other file, by path.
-    files: BTreeMap<String, String>,
+    pub files: BTreeMap<String, String>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Definition {
+pub enum Definition {
     Builtin(String),
     /// With its subtasks even when they are not scored, since recipes name them.
     Spec {
         text: String,
         subtasks: Vec<ScoredSubtask>,
     },
-}
-
-impl Definition {
-    fn of(setup: &Setup) -> Option<Self> {
-        if !setup.generators.is_empty() || setup.validator.is_some() {
-            return None;
-        }
-        let problem = setup.problem.as_ref()?;
-        Some(
-            match setup.folder.as_ref().and_then(Folder::built_in_name) {
-                Some(name) => Self::Builtin(name.to_owned()),
-                // A spec's input format is the spec itself.
-                None => Self::Spec {
-                    text: problem.input_format(),
-                    subtasks: setup.subtasks.iter().map(Into::into).collect(),
-                },
-            },
-        )
-    }
-
-    fn setup(&self) -> Result<Setup> {
-        match self {
-            // Checked first, since any other word would be taken for a program to run.
-            Self::Builtin(name) if builtin_names().any(|known| known == name) => {
-                Setup::resolve(name)
-            }
-            Self::Builtin(name) => bail!("no built-in is named {name}; install a newer Whittle"),
-            Self::Spec { text, subtasks } => {
-                let mut problem = SpecProblem::new(text)?;
-                for subtask in subtasks {
-                    problem.add_subtask(&subtask.name, subtask.points, &subtask.bounds)?;
-                }
-                Ok(Setup {
-                    problem: Some(std::sync::Arc::new(problem)),
-                    ..Setup::default()
-                })
-            }
-        }
-    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -99,54 +55,42 @@ pub struct ListedTest {
     pub answer: String,
     pub answer_sha256: String,
     pub sample: bool,
-    subtask: Option<String>,
-    pub origin: Origin,
+    pub subtask: Option<String>,
+    pub origin: Provenance,
+}
+
+/// How a test came to be in a package.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "lowercase")]
+pub enum Provenance {
+    Seed(Recipe),
+    /// Such as `sample 1` or `hand-made test ties`.
+    File {
+        name: String,
+    },
+    /// What was left of the input of `seed`, on which `solution` failed.
+    Shrunk {
+        seed: u64,
+        solution: String,
+    },
+}
+
+/// With no subtasks, a program passes every test or earns nothing.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Scoring {
+    pub subtasks: Vec<ScoredSubtask>,
+    /// Whether each subtask also needs the tests of those before it.
+    pub nested: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct ScoredSubtask {
+    pub name: String,
+    pub points: u32,
+    pub bounds: String,
 }
 
 impl Manifest {
-    pub fn new(package: &Package, request: &Request, export: &Export<'_>, setup: &Setup) -> Self {
-        let listed = package
-            .tests
-            .iter()
-            .zip(&export.test_paths)
-            .map(|(test, paths)| ListedTest {
-                input: paths.0.clone(),
-                input_sha256: hash(test.input.as_bytes()),
-                answer: paths.1.clone(),
-                answer_sha256: hash(&test.answer),
-                sample: test.sample,
-                subtask: test
-                    .subtask
-                    .map(|index| package.subtasks()[index].name.clone()),
-                origin: test.origin.clone(),
-            });
-        let tests: BTreeSet<_> = export.test_paths.iter().flat_map(|(a, b)| [a, b]).collect();
-        let others = export
-            .files
-            .iter()
-            .filter(|(path, _)| !tests.contains(path));
-        let comparer = package
-            .checker
-            .comparer()
-            .map(|comparer| comparer.to_string());
-        Self {
-            format: FORMAT,
-            package_format: request.format,
-            name: package.name.clone(),
-            seed: request.brief.seed,
-            problem: Definition::of(setup),
-            time_limit_ms: package.time_limit.as_millis() as u64,
-            memory_limit_bytes: package.memory_limit,
-            io: package.io.clone(),
-            checker: comparer.or(export.own_checker.clone()),
-            scoring: package.scoring.clone(),
-            tests: listed.collect(),
-            files: others
-                .map(|(path, entry)| (path.clone(), hash(&entry.bytes)))
-                .collect(),
-        }
-    }
-
     pub fn read(files: &Files) -> Result<Self> {
         ensure!(
             files.has(NAME),
@@ -215,15 +159,6 @@ impl Manifest {
         Ok(test_count == self.tests.len() && self.tests.iter().all(is_there))
     }
 
-    /// The problem, as far as the manifest holds it.
-    pub fn setup(&self) -> Result<Option<Setup>> {
-        self.problem
-            .as_ref()
-            .map(Definition::setup)
-            .transpose()
-            .context("in the manifest's problem")
-    }
-
     pub fn groups(&self) -> Vec<Group> {
         let subtasks = &self.scoring.subtasks;
         let index = |test: &ListedTest| {
@@ -235,13 +170,72 @@ impl Manifest {
             .groups(&Vec::from_iter(self.tests.iter().map(index)))
     }
 
-    pub fn settings(&self) -> Settings {
-        Settings {
+    /// All but the checker, which may be among the package's files.
+    pub(super) fn settings(&self) -> Result<Settings> {
+        let (input, output) = self.io.clone().unwrap_or_default();
+        Ok(Settings {
             name: Some(self.name.clone()),
             time_limit: Some(Duration::from_millis(self.time_limit_ms)),
             memory_limit: Some(self.memory_limit_bytes),
-            io: self.io.clone(),
-            checker: self.checker.clone(),
+            io: file_io(&input, &output)?,
+            checker: None,
+        })
+    }
+}
+
+impl Scoring {
+    /// `subtasks` gives each test's subtask.
+    pub fn groups(&self, subtasks: &[Option<usize>]) -> Vec<Group> {
+        if self.subtasks.is_empty() {
+            return vec![Group::of_all(subtasks.len())];
+        }
+        let group = |(index, subtask): (usize, &ScoredSubtask)| {
+            let counts = |own: usize| own == index || (self.nested && own < index);
+            let tests = (0..subtasks.len()).filter(|&test| subtasks[test].is_some_and(counts));
+            Group {
+                name: subtask.name.clone(),
+                points: subtask.points.into(),
+                tests: tests.collect(),
+            }
+        };
+        self.subtasks.iter().enumerate().map(group).collect()
+    }
+}
+
+impl From<&Subtask> for ScoredSubtask {
+    fn from(subtask: &Subtask) -> Self {
+        let Subtask {
+            name,
+            points,
+            bounds,
+        } = subtask.clone();
+        Self {
+            name,
+            points,
+            bounds,
+        }
+    }
+}
+
+impl Provenance {
+    /// `None` for a test that no seed gives.
+    pub fn recipe(&self) -> Option<&Recipe> {
+        match self {
+            Self::Seed(recipe) => Some(recipe),
+            Self::File { .. } | Self::Shrunk { .. } => None,
+        }
+    }
+}
+
+/// For a seed, the flags that make `whittle gen` print the input.
+impl std::fmt::Display for Provenance {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::File { name } => formatter.write_str(name),
+            Self::Shrunk { seed, solution } => {
+                write!(formatter, "shrunk from seed {seed} against {solution}")
+            }
+            Self::Seed(recipe) => formatter.write_str(&recipe.flags().join(" ")),
         }
     }
 }
