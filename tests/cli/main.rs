@@ -12,9 +12,12 @@ mod folders;
 mod grading;
 mod jury;
 mod languages;
+mod layers;
 mod limits;
 mod packages;
 mod sandbox;
+#[path = "../../generators/tests/skips/mod.rs"]
+mod skips;
 mod stress;
 mod sums;
 mod support;

@@ -9,6 +9,8 @@ use std::time::Duration;
 use serde_json::Value;
 use tempfile::TempDir;
 
+pub use crate::skips::skip;
+
 pub const WHITTLE: &str = env!("CARGO_BIN_EXE_whittle");
 
 /// Only there to end a hang; no test measures time.
@@ -30,18 +32,6 @@ pub fn is_installed(tool: &str) -> bool {
     }
     skip(&format!("{tool} is not installed"));
     false
-}
-
-/// Says why a test does nothing here. Under CI that is a failure.
-pub fn skip(reason: &str) {
-    assert!(
-        !std::env::var("CI").is_ok_and(|value| value == "true"),
-        "{reason}"
-    );
-    let test = std::thread::current();
-    let line = format!("skipped {}: {reason}\n", test.name().unwrap_or("a test"));
-    // Straight to the stream: the test runner hides `eprintln!` from tests that pass.
-    std::io::Write::write_all(&mut std::io::stderr(), line.as_bytes()).unwrap();
 }
 
 /// The absolute path of something under `fixtures/`.
