@@ -16,7 +16,10 @@ fn main() {
     if skipped.is_empty() {
         println!("No test was skipped for want of a tool.");
     } else {
-        println!("SKIPPED, though counted as passed above ({}):", skipped.len());
+        println!(
+            "SKIPPED, though counted as passed above ({}):",
+            skipped.len()
+        );
         skipped.iter().for_each(|line| println!("  {line}"));
         fs::remove_file(skips::LIST).unwrap();
     }

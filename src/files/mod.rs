@@ -2,15 +2,15 @@
 
 pub mod excerpt;
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
 use whittle_checkers::text;
 
+use crate::platform;
 use crate::units::MIB;
 
 /// The largest input, answer or output that Whittle reads.
@@ -102,10 +102,7 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
             .filter(|folder| *folder != "")
             .unwrap_or(Path::new("."));
         fs::create_dir_all(folder)?;
-        let usual = Permissions::from_mode(0o666);
-        let mut file = tempfile::Builder::new()
-            .permissions(usual)
-            .tempfile_in(folder)?;
+        let mut file = platform::ordinary_temp_file(folder)?;
         file.as_file_mut().write_all(bytes)?;
         file.persist(path)?;
         Ok(())

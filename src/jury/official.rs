@@ -136,7 +136,7 @@ pub(super) fn said_no_plainly(run: &Run) -> bool {
     ];
     match run.ending {
         Ending::Exited(1) => asserted || !crash_marks.iter().any(|mark| stderr.contains(mark)),
-        Ending::Signalled(_) => asserted,
+        Ending::Crashed(_) => asserted,
         _ => false,
     }
 }

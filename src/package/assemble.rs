@@ -375,7 +375,7 @@ fn validators(jury: &Jury) -> Result<Vec<Validator>> {
 
 /// A bare spec or generator has no name, but Themis wants the task called as its files are.
 fn task_name(setup: &Setup) -> String {
-    let input = setup.io.as_ref().and_then(|io| io.input.as_ref());
+    let input = setup.io.as_ref().and_then(|io| io.input.file());
     match input.filter(|_| setup.folder.is_none()) {
         Some(file) => crate::files::stem_of(file.as_ref()),
         None => setup.name.clone(),

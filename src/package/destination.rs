@@ -2,7 +2,6 @@
 
 use std::collections::BTreeSet;
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -93,7 +92,7 @@ impl Destination {
             fs::create_dir_all(file.parent().unwrap_or(&new))?;
             fs::write(&file, &entry.bytes)?;
             if entry.executable {
-                fs::set_permissions(&file, fs::Permissions::from_mode(0o755))?;
+                platform::make_executable(&file)?;
             }
         }
         if !exists {

@@ -102,10 +102,7 @@ impl Package {
         let Some(Io { input, output }) = &self.io else {
             return ("", "");
         };
-        (
-            input.as_deref().unwrap_or(""),
-            output.as_deref().unwrap_or(""),
-        )
+        (input.file().unwrap_or(""), output.file().unwrap_or(""))
     }
 
     /// Twice the longest answer, in MiB, when that is more than `usual`.

@@ -34,7 +34,7 @@ pub fn manifest(
     let others = export.files.iter().filter(|it| !tests.contains(it.0));
     let hashes = others.map(|(path, entry)| (path.clone(), hash(&entry.bytes)));
     let comparer = package.checker.comparer().map(|it| it.to_string());
-    let side = |file: &Option<String>| file.clone().unwrap_or("-".into());
+    let side = |file: Option<&str>| file.unwrap_or("-").to_owned();
     let io = package.io.as_ref();
     Manifest {
         format: FORMAT,
@@ -44,7 +44,7 @@ pub fn manifest(
         problem: definition(setup),
         time_limit_ms: package.time_limit.as_millis() as u64,
         memory_limit_bytes: package.memory_limit,
-        io: io.map(|io| (side(&io.input), side(&io.output))),
+        io: io.map(|io| (side(io.input.file()), side(io.output.file()))),
         checker: comparer.or(export.own_checker.clone()),
         scoring: package.scoring.clone(),
         tests: listed.collect(),

@@ -8,8 +8,7 @@ use std::process::Command;
 
 use serde::{Deserialize, Serialize};
 
-use super::scratch::remove_tree;
-use super::system::helper_command;
+use super::{helper_command, lower_priority, remove_tree};
 
 pub(super) const ROLE: &str = "--internal-errand";
 
@@ -49,7 +48,7 @@ fn perform(errand: &Errand, folder: &std::path::Path) -> io::Result<()> {
     if errand.destination.exists() {
         return Err(io::ErrorKind::AlreadyExists.into());
     }
-    rustix::process::nice(10)?;
+    lower_priority()?;
     for (name, text) in &errand.files {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder))?;

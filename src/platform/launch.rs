@@ -1,12 +1,12 @@
-//! What the harness and a launcher say to each other: one line of JSON a message.
+//! What a launcher is asked for, and the facts that it gives back. Verdicts are decided above.
 
-use std::io::{self, BufRead, BufReader, Write};
-use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+
+use super::{Crash, interrupted};
 
 /// How to start one process. It runs in the launcher's scratch folder.
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -20,8 +20,14 @@ pub struct Launch {
     /// Backstops that hold even while the harness is suspended and cannot watch.
     pub cpu_backstop: Option<Duration>,
     pub memory_backstop: u64,
-    /// Whether the process is a warm host, and so is given the request and reply pipes.
-    pub is_host: bool,
+    pub role: Role,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Role {
+    Program,
+    /// It loads a program once, and runs a copy for each request.
+    WarmHost,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -46,65 +52,50 @@ pub struct Exit {
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Status {
     Exited(i32),
-    Signalled(i32),
-    /// The kernel enforced [`Launch::file_bytes`].
+    Crashed(Crash),
+    /// The system enforced [`Launch::file_bytes`].
     FileTooLarge,
 }
 
-impl Status {
-    /// Reads the status word of `wait`.
-    pub fn from_raw(raw: i32) -> Status {
-        if libc::WIFEXITED(raw) {
-            Status::Exited(libc::WEXITSTATUS(raw))
-        } else if libc::WTERMSIG(raw) == libc::SIGXFSZ {
-            Status::FileTooLarge
-        } else {
-            Status::Signalled(libc::WTERMSIG(raw))
-        }
-    }
-
-    pub fn is_segfault(self) -> bool {
-        self == Status::Signalled(libc::SIGSEGV)
-    }
+pub enum Event {
+    /// The process and all that it started are gone: killed, if there was a breach.
+    Ended(Exit, Option<Breach>),
+    /// With the system's reason.
+    NotStarted(String),
+    /// A warm host is ready for a request, and this is how the last one ended.
+    Served(Exit),
+    /// A warm host's case left something running, which may yet change its output.
+    Unfit,
 }
 
-#[derive(Serialize, Deserialize)]
-pub(super) enum Order<L> {
-    Start(L),
-    /// Ignored if the process has already ended.
-    Kill,
+/// What a program may use before it is killed.
+#[derive(Clone, Copy)]
+pub struct Budget<'a> {
+    pub cpu: Duration,
+    /// CPU time plus time asleep. Waiting for a processor is left out, so load cannot spend it.
+    pub wall: Duration,
+    pub memory_bytes: u64,
+    pub output_bytes: u64,
+    pub cancel: Option<&'a AtomicBool>,
 }
 
-/// The one answer to each [`Order::Start`]: the exit, or why the process did not start.
-pub(super) type Report = Result<Exit, String>;
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Breach {
+    Cpu,
+    Wall,
+    Memory,
+    Processes,
+    Output,
+    Cancelled,
+    Interrupted,
+}
 
-pub(super) struct Channel(BufReader<UnixStream>);
-
-impl Channel {
-    pub fn new(socket: UnixStream) -> Channel {
-        Channel(BufReader::new(socket))
-    }
-
-    pub fn socket(&self) -> &UnixStream {
-        self.0.get_ref()
-    }
-
-    /// Whether a message has been read ahead, which `poll` would not see.
-    pub fn has_pending(&self) -> bool {
-        !self.0.buffer().is_empty()
-    }
-
-    pub fn send(&self, message: &impl Serialize) -> io::Result<()> {
-        let mut line = serde_json::to_vec(message)?;
-        line.push(b'\n');
-        self.socket().write_all(&line)
-    }
-
-    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
-        let mut line = String::new();
-        if self.0.read_line(&mut line)? == 0 {
-            return Err(io::Error::other("the launcher process was killed"));
+impl Budget<'_> {
+    pub fn called_off(&self) -> Option<Breach> {
+        if interrupted() {
+            return Some(Breach::Interrupted);
         }
-        Ok(serde_json::from_str(&line)?)
+        let cancelled = self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed));
+        cancelled.then_some(Breach::Cancelled)
     }
 }

@@ -1,33 +1,35 @@
 //! Everything that speaks to the operating system: starting, watching, confining and ending
 //! processes. No other module makes a raw system call or holds `unsafe`.
 //!
-//! Programs are never children of the harness. Each is started by a [`Launcher`], a small fresh
-//! copy of this executable, so that it is not charged for the harness's memory and is cleaned up
-//! even when the harness is killed.
+//! The files here are the same on every system. Each system has a folder, which provides the
+//! items that are taken from `system` below.
 
 #![allow(unsafe_code)]
 
 mod errand;
-mod interrupt;
 mod launch;
-mod launcher;
-mod launcher_process;
-mod processes;
-mod sandbox;
-mod scratch;
-mod streams;
-mod system;
-mod watch;
+mod stream_ends;
+#[cfg(unix)]
+mod unix;
+
+#[cfg(unix)]
+use unix as system;
 
 pub use errand::Errand;
-pub use interrupt::{catch_interrupts, interrupted};
-pub use launch::{Confinement, Exit, Launch, Status};
-pub use launcher::{Event, Launcher};
-pub use sandbox::missing_protection;
-pub use scratch::{Scratch, remove_tree};
-pub use streams::StreamEnds;
-pub use system::{describe_signal, is_full_linux, private_temp_folder, stack_ceiling};
-pub use watch::{Breach, Budget};
+pub use launch::{Breach, Budget, Confinement, Event, Exit, Launch, Role, Status};
+pub use stream_ends::StreamEnds;
+
+// Running a program, in a folder of its own, until it ends or passes its budget.
+pub use system::{Crash, Launcher};
+// What can be done here.
+pub use system::{can_start_warm, missing_protection, stack_ceiling};
+// Ctrl-C.
+pub use system::{catch_interrupts, interrupted};
+// Files.
+pub use system::{change_stamp, is_executable, make_executable, remove_tree};
+pub use system::{ordinary_temp_file, private_temp_folder};
+// Helper processes, which are fresh copies of this executable.
+use system::{LAUNCHER_ROLE, helper_command, lower_priority, serve_as_launcher};
 
 /// Must be the first call of `main`. In a helper process it does that job and never returns.
 pub fn become_launcher_if_asked() {
@@ -36,7 +38,7 @@ pub fn become_launcher_if_asked() {
         return;
     };
     let outcome = match role.to_str() {
-        Some(launcher_process::ROLE) => launcher_process::serve(detail.as_ref()),
+        Some(LAUNCHER_ROLE) => serve_as_launcher(detail.as_ref()),
         Some(errand::ROLE) => errand::serve(&detail),
         _ => return,
     };

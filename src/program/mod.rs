@@ -10,8 +10,8 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::files;
-pub use build::{BuildOptions, Io, Sandbox, Source, is_source};
-pub use built::{Build, Built, CompileError};
+pub use build::{BuildOptions, CompileError, Io, Sandbox, Source, is_source};
+pub use built::{Build, Built};
 pub use run::{Ending, Job, Limits, Run, RunError};
 
 /// A program, with the name that the user gave it.

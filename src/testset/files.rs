@@ -4,7 +4,6 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufReader, Cursor, Read, Seek};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -291,7 +290,7 @@ impl Files {
         }
         let target = unpacked.path().join(name);
         fs::write(&target, program.read()?)?;
-        fs::set_permissions(&target, fs::Permissions::from_mode(0o755))?;
+        crate::platform::make_executable(&target)?;
         Ok((target, Some(unpacked)))
     }
 }

@@ -108,7 +108,10 @@ fn themis_settings_give_marks_limits_and_files() {
     assert_eq!(set.settings.checker.unwrap().to_string(), "lines");
 
     let unreadable = open(paths, &[("SUM/Settings.cfg", b"?")]).unwrap();
-    assert_eq!(unreadable.settings.io.unwrap().output.unwrap(), "SUM.OUT");
+    assert_eq!(
+        unreadable.settings.io.unwrap().output.file(),
+        Some("SUM.OUT")
+    );
     assert!(unreadable.notes[0].text.contains("Settings.cfg"));
 }
 

@@ -70,7 +70,10 @@ fn a_module_imports_only_those_below_it() {
 fn every_way_to_write_an_import_is_seen() {
     let source = "use crate::{a, b::{x, y}, c::Z};\nuse super::super::d;\nuse super::e;\n\
                   fn f() { crate::g::h(); } // crate::i";
-    assert_eq!(Vec::from_iter(imports(source, 2)), ["a", "b", "c", "d", "g"]);
+    assert_eq!(
+        Vec::from_iter(imports(source, 2)),
+        ["a", "b", "c", "d", "g"]
+    );
 }
 
 #[test]

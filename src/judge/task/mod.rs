@@ -59,7 +59,7 @@ fn verdict_of(ending: Ending, limits: Limits) -> (Verdict, String) {
     let mib = |bytes| bytes / units::MIB;
     match ending {
         Ending::Exited(0) => (Verdict::Accepted, String::new()),
-        Ending::Exited(_) | Ending::Signalled(_) => (Verdict::RuntimeError, ending.to_string()),
+        Ending::Exited(_) | Ending::Crashed(_) => (Verdict::RuntimeError, ending.to_string()),
         Ending::CpuLimit => (
             Verdict::TimeLimit,
             format!("it needs more than {time} of CPU time"),

@@ -1,6 +1,5 @@
 //! Deciding what kind of program the user has named, and making it ready to run.
 
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -9,7 +8,7 @@ use super::language::{Family, Language, Languages};
 use super::source::{SourceFile, absolute};
 use super::source_build::SourceBuild;
 use super::tool::{Tool, first_bytes};
-use super::{BuildError, BuildOptions, FileUse, Program, Sandbox, Source, Start, python};
+use super::{BuildError, BuildOptions, FileUse, Outcome, Program, Sandbox, Source, Start, python};
 use crate::files::name_of;
 use crate::platform::{self, Confinement};
 
@@ -27,7 +26,11 @@ impl Builder {
         })
     }
 
-    pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Program, BuildError> {
+    pub fn build(
+        &self,
+        source: &Source,
+        options: &BuildOptions,
+    ) -> Result<Outcome<Program>, BuildError> {
         if let (Sandbox::Strict, Some(reason)) = (options.sandbox, platform::missing_protection()) {
             return Err(BuildError::NoSandbox(reason));
         }
@@ -43,44 +46,47 @@ impl Builder {
             .first()
             .and_then(|script| self.languages.for_file(script.as_ref()));
 
-        let (mut program, arguments) =
-            match (self.languages.for_file(first.as_ref()), runtime, script) {
-                (Some(language), ..) => (self.build_source(first, language, options, rest)?, rest),
-                // `pypy3 sol.py` is the source file with a chosen interpreter.
-                (None, Some(runtime), Some(_))
-                    if runtime.run.0.last().is_some_and(|word| word == "{source}") =>
-                {
-                    let source = SourceFile::read(rest[0].as_ref())?;
-                    (
-                        SourceBuild::new(self, &source, &runtime.run_by(first), options)
-                            .finish(&rest[1..])?,
-                        &rest[1..],
-                    )
-                }
-                _ => (self.adopt_command(first, runtime, options)?, rest),
-            };
-        program.arguments = arguments.to_vec();
-        if let Confinement::Strict { readable } = &mut program.confinement {
-            readable.extend(
-                arguments
-                    .iter()
-                    .map(PathBuf::from)
-                    .filter(|path| path.is_absolute() && path.is_file()),
-            );
-        }
-        Ok(program)
+        let is_interpreter = |runtime: &&Language| {
+            script.is_some() && runtime.run.0.last().is_some_and(|word| word == "{source}")
+        };
+        let own_language = self.languages.for_file(first.as_ref());
+        let (outcome, arguments) = match (own_language, runtime.filter(is_interpreter)) {
+            (Some(language), _) => {
+                let build = |source: &_| self.build_source(source, language, options, rest);
+                (with_source(first, build)?, rest)
+            }
+            // `pypy3 sol.py` is the source file with a chosen interpreter.
+            (None, Some(runtime)) => {
+                let (language, arguments) = (runtime.run_by(first), &rest[1..]);
+                let build = |source: &_| {
+                    SourceBuild::new(self, source, &language, options).finish(arguments)
+                };
+                (with_source(&rest[0], build)?, arguments)
+            }
+            (None, None) => (
+                Outcome::Ready(self.adopt_command(first, runtime, options)?),
+                rest,
+            ),
+        };
+        Ok(outcome.map(|mut program| {
+            program.arguments = arguments.to_vec();
+            if let Confinement::Strict { readable } = &mut program.confinement {
+                let paths = arguments.iter().map(PathBuf::from);
+                readable.extend(paths.filter(|path| path.is_absolute() && path.is_file()));
+            }
+            program
+        }))
     }
 
     fn build_source(
         &self,
-        path: &str,
+        source: &SourceFile,
         language: &Language,
         options: &BuildOptions,
         arguments: &[String],
-    ) -> Result<Program, BuildError> {
-        let source = SourceFile::read(path.as_ref())?;
+    ) -> Result<Outcome<Program>, BuildError> {
         let build = |language: &Language| {
-            SourceBuild::new(self, &source, language, options).finish(arguments)
+            SourceBuild::new(self, source, language, options).finish(arguments)
         };
         let uses_cpp = || {
             ["std::", "namespace"]
@@ -89,10 +95,10 @@ impl Builder {
         };
         match language.family {
             // To GCC `.C` means C++; from Windows it is C in capitals.
-            Family::C if path.ends_with(".C") && uses_cpp() => {
+            Family::C if source.path.ends_with(".C") && uses_cpp() => {
                 build(self.languages.built_in("cpp"))
             }
-            Family::Python => python::build(&source, language, &self.languages, build),
+            Family::Python => python::build(source, language, &self.languages, build),
             _ => build(language),
         }
     }
@@ -114,21 +120,14 @@ impl Builder {
         } else {
             tool.installation()
         };
-        let mut plain = Start {
-            command: vec![tool.path],
-            environment: runtime.map(Language::variables).unwrap_or_default(),
-        };
-        if runtime.is_some_and(|language| language.family == Family::Java)
-            && std::env::var_os("CLASSPATH").is_none()
-        {
+        let unknown = Language::default();
+        let language = runtime.unwrap_or(&unknown);
+        let mut plain = language.start(vec![tool.path]);
+        if language.family == Family::Java && std::env::var_os("CLASSPATH").is_none() {
             // `java Main` looks in the working folder, which here is a scratch one.
             plain = plain.with_variable("CLASSPATH", &absolute(".".as_ref())?);
         }
-        let mut program = Program::new(
-            plain,
-            runtime.unwrap_or(&Language::default()),
-            options.confinement(readable),
-        );
+        let mut program = Program::new(plain, language, options.confinement(readable));
         program.files = FileUse::stated(options.io.as_ref(), FileUse::default());
         if is_own_file && options.allows_warm_starts() {
             program.host = self.preloaded_host(&program.plain);
@@ -150,11 +149,7 @@ impl Builder {
         } else {
             which::which(name).map_err(|_| unusable("is not on PATH"))?
         };
-        let mode = path
-            .metadata()
-            .map_err(BuildError::reading(&path))?
-            .permissions()
-            .mode();
+        let file = path.metadata().map_err(BuildError::reading(&path))?;
         let head = first_bytes(&path);
         if head.starts_with(b"MZ") {
             return Err(unusable(
@@ -167,13 +162,23 @@ impl Builder {
                 "is not an executable or a known kind of source ({known}). Give a command instead, such as 'ruby sol.rb'"
             )));
         }
-        if mode & 0o111 == 0 {
+        if !platform::is_executable(&file) {
             return Err(unusable(&format!(
                 "may not be executed; run chmod +x {}",
                 shell_words::quote(name)
             )));
         }
         Tool::at(Path::new(&path)).ok_or_else(|| unusable("cannot be reached"))
+    }
+}
+
+fn with_source(
+    path: &str,
+    build: impl FnOnce(&SourceFile) -> Result<Outcome<Program>, BuildError>,
+) -> Result<Outcome<Program>, BuildError> {
+    match SourceFile::read(path.as_ref())? {
+        Some(source) => build(&source),
+        None => Ok(Outcome::refused("the source is larger than 64 MiB")),
     }
 }
 

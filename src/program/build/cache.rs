@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use super::BuildError;
 use super::language::user_folder;
 use super::source::absolute;
-use crate::platform;
+use crate::{files, platform};
 
 const MOST_BYTES: u64 = 1 << 30;
 /// An entry used this recently may belong to a Whittle that is still running.
@@ -74,11 +74,7 @@ impl Cache {
 
     /// Where the entry is or would be.
     pub fn place(&self, key: &Key) -> String {
-        let hash = key.0.clone().finalize();
-        let name: String = hash[..16]
-            .iter()
-            .map(|byte| format!("{byte:02x}"))
-            .collect();
+        let name = &files::hash(&key.0.clone().finalize())[..32];
         format!("{}/{name}", self.folder)
     }
 

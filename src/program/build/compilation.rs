@@ -3,14 +3,13 @@
 //! Compilers run under a launcher, as programs do: `#include "/dev/zero"` must not take the
 //! machine down, and the strict sandbox must hide the answers from them too.
 
-use std::path::Path;
 use std::time::Duration;
 use std::{fs, io};
 
 use super::cache::{Cache, Key};
 use super::tool::Tool;
-use super::{BuildError, Start};
-use crate::platform::{self, Breach, Budget, Confinement, Event, Launch, Launcher, Status};
+use super::{BuildError, Outcome, Start};
+use crate::platform::{self, Breach, Budget, Confinement, Event, Launch, Launcher, Role, Status};
 
 /// The folder that becomes the cache entry, as the compiler sees it.
 pub(super) const BUILD: &str = "build";
@@ -59,12 +58,10 @@ impl Compilation {
         }
     }
 
-    pub fn with_flags(&self, flags: &[impl AsRef<str>]) -> Compilation {
+    pub fn with_flags(&self, flags: &[impl ToString]) -> Compilation {
         let mut compilation = self.clone();
-        compilation
-            .start
-            .command
-            .extend(flags.iter().map(|flag| flag.as_ref().to_owned()));
+        let command = &mut compilation.start.command;
+        command.extend(flags.iter().map(ToString::to_string));
         compilation
     }
 
@@ -72,38 +69,40 @@ impl Compilation {
         let pairs = self.files.iter().chain(&self.start.environment);
         // What a compiler made while it could see every file is no good to the strict sandbox.
         let is_confined = self.confinement != Confinement::None;
-        (self
-            .inputs
-            .clone()
-            .with(self.tool.identity())
-            .with([u8::from(is_confined)]))
-        .with_all(&self.start.command)
-        .with_all(pairs.flat_map(|(name, value)| [name, value]))
+        let key = self.inputs.clone().with(self.tool.identity());
+        key.with([u8::from(is_confined)])
+            .with_all(&self.start.command)
+            .with_all(pairs.flat_map(|(name, value)| [name, value]))
     }
 
     /// The cache entry, built now if need be.
-    pub fn run(&self, cache: &Cache) -> Result<String, BuildError> {
+    pub fn run(&self, cache: &Cache) -> Result<Outcome<String>, BuildError> {
         let key = self.key();
         if let Some(entry) = cache.find(&key) {
-            return Ok(entry);
+            return Ok(Outcome::Ready(entry));
         }
-        let build = || -> io::Result<Result<String, BuildError>> {
+        let build = || {
             let mut launcher = Launcher::new(cache.folder())?;
             let folder = launcher.scratch.path().join(BUILD);
             fs::create_dir(&folder)?;
             for (name, text) in &self.files {
                 fs::write(folder.join(name), text)?;
             }
-            if let Some(failure) = self.compile(&mut launcher)? {
-                return Ok(Err(failure));
+            if let Some(message) = self.compile(&mut launcher)? {
+                return Ok(Outcome::refused(message));
             }
-            make_executable(&folder.join("main"))?;
-            cache.store(&key, &folder).map(Ok)
+            // The sandbox keeps a linker from doing this itself.
+            let made = folder.join("main");
+            if made.symlink_metadata().is_ok_and(|file| file.is_file()) {
+                platform::make_executable(&made)?;
+            }
+            cache.store(&key, &folder).map(Outcome::Ready)
         };
-        build().map_err(|error| cache.error(error))?
+        build().map_err(|error| error.downcast().unwrap_or_else(|error| cache.error(error)))
     }
 
-    fn compile(&self, launcher: &mut Launcher) -> io::Result<Option<BuildError>> {
+    /// The compiler's complaint, if it has one.
+    fn compile(&self, launcher: &mut Launcher) -> io::Result<Option<String>> {
         if self.start.command.is_empty() {
             return Ok(None);
         }
@@ -115,11 +114,11 @@ impl Compilation {
             file_bytes: BUDGET.output_bytes,
             cpu_backstop: Some(2 * BUDGET.cpu),
             memory_backstop: 2 * BUDGET.memory_bytes,
-            is_host: false,
+            role: Role::Program,
         })?;
         let message = match launcher.wait(&BUDGET)? {
             Event::Ended(exit, None) if exit.status == Status::Exited(0) => return Ok(None),
-            _ if platform::interrupted() => return Ok(Some(BuildError::Interrupted)),
+            _ if platform::interrupted() => return Err(io::ErrorKind::Interrupted.into()),
             Event::Ended(_, None) => message(launcher)?,
             Event::Ended(_, Some(Breach::Cpu | Breach::Wall)) => {
                 "the compiler took more than 2 minutes".to_owned()
@@ -129,20 +128,17 @@ impl Compilation {
             }
             Event::Ended(_, Some(_)) => "the compiler took more than 3 GiB of memory".to_owned(),
             Event::NotStarted(reason) => {
-                return Ok(Some(BuildError::Unusable(format!(
-                    "cannot start {}: {reason}",
-                    self.tool.path
-                ))));
+                let message = format!("cannot start {}: {reason}", self.tool.path);
+                return Err(io::Error::other(BuildError::Unusable(message)));
             }
-            Event::Replied => return Err(io::Error::other("the launcher process was killed")),
+            Event::Served(_) | Event::Unfit => {
+                return Err(io::Error::other("the launcher process was killed"));
+            }
         };
         if message.contains("No space left on device") || launcher.scratch.disk_is_full() {
             return Err(io::ErrorKind::StorageFull.into());
         }
-        Ok(Some(BuildError::Compile {
-            message,
-            hint: None,
-        }))
+        Ok(Some(message))
     }
 }
 
@@ -174,13 +170,4 @@ fn message(launcher: &Launcher) -> io::Result<String> {
     } else {
         shown.join("\n")
     })
-}
-
-/// The sandbox keeps a linker from doing this itself.
-fn make_executable(path: &Path) -> io::Result<()> {
-    use std::os::unix::fs::PermissionsExt;
-    if !path.symlink_metadata().is_ok_and(|file| file.is_file()) {
-        return Ok(());
-    }
-    fs::set_permissions(path, fs::Permissions::from_mode(0o755))
 }

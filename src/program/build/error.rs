@@ -1,14 +1,49 @@
-use std::io;
+//! How a build can fail: by the source's fault, which is a verdict, or by Whittle's.
+
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
+
+pub enum Outcome<T> {
+    Ready(T),
+    Refused(CompileError),
+}
+
+#[derive(Debug, Clone)]
+pub struct CompileError {
+    pub message: String,
+    pub hint: Option<String>,
+}
+
+impl<T> Outcome<T> {
+    pub(super) fn refused(message: impl Into<String>) -> Outcome<T> {
+        let (message, hint) = (message.into(), None);
+        Outcome::Refused(CompileError { message, hint })
+    }
+
+    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+        match self {
+            Outcome::Ready(made) => Outcome::Ready(change(made)),
+            Outcome::Refused(error) => Outcome::Refused(error),
+        }
+    }
+
+    pub(super) fn ready(self) -> Option<T> {
+        match self {
+            Outcome::Ready(made) => Some(made),
+            Outcome::Refused(_) => None,
+        }
+    }
+}
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.message.trim_end())?;
+        (self.hint.iter()).try_for_each(|hint| write!(f, "\n  help: {hint}"))
+    }
+}
 
 #[derive(Debug, thiserror::Error)]
 pub enum BuildError {
-    /// The program's own fault, and the only variant that is a verdict.
-    #[error("{message}{}", hint.as_ref().map(|hint| format!("\n{hint}")).unwrap_or_default())]
-    Compile {
-        message: String,
-        hint: Option<String>,
-    },
     #[error("interrupted")]
     Interrupted,
     /// What the user named is no program.

@@ -8,7 +8,7 @@ use std::{env, fs, io};
 use serde::Deserialize;
 use toml::{Table, Value};
 
-use super::BuildError;
+use super::{BuildError, Start};
 use crate::files::name_of;
 
 const BUILT_IN: &str = include_str!("languages.toml");
@@ -210,8 +210,12 @@ impl Language {
         language
     }
 
-    pub fn variables(&self) -> Vec<(String, String)> {
-        self.environment.clone().into_iter().collect()
+    pub fn start(&self, command: Vec<String>) -> Start {
+        let environment = self.environment.clone().into_iter().collect();
+        Start {
+            command,
+            environment,
+        }
     }
 }
 

@@ -20,7 +20,7 @@ use std::time::Duration;
 
 use crate::platform::Confinement;
 pub use builder::Builder;
-pub use error::BuildError;
+pub use error::{BuildError, CompileError, Outcome};
 pub use file_io::{FileUse, Io};
 pub use language::is_source;
 pub use source::Source;
@@ -53,7 +53,7 @@ impl BuildOptions {
         !self.cold
             && !self.sanitize
             && self.sandbox != Sandbox::Strict
-            && crate::platform::is_full_linux()
+            && crate::platform::can_start_warm()
     }
 }
 

@@ -5,7 +5,7 @@ use super::cache::Key;
 use super::compilation::Compilation;
 use super::language::Family;
 use super::source::SourceFile;
-use super::{BuildError, BuildOptions, Builder, Sandbox};
+use super::{BuildError, BuildOptions, Builder, CompileError, Outcome, Sandbox};
 use crate::files::excerpt::mentions;
 use crate::platform::{self, Errand};
 
@@ -49,38 +49,27 @@ impl Compiled {
 }
 
 impl Native<'_> {
-    pub fn build(&self, compilation: &Compilation) -> Result<Compiled, BuildError> {
-        let is_open_to_newer = self.family == Family::Cpp
-            && compilation
-                .start
-                .command
-                .iter()
-                .filter(|word| word.starts_with("-std="))
-                .eq(["-std=gnu++17"]);
-        let message = match self.link(compilation) {
-            Err(BuildError::Compile { message, .. }) if self.family == Family::Cpp => message,
-            other => return other,
+    pub fn build(&self, compilation: &Compilation) -> Result<Outcome<Compiled>, BuildError> {
+        let words = compilation.start.command.iter();
+        let standards = words.filter(|word| word.starts_with("-std="));
+        let is_open_to_newer = standards.eq(["-std=gnu++17"]);
+        let message = match self.link(compilation)? {
+            Outcome::Refused(error) if self.family == Family::Cpp => error.message,
+            other => return Ok(other),
         };
-        if is_open_to_newer && mentions(&message, &SIGNS_OF_CPP20) {
-            match self.link(&compilation.with_flags(&["-std=gnu++20"])) {
-                Ok(built) => {
-                    return Ok(Compiled {
-                        note: Some("it is not C++17, so it was built as C++20".to_owned()),
-                        ..built
-                    });
-                }
-                Err(BuildError::Compile { .. }) => {}
-                Err(other) => return Err(other),
-            }
+        if is_open_to_newer
+            && mentions(&message, &SIGNS_OF_CPP20)
+            && let Outcome::Ready(built) = self.link(&compilation.with_flags(&["-std=gnu++20"]))?
+        {
+            let note = Some("it is not C++17, so it was built as C++20".to_owned());
+            return Ok(Outcome::Ready(Compiled { note, ..built }));
         }
-        Err(BuildError::Compile {
-            hint: self.cpp_hint(compilation, &message),
-            message,
-        })
+        let hint = self.cpp_hint(compilation, &message);
+        Ok(Outcome::Refused(CompileError { message, hint }))
     }
 
     /// Tries the fastest way to link first. A program that cannot take it gets a plain build.
-    fn link(&self, compilation: &Compilation) -> Result<Compiled, BuildError> {
+    fn link(&self, compilation: &Compilation) -> Result<Outcome<Compiled>, BuildError> {
         let cache = &self.builder.cache;
         let with_header = |mut compilation: Compilation, plain: &Compilation| {
             if cache.find(&compilation.key()).is_none() {
@@ -88,7 +77,7 @@ impl Native<'_> {
             }
             compilation
         };
-        let can_host = platform::is_full_linux()
+        let can_host = platform::can_start_warm()
             && !self.options.sanitize
             && self.options.sandbox != Sandbox::Strict;
         if let Some(object) = can_host
@@ -99,44 +88,32 @@ impl Native<'_> {
                 compilation.with_flags(&self.fast_flags(&object, compilation)),
                 compilation,
             );
-            match fast.run(cache) {
-                Err(BuildError::Compile { message, .. })
-                    if mentions(&message, &SIGNS_OF_LINKING) => {}
+            match fast.run(cache)? {
+                Outcome::Refused(error) if mentions(&error.message, &SIGNS_OF_LINKING) => {}
                 outcome => {
-                    return outcome.map(|entry| Compiled {
+                    return Ok(outcome.map(|entry| Compiled {
                         has_fork_server: true,
                         ..Compiled::plain(entry)
-                    });
+                    }));
                 }
             }
         }
-        with_header(compilation.clone(), compilation)
-            .run(cache)
-            .map(Compiled::plain)
+        let plain = with_header(compilation.clone(), compilation);
+        Ok(plain.run(cache)?.map(Compiled::plain))
     }
 
     /// A static program has few mappings, which is what makes its forks cheap.
     fn fast_flags(&self, object: &str, compilation: &Compilation) -> Vec<String> {
         if self.family == Family::Rust {
-            let linked = [object, "-Wl,--wrap=main", "-l:libc.a"]
-                .map(|argument| format!("-Clink-arg={argument}"));
-            return [
-                &linked[..],
-                &[
-                    "-Ctarget-feature=+crt-static".to_owned(),
-                    "-Crelocation-model=static".to_owned(),
-                ],
-            ]
-            .concat();
+            let linked = [object, "-Wl,--wrap=main", "-l:libc.a"];
+            let linked = linked.map(|argument| format!("-Clink-arg={argument}"));
+            let fixed = ["-Ctarget-feature=+crt-static", "-Crelocation-model=static"];
+            return linked.into_iter().chain(fixed.map(String::from)).collect();
         }
         let mut flags = vec![object, "-Wl,--wrap=main"];
         // Before glibc 2.34, a static program that starts a C++ thread links and then crashes.
         let needs_dynamic = mentions(&self.source.text, &["thread", "async"])
-            || compilation
-                .start
-                .command
-                .iter()
-                .any(|word| word.starts_with("-fsanitize"));
+            || compilation.start.command.concat().contains("-fsanitize");
         if !needs_dynamic {
             // The layout lets the fork server put all the code on one huge page.
             flags.extend(["-static", "-Wl,-z,max-page-size=0x200000,-z,norelro"]);
@@ -162,13 +139,8 @@ impl Native<'_> {
                 .iter()
                 .any(|start| word.starts_with(start))
         };
-        let flags: Vec<String> = compilation
-            .start
-            .command
-            .iter()
-            .filter(shapes_code)
-            .cloned()
-            .collect();
+        let words = compilation.start.command.iter();
+        let flags: Vec<String> = words.filter(shapes_code).cloned().collect();
         let key = Key::new()
             .with(BIG_HEADER)
             .with(compilation.tool.identity())
@@ -221,7 +193,7 @@ impl Native<'_> {
         let builds_as_cpp11 = compilation
             .with_flags(&["-std=gnu++11", "-fsyntax-only"])
             .run(&self.builder.cache)
-            .is_ok();
+            .is_ok_and(|outcome| outcome.ready().is_some());
         builds_as_cpp11.then(|| "it builds as C++11: add --compile-flags=-std=gnu++11".to_owned())
     }
 }

@@ -3,7 +3,7 @@
 use super::language::{Family, Language, Languages};
 use super::source::SourceFile;
 use super::tokens::{self, Token};
-use super::{BuildError, Program};
+use super::{BuildError, Outcome, Program};
 
 const GONE_IN_PYTHON_3: [&str; 2] = ["raw_input", "xrange"];
 
@@ -12,21 +12,21 @@ pub(super) fn build(
     source: &SourceFile,
     usual: &Language,
     languages: &Languages,
-    build_as: impl Fn(&Language) -> Result<Program, BuildError>,
-) -> Result<Program, BuildError> {
+    build_as: impl Fn(&Language) -> Result<Outcome<Program>, BuildError>,
+) -> Result<Outcome<Program>, BuildError> {
     if let Some(key) = named_by_shebang(&source.text) {
         return build_as(languages.built_in(key));
     }
     let as_python_2 = || build_as(languages.built_in("python2"));
     if looks_like_python_2(&tokens::scan(&source.text, Family::Python)) {
         match as_python_2() {
-            Ok(mut program) => {
+            Ok(Outcome::Ready(mut program)) => {
                 program
                     .notes
                     .push("it is Python 2, and runs as that".to_owned());
-                return Ok(program);
+                return Ok(Outcome::Ready(program));
             }
-            Err(BuildError::Compile { .. }) => return build_as(usual),
+            Ok(Outcome::Refused(_)) => return build_as(usual),
             Err(error @ BuildError::MissingTool { .. }) => {
                 let name = source.name();
                 return Err(BuildError::Unusable(format!(
@@ -37,16 +37,14 @@ pub(super) fn build(
         }
     }
     // Python 2 also takes some mistakes of Python 3, such as mixed tabs, so it is only suggested.
-    build_as(usual).map_err(|error| match error {
-        BuildError::Compile { message, .. } if as_python_2().is_ok() => BuildError::Compile {
-            message,
-            hint: Some(format!(
-                "if this is Python 2, give it as 'python2 {}'",
-                source.name()
-            )),
-        },
-        other => other,
-    })
+    let mut outcome = build_as(usual)?;
+    if let Outcome::Refused(error) = &mut outcome
+        && let Ok(Outcome::Ready(_)) = as_python_2()
+    {
+        let name = source.name();
+        error.hint = Some(format!("if this is Python 2, give it as 'python2 {name}'"));
+    }
+    Ok(outcome)
 }
 
 /// The key of the language that the first line asks for, if that is not plain Python 3.

@@ -132,20 +132,18 @@ pub(super) struct SourceFile {
 }
 
 impl SourceFile {
-    pub fn read(path: &Path) -> Result<SourceFile, BuildError> {
+    /// `None` if it is larger than any source may be.
+    pub fn read(path: &Path) -> Result<Option<SourceFile>, BuildError> {
         if path.metadata().map_err(BuildError::reading(path))?.len() > LARGEST_SOURCE {
-            return Err(BuildError::Compile {
-                message: "the source is larger than 64 MiB".to_owned(),
-                hint: None,
-            });
+            return Ok(None);
         }
         let bytes = std::fs::read(path).map_err(BuildError::reading(path))?;
         let text = String::from_utf8_lossy(&text::clean(&bytes)).into_owned();
-        Ok(SourceFile {
+        Ok(Some(SourceFile {
             path: absolute(path)?,
             bytes,
             text,
-        })
+        }))
     }
 
     pub fn name(&self) -> String {

@@ -10,7 +10,8 @@ use super::source::{SourceFile, absolute};
 use super::tokens::{self, Token};
 use super::tool::Tool;
 use super::{
-    BuildError, BuildOptions, Builder, FileUse, Program, Sandbox, Start, companions, file_io, jvm,
+    BuildError, BuildOptions, Builder, CompileError, FileUse, Outcome, Program, Sandbox, Start,
+    companions, file_io, jvm,
 };
 use crate::platform::{self, Confinement};
 
@@ -49,9 +50,22 @@ impl<'a> SourceBuild<'a> {
         }
     }
 
-    pub fn finish(&self, arguments: &[String]) -> Result<Program, BuildError> {
-        let built = self.compile().map_err(|error| self.explain(error))?;
-        let (plain, readable) = self.run_command(&built.entry)?;
+    pub fn finish(&self, arguments: &[String]) -> Result<Outcome<Program>, BuildError> {
+        let built = match self.compile()? {
+            Outcome::Ready(built) => built,
+            Outcome::Refused(error) => return Ok(Outcome::Refused(self.explain(error))),
+        };
+        let start = self.run_command(&built.entry)?;
+        Ok(start.map(|(plain, readable)| self.program(built, plain, readable, arguments)))
+    }
+
+    fn program(
+        &self,
+        built: Compiled,
+        plain: Start,
+        readable: Vec<PathBuf>,
+        arguments: &[String],
+    ) -> Program {
         let mut program = Program::new(plain, self.language, self.options.confinement(readable));
         program.notes.extend(built.note);
         if self.options.allows_warm_starts() {
@@ -79,7 +93,7 @@ impl<'a> SourceBuild<'a> {
         }
         program.notes.extend(found.unreachable_note());
         program.files = FileUse::stated(self.options.io.as_ref(), found);
-        Ok(program)
+        program
     }
 
     fn files_opened(&self, arguments: &[String]) -> FileUse {
@@ -88,13 +102,8 @@ impl<'a> SourceBuild<'a> {
         }
         let words = self.language.compile.0.iter().cloned().chain(self.flags());
         let macros = words.filter_map(|word| {
-            Some(
-                word.strip_prefix("-D")
-                    .or(word.strip_prefix("-d"))?
-                    .split('=')
-                    .next()?
-                    .to_owned(),
-            )
+            let definition = word.strip_prefix("-D").or(word.strip_prefix("-d"))?;
+            definition.split('=').next().map(str::to_owned)
         });
         let live = tokens::without_dead_branches(&self.tokens, macros.collect());
         file_io::detect(&live, !arguments.is_empty())
@@ -102,11 +111,8 @@ impl<'a> SourceBuild<'a> {
 
     /// The name of the copy that is compiled, if the file will not do as it is.
     fn copy_name(&self) -> Option<String> {
-        let required = self
-            .language
-            .copy_as
-            .as_ref()
-            .map(|name| name.replace("{class}", &self.class));
+        let required = self.language.copy_as.as_ref();
+        let required = required.map(|name| name.replace("{class}", &self.class));
         // Node goes by the extension, and knows it only in lower case.
         let is_misnamed =
             self.language.family == Family::Javascript && !self.source.path.ends_with("js");
@@ -127,14 +133,8 @@ impl<'a> SourceBuild<'a> {
             _ => !flag.starts_with("-std="),
         };
         let given = self.options.compile_flags.iter().filter(applies);
-        self.language
-            .flags
-            .0
-            .iter()
-            .chain(sanitize)
-            .chain(given)
-            .map(|flag| anchored(flag))
-            .collect()
+        let all = self.language.flags.0.iter().chain(sanitize).chain(given);
+        all.map(|flag| anchored(flag)).collect()
     }
 
     /// Fills in a command of the table. `build` is the folder of the products.
@@ -155,51 +155,35 @@ impl<'a> SourceBuild<'a> {
             ("{dir}", self.source.folder()),
             ("{source}", &source),
         ];
+        let fill = |word: String, (key, value): &(&str, &str)| word.replace(key, value);
         let mut command = Vec::new();
         for word in words {
             match word.as_str() {
                 "{flags}" => command.extend(self.flags()),
-                _ => command.push(
-                    values
-                        .iter()
-                        .fold(word.clone(), |word, (key, value)| word.replace(key, value)),
-                ),
+                _ => command.push(values.iter().fold(word.clone(), fill)),
             }
         }
         let tool = Tool::find(command.first().map_or("", String::as_str), self.language)?;
         command[0] = tool.path.clone();
-        Ok((
-            tool,
-            Start {
-                command,
-                environment: self.language.variables(),
-            },
-        ))
+        Ok((tool, self.language.start(command)))
     }
 
     fn compilation(&self) -> Result<Compilation, BuildError> {
-        let Language {
-            compile,
-            run,
-            family,
-            ..
-        } = self.language;
-        let (tool, mut start) = if compile.0.is_empty() {
-            (
-                self.expand(&run.0[..1], BUILD, &self.class)?.0,
-                Start::default(),
-            )
+        let (language, family) = (self.language, self.language.family);
+        let (tool, mut start) = if language.compile.0.is_empty() {
+            let (tool, _) = self.expand(&language.run.0[..1], BUILD, &self.class)?;
+            (tool, Start::default())
         } else {
-            self.expand(&compile.0, BUILD, &self.class)?
+            self.expand(&language.compile.0, BUILD, &self.class)?
         };
         let mut inputs = Key::new().with(&self.source.bytes);
         let confinement = if self.options.sandbox == Sandbox::Strict {
             self.options
                 .confinement([tool.installation(), vec![self.source.path.clone().into()]].concat())
         } else {
-            let companions = companions::find(self.source, *family, &start.command);
+            let companions = companions::find(self.source, family, &start.command);
             // Searching the folder regardless would let a solution called math.pas hide that unit.
-            if *family == Family::Pascal && companions.values().any(|bytes| is_pascal_unit(bytes)) {
+            if family == Family::Pascal && companions.values().any(|bytes| is_pascal_unit(bytes)) {
                 start.command.push(format!("-Fu{}", self.source.folder()));
             }
             for (path, bytes) in companions {
@@ -222,13 +206,8 @@ impl<'a> SourceBuild<'a> {
         })
     }
 
-    fn compile(&self) -> Result<Compiled, BuildError> {
-        let Self {
-            builder,
-            source,
-            options,
-            ..
-        } = *self;
+    fn compile(&self) -> Result<Outcome<Compiled>, BuildError> {
+        let (builder, source, options) = (self.builder, self.source, self.options);
         let family = self.language.family;
         let compilation = self.compilation()?;
         let built = match family {
@@ -239,15 +218,18 @@ impl<'a> SourceBuild<'a> {
                 options,
             }
             .build(&compilation)?,
-            _ => Compiled::plain(compilation.run(&builder.cache)?),
+            _ => compilation.run(&builder.cache)?.map(Compiled::plain),
+        };
+        let Outcome::Ready(Compiled { entry, .. }) = &built else {
+            return Ok(built);
         };
         // A file saved during the build would leave its new code under the old code's key.
-        let is_unchanged = SourceFile::read(source.path.as_ref())?.bytes == source.bytes
+        let is_unchanged = SourceFile::read(source.path.as_ref())?
+            .is_some_and(|now| now.bytes == source.bytes)
             && builder.cache.place(&self.compilation()?.key())
                 == builder.cache.place(&compilation.key());
         if !is_unchanged {
-            platform::remove_tree(built.entry.as_ref())
-                .map_err(|error| builder.cache.error(error))?;
+            platform::remove_tree(entry.as_ref()).map_err(|error| builder.cache.error(error))?;
             return Err(BuildError::Unusable(format!(
                 "{} was changed while it was being built; run again",
                 source.name()
@@ -257,61 +239,44 @@ impl<'a> SourceBuild<'a> {
     }
 
     /// How to start the built program, and the files that it needs.
-    fn run_command(&self, entry: &str) -> Result<(Start, Vec<PathBuf>), BuildError> {
-        let no_program = |message: &str| BuildError::Compile {
-            message: message.to_owned(),
-            hint: None,
-        };
+    fn run_command(&self, entry: &str) -> Result<Outcome<(Start, Vec<PathBuf>)>, BuildError> {
         if self.language.run.0.is_empty() {
             let exe = format!("{entry}/main");
             if !Path::new(&exe).is_file() {
                 platform::remove_tree(entry.as_ref())
                     .map_err(|error| self.builder.cache.error(error))?;
-                return Err(no_program(
+                return Ok(Outcome::refused(
                     "the compiler made no executable; is the source a whole program?",
                 ));
             }
-            let mut start = Start {
-                command: vec![exe],
-                environment: self.language.variables(),
-            };
+            let mut start = self.language.start(vec![exe]);
             if self.options.sanitize {
                 start = start.with_variable("ASAN_OPTIONS", SANITIZER_OPTIONS);
             }
-            return Ok((start, vec![entry.into()]));
+            return Ok(Outcome::Ready((start, vec![entry.into()])));
         }
         let class = match self.language.family {
-            Family::Java => jvm::main_class(
-                entry.as_ref(),
-                &[
-                    &self.class,
-                    self.source.name().split('.').next().unwrap_or_default(),
-                    "Main",
-                ],
-            )
-            .ok_or_else(|| no_program("no class has a main method"))?,
-            _ => self.class.clone(),
+            Family::Java => {
+                let name = self.source.name();
+                let stem = name.split('.').next().unwrap_or_default();
+                jvm::main_class(entry.as_ref(), &[&self.class, stem, "Main"])
+            }
+            _ => Some(self.class.clone()),
+        };
+        let Some(class) = class else {
+            return Ok(Outcome::refused("no class has a main method"));
         };
         let (tool, mut start) = self.expand(&self.language.run.0, entry, &class)?;
         if self.source.needs_cleaning() {
             // The copy must still find the modules beside the original.
             start = start.with_variable("PYTHONPATH", self.source.folder());
         }
-        Ok((
-            start,
-            [
-                tool.installation(),
-                vec![entry.into(), self.source.path.clone().into()],
-            ]
-            .concat(),
-        ))
+        let own = vec![entry.into(), self.source.path.clone().into()];
+        Ok(Outcome::Ready((start, [tool.installation(), own].concat())))
     }
 
     /// Makes the compiler's message speak of the user's own file, and adds what to try.
-    fn explain(&self, error: BuildError) -> BuildError {
-        let BuildError::Compile { mut message, hint } = error else {
-            return error;
-        };
+    fn explain(&self, CompileError { mut message, hint }: CompileError) -> CompileError {
         if let Some(copy) = self.copy_name() {
             message = message
                 .replace(&format!("{BUILD}/{copy}"), &copy)
@@ -336,7 +301,7 @@ impl<'a> SourceBuild<'a> {
             needs_objects
                 .then_some("if this is Delphi or Object Pascal, add --compile-flags=-Mdelphi")
         };
-        BuildError::Compile {
+        CompileError {
             message,
             hint: own_hint.map(str::to_owned).or(hint),
         }

@@ -3,7 +3,6 @@
 use std::collections::BTreeMap;
 use std::fs::File;
 use std::io::Read;
-use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock};
@@ -12,6 +11,7 @@ use super::BuildError;
 use super::language::Language;
 use super::source::absolute;
 use crate::files::name_of;
+use crate::platform;
 
 /// The parts of an installation, beside `bin`, that a confined tool may read.
 const INSTALLED: [&str; 9] = [
@@ -49,7 +49,7 @@ impl Tool {
                 .flatten();
             candidates.find_map(|candidate| Tool::behind(&candidate, &language.locate.0))
         });
-        if crate::platform::interrupted() {
+        if platform::interrupted() {
             return Err(BuildError::Interrupted);
         }
         found.clone().ok_or_else(|| BuildError::MissingTool {
@@ -98,8 +98,9 @@ impl Tool {
         let stamp = self
             .target
             .metadata()
-            .map(|file| (file.len(), file.mtime(), file.mtime_nsec(), file.ctime()));
-        format!("{:?} {:?}", self.target, stamp.ok())
+            .ok()
+            .map(|file| platform::change_stamp(&file));
+        format!("{:?} {stamp:?}", self.target)
     }
 
     pub fn is_gcc(&self) -> bool {

@@ -68,12 +68,8 @@ impl Builder {
     /// Compiled ahead: parsing it would leave the host larger, and so slower to fork.
     fn python_host(&self, interpreter: &str) -> Option<String> {
         let arguments = "-c __import__('py_compile').compile('{build}/host.py','{build}/host.pyc')";
-        let compilation = Compilation::of_helper(
-            Tool::at(interpreter.as_ref())?,
-            arguments,
-            "host.py",
-            PYTHON_HOST,
-        );
+        let tool = Tool::at(interpreter.as_ref())?;
+        let compilation = Compilation::of_helper(tool, arguments, "host.py", PYTHON_HOST);
         Some(self.run_helper(&compilation)? + "/host.pyc")
     }
 
@@ -93,6 +89,6 @@ impl Builder {
         // Parallel builds would otherwise each compile the same host.
         static BUILDING: Mutex<()> = Mutex::new(());
         let _one_at_a_time = BUILDING.lock().unwrap();
-        compilation.run(&self.cache).ok()
+        compilation.run(&self.cache).ok()?.ready()
     }
 }

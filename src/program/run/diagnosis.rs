@@ -2,7 +2,7 @@
 
 use super::{Ending, Run};
 use crate::files::excerpt::mentions;
-use crate::platform::{Breach, Confinement, Exit, Launcher};
+use crate::platform::{Breach, Confinement, Exit, Launcher, Status};
 use crate::program::build::Program;
 
 /// What runtimes print as they die of a failed allocation.
@@ -61,7 +61,7 @@ impl Evidence<'_> {
         let text = [errors.head(), errors.tail(), printed]
             .map(String::from_utf8_lossy)
             .join("\n");
-        let has_crashed = matches!(run.ending, Ending::Signalled(_) | Ending::Exited(1..));
+        let has_crashed = matches!(run.ending, Ending::Crashed(_) | Ending::Exited(1..));
 
         if has_crashed && mentions(&text, &OUT_OF_MEMORY) {
             run.ending = Ending::MemoryLimit;
@@ -82,7 +82,9 @@ impl Evidence<'_> {
     fn limit_hint(&self, run: &Run) -> Option<&'static str> {
         if self.breach == Some(Breach::Processes) {
             Some("it started hundreds of processes")
-        } else if run.ending == Ending::MemoryLimit && self.exit.status.is_segfault() {
+        } else if run.ending == Ending::MemoryLimit
+            && matches!(self.exit.status, Status::Crashed(crash) if crash.may_be_stack_overflow())
+        {
             Some("it then crashed, as when endless recursion overflows the stack")
         } else {
             None

@@ -1,21 +1,13 @@
 //! Warm starts: a host loads the program once, then runs a fresh copy of it for each case.
 //!
-//! The hosts, in `hosts/`, all speak one protocol, in the machine's byte order:
-//!
-//! - A request, on descriptor 60, is a 32-bit length and then that many bytes: the program's
-//!   arguments, each ended by a zero byte.
-//! - A reply, on descriptor 61, is four 64-bit numbers: the status as `wait` gives it, CPU time in
-//!   microseconds, peak memory in KiB, and whether the host is fit for another case.
-//! - A host sends one reply unasked, when it is ready. One that does not suit the program exits.
-//!
-//! A host enforces nothing. It runs under a launcher, with the limits, sandbox and streams of a
-//! plain start, and is killed together with a case that has to be stopped.
+//! A host, from `hosts/`, enforces nothing. It runs under a launcher, with the limits, sandbox and
+//! streams of a plain start, and is killed together with a case that has to be stopped.
 
 use std::sync::Mutex;
 use std::time::Duration;
 
 use super::{RunError, new_launcher};
-use crate::platform::{Breach, Budget, Event, Exit, Launch, Launcher, Status};
+use crate::platform::{Breach, Budget, Event, Exit, Launch, Launcher};
 
 const START_TIME: Duration = Duration::from_secs(5);
 
@@ -44,11 +36,7 @@ enum State {
     Spoilt,
 }
 
-pub(super) enum Reply {
-    Ended(Exit, Option<Breach>),
-    /// The host itself ended, so nothing is known of the case.
-    Broke,
-}
+type End = (Exit, Option<Breach>);
 
 impl Hosts {
     pub fn new(is_open: bool) -> Hosts {
@@ -115,48 +103,21 @@ impl Host {
         Ok((host.state == State::Ready).then_some(host))
     }
 
-    pub fn ask(&mut self, arguments: &[String], budget: &Budget) -> Result<Reply, RunError> {
-        let length: usize = arguments.iter().map(|argument| argument.len() + 1).sum();
-        let mut request = (length as u32).to_ne_bytes().to_vec();
-        for argument in arguments {
-            request.extend(argument.bytes().chain([0]));
+    /// How the case ended. `None` if the host itself did, so that nothing is known of the case.
+    pub fn ask(&mut self, arguments: &[String], budget: &Budget) -> Result<Option<End>, RunError> {
+        if !self.launcher.request(arguments)? {
+            return Ok(None);
         }
-        // A longer request could block on the pipe, and would not fit the C host's buffer.
-        if request.len() > 4096 {
-            return Ok(Reply::Broke);
-        }
-        self.launcher.send_request(&request)?;
         self.answer(budget)
     }
 
-    fn answer(&mut self, budget: &Budget) -> Result<Reply, RunError> {
-        match self.launcher.wait(budget)? {
-            Event::Replied => self.read_reply(),
-            Event::Ended(exit, Some(breach)) => {
-                self.state = State::Killed;
-                Ok(Reply::Ended(exit, Some(breach)))
-            }
-            Event::Ended(_, None) | Event::NotStarted(_) => {
-                self.state = State::Spoilt;
-                Ok(Reply::Broke)
-            }
-        }
-    }
-
-    fn read_reply(&mut self) -> Result<Reply, RunError> {
-        let mut reply = [[0; 8]; 4];
-        self.launcher.read_reply(reply.as_flattened_mut())?;
-        let [status, cpu_micros, memory_kib, is_fit] = reply.map(u64::from_ne_bytes);
-        let exit = Exit {
-            status: Status::from_raw(status as i32),
-            cpu: Duration::from_micros(cpu_micros),
-            memory_kib,
+    fn answer(&mut self, budget: &Budget) -> Result<Option<End>, RunError> {
+        let end;
+        (self.state, end) = match self.launcher.wait(budget)? {
+            Event::Served(exit) => (State::Ready, Some((exit, None))),
+            Event::Ended(exit, Some(breach)) => (State::Killed, Some((exit, Some(breach)))),
+            Event::Ended(_, None) | Event::NotStarted(_) | Event::Unfit => (State::Spoilt, None),
         };
-        if is_fit == 0 {
-            // Something of the case is still running, and may yet change its output.
-            self.state = State::Spoilt;
-            return Ok(Reply::Broke);
-        }
-        Ok(Reply::Ended(exit, None))
+        Ok(end)
     }
 }

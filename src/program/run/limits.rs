@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use super::{Ending, Job};
-use crate::platform::{self, Breach, Budget, Exit, Launch, Status};
+use crate::platform::{self, Breach, Budget, Exit, Launch, Role, Status};
 use crate::program::build::{Program, Start};
 use crate::units::MIB;
 
@@ -123,7 +123,7 @@ impl<'a> Allowance<'a> {
             file_bytes: self.stated.output + 1,
             cpu_backstop: Some(self.budget().wall + Duration::from_secs(1)),
             memory_backstop: 3 * self.budget().memory_bytes,
-            is_host: false,
+            role: Role::Program,
         }
     }
 
@@ -136,7 +136,7 @@ impl<'a> Allowance<'a> {
             _ if exit.cpu > self.time => Ending::CpuLimit,
             (Some(_), _) => Ending::WallLimit,
             (None, Status::Exited(code)) => Ending::Exited(code),
-            (None, Status::Signalled(signal)) => Ending::Signalled(signal),
+            (None, Status::Crashed(crash)) => Ending::Crashed(crash),
         }
     }
 

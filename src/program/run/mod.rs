@@ -3,21 +3,21 @@
 mod diagnosis;
 mod files;
 mod host;
+mod job;
 mod limits;
-mod run;
 mod turns;
 
 use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::platform::{self, Breach, Confinement, Event, Exit, Launch, Launcher};
+use crate::platform::{self, Breach, Confinement, Event, Exit, Launch, Launcher, Role};
 use crate::program::build::Program;
 use files::Files;
-use host::{Hosts, Reply};
+use host::Hosts;
+pub use job::{Ending, Job, Run, RunError};
 use limits::Allowance;
 pub use limits::Limits;
-pub use run::{Ending, Job, Run, RunError};
 use turns::Turn;
 
 /// Runs one program, for any number of threads at once.
@@ -41,23 +41,20 @@ struct Case<'a> {
 }
 
 impl Runner {
-    pub fn new(program: Program, limits: Limits) -> Result<Runner, RunError> {
+    pub fn new(program: Program, limits: Limits) -> Runner {
         // A strict sandbox that cannot be enforced was refused when the program was built.
         let gap =
             platform::missing_protection().filter(|_| program.confinement != Confinement::None);
-        let sandbox_note = gap.map(|reason| format!("programs are not fully confined: {reason}"));
-        let notes = sandbox_note
-            .into_iter()
-            .chain(limits.stack_note())
-            .collect();
-        Ok(Runner {
+        let gap = gap.map(|reason| format!("programs are not fully confined: {reason}"));
+        let notes = gap.into_iter().chain(limits.stack_note()).collect();
+        Runner {
             hosts: Hosts::new(program.host.is_some()),
             program,
             limits,
             idle: Mutex::default(),
             known_to_sleep: AtomicBool::new(false),
             notes: Mutex::new(notes),
-        })
+        }
     }
 
     pub fn run(&self, job: &Job) -> Result<Run, RunError> {
@@ -115,8 +112,10 @@ impl Runner {
         launcher.start(&launch)?;
         let run = match launcher.wait(&case.allowance.budget())? {
             Event::Ended(exit, breach) => self.conclude(case, &launcher, exit, breach),
-            Event::NotStarted(reason) => Err(not_started(&launch, reason)),
-            Event::Replied => {
+            Event::NotStarted(reason) => {
+                Err(RunError::NotStarted(launch.command.remove(0), reason))
+            }
+            Event::Served(_) | Event::Unfit => {
                 return Err(io::Error::other("the launcher process was killed").into());
             }
         };
@@ -131,7 +130,7 @@ impl Runner {
         };
         let budget = case.allowance.budget();
         let launch = || Launch {
-            is_host: true,
+            role: Role::WarmHost,
             cpu_backstop: None,
             ..case.allowance.launch(start)
         };
@@ -140,11 +139,11 @@ impl Runner {
         };
         case.files.lay_out(&mut host.launcher)?;
         let run = match host.ask(&case.arguments, &budget)? {
-            Reply::Ended(exit, breach) if !case.allowance.is_close_call(&exit, breach) => {
+            Some((exit, breach)) if !case.allowance.is_close_call(&exit, breach) => {
                 let run = self.conclude(case, &host.launcher, exit, breach)?;
                 Some(Run { warm: true, ..run })
             }
-            Reply::Ended(..) | Reply::Broke => None,
+            _ => None,
         };
         self.hosts.give_back(host);
         Ok(run)
@@ -190,11 +189,4 @@ impl Runner {
 
 fn new_launcher() -> Result<Launcher, RunError> {
     Ok(Launcher::new(&std::env::temp_dir())?)
-}
-
-fn not_started(launch: &Launch, reason: String) -> RunError {
-    RunError::NotStarted {
-        program: launch.command[0].clone(),
-        reason,
-    }
 }

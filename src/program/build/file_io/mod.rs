@@ -9,11 +9,27 @@ use std::str::FromStr;
 
 pub(super) use detect::detect;
 
-/// The files that the user names. `None` is a standard stream.
+/// Where the user says that programs read and write.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Io {
-    pub input: Option<String>,
-    pub output: Option<String>,
+    pub input: Stream,
+    pub output: Stream,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Stream {
+    Standard,
+    /// By its path within the working folder.
+    File(String),
+}
+
+impl Stream {
+    pub fn file(&self) -> Option<&str> {
+        match self {
+            Stream::Standard => None,
+            Stream::File(name) => Some(name),
+        }
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,19 +48,17 @@ impl FromStr for Io {
     fn from_str(text: &str) -> Result<Io, IoError> {
         let side = |name: &str| match name.trim() {
             "" => Err(IoError::Form),
-            "-" => Ok(None),
+            "-" => Ok(Stream::Standard),
             name => within_folder(name)
-                .map(Some)
+                .map(Stream::File)
                 .ok_or_else(|| IoError::Outside(name.to_owned())),
         };
         let [input, output] = text.split(',').collect::<Vec<_>>()[..] else {
             return Err(IoError::Form);
         };
         let (input, output) = (side(input)?, side(output)?);
-        if input
-            .as_ref()
-            .zip(output.as_ref())
-            .is_some_and(|(input, output)| input.eq_ignore_ascii_case(output))
+        if let (Stream::File(input), Stream::File(output)) = (&input, &output)
+            && input.eq_ignore_ascii_case(output)
         {
             return Err(IoError::Same);
         }
@@ -57,8 +71,8 @@ impl fmt::Display for Io {
         write!(
             f,
             "{},{}",
-            self.input.as_deref().unwrap_or("-"),
-            self.output.as_deref().unwrap_or("-")
+            self.input.file().unwrap_or("-"),
+            self.output.file().unwrap_or("-")
         )
     }
 }
@@ -86,26 +100,26 @@ impl FileUse {
         };
         let is_stated = |name: &&String| {
             io.input
-                .as_ref()
+                .file()
                 .is_some_and(|input| input.eq_ignore_ascii_case(name))
         };
         let mut inputs: Vec<String> = found.inputs.iter().filter(is_stated).cloned().collect();
         let mut caveat = found.caveat;
         if inputs.is_empty() {
-            inputs.extend(io.input.iter().flat_map(|name| spellings(name)));
-            let expected = io.input.as_deref().unwrap_or("standard input");
+            inputs.extend(io.input.file().into_iter().flat_map(spellings));
+            let expected = io.input.file().unwrap_or("standard input");
             caveat = found
                 .inputs
                 .first()
                 .map(|name| format!("it opens {name}, but the input is in {expected}"))
                 .or(caveat);
         }
-        inputs.extend(io.input.clone());
+        inputs.extend(io.input.file().map(str::to_owned));
         inputs.sort();
         inputs.dedup();
         FileUse {
             inputs,
-            outputs: io.output.iter().cloned().collect(),
+            outputs: Vec::from_iter(io.output.file().map(str::to_owned)),
             caveat,
             ..FileUse::default()
         }

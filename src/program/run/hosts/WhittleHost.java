@@ -10,7 +10,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.jar.JarFile;
 
 /**
- * The warm host for the JVM; ../host.rs describes the protocol.
+ * The warm host for the JVM; platform/unix/launcher.rs gives the protocol.
  *
  * <p>Each case gets its own class loader, and so fresh static state, and its own streams. The
  * arguments are the end of a plain command: {@code -cp PATH CLASS} or {@code -jar PATH}.

@@ -1,4 +1,4 @@
-/* The warm host for native programs; ../host.rs describes the protocol.
+/* The warm host for native programs; platform/unix/launcher.rs gives the protocol.
  *
  * It takes over once the system's libraries are ready and before any initialiser of the program
  * has run, and forks for each case. Built with PRELOADED it is a library for LD_PRELOAD.

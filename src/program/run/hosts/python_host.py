@@ -1,4 +1,4 @@
-"""The warm host for Python 3 and PyPy; ../host.rs describes the protocol.
+"""The warm host for Python 3 and PyPy; platform/unix/launcher.rs gives the protocol.
 
 It compiles the script and imports the standard modules that it names, then forks for each case.
 The host imports little itself, because every page that it holds makes each fork slower.

@@ -16,12 +16,13 @@ use rustix::process::{
     setrlimit, wait,
 };
 
-use super::launch::{Channel, Order, Report};
+use super::channel::{Channel, Order, Report};
 use super::processes::descendants;
 use super::streams::ProgramStreams;
-use super::{Confinement, Exit, Launch, Status, interrupt, remove_tree, sandbox};
+use super::{interrupt, remove_tree, status_of};
+use crate::platform::{Confinement, Exit, Launch, Role};
 
-pub(super) const ROLE: &str = "--internal-launcher";
+pub const ROLE: &str = "--internal-launcher";
 
 /// Where a warm host finds its pipes. The hosts in `program/run/hosts` hold the same numbers.
 const REQUESTS_DESCRIPTOR: RawFd = 60;
@@ -40,7 +41,7 @@ struct Server<'a> {
     signals: UnixStream,
 }
 
-pub(super) fn serve(scratch: &Path) -> io::Result<()> {
+pub fn serve(scratch: &Path) -> io::Result<()> {
     let outcome = Server::new(scratch).and_then(|mut server| server.obey_orders());
     remove_tree(scratch).and(outcome)
 }
@@ -57,8 +58,7 @@ impl Server<'_> {
         keep_inherited_descriptors_from_programs();
         #[cfg(target_os = "linux")]
         if super::is_full_linux() {
-            linux::adopt_orphans()?;
-            linux::volunteer_for_the_oom_killer();
+            super::linux::prepare_launcher()?;
         }
         Ok(Server {
             scratch,
@@ -74,13 +74,13 @@ impl Server<'_> {
             let Order::<Launch>::Start(launch) = self.channel.receive()? else {
                 continue;
             };
-            let report: Report = match self.spawn(&launch) {
+            let report = match self.spawn(&launch) {
                 Ok(child) => {
                     let exit = self.supervise(child, &launch);
                     sweep(child);
-                    Ok(exit?)
+                    Report::Ended(exit?)
                 }
-                Err(error) => Err(error.to_string()),
+                Err(error) => Report::NotStarted(error.to_string()),
             };
             self.channel.send(&report)?;
         }
@@ -166,7 +166,7 @@ fn keep_inherited_descriptors_from_programs() {
 
 /// Runs between `fork` and `exec`.
 fn prepare_child(launch: &Launch, scratch: &Path, pipes: [RawFd; 2]) -> io::Result<()> {
-    if launch.is_host {
+    if launch.role == Role::WarmHost {
         for (pipe, place) in pipes
             .into_iter()
             .zip([REQUESTS_DESCRIPTOR, REPLIES_DESCRIPTOR])
@@ -185,12 +185,9 @@ fn prepare_child(launch: &Launch, scratch: &Path, pipes: [RawFd; 2]) -> io::Resu
     }
     #[cfg(target_os = "linux")]
     if super::is_full_linux() {
-        rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        if launch.is_host {
-            linux::adopt_orphans()?;
-        }
+        super::linux::prepare_program(launch, scratch)?;
     }
-    sandbox::enter(launch, scratch)
+    Ok(())
 }
 
 /// The hard limit stays as it is for the stack, which some solutions raise for themselves.
@@ -223,7 +220,7 @@ fn reap(child: Pid) -> io::Result<Option<Exit>> {
         |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let units_per_kib = if cfg!(target_os = "macos") { 1024 } else { 1 };
     Ok((reaped > 0).then(|| Exit {
-        status: Status::from_raw(status),
+        status: status_of(status),
         cpu: duration(usage.ru_utime) + duration(usage.ru_stime),
         memory_kib: usage.ru_maxrss as u64 / units_per_kib,
     }))
@@ -260,20 +257,5 @@ fn sweep(child: Pid) {
             }
             Err(_) => return,
         }
-    }
-}
-
-#[cfg(target_os = "linux")]
-mod linux {
-    /// Makes this process the parent of any descendant whose own parent ends.
-    pub fn adopt_orphans() -> std::io::Result<()> {
-        Ok(rustix::process::set_child_subreaper(Some(
-            rustix::process::getpid(),
-        ))?)
-    }
-
-    /// Programs inherit the score, so a machine out of memory loses them and not the user's editor.
-    pub fn volunteer_for_the_oom_killer() {
-        let _ = std::fs::write("/proc/self/oom_score_adj", "1000");
     }
 }

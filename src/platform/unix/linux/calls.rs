@@ -11,6 +11,7 @@ use libc::{
 };
 
 use super::files::{GUARDS_SIGNALS, GUARDS_TRUNCATION};
+use crate::platform::Role;
 
 /// The kernel's `AUDIT_ARCH_*` number.
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -72,7 +73,7 @@ pub fn can_filter() -> bool {
 }
 
 /// Also covers what this version of Landlock cannot.
-pub fn restrict(landlock: i32, is_host: bool) -> io::Result<()> {
+pub fn restrict(landlock: i32, role: Role) -> io::Result<()> {
     let mut filter = Filter::new();
     filter.answer(REFUSED, REFUSE);
     filter.answer(HIDDEN, UNKNOWN);
@@ -88,7 +89,7 @@ pub fn restrict(landlock: i32, is_host: bool) -> io::Result<()> {
         guard_truncation(&mut filter);
     }
     if landlock < GUARDS_SIGNALS {
-        guard_signals(&mut filter, is_host);
+        guard_signals(&mut filter, role);
     }
     filter.install()
 }
@@ -104,7 +105,7 @@ fn guard_truncation(filter: &mut Filter) {
     filter.refuse_if(libc::SYS_open, 1, mask, truncating_read);
 }
 
-fn guard_signals(filter: &mut Filter, is_host: bool) {
+fn guard_signals(filter: &mut Filter, role: Role) {
     let own = std::process::id();
     let others = [
         libc::SYS_tkill,
@@ -115,7 +116,7 @@ fn guard_signals(filter: &mut Filter, is_host: bool) {
     filter.answer(&others, REFUSE);
     filter.allow_only(libc::SYS_kill, 0, &[0, own]);
     // `abort` needs this call, and the ids of a host's forks are not known yet.
-    if !is_host {
+    if role == Role::Program {
         filter.allow_only(libc::SYS_tgkill, 0, &[own]);
     }
 }

@@ -2,47 +2,14 @@
 //!
 //! Sampling only stops a program early. The figures of one that ends come from the kernel.
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use super::processes::{MOST_PROCESSES, descendants, is_running, sampling_period};
-use super::{Exit, interrupted};
-
-/// What a program may use before it is killed.
-#[derive(Clone, Copy)]
-pub struct Budget<'a> {
-    pub cpu: Duration,
-    /// CPU time plus time asleep. Waiting for a processor is left out, so load cannot spend it.
-    pub wall: Duration,
-    pub memory_bytes: u64,
-    pub output_bytes: u64,
-    pub cancel: Option<&'a AtomicBool>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Breach {
-    Cpu,
-    Wall,
-    Memory,
-    Processes,
-    Output,
-    Cancelled,
-    Interrupted,
-}
-
-impl Budget<'_> {
-    pub fn called_off(&self) -> Option<Breach> {
-        if interrupted() {
-            return Some(Breach::Interrupted);
-        }
-        let cancelled = self.cancel.is_some_and(|flag| flag.load(Ordering::Relaxed));
-        cancelled.then_some(Breach::Cancelled)
-    }
-}
+use crate::platform::{Breach, Budget, Exit, Role};
 
 pub(super) struct Watch {
     launcher: u32,
-    is_host: bool,
+    role: Role,
     started: Instant,
     sampled: Instant,
     /// The CPU time that earlier cases used. A warm host's is learnt at the first sample.
@@ -53,14 +20,14 @@ pub(super) struct Watch {
 }
 
 impl Watch {
-    pub fn new(launcher: u32, is_host: bool) -> Watch {
+    pub fn new(launcher: u32, role: Role) -> Watch {
         let now = Instant::now();
         Watch {
             launcher,
-            is_host,
+            role,
             started: now,
             sampled: now,
-            earlier_cpu: (!is_host).then_some(Duration::ZERO),
+            earlier_cpu: (role == Role::Program).then_some(Duration::ZERO),
             cpu: Duration::ZERO,
             asleep: Duration::ZERO,
             peak_bytes: 0,
@@ -111,10 +78,9 @@ impl Watch {
     pub fn complete(&self, exit: Exit) -> Exit {
         Exit {
             status: exit.status,
-            cpu: if self.is_host {
-                self.cpu
-            } else {
-                exit.cpu.max(self.cpu)
+            cpu: match self.role {
+                Role::WarmHost => self.cpu,
+                Role::Program => exit.cpu.max(self.cpu),
             },
             memory_kib: exit.memory_kib.max(self.peak_bytes / 1024),
         }

@@ -51,27 +51,17 @@ impl Scratch {
         entries
             .filter(|entry| entry.file_type().is_file())
             .filter_map(|entry| {
-                Some(
-                    entry
-                        .path()
-                        .strip_prefix(&self.path)
-                        .ok()?
-                        .to_str()?
-                        .to_owned(),
-                )
+                let within = entry.path().strip_prefix(&self.path).ok()?;
+                within.to_str().map(str::to_owned)
             })
     }
 
     /// Reads one of [`Scratch::files`].
     pub fn read(&self, name: &str, at_most: u64) -> io::Result<Vec<u8>> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
-        let file = File::from(rustix::fs::open(
-            self.path.join(name),
-            flags,
-            Mode::empty(),
-        )?);
+        let file = rustix::fs::open(self.path.join(name), flags, Mode::empty())?;
         let mut bytes = Vec::new();
-        file.take(at_most).read_to_end(&mut bytes)?;
+        File::from(file).take(at_most).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -4,7 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fmt, io};
 
-use crate::platform::{self, Breach};
+use crate::platform::{self, Breach, Crash};
 
 #[derive(Default, Clone, Copy)]
 pub struct Job<'a> {
@@ -43,7 +43,7 @@ pub struct Run {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
     Exited(i32),
-    Signalled(i32),
+    Crashed(Crash),
     CpuLimit,
     WallLimit,
     MemoryLimit,
@@ -54,7 +54,7 @@ impl fmt::Display for Ending {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Ending::Exited(code) => write!(f, "exit code {code}"),
-            Ending::Signalled(signal) => f.write_str(&platform::describe_signal(signal)),
+            Ending::Crashed(crash) => crash.fmt(f),
             Ending::CpuLimit => f.write_str("over the time limit"),
             Ending::WallLimit => f.write_str("over the wall-clock limit (asleep or waiting)"),
             Ending::MemoryLimit => f.write_str("over the memory limit"),
@@ -70,8 +70,8 @@ pub enum RunError {
     Interrupted,
     #[error("cancelled")]
     Cancelled,
-    #[error("cannot start {program}: {reason}")]
-    NotStarted { program: String, reason: String },
+    #[error("cannot start {0}: {1}")]
+    NotStarted(String, String),
     #[error(
         "cannot run programs in {folder}: {0}. Free some space there, or set TMPDIR to another folder",
         folder = std::env::temp_dir().display()

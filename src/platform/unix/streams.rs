@@ -16,6 +16,8 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
+use crate::platform::StreamEnds;
+
 const COUNT: usize = 5;
 
 /// The harness's ends.
@@ -55,12 +57,8 @@ impl Streams {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(COUNT))];
         let mut rights = SendAncillaryBuffer::new(&mut space);
         rights.push(SendAncillaryMessage::ScmRights(&theirs));
-        sendmsg(
-            socket,
-            &[IoSlice::new(&[0])],
-            &mut rights,
-            SendFlags::empty(),
-        )?;
+        let byte = [IoSlice::new(&[0])];
+        sendmsg(socket, &byte, &mut rights, SendFlags::empty())?;
         Ok(Streams {
             input,
             output,
@@ -107,12 +105,9 @@ impl ProgramStreams {
     pub fn receive(socket: &UnixStream) -> io::Result<ProgramStreams> {
         let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(COUNT))];
         let mut rights = RecvAncillaryBuffer::new(&mut space);
-        recvmsg(
-            socket,
-            &mut [IoSliceMut::new(&mut [0])],
-            &mut rights,
-            RecvFlags::empty(),
-        )?;
+        let mut byte = [0];
+        let mut parts = [IoSliceMut::new(&mut byte)];
+        recvmsg(socket, &mut parts, &mut rights, RecvFlags::empty())?;
         let Some(RecvAncillaryMessage::ScmRights(received)) = rights.drain().next() else {
             return Err(io::ErrorKind::InvalidData.into());
         };
@@ -138,33 +133,4 @@ fn nameless_file() -> io::Result<File> {
         return Ok(rustix::fs::memfd_create("whittle", rustix::fs::MemfdFlags::CLOEXEC)?.into());
     }
     tempfile::tempfile()
-}
-
-/// The two ends of a stream of any length. A compiler's first error is at the start; a crash's
-/// cause is near the end, or above a long backtrace.
-#[derive(Default)]
-pub struct StreamEnds {
-    head: Vec<u8>,
-    tail: Vec<u8>,
-}
-
-impl StreamEnds {
-    const KEPT: usize = 16 << 10;
-
-    fn push(&mut self, bytes: &[u8]) {
-        let room = Self::KEPT - self.head.len();
-        self.head.extend(&bytes[..room.min(bytes.len())]);
-        self.tail.extend(bytes);
-        if self.tail.len() > 4 * Self::KEPT {
-            self.tail.drain(..self.tail.len() - Self::KEPT);
-        }
-    }
-
-    pub fn head(&self) -> &[u8] {
-        &self.head
-    }
-
-    pub fn tail(&self) -> &[u8] {
-        &self.tail[self.tail.len().saturating_sub(Self::KEPT)..]
-    }
 }

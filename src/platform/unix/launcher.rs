@@ -1,4 +1,15 @@
 //! The harness's handle on a launcher process, which runs one program at a time.
+//!
+//! Programs are never children of the harness. The launcher is small, so that they are not charged
+//! for the harness's memory, and it cleans up after them even when the harness is killed.
+//!
+//! The warm hosts in `program/run/hosts` all speak one protocol, in the machine's byte order:
+//!
+//! - A request, on descriptor 60, is a 32-bit length and then that many bytes: the program's
+//!   arguments, each ended by a zero byte.
+//! - A reply, on descriptor 61, is four 64-bit numbers: the status as `wait` gives it, CPU time in
+//!   microseconds, peak memory in KiB, and whether the host is fit for another case.
+//! - A host sends one reply unasked, when it is ready. One that does not suit the program exits.
 
 use std::io::{self, Read, Write};
 use std::net::Shutdown;
@@ -6,16 +17,17 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::Child;
+use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::launch::{Channel, Order, Report};
+use super::channel::{Channel, Order, Report};
 use super::launcher_process::ROLE;
 use super::streams::Streams;
-use super::system::helper_command;
 use super::watch::Watch;
-use super::{Breach, Budget, Exit, Launch, Scratch, StreamEnds};
+use super::{Scratch, helper_command, status_of};
+use crate::platform::{Breach, Budget, Event, Exit, Launch, Role, StreamEnds};
 
 /// How long a cancelled or interrupted run may go unnoticed.
 const TICK: Timespec = Timespec {
@@ -31,17 +43,8 @@ pub struct Launcher {
     channel: Channel,
     streams: Streams,
     errors: StreamEnds,
-    is_host: bool,
+    role: Role,
     pub scratch: Scratch,
-}
-
-pub enum Event {
-    /// The process and all that it started are gone: killed, if there was a breach.
-    Ended(Exit, Option<Breach>),
-    /// With the system's reason.
-    NotStarted(String),
-    /// A warm host has something to say.
-    Replied,
 }
 
 impl Launcher {
@@ -59,7 +62,7 @@ impl Launcher {
             channel: Channel::new(ours),
             streams,
             errors: StreamEnds::default(),
-            is_host: false,
+            role: Role::Program,
             scratch,
         })
     }
@@ -72,21 +75,24 @@ impl Launcher {
     }
 
     pub fn start(&mut self, launch: &Launch) -> io::Result<()> {
-        self.is_host = launch.is_host;
+        self.role = launch.role;
         self.channel.send(&Order::Start(launch))
     }
 
-    pub fn send_request(&mut self, request: &[u8]) -> io::Result<()> {
-        self.streams.requests.write_all(request)
-    }
-
-    pub fn read_reply(&mut self, reply: &mut [u8]) -> io::Result<()> {
-        self.streams.replies.read_exact(reply)
+    /// Has a warm host run a case. Says whether the arguments could be passed.
+    pub fn request(&mut self, arguments: &[String]) -> io::Result<bool> {
+        let words: String = arguments.iter().map(|word| format!("{word}\0")).collect();
+        let request = [&(words.len() as u32).to_ne_bytes(), words.as_bytes()].concat();
+        // A longer request could block on the pipe, and would not fit the C host's buffer.
+        if request.len() > 4096 {
+            return Ok(false);
+        }
+        self.streams.requests.write_all(&request).map(|()| true)
     }
 
     /// Waits for the process to end or reply, and kills it if it passes the budget first.
     pub fn wait(&mut self, budget: &Budget) -> io::Result<Event> {
-        let mut watch = Watch::new(self.process.id(), self.is_host);
+        let mut watch = Watch::new(self.process.id(), self.role);
         loop {
             let [has_ended, has_reply, has_errors] = self.poll()?;
             if has_errors {
@@ -96,7 +102,7 @@ impl Launcher {
                 return self.receive_end(|exit| Event::Ended(exit, None));
             }
             if has_reply {
-                return Ok(Event::Replied);
+                return self.read_reply();
             }
             if let Some(breach) = self.breach(&mut watch, budget)? {
                 self.channel.send(&Order::<Launch>::Kill)?;
@@ -131,21 +137,34 @@ impl Launcher {
         if called_off.is_some() || !watch.is_due() {
             return Ok(called_off);
         }
+        let most_in_files = FILES_FACTOR.saturating_mul(budget.output_bytes.max(64 << 20));
         let is_flooding = self.streams.output_size()? > budget.output_bytes
-            || self.scratch.size()
-                > budget
-                    .output_bytes
-                    .max(64 << 20)
-                    .saturating_mul(FILES_FACTOR);
+            || self.scratch.size() > most_in_files;
         Ok(is_flooding
             .then_some(Breach::Output)
             .or_else(|| watch.sample(budget)))
     }
 
+    fn read_reply(&mut self) -> io::Result<Event> {
+        let mut reply = [[0; 8]; 4];
+        self.streams.replies.read_exact(reply.as_flattened_mut())?;
+        Ok(match reply.map(u64::from_ne_bytes) {
+            [.., 0] => Event::Unfit,
+            [status, cpu_micros, memory_kib, _] => Event::Served(Exit {
+                status: status_of(status as i32),
+                cpu: Duration::from_micros(cpu_micros),
+                memory_kib,
+            }),
+        })
+    }
+
     fn receive_end(&mut self, event: impl FnOnce(Exit) -> Event) -> io::Result<Event> {
-        let report: Report = self.channel.receive()?;
+        let report = self.channel.receive()?;
         self.streams.drain_errors(&mut self.errors);
-        Ok(report.map_or_else(Event::NotStarted, event))
+        Ok(match report {
+            Report::Ended(exit) => event(exit),
+            Report::NotStarted(reason) => Event::NotStarted(reason),
+        })
     }
 }
 
