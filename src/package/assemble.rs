@@ -8,7 +8,7 @@ use super::design::{self, Brief, Design, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Standing};
 use super::model::{Package, ShippedSolution};
-use super::programs::{Checker, Language, SourceFile, Validator};
+use super::programs::{Language, ShippedChecker, ShippedValidator, SourceFile};
 use super::record;
 use super::statement::Statement;
 use crate::event::{Concern, Progress};
@@ -337,9 +337,9 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
     Ok(statements)
 }
 
-fn checker(jury: &Jury, design: &Design) -> Result<Checker> {
+fn checker(jury: &Jury, design: &Design) -> Result<ShippedChecker> {
     let named = match &jury.setup.checker {
-        Checking::BuiltIn(comparer) => return Ok(Checker::BuiltIn(*comparer)),
+        Checking::BuiltIn(comparer) => return Ok(ShippedChecker::BuiltIn(*comparer)),
         Checking::Program(named, _) => named,
     };
     let Some(path) = source_path(named) else {
@@ -350,20 +350,20 @@ fn checker(jury: &Jury, design: &Design) -> Result<Checker> {
     };
     let test = &design.tests[0];
     let protocol = jury.checker.protocol(test.input.as_bytes(), &test.answer)?;
-    Ok(Checker::Program(
+    Ok(ShippedChecker::Program(
         SourceFile::read(path)?,
         protocol.context("the checker has no protocol")?,
     ))
 }
 
-fn validators(jury: &Jury) -> Result<Vec<Validator>> {
+fn validators(jury: &Jury) -> Result<Vec<ShippedValidator>> {
     let standalone = jury
         .problem()
         .map(|problem| SourceFile::new("validator.cpp", problem.standalone_validator()));
-    let mut validators = Vec::from_iter(standalone.map(Validator::Standalone));
+    let mut validators = Vec::from_iter(standalone.map(ShippedValidator::Standalone));
     if let Some(named) = &jury.setup.validator {
         match source_path(named) {
-            Some(path) => validators.push(Validator::Own(SourceFile::read(path)?)),
+            Some(path) => validators.push(ShippedValidator::Own(SourceFile::read(path)?)),
             None => jury.events.note(format!(
                 "the validator {} is no source file, so it is not shipped",
                 named.name

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::programs::{Checker, SourceFile, Validator};
+use super::programs::{ShippedChecker, ShippedValidator, SourceFile};
 use super::statement::Statement;
 use crate::program::Io;
 use crate::testset::FULL_SCORE;
@@ -25,8 +25,8 @@ pub struct Package {
     /// Samples first, then subtask by subtask.
     pub tests: Vec<PackedTest>,
     pub scoring: Scoring,
-    pub checker: Checker,
-    pub validators: Vec<Validator>,
+    pub checker: ShippedChecker,
+    pub validators: Vec<ShippedValidator>,
     /// Right ones first.
     pub solutions: Vec<ShippedSolution>,
 }

@@ -4,7 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 use whittle_checkers::compare::Comparer;
 
-use super::{Entry, Export, Package, quoted};
+use super::{Export, Package, PackedFile};
 use crate::event::{Concern, Note};
 use crate::package::programs::{Caller, Language};
 
@@ -16,21 +16,22 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         )
     });
     let (input_file, output_file) = package.io_files();
-    let yaml = format!(
-        "name: {}\ntitle: {}\nprimary_language: {}\ntime_limit: {:?}\nmemory_limit: {}\n\
-         infile: {}\noutfile: {}\nn_input: {}\npublic_testcases: all\ntoken_mode: disabled\n\
-         score_mode: max_subtask\nscore_type: GroupMin\nscore_type_parameters: {}\n",
-        quoted(&package.name),
-        quoted(package.title()),
-        quoted(&package.statements[0].language),
-        package.seconds(),
-        package.mebibytes(),
-        quoted(input_file),
-        quoted(output_file),
-        package.tests.len(),
-        subtasks(package),
-    );
-    export.add("task.yaml", yaml);
+    let task = json!({
+        "name": package.name,
+        "title": package.title(),
+        "primary_language": package.statements[0].language,
+        "time_limit": package.seconds(),
+        "memory_limit": package.mebibytes(),
+        "infile": input_file,
+        "outfile": output_file,
+        "n_input": package.tests.len(),
+        "public_testcases": "all",
+        "token_mode": "disabled",
+        "score_mode": "max_subtask",
+        "score_type": "GroupMin",
+        "score_type_parameters": subtasks(package),
+    });
+    export.add_yaml("task.yaml", task)?;
     export.add_solutions("sol");
     // CMS's own way of comparing is `lines`.
     if package.checker.comparer() != Some(Comparer::Lines) {
@@ -73,9 +74,9 @@ fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<()> {
     };
     match program {
         Ok(bytes) => {
-            let entry = Entry {
+            let entry = PackedFile {
                 executable: true,
-                ..Entry::new(bytes)
+                ..PackedFile::new(bytes)
             };
             export.files.insert("check/checker".into(), entry);
         }

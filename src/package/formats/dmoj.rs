@@ -1,9 +1,13 @@
 //! DMOJ and VNOJ: `init.yml` and a zip of tests.
 
+use std::ops::Range;
+
 use anyhow::Result;
+use serde_json::{Value, json};
 use whittle_checkers::compare::Comparer;
 
-use super::{Entry, Export, Package, quoted};
+use super::plain::test_names;
+use super::{Export, Package, PackedFile};
 use crate::package::archive;
 use crate::package::programs::{Caller, Language};
 use crate::units::MIB;
@@ -13,31 +17,26 @@ const USUAL_OUTPUT_MIB: u64 = 24;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     // While there is nothing else in the tree, so that the zip holds the tests alone.
-    export.add_tests(|index| (format!("{}.in", index + 1), format!("{}.out", index + 1)));
+    export.add_tests(test_names);
     let tests = archive::zip(&std::mem::take(&mut export.files))?;
-    export.files.insert(ARCHIVE.into(), Entry::new(tests));
+    export.files.insert(ARCHIVE.into(), PackedFile::new(tests));
     for (input, answer) in &mut export.test_paths {
         (*input, *answer) = (format!("{ARCHIVE}/{input}"), format!("{ARCHIVE}/{answer}"));
     }
 
-    let mut yaml = format!(
-        "archive: {ARCHIVE}\nchecker: {}\n",
-        checker(package, export)?
-    );
+    let (input, output) = package.io_files();
+    let [input, output] = [input, output].map(|name| (!name.is_empty()).then_some(name));
+    let init = json!({
+        "archive": ARCHIVE,
+        "checker": checker(package, export)?,
+        "file_io": package.io.as_ref().map(|_| json!({ "input": input, "output": output })),
+        "output_limit_length": package.output_limit_over(USUAL_OUTPUT_MIB).map(|it| it * MIB),
+        "test_cases": test_cases(package),
+    });
+    export.add_yaml("init.yml", init)?;
     if package.io.is_some() {
-        let (input, output) = package.io_files();
-        yaml += "file_io:\n";
-        for (key, name) in [("input", input), ("output", output)] {
-            if !name.is_empty() {
-                yaml += &format!("  {key}: {}\n", quoted(name));
-            }
-        }
         export.note("only VNOJ has file I/O; on DMOJ, programs use standard input and output");
     }
-    if let Some(limit) = package.output_limit_over(USUAL_OUTPUT_MIB) {
-        yaml += &format!("output_limit_length: {}\n", limit * MIB);
-    }
-    export.add("init.yml", yaml + &test_cases(package));
     export.add_markdown_statements();
     export.add_solutions("solutions");
     export.note(format!(
@@ -49,7 +48,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
 }
 
 /// The two judges' standard checkers differ over line breaks, so neither is used.
-fn checker(package: &Package, export: &mut Export<'_>) -> Result<String> {
+fn checker(package: &Package, export: &mut Export<'_>) -> Result<Value> {
     if package.checker.comparer() == Some(Comparer::Exact) {
         return Ok("identical".into());
     }
@@ -57,35 +56,32 @@ fn checker(package: &Package, export: &mut Export<'_>) -> Result<String> {
     export.add(source.name.as_str(), source.text.as_str());
     if source.language() == Language::Python {
         export.add_own_checker();
-        return Ok(source.name);
+        return Ok(source.name.into());
     }
-    let arguments = format!("files: [{}], lang: CPP17, type: testlib", source.name);
-    Ok(format!("{{name: bridged, args: {{{arguments}}}}}"))
+    let arguments = json!({ "files": [source.name], "lang": "CPP17", "type": "testlib" });
+    Ok(json!({ "name": "bridged", "args": arguments }))
 }
 
-fn test_cases(package: &Package) -> String {
-    let files = |index: usize| format!("in: {0}.in, out: {0}.out", index + 1);
-    let batch = |tests: std::ops::Range<usize>| -> String {
-        let lines = tests.map(|index| format!("  - {{{}}}\n", files(index)));
-        format!("  batched:\n{}", String::from_iter(lines))
+fn test_cases(package: &Package) -> Vec<Value> {
+    let case = |index: usize, points: Option<u32>| {
+        let (input, answer) = test_names(index);
+        json!({ "in": input, "out": answer, "points": points })
     };
-    let mut yaml = String::from("test_cases:\n");
+    let batch = |points: u32, tests: Range<usize>, required: Range<usize>| {
+        let required = Vec::from_iter(required.map(|it| it + 1));
+        json!({
+            "points": points,
+            "dependencies": (!required.is_empty()).then_some(required),
+            "batched": Vec::from_iter(tests.map(|index| case(index, None))),
+        })
+    };
     if !package.is_scored() {
-        return yaml
-            + &format!("- points: {}\n", package.max_score())
-            + &batch(0..package.tests.len());
+        return vec![batch(package.max_score(), 0..package.tests.len(), 0..0)];
     }
-    for (index, subtask) in package.subtasks().iter().enumerate() {
-        yaml += &format!("- points: {}\n", subtask.points);
-        let required: Vec<_> = package.required_by(index).map(|it| it + 1).collect();
-        if !required.is_empty() {
-            yaml += &format!("  dependencies: {required:?}\n");
-        }
-        yaml += &batch(package.span(index));
-    }
+    let subtasks = package.subtasks().iter().zip(0..);
+    let batches =
+        subtasks.map(|(it, at)| batch(it.points, package.span(at), package.required_by(at)));
     // Last, since DMOJ skips everything after a failed case that is worth no points.
-    for index in 0..package.samples().count() {
-        yaml += &format!("- {{{}, points: 0}}\n", files(index));
-    }
-    yaml
+    let samples = (0..package.samples().count()).map(|index| case(index, Some(0)));
+    batches.chain(samples).collect()
 }

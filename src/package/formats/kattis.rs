@@ -1,12 +1,13 @@
 //! What the versions of Kattis's format share.
 
 use anyhow::Result;
+use serde_json::{Value, json};
 use whittle_checkers::compare::Comparer;
 
 use super::{Export, Package};
 use crate::files;
 use crate::package::model::ShippedSolution;
-use crate::package::programs::{Caller, Validator};
+use crate::package::programs::{Caller, ShippedValidator};
 use crate::package::statement::tex;
 use crate::verdict::Verdict;
 
@@ -46,7 +47,7 @@ pub fn add_statements(package: &Package, export: &mut Export<'_>, folder: &str) 
 }
 
 pub fn add_validators(package: &Package, export: &mut Export<'_>) -> Result<()> {
-    let fallback = [Validator::of_layout()];
+    let fallback = [ShippedValidator::of_layout()];
     let mut validators = &package.validators[..];
     if validators.is_empty() {
         validators = &fallback;
@@ -55,8 +56,8 @@ pub fn add_validators(package: &Package, export: &mut Export<'_>) -> Result<()> 
     for validator in validators {
         let source = validator.for_caller(Caller::Kattis)?;
         let folder = match validator {
-            Validator::Standalone(_) => "validator",
-            Validator::Own(_) => "own",
+            ShippedValidator::Standalone(_) => "validator",
+            ShippedValidator::Own(_) => "own",
         };
         export.add(
             format!("input_validators/{folder}/{}", source.name),
@@ -118,13 +119,9 @@ pub fn add_submissions(
     }
 }
 
-/// The lines under `limits:` that both versions have.
-pub fn limits(package: &Package) -> String {
-    let mut lines = format!("  memory: {}\n", package.mebibytes());
-    if let Some(limit) = package.output_limit_over(USUAL_OUTPUT_MIB) {
-        lines += &format!("  output: {limit}\n");
-    }
-    lines
+/// The keys under `limits:` that both versions have.
+pub fn limits(package: &Package) -> Value {
+    json!({ "memory": package.mebibytes(), "output": package.output_limit_over(USUAL_OUTPUT_MIB) })
 }
 
 /// Made from the problem's own words, so that it stays when the tests are made anew.

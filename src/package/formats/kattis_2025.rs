@@ -1,80 +1,65 @@
 //! Kattis's format of 2025-09.
 
 use anyhow::Result;
-use serde_json::json;
+use serde_json::{Value, json};
 
-use super::{Export, Package, kattis, quoted};
+use super::{Export, Package, kattis};
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
-    export.add("problem.yaml", problem_yaml(package));
+    export.add_yaml("problem.yaml", problem(package))?;
     // The format allows Markdown too, but BAPCtools reads only TeX.
     kattis::add_statements(package, export, "statement");
     kattis::add_tests(package, export, true);
     let flags = kattis::flags_or_checker(package, export, "output_validator")?;
-    add_groups(package, export, &flags.unwrap_or_default());
+    add_groups(package, export, &flags.unwrap_or_default())?;
     kattis::add_submissions(package, export, |solution| {
         Some(kattis::verdict_folder(solution.verdict?).unwrap_or("rejected"))
     });
     kattis::add_validators(package, export)
 }
 
-fn problem_yaml(package: &Package) -> String {
-    let mut yaml = String::from("problem_format_version: 2025-09\n");
-    if package.is_scored() {
-        yaml += "type: scoring\n";
-    }
-    yaml += "name:\n";
-    for statement in &package.statements {
-        yaml += &format!(
-            "  {}: {}\n",
-            quoted(&statement.language),
-            quoted(&statement.title)
-        );
-    }
-    yaml += &format!("uuid: {}\n", kattis::uuid(package));
-    for (key, value) in [("source", &package.source), ("credits", &package.author)] {
-        yaml.extend(
-            value
-                .iter()
-                .map(|value| format!("{key}: {}\n", quoted(value))),
-        );
-    }
-    let seconds = package.seconds();
-    yaml += &format!("limits:\n  time_limit: {seconds:?}\n");
+fn problem(package: &Package) -> Value {
+    let titles = package
+        .statements
+        .iter()
+        .map(|it| (&it.language, &*it.title));
+    let (mut limits, seconds) = (kattis::limits(package), package.seconds());
+    limits["time_limit"] = json!(seconds);
     // The limit must be a multiple of the resolution, which is otherwise 1 s.
-    if seconds.fract() != 0.0 {
-        yaml += &format!("  time_resolution: {seconds:?}\n");
-    }
-    yaml + &kattis::limits(package)
+    limits["time_resolution"] = json!((seconds.fract() != 0.0).then_some(seconds));
+    json!({
+        "problem_format_version": "2025-09",
+        "type": package.is_scored().then_some("scoring"),
+        "name": Value::from_iter(titles),
+        "uuid": kattis::uuid(package),
+        "source": package.source,
+        "credits": package.author,
+        "limits": limits,
+    })
 }
 
-fn add_groups(package: &Package, export: &mut Export<'_>, flags: &str) {
-    let mut add = |folder: &str, mut yaml: String| {
-        if !flags.is_empty() {
-            let flags = json!(Vec::from_iter(flags.split(' ')));
-            yaml += &format!("output_validator_args: {flags}\n");
-        }
-        if !yaml.is_empty() {
-            export.add(format!("data/{folder}/test_group.yaml"), yaml);
-        }
+fn add_groups(package: &Package, export: &mut Export<'_>, flags: &str) -> Result<()> {
+    let flags = (!flags.is_empty()).then(|| Vec::from_iter(flags.split(' ')));
+    let mut add = |folder: &str, mut settings: Value| {
+        settings["output_validator_args"] = json!(flags);
+        export.add_yaml(format!("data/{folder}/test_group.yaml"), settings)
     };
-    if package.samples().next().is_some() {
-        add("sample", String::new());
+    if flags.is_some() && package.samples().next().is_some() {
+        add("sample", json!({}))?;
     }
-    let total = package
-        .is_scored()
-        .then(|| format!("max_score: {}\n", package.max_score()));
-    add("secret", total.unwrap_or_default());
+    if flags.is_some() || package.is_scored() {
+        let total = package.is_scored().then(|| package.max_score());
+        add("secret", json!({ "max_score": total }))?;
+    }
+    let folder = |subtask| kattis::group_folder(package, subtask);
     for (index, subtask) in package.subtasks().iter().enumerate() {
-        let (points, arguments) = (subtask.points, json!(["--group", subtask.name]));
-        let mut yaml = format!("max_score: {points}\ninput_validator_args: {arguments}\n");
-        let required = package.required_by(index);
-        let required: Vec<_> = required
-            .map(|it| kattis::group_folder(package, it))
-            .collect();
-        if !required.is_empty() {
-            yaml += &format!("require_pass: {}\n", json!(required));
-        }
-        add(&kattis::group_folder(package, index), yaml);
+        let required = Vec::from_iter(package.required_by(index).map(folder));
+        let settings = json!({
+            "max_score": subtask.points,
+            "input_validator_args": ["--group", subtask.name],
+            "require_pass": (!required.is_empty()).then_some(required),
+        });
+        add(&folder(index), settings)?;
     }
+    Ok(())
 }

@@ -1,8 +1,9 @@
 //! Kattis's legacy format, and DOMjudge's zip, which is a pass-or-fail one with two more files.
 
 use anyhow::Result;
+use serde_json::json;
 
-use super::{Export, Package, kattis, quoted};
+use super::{Export, Package, kattis};
 use crate::verdict::Verdict;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -31,28 +32,22 @@ pub fn write_for_domjudge(package: &Package, export: &mut Export<'_>) -> Result<
 }
 
 fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Result<()> {
-    let mut yaml = format!(
-        "name: {}\nuuid: {}\n",
-        quoted(package.title()),
-        kattis::uuid(package)
-    );
-    for (key, value) in [("source", &package.source), ("author", &package.author)] {
-        yaml.extend(
-            value
-                .iter()
-                .map(|value| format!("{key}: {}\n", quoted(value))),
-        );
-    }
     if scored {
-        yaml += "type: scoring\ngrading:\n  show_test_data_groups: true\n";
-        add_scoring(package, export);
+        add_scoring(package, export)?;
     }
-    yaml += &format!("limits:\n{}", kattis::limits(package));
-    match kattis::flags_or_checker(package, export, "output_validators/checker")? {
-        Some(flags) => yaml += &format!("validator_flags: {}\n", quoted(&flags)),
-        None => yaml += "validation: custom\n",
-    }
-    export.add("problem.yaml", yaml);
+    let flags = kattis::flags_or_checker(package, export, "output_validators/checker")?;
+    let problem = json!({
+        "name": package.title(),
+        "uuid": kattis::uuid(package),
+        "source": package.source,
+        "author": package.author,
+        "type": scored.then_some("scoring"),
+        "grading": scored.then(|| json!({ "show_test_data_groups": true })),
+        "limits": kattis::limits(package),
+        "validation": flags.is_none().then_some("custom"),
+        "validator_flags": flags,
+    });
+    export.add_yaml("problem.yaml", problem)?;
 
     kattis::add_statements(package, export, "problem_statement");
     kattis::add_tests(package, export, scored);
@@ -66,37 +61,31 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
     kattis::add_validators(package, export)
 }
 
-fn add_scoring(package: &Package, export: &mut Export<'_>) {
-    let mut add = |folder: &str, on_reject: &str, flags: &str, most: u32, more: &str| {
-        let yaml =
-            format!("on_reject: {on_reject}\ngrader_flags: {flags}\nrange: 0 {most}\n{more}");
-        export.add(format!("data/{folder}testdata.yaml"), yaml);
-    };
-    let has_samples = package.samples().next().is_some();
-    add("", "continue", "ignore_sample", package.max_score(), "");
-    if has_samples {
-        add("sample/", "continue", "first_error", 0, "accept_score: 0\n");
+fn add_scoring(package: &Package, export: &mut Export<'_>) -> Result<()> {
+    let group = |on_reject: &str, flags: &str, most: u32| json!({ "on_reject": on_reject, "grader_flags": flags, "range": format!("0 {most}") });
+    let total = package.max_score();
+    export.add_yaml(
+        "data/testdata.yaml",
+        group("continue", "ignore_sample", total),
+    )?;
+    if package.samples().next().is_some() {
+        let mut sample = group("continue", "first_error", 0);
+        sample["accept_score"] = json!(0);
+        export.add_yaml("data/sample/testdata.yaml", sample)?;
     }
     // Stopping at the first subtask that fails nests them without a copy of any test.
-    let on_reject = if package.scoring.nested {
-        "break"
-    } else {
-        "continue"
+    let on_reject = match package.scoring.nested {
+        true => "break",
+        false => "continue",
     };
-    add(
-        "secret/",
-        on_reject,
-        "first_error accept_if_any_accepted",
-        package.max_score(),
-        "",
-    );
+    let secret = group(on_reject, "first_error accept_if_any_accepted", total);
+    export.add_yaml("data/secret/testdata.yaml", secret)?;
     for (index, subtask) in package.subtasks().iter().enumerate() {
-        let flags = quoted(&format!("--group {}", subtask.name));
-        let more = format!(
-            "accept_score: {}\ninput_validator_flags: {flags}\n",
-            subtask.points
-        );
-        let folder = kattis::group_folder(package, index) + "/";
-        add(&folder, "break", "min", subtask.points, &more);
+        let mut settings = group("break", "min", subtask.points);
+        settings["accept_score"] = json!(subtask.points);
+        settings["input_validator_flags"] = json!(format!("--group {}", subtask.name));
+        let folder = kattis::group_folder(package, index);
+        export.add_yaml(format!("data/{folder}/testdata.yaml"), settings)?;
     }
+    Ok(())
 }

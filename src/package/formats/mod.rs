@@ -5,6 +5,7 @@ mod dmoj;
 mod kattis;
 mod kattis_2025;
 mod kattis_legacy;
+mod markup;
 mod plain;
 mod polygon;
 mod themis;
@@ -14,9 +15,10 @@ use std::collections::BTreeMap;
 
 use anyhow::Result;
 use clap::ValueEnum;
+use serde_json::Value;
 
 use super::Package;
-use super::programs::{Checker, SourceFile};
+use super::programs::{ShippedChecker, SourceFile};
 use super::statement::{Statement, Terms, pdf};
 use crate::event::Note;
 use crate::verdict::Verdict;
@@ -44,9 +46,9 @@ pub enum Format {
 }
 
 /// A package's files, by path.
-pub type Tree<'a> = BTreeMap<String, Entry<'a>>;
+pub type Tree<'a> = BTreeMap<String, PackedFile<'a>>;
 
-pub struct Entry<'a> {
+pub struct PackedFile<'a> {
     pub bytes: Cow<'a, [u8]>,
     pub executable: bool,
 }
@@ -102,7 +104,7 @@ impl Format {
     }
 }
 
-impl<'a> Entry<'a> {
+impl<'a> PackedFile<'a> {
     pub fn new(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
         Self {
             bytes: bytes.into(),
@@ -113,7 +115,13 @@ impl<'a> Entry<'a> {
 
 impl<'a> Export<'a> {
     pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
-        self.files.insert(path.into(), Entry::new(bytes.into()));
+        self.files
+            .insert(path.into(), PackedFile::new(bytes.into()));
+    }
+
+    fn add_yaml(&mut self, path: impl Into<String>, settings: Value) -> Result<()> {
+        self.add(path, markup::yaml(settings)?);
+        Ok(())
     }
 
     fn note(&mut self, text: impl Into<String>) {
@@ -125,9 +133,9 @@ impl<'a> Export<'a> {
         for (index, test) in self.package.tests.iter().enumerate() {
             let (input, answer) = paths(index);
             self.files
-                .insert(input.clone(), Entry::new(test.input.as_bytes()));
+                .insert(input.clone(), PackedFile::new(test.input.as_bytes()));
             self.files
-                .insert(answer.clone(), Entry::new(&test.answer[..]));
+                .insert(answer.clone(), PackedFile::new(&test.answer[..]));
             self.test_paths.push((input, answer));
         }
     }
@@ -185,21 +193,10 @@ impl<'a> Export<'a> {
 
     /// Lets `whittle test` check outputs where the judge's form of the checker is of no use to it.
     fn add_own_checker(&mut self) {
-        if let Checker::Program(source, protocol) = &self.package.checker {
+        if let ShippedChecker::Program(source, protocol) = &self.package.checker {
             let path = format!("checker/{}", source.name);
             self.own_checker = Some(protocol.before(&path));
             self.add(path, source.text.as_str());
         }
     }
-}
-
-/// A JSON string is also a YAML one.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string()
-}
-
-/// For an XML attribute.
-fn attribute(text: &str) -> String {
-    let text = text.replace(char::is_control, " ");
-    format!("\"{}\"", quick_xml::escape::escape(text))
 }

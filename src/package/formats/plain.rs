@@ -5,8 +5,12 @@ use whittle_checkers::compare::Comparer;
 
 use super::{Export, Package};
 
+pub fn test_names(index: usize) -> (String, String) {
+    (format!("{}.in", index + 1), format!("{}.out", index + 1))
+}
+
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
-    export.add_tests(|index| (format!("{}.in", index + 1), format!("{}.out", index + 1)));
+    export.add_tests(test_names);
     export.add_markdown_statements();
     export.add_solutions("solutions");
     export.add_own_checker();

@@ -1,10 +1,12 @@
 //! A package as Polygon exports it, for the importers that read those.
 
 use anyhow::Result;
+use quick_xml::events::{BytesDecl, Event};
 use serde_json::json;
 use whittle_checkers::compare::Comparer;
 
-use super::{Export, Package, attribute};
+use super::markup::{Element, element, text_element, xml};
+use super::{Export, Package};
 use crate::package::model::PackedTest;
 use crate::package::programs::{Caller, SourceFile};
 use crate::package::statement::{Statement, tex};
@@ -15,50 +17,57 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         let path = format!("tests/{:02}", index + 1);
         (path.clone(), path + ".a")
     });
-    let (mut names, mut statements) = (String::new(), String::new());
+    let (mut names, mut statements) = (Vec::new(), Vec::new());
     for statement in &package.statements {
-        let (language, title) = (attribute(language(statement)), attribute(&statement.title));
-        names += &format!("    <name language={language} value={title}/>\n");
-        statements += &add_statement(package, statement, export)?;
+        let name = [
+            ("language", language(statement)),
+            ("value", &statement.title),
+        ];
+        names.push(element("name", &name, []));
+        statements.extend(add_statement(package, statement, export)?);
     }
-    let (input_file, output_file) = package.io_files();
-    let xml = format!(
-        r#"<?xml version="1.0" encoding="utf-8" standalone="no"?>
-<problem revision="1" short-name={name}>
-  <names>
-{names}  </names>
-  <statements>
-{statements}  </statements>
-  <judging input-file={input_file} output-file={output_file}>
-    <testset name="tests">
-      <time-limit>{time}</time-limit>
-      <memory-limit>{memory}</memory-limit>
-      <test-count>{count}</test-count>
-      <input-path-pattern>tests/%02d</input-path-pattern>
-      <answer-path-pattern>tests/%02d.a</answer-path-pattern>
-      <tests>
-{tests}      </tests>
-{groups}    </testset>
-  </judging>
-  <assets>
-{checker}{validators}    <solutions>
-{solutions}    </solutions>
-  </assets>
-</problem>
-"#,
-        name = attribute(&package.name),
-        input_file = attribute(input_file),
-        output_file = attribute(output_file),
-        time = package.time_limit.as_millis(),
-        memory = package.memory_limit,
-        count = package.tests.len(),
-        tests = tests(package),
-        groups = groups(package),
-        checker = add_checker(package, export)?,
-        validators = add_validators(package, export),
-        solutions = add_solutions(package, export),
+    let tests = (0..package.tests.len()).map(|index| test(package, index));
+    let groups = (0..package.subtasks().len()).map(|index| group(package, index));
+    let testset = [
+        text_element("time-limit", package.time_limit.as_millis()),
+        text_element("memory-limit", package.memory_limit),
+        text_element("test-count", package.tests.len()),
+        text_element("input-path-pattern", "tests/%02d"),
+        text_element("answer-path-pattern", "tests/%02d.a"),
+        element("tests", &[], tests),
+    ];
+    let groups = package.is_scored().then(|| element("groups", &[], groups));
+    let testset = element(
+        "testset",
+        &[("name", "tests")],
+        testset.into_iter().chain(groups),
     );
-    export.add("problem.xml", xml);
+    let (input, output) = package.io_files();
+    let assets = [
+        add_checker(package, export)?,
+        add_validators(package, export),
+        add_solutions(package, export),
+    ];
+    let parts = [
+        element("names", &[], names),
+        element("statements", &[], statements),
+        element(
+            "judging",
+            &[("input-file", input), ("output-file", output)],
+            [testset],
+        ),
+        element("assets", &[], assets),
+    ];
+    let problem = element(
+        "problem",
+        &[("revision", "1"), ("short-name", &package.name)],
+        parts,
+    );
+    let declaration = Event::Decl(BytesDecl::new("1.0", Some("utf-8"), Some("no")));
+    export.add(
+        "problem.xml",
+        xml([declaration].into_iter().chain(problem))?,
+    );
     Ok(())
 }
 
@@ -77,7 +86,7 @@ fn add_statement(
     package: &Package,
     statement: &Statement,
     export: &mut Export<'_>,
-) -> Result<String> {
+) -> Result<[Element; 2]> {
     let language = language(statement);
     let sample = |test: &PackedTest| {
         let output = String::from_utf8_lossy(&test.answer);
@@ -109,70 +118,55 @@ fn add_statement(
         &format!("{folder}/problem.pdf"),
         std::slice::from_ref(statement),
     )?;
-    let element = |(extension, kind)| {
-        let (language, path) = (
-            attribute(language),
-            attribute(&format!("{folder}/problem.{extension}")),
-        );
-        format!("    <statement language={language} path={path} type=\"application/{kind}\"/>\n")
-    };
-    Ok([("tex", "x-tex"), ("pdf", "pdf")].map(element).concat())
+    Ok(
+        [("tex", "application/x-tex"), ("pdf", "application/pdf")].map(|(extension, kind)| {
+            let path = format!("{folder}/problem.{extension}");
+            element(
+                "statement",
+                &[("language", language), ("path", &path), ("type", kind)],
+                [],
+            )
+        }),
+    )
 }
 
-fn tests(package: &Package) -> String {
-    let mut xml = String::new();
-    for (index, test) in package.tests.iter().enumerate() {
-        xml += r#"        <test method="manual""#;
-        // p2d takes `sample="false"` for a sample too.
-        if test.sample {
-            xml += r#" sample="true""#;
-        }
-        match test.subtask {
-            Some(subtask) => {
-                let is_last = index + 1 == package.span(subtask).end;
-                let points = if is_last {
-                    package.subtasks()[subtask].points
-                } else {
-                    0
-                };
-                let name = attribute(&package.subtasks()[subtask].name);
-                xml += &format!(" group={name} points=\"{points}\"");
-            }
-            None if package.is_scored() => xml += r#" points="0""#,
-            None => {}
-        }
-        xml += &format!(" description={}/>\n", attribute(&test.origin.to_string()));
-    }
-    xml
+fn test(package: &Package, index: usize) -> Element {
+    let test = &package.tests[index];
+    // A subtask's last test carries its points.
+    let carried = test.subtask.filter(|&it| index + 1 == package.span(it).end);
+    let points = carried
+        .map_or(0, |it| package.subtasks()[it].points)
+        .to_string();
+    let origin = test.origin.to_string();
+    let mut attributes = vec![("method", "manual")];
+    // p2d takes `sample="false"` for a sample too.
+    attributes.extend(test.sample.then_some(("sample", "true")));
+    attributes.extend(
+        test.subtask
+            .map(|it| ("group", &*package.subtasks()[it].name)),
+    );
+    attributes.extend(package.is_scored().then_some(("points", &*points)));
+    attributes.push(("description", &origin));
+    element("test", &attributes, [])
 }
 
-fn groups(package: &Package) -> String {
-    if !package.is_scored() {
-        return String::new();
-    }
-    let mut xml = String::from("      <groups>\n");
-    for (index, subtask) in package.subtasks().iter().enumerate() {
-        let (name, points) = (attribute(&subtask.name), subtask.points);
-        xml += &format!(
-            "        <group name={name} points=\"{points}\" points-policy=\"complete-group\">"
-        );
-        let required = &package.subtasks()[package.required_by(index)];
-        if !required.is_empty() {
-            let elements = required
-                .iter()
-                .map(|it| format!("<dependency group={}/>", attribute(&it.name)));
-            xml += &format!(
-                "<dependencies>{}</dependencies>",
-                String::from_iter(elements)
-            );
-        }
-        xml += "</group>\n";
-    }
-    xml + "      </groups>\n"
+fn group(package: &Package, index: usize) -> Element {
+    let subtask = &package.subtasks()[index];
+    let attributes = [
+        ("name", &*subtask.name),
+        ("points", &subtask.points.to_string()),
+        ("points-policy", "complete-group"),
+    ];
+    let required = &package.subtasks()[package.required_by(index)];
+    let each = required
+        .iter()
+        .map(|it| element("dependency", &[("group", &it.name)], []));
+    let dependencies = (!required.is_empty()).then(|| element("dependencies", &[], each));
+    element("group", &attributes, dependencies)
 }
 
 /// Adds the file, and returns the element that names it.
-fn add_source(export: &mut Export<'_>, folder: &str, source: &SourceFile) -> String {
+fn add_source(export: &mut Export<'_>, folder: &str, source: &SourceFile) -> Element {
     let extension = source.extension();
     let kind = match extension.as_str() {
         "cpp" | "cc" | "cxx" => "cpp.g++17",
@@ -186,48 +180,37 @@ fn add_source(export: &mut Export<'_>, folder: &str, source: &SourceFile) -> Str
     };
     let path = format!("{folder}/{}", source.name);
     export.add(path.as_str(), source.text.as_str());
-    format!(
-        "<source path={} type={}/>",
-        attribute(&path),
-        attribute(kind)
-    )
+    element("source", &[("path", &path), ("type", kind)], [])
 }
 
-fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<String> {
-    let source = add_source(
-        export,
-        "files",
-        &package.checker.for_caller(Caller::Polygon)?,
-    );
+fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<Element> {
+    let source = package.checker.for_caller(Caller::Polygon)?;
+    let source = add_source(export, "files", &source);
     // The one name for which VNOJ's own checker gives the same verdicts.
-    let name = match package.checker.comparer() {
-        Some(Comparer::Tokens) => r#" name="std::wcmp.cpp""#,
-        _ => "",
+    let attributes: &[_] = match package.checker.comparer() {
+        Some(Comparer::Tokens) => &[("name", "std::wcmp.cpp"), ("type", "testlib")],
+        _ => &[("type", "testlib")],
     };
-    Ok(format!(
-        "    <checker{name} type=\"testlib\">{source}</checker>\n"
-    ))
+    Ok(element("checker", attributes, [source]))
 }
 
-fn add_validators(package: &Package, export: &mut Export<'_>) -> String {
-    let mut xml = String::new();
+fn add_validators(package: &Package, export: &mut Export<'_>) -> Element {
+    let mut validators = Vec::new();
     for (validator, number) in package.validators.iter().zip(1..) {
         match validator.for_caller(Caller::Polygon) {
             Ok(source) => {
                 let source = SourceFile::new(&format!("validator{number}.cpp"), source.text);
-                xml += &format!(
-                    "<validator>{}</validator>",
-                    add_source(export, "files", &source)
-                );
+                let source = add_source(export, "files", &source);
+                validators.push(element("validator", &[], [source]));
             }
             Err(error) => export.note(format!("a validator is left out: {error}")),
         }
     }
-    format!("    <validators>{xml}</validators>\n")
+    element("validators", &[], validators)
 }
 
-fn add_solutions(package: &Package, export: &mut Export<'_>) -> String {
-    let mut xml = String::new();
+fn add_solutions(package: &Package, export: &mut Export<'_>) -> Element {
+    let mut solutions = Vec::new();
     for (index, solution) in package.solutions.iter().enumerate() {
         let tag = match solution.verdict {
             Some(Verdict::Accepted) if index == 0 => "main",
@@ -240,7 +223,7 @@ fn add_solutions(package: &Package, export: &mut Export<'_>) -> String {
         };
         let source = export.with_file_io(&solution.source);
         let source = add_source(export, "solutions", &source);
-        xml += &format!("      <solution tag=\"{tag}\">{source}</solution>\n");
+        solutions.push(element("solution", &[("tag", tag)], [source]));
     }
-    xml
+    element("solutions", &[], solutions)
 }

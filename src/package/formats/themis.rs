@@ -8,7 +8,8 @@ use flate2::Compression;
 use flate2::write::ZlibEncoder;
 use whittle_checkers::compare::Comparer;
 
-use super::{Export, Package, attribute};
+use super::markup::{element, xml};
+use super::{Export, Package};
 use crate::package::programs::Caller;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -31,24 +32,25 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         (format!("{folder}/{input}"), format!("{folder}/{output}"))
     });
 
-    let mut xml = format!(
-        "<ExamInformation Name=\"{task}\" InputFile={} UseStdIn=\"{use_stdin}\" OutputFile={} \
-         UseStdOut=\"{use_stdout}\" EvaluatorName=\"{}.dll\" Mark=\"1\" TimeLimit=\"{}\" \
-         MemoryLimit=\"{}\">\n",
-        attribute(&input),
-        attribute(&output),
-        evaluator(package, export, Caller::Themis(&input, &output))?,
-        package.seconds(),
-        package.mebibytes(),
-    );
-    for (index, mark) in marks(package).into_iter().enumerate() {
-        let name = folder(index);
-        xml += &format!(
-            "  <TestCase Name=\"{name}\" Mark=\"{mark}\" TimeLimit=\"-1\" MemoryLimit=\"-1\"/>\n"
-        );
-    }
+    let evaluator = evaluator(package, export, Caller::Themis(&input, &output))?;
+    let exam = [
+        ("Name", task.as_str()),
+        ("InputFile", &input),
+        ("UseStdIn", &use_stdin.to_string()),
+        ("OutputFile", &output),
+        ("UseStdOut", &use_stdout.to_string()),
+        ("EvaluatorName", &format!("{evaluator}.dll")),
+        ("Mark", "1"),
+        ("TimeLimit", &package.seconds().to_string()),
+        ("MemoryLimit", &package.mebibytes().to_string()),
+    ];
+    let cases = marks(package).into_iter().zip(0..).map(|(mark, index)| {
+        let own = [("Name", &*folder(index)), ("Mark", &mark.to_string())];
+        let inherited = [("TimeLimit", "-1"), ("MemoryLimit", "-1")];
+        element("TestCase", &[own, inherited].concat(), [])
+    });
     let mut encoder = ZlibEncoder::new(Vec::new(), Compression::default());
-    encoder.write_all((xml + "</ExamInformation>\n").as_bytes())?;
+    encoder.write_all(&xml(element("ExamInformation", &exam, cases))?)?;
     export.add(format!("{task}/Settings.cfg"), encoder.finish()?);
 
     export.add_markdown_statements();

@@ -38,12 +38,12 @@ pub enum Caller<'a> {
     Themis(&'a str, &'a str),
 }
 
-pub enum Checker {
+pub enum ShippedChecker {
     BuiltIn(Comparer),
     Program(SourceFile, Protocol),
 }
 
-pub enum Validator {
+pub enum ShippedValidator {
     /// One of Whittle's, which exits 42 or 43.
     Standalone(SourceFile),
     /// The user's, in either protocol.
@@ -152,7 +152,7 @@ impl SourceFile {
     }
 }
 
-impl Checker {
+impl ShippedChecker {
     /// A program that gives Whittle's verdicts when `caller` runs it.
     pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
         let (source, protocol) = match self {
@@ -179,7 +179,7 @@ impl Checker {
     }
 }
 
-impl Validator {
+impl ShippedValidator {
     /// For a judge that insists on a validator when the problem has none.
     pub fn of_layout() -> Self {
         Self::Standalone(SourceFile::new(
