@@ -133,7 +133,12 @@ fn limits_and_file_names_are_carried_or_their_loss_is_noted() {
             "set 1.5 s and 128 MiB",
         ),
         ("themis", "SUM/Test01/SUM.INP", "123 456", "test by test"),
-        ("cms", "task.yaml", "infile: SUM.INP\nmemory_limit: 128\nn_input: 3\nname: sum\noutfile: \"\"", ""),
+        (
+            "cms",
+            "task.yaml",
+            "infile: SUM.INP\nmemory_limit: 128\nn_input: 3\nname: sum\noutfile: \"\"",
+            "",
+        ),
     ] {
         let command = format!("pack sum --format {format} --out {format} --count 3 --io SUM.INP,-");
         desk.run(&command).exits(0).says(note);

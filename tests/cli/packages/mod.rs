@@ -3,6 +3,7 @@
 mod checkers;
 mod design;
 mod formats;
+mod pinned;
 mod report;
 mod safety;
 mod verify;
