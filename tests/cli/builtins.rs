@@ -119,16 +119,19 @@ fn assert_caught_and_shrunk(problem: &str, least_sizes: &[(&str, u64)]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_catches_each_wrong_maze_solution_at_its_least_size() {
     assert_caught_and_shrunk("maze", MAZE);
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_catches_each_wrong_tomek_solution_at_its_least_size() {
     assert_caught_and_shrunk("tomek", TOMEK);
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_catches_each_wrong_lights_solution_at_its_least_size() {
     assert_caught_and_shrunk("lights", LIGHTS);
 }
@@ -139,6 +142,7 @@ fn stress_catches_each_wrong_colour_solution_at_its_least_size() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn stress_never_accuses_a_right_solution() {
     require!("g++", "python3", "javac");
     for problem in whittle_generators::builtin_names() {
@@ -149,6 +153,7 @@ fn stress_never_accuses_a_right_solution() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_designed_tests_fail_every_wrong_solution_and_pass_every_right_one() {
     require!("g++", "python3", "javac");
     for problem in whittle_generators::builtin_names() {

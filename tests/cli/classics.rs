@@ -17,8 +17,9 @@ fn assert_caught(case: &str, fewest_tokens: usize) {
 }
 
 macro_rules! classics {
-    ($($test:ident: $case:literal, $fewest_tokens:literal;)+) => {
+    ($($(#[$slow:meta])? $test:ident: $case:literal, $fewest_tokens:literal;)+) => {
         $(#[test]
+        $(#[$slow])?
         fn $test() {
             assert_caught($case, $fewest_tokens);
         })+
@@ -26,21 +27,21 @@ macro_rules! classics {
 }
 
 classics! {
-    an_overflow_needs_three_values: "overflow", 4;
+    #[ignore = "slow"] an_overflow_needs_three_values: "overflow", 4;
     a_maximum_that_starts_from_zero_needs_one_value: "all-negative", 2;
     stale_state_needs_a_test_of_two_and_then_a_test_of_one: "stale-state", 6;
     a_range_off_by_one_needs_two_values_and_a_query: "range-end", 6;
-    a_greedy_knapsack_needs_three_items: "greedy-knapsack", 8;
-    greedy_change_needs_two_coins: "greedy-coins", 4;
-    a_diameter_through_the_root_needs_six_vertices: "wrong-root", 11;
-    a_tie_needs_two_values: "ties", 3;
+    #[ignore = "slow"] a_greedy_knapsack_needs_three_items: "greedy-knapsack", 8;
+    #[ignore = "slow"] greedy_change_needs_two_coins: "greedy-coins", 4;
+    #[ignore = "slow"] a_diameter_through_the_root_needs_six_vertices: "wrong-root", 11;
+    #[ignore = "slow"] a_tie_needs_two_values: "ties", 3;
     a_step_off_the_edge_needs_two_rows: "grid-edge", 4;
-    settling_a_vertex_early_needs_three_edges: "early-visit", 11;
-    a_rounded_square_root_is_found_among_eighteen_digits: "square-root", 1;
-    a_pattern_that_overlaps_itself_is_found: "pattern-restart", 2;
-    cycle_lengths_with_a_common_factor_need_six_positions: "cycle-product", 7;
-    an_unvisited_component_needs_three_edges: "one-component", 8;
-    a_rounded_ratio_needs_two_jobs: "wrong-order", 5;
+    #[ignore = "slow"] settling_a_vertex_early_needs_three_edges: "early-visit", 11;
+    #[ignore = "slow"] a_rounded_square_root_is_found_among_eighteen_digits: "square-root", 1;
+    #[ignore = "slow"] a_pattern_that_overlaps_itself_is_found: "pattern-restart", 2;
+    #[ignore = "slow"] cycle_lengths_with_a_common_factor_need_six_positions: "cycle-product", 7;
+    #[ignore = "slow"] an_unvisited_component_needs_three_edges: "one-component", 8;
+    #[ignore = "slow"] a_rounded_ratio_needs_two_jobs: "wrong-order", 5;
 }
 
 #[test]

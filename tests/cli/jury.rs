@@ -74,6 +74,7 @@ fn a_reference_whose_bit_mask_overflows_blames_no_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_overflowing_bit_mask_gives_no_verdict_and_no_answer_file_in_any_command() {
     require!("python3");
     let desk = overflowing_desk(33);

@@ -13,5 +13,6 @@ pub fn skip(reason: &str) {
     let list = OpenOptions::new().create(true).append(true).open(LIST);
     list.unwrap().write_all(line.as_bytes()).unwrap();
     // For a filtered run. Straight to the stream: the runner hides `eprintln!` from tests that pass.
-    write!(std::io::stderr(), "skipped {line}").unwrap();
+    let shown = format!("skipped {line}");
+    std::io::stderr().write_all(shown.as_bytes()).unwrap();
 }
