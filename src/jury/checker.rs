@@ -139,7 +139,7 @@ fn call(
             Job {
                 files: &files[..2],
                 input: output,
-                collect: Some("judgemessage.txt"),
+                collect: &["judgemessage.txt"],
                 ..Job::default()
             },
         ),

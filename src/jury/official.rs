@@ -144,7 +144,10 @@ pub(super) fn said_no_plainly(run: &Run) -> bool {
 /// What a checker or validator gave as its reason.
 pub(super) fn reason(run: &Run) -> String {
     let streams = [
-        run.collected.as_deref().unwrap_or_default(),
+        run.collected
+            .first()
+            .and_then(Option::as_deref)
+            .unwrap_or_default(),
         &run.stderr_tail,
         &run.output,
     ];

@@ -65,22 +65,21 @@ impl<'a> Files<'a> {
     pub fn lay_out(&self, launcher: &mut Launcher) -> io::Result<()> {
         launcher.reset(self.job.input)?;
         let folder = launcher.scratch.path();
-        for name in self.inputs.iter().chain(&self.outputs) {
+        let inputs = self.inputs.iter().map(|&name| (name, self.job.input));
+        let files: Vec<_> = inputs.chain(self.job.files.iter().copied()).collect();
+        for name in files.iter().map(|(name, _)| name).chain(&self.outputs) {
             if let Some((parent, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(folder.join(parent))?;
             }
         }
-        if let [first, others @ ..] = self.inputs[..].as_ref() {
-            let first = folder.join(first);
-            fs::write(&first, self.job.input)?;
-            for other in others {
-                link_or_copy(&first, &folder.join(other))?;
+        for (index, &(name, bytes)) in files.iter().enumerate() {
+            let is_twin = |(_, other): &&(&str, &[u8])| std::ptr::eq(*other, bytes);
+            match files[..index].iter().find(is_twin) {
+                Some((twin, _)) => link_or_copy(&folder.join(twin), &folder.join(name))?,
+                None => fs::write(folder.join(name), bytes)?,
             }
         }
-        self.job
-            .files
-            .iter()
-            .try_for_each(|(name, bytes)| fs::write(folder.join(name), bytes))
+        Ok(())
     }
 
     pub fn output(&self, launcher: &Launcher, at_most: u64) -> io::Result<Vec<u8>> {
@@ -110,8 +109,9 @@ impl<'a> Files<'a> {
         Ok(contents.find(|bytes| !bytes.is_empty()).unwrap_or(printed))
     }
 
-    pub fn collected(&self, launcher: &Launcher, at_most: u64) -> Option<Vec<u8>> {
-        launcher.scratch.read(self.job.collect?, at_most).ok()
+    pub fn collected(&self, launcher: &Launcher, at_most: u64) -> Vec<Option<Vec<u8>>> {
+        let read = |name: &&str| launcher.scratch.read(name, at_most).ok();
+        self.job.collect.iter().map(read).collect()
     }
 }
 

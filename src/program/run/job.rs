@@ -4,6 +4,7 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 use std::{fmt, io};
 
+use super::Limits;
 use crate::platform::{self, Breach, Crash};
 
 #[derive(Default, Clone, Copy)]
@@ -15,8 +16,10 @@ pub struct Job<'a> {
     pub placeholders: &'a [(&'a str, String)],
     /// Names and contents to put in the working folder first.
     pub files: &'a [(&'a str, &'a [u8])],
-    /// A file to read back into [`Run::collected`].
-    pub collect: Option<&'a str>,
+    /// Files to read back into [`Run::collected`].
+    pub collect: &'a [&'a str],
+    /// In place of those that the program was built with.
+    pub limits: Option<Limits>,
     /// Forces a plain start.
     pub cold: bool,
     /// A shorter time limit for this run, with a tight wall backstop and no rerun.
@@ -31,7 +34,7 @@ pub struct Run {
     /// The output file if the program wrote one, else its standard output.
     pub output: Vec<u8>,
     pub stderr_tail: Vec<u8>,
-    pub collected: Option<Vec<u8>>,
+    pub collected: Vec<Option<Vec<u8>>>,
     pub cpu: Duration,
     /// 0 after a warm start on the JVM, whose memory is judged cold.
     pub memory_kib: u64,

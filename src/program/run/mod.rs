@@ -63,7 +63,7 @@ impl Runner {
             job,
             arguments: files.arguments(),
             files,
-            allowance: Allowance::new(self.limits, &self.program, job),
+            allowance: Allowance::new(job.limits.unwrap_or(self.limits), &self.program, job),
         };
         let run = {
             let _turn = Turn::shared(&case.allowance.budget())?;
@@ -125,7 +125,9 @@ impl Runner {
 
     /// `None` when only a plain start can tell.
     fn run_warm(&self, case: &Case) -> Result<Option<Run>, RunError> {
-        let Some(start) = self.program.host.as_ref().filter(|_| !case.job.cold) else {
+        // A host keeps the limits that it was started with.
+        let may_be_warm = !case.job.cold && case.job.limits.is_none_or(|own| own == self.limits);
+        let Some(start) = self.program.host.as_ref().filter(|_| may_be_warm) else {
             return Ok(None);
         };
         let budget = case.allowance.budget();
@@ -159,16 +161,15 @@ impl Runner {
         if let Some(error) = breach.and_then(RunError::called_off) {
             return Err(error);
         }
-        let mut output = case
-            .files
-            .output(launcher, self.limits.output.saturating_add(1))?;
+        let most = case.job.limits.unwrap_or(self.limits).output;
+        let mut output = case.files.output(launcher, most.saturating_add(1))?;
         let ending = case.allowance.ending(&exit, breach, output.len() as u64);
-        output.truncate(self.limits.output as usize);
+        output.truncate(most as usize);
         let mut run = Run {
             ending,
             output,
             stderr_tail: launcher.errors().tail().to_vec(),
-            collected: case.files.collected(launcher, self.limits.output),
+            collected: case.files.collected(launcher, most),
             cpu: exit.cpu,
             memory_kib: exit.memory_kib,
             warm: false,
