@@ -95,19 +95,10 @@ fn utf8(bytes: &[u8]) -> Result<&str, InputError> {
 /// Any run of CRs before an LF goes: text mode applied twice writes CR CR LF.
 fn with_lf_line_ends(bytes: &[u8]) -> Vec<u8> {
     let mut text = Vec::with_capacity(bytes.len());
-    let mut pending_returns = 0;
-    for &byte in bytes {
-        if byte == b'\r' {
-            pending_returns += 1;
-            continue;
-        }
-        if byte != b'\n' {
-            text.resize(text.len() + pending_returns, b'\n');
-        }
-        pending_returns = 0;
-        text.push(byte);
+    for run in bytes.split_inclusive(|&byte| byte != b'\r') {
+        let kept = if run.ends_with(b"\n") { b"\n" } else { run };
+        text.extend(kept.iter().map(|&it| if it == b'\r' { b'\n' } else { it }));
     }
-    text.resize(text.len() + pending_returns, b'\n');
     text
 }
 

@@ -98,6 +98,8 @@ pub struct Scale {
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Measure {
     pub scale: Scale,
+    /// The largest value of each dimension, in an order that is the same for all valid inputs.
+    pub dimensions: Vec<u64>,
     /// Completes "Shrunk from ...", such as `21x21`, `3 boards` or `n = 7`.
     pub label: String,
 }
@@ -121,4 +123,11 @@ pub trait Enumeration: Send + Sync {
 
     /// Just what the set holds, such as `all 32,020 mazes with N <= 4`.
     fn describe(&self) -> String;
+}
+
+pub(crate) fn with_commas(number: u64) -> String {
+    match number {
+        0..1000 => number.to_string(),
+        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
+    }
 }

@@ -69,6 +69,16 @@ impl Stream {
         &items[self.index(items.len())]
     }
 
+    /// A position among the weights, as likely as its weight.
+    pub fn weighted(&mut self, mut weights: impl Iterator<Item = u64> + Clone) -> usize {
+        let (ticket, mut passed) = (self.below(weights.clone().sum()), 0);
+        let winner = weights.position(|weight| {
+            passed += weight;
+            passed > ticket
+        });
+        winner.expect("the ticket is below the total")
+    }
+
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in (1..items.len()).rev() {
             items.swap(last, self.index(last + 1));

@@ -101,6 +101,7 @@ pub fn measure(problem: Option<&dyn Problem>, input: &str) -> Measure {
                 size,
                 value_bits: 0,
             },
+            dimensions: vec![size],
             label: units::counted(size, "byte"),
         },
     }

@@ -1,5 +1,8 @@
 //! Integer expressions, in checked 128-bit arithmetic. A condition is true when it is not 0.
 
+use num_integer::Integer;
+use primal_check::miller_rabin as is_prime;
+
 use super::{Undefined, VariableId};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -87,7 +90,7 @@ impl Expr {
                 left.walk(visit);
                 right.walk(visit);
             }
-            _ => {}
+            Expr::Constant(_) | Expr::Variable(_) | Expr::Summary(..) | Expr::Same(..) => {}
         }
     }
 
@@ -155,13 +158,15 @@ impl Binary {
             Binary::Add => left.checked_add(right),
             Binary::Subtract => left.checked_sub(right),
             Binary::Multiply => left.checked_mul(right),
-            Binary::Divide => divide(left, right).map(|(quotient, _)| quotient),
-            Binary::Remainder => divide(left, right).map(|(_, remainder)| remainder),
+            Binary::Divide => left
+                .checked_div(right)
+                .map(|_| Integer::div_floor(&left, &right)),
+            Binary::Remainder => left.checked_rem(right).map(|_| left.mod_floor(&right)),
             // Past 128, only the parity of an exponent still matters.
             Binary::Power => left.checked_pow(right.min(128 + right % 2) as u32),
             Binary::Min => Some(left.min(right)),
             Binary::Max => Some(left.max(right)),
-            Binary::Gcd => gcd(left, right),
+            Binary::Gcd => (left.min(right) > i128::MIN).then(|| left.gcd(&right)),
             Binary::Less => Some((left < right).into()),
             Binary::AtMost => Some((left <= right).into()),
             Binary::Equal => Some((left == right).into()),
@@ -171,44 +176,4 @@ impl Binary {
         };
         result.ok_or(Undefined::Overflow)
     }
-}
-
-fn divide(left: i128, right: i128) -> Option<(i128, i128)> {
-    let (quotient, remainder) = (left.checked_div(right)?, left % right);
-    Some(if remainder != 0 && (remainder < 0) != (right < 0) {
-        (quotient - 1, remainder + right)
-    } else {
-        (quotient, remainder)
-    })
-}
-
-fn gcd(left: i128, right: i128) -> Option<i128> {
-    let (mut left, mut right) = (left.checked_abs()?, right.checked_abs()?);
-    while right != 0 {
-        (left, right) = (right, left % right);
-    }
-    Some(left)
-}
-
-/// Miller-Rabin, with bases that make it exact for 64 bits.
-pub fn is_prime(number: u64) -> bool {
-    const BASES: [u64; 12] = [2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37];
-    if let Some(&base) = BASES.iter().find(|&&base| number.is_multiple_of(base)) {
-        return number == base;
-    }
-    if number < 41 * 41 {
-        return number > 1;
-    }
-    let times =
-        |left: u64, right: u64| (u128::from(left) * u128::from(right) % u128::from(number)) as u64;
-    let twos = (number - 1).trailing_zeros();
-    let odd = (number - 1) >> twos;
-    BASES.iter().all(|&base| {
-        let power = (0..=odd.ilog2()).rev().fold(1, |power, bit| {
-            let square = times(power, power);
-            times(square, if odd >> bit & 1 == 1 { base } else { 1 })
-        });
-        let squares = std::iter::successors(Some(power), |&power| Some(times(power, power)));
-        power == 1 || squares.take(twos as usize).any(|power| power == number - 1)
-    })
 }

@@ -1,6 +1,8 @@
 //! The values met so far in a walk over an input, and expressions over them.
 
-use super::{Binary, Condition, Expr, Extent, Kind, Spec, Summary, Variable, VariableId};
+use std::cmp::Ordering;
+
+use super::*;
 
 /// Why an expression has no value.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
@@ -21,6 +23,8 @@ pub enum Undefined {
 pub struct Memory {
     values: Vec<i128>,
     lists: Vec<List>,
+    /// What each sum has come to.
+    pub totals: [i128; MAX_SUMS],
 }
 
 /// The elements of an inspected variable.
@@ -41,6 +45,7 @@ impl Memory {
         Self {
             values: vec![0; spec.variables.len()],
             lists: vec![List::default(); spec.variables.len()],
+            totals: [0; MAX_SUMS],
         }
     }
 
@@ -122,25 +127,26 @@ impl Memory {
         Ok((narrow(least), narrow(most)))
     }
 
-    /// The bounds of a number, of a word's position or of a string's length.
-    pub fn bounds(&self, variable: &Variable) -> Result<(i128, i128), Undefined> {
-        Ok(match &variable.kind {
-            Kind::Number(number) => (self.evaluate(&number.low)?, self.evaluate(&number.high)?),
-            Kind::Word(words) => (0, words.len() as i128 - 1),
-            Kind::Text(text) => {
-                let (least, most) = self.extent(&text.length)?;
-                (least as i128, most as i128)
-            }
-            Kind::Counter => (0, 0),
-        })
-    }
-
     /// A condition that names a missing element holds, so `a[i] != a[i-1]` spares the first.
     pub fn holds(&self, condition: &Condition) -> bool {
         match self.evaluate(&condition.test) {
             Ok(value) => value != 0,
             Err(cause) => cause == Undefined::NoElement,
         }
+    }
+
+    pub fn broken<'a>(&self, conditions: &'a [Condition]) -> Option<&'a Condition> {
+        conditions.iter().find(|condition| !self.holds(condition))
+    }
+
+    pub fn enter(&mut self, block: &Block) {
+        block.sums.iter().for_each(|&sum| self.totals[sum] = 0);
+    }
+
+    /// Adds an amount to a sum, and tells how its total now compares with its limit.
+    pub fn add(&mut self, spec: &Spec, sum: SumId, amount: &Expr) -> Result<Ordering, Undefined> {
+        self.totals[sum] = Binary::Add.apply(self.totals[sum], self.evaluate(amount)?)?;
+        Ok(self.totals[sum].cmp(&self.evaluate(&spec.sums[sum].limit)?))
     }
 
     #[inline]

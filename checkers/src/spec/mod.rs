@@ -1,8 +1,10 @@
 //! The spec language: its parser, and the validators that a spec gives.
+//!
+//! [`parse`], [`read`] and [`standalone`] walk lines and blocks. What each kind of value
+//! means to all three is in one file of [`kind`].
 
-mod components;
 mod expr;
-mod fixed_cells;
+mod kind;
 mod memory;
 mod model;
 mod parse;
@@ -10,11 +12,10 @@ mod read;
 mod recognize;
 mod standalone;
 
-pub use components::Components;
-pub use expr::{Binary, Expr, Summary, Unary, is_prime};
-pub use fixed_cells::FixedCells;
+pub use expr::{Binary, Expr, Summary, Unary};
+pub use kind::*;
 pub use memory::{Memory, Undefined};
 pub use model::*;
-pub use read::{Piece, Reach, Survey};
+pub use read::{Extremes, Observed, Piece};
 pub use recognize::looks_like_spec;
 pub use standalone::standalone_validator;

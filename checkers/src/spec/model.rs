@@ -1,9 +1,7 @@
 //! A parsed spec. Shorthands such as `range n` or `even` are already spelled
 //! out as bounds and conditions, so every tool meets the same few forms.
 
-use std::fmt::Write;
-
-use super::Expr;
+use super::*;
 use crate::InputError;
 
 /// Variables are numbered in the order of declaration.
@@ -89,27 +87,6 @@ pub struct Counter {
 }
 
 #[derive(Debug, Clone)]
-pub struct Graph {
-    pub vertices: Expr,
-    pub ends: [VariableId; 2],
-    /// The label of the first vertex.
-    pub first: i128,
-    pub rules: GraphRules,
-}
-
-#[derive(Debug, Clone, Copy, Default)]
-pub struct GraphRules {
-    /// When also `directed`, edges point away from the first vertex.
-    pub tree: bool,
-    pub simple: bool,
-    pub loopless: bool,
-    /// Directions aside.
-    pub connected: bool,
-    pub directed: bool,
-    pub acyclic: bool,
-}
-
-#[derive(Debug, Clone)]
 pub struct Variable {
     pub name: String,
     pub place: Place,
@@ -130,64 +107,6 @@ pub struct Variable {
     pub is_inspected: bool,
 }
 
-#[derive(Debug, Clone)]
-pub enum Kind {
-    /// Counts items; it is not in the input.
-    Counter,
-    Number(Number),
-    /// One of these tokens. Its value is its position among them.
-    Word(Vec<String>),
-    /// In an expression, its value is its length.
-    Text(Text),
-}
-
-#[derive(Debug, Clone)]
-pub struct Number {
-    pub low: Expr,
-    pub high: Expr,
-    /// Digits after the point. Values and bounds are held times 10^places.
-    pub places: u32,
-    /// The bounds as the spec words them.
-    pub wording: String,
-    pub reference: Option<Reference>,
-}
-
-/// Marks a number as a position among `count` items.
-#[derive(Debug, Clone)]
-pub struct Reference {
-    pub count: Expr,
-    pub first: i128,
-    pub role: Role,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Role {
-    Index,
-    Edge,
-    /// The parent of each vertex but the first; it comes earlier unless `shuffled`.
-    Parent {
-        shuffled: bool,
-    },
-}
-
-#[derive(Debug, Clone)]
-pub struct Text {
-    pub alphabet: Vec<u8>,
-    pub length: Extent,
-    pub form: Form,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Form {
-    Plain,
-    /// No character twice.
-    Unique,
-    /// Balanced. The alphabet lists pairs, each opening bracket first.
-    Brackets,
-    /// A positive integer: no leading zero.
-    Digits,
-}
-
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Order {
     pub distinct: bool,
@@ -200,31 +119,14 @@ pub enum Direction {
     Falling,
 }
 
-#[derive(Debug, Clone, Default)]
-pub struct TableRules {
-    /// No space between cells, as in a grid.
-    pub joined: bool,
-    pub symmetric: bool,
-    pub diagonal: Option<i128>,
-    pub border: Option<i128>,
-    pub pins: Vec<Pin>,
-    pub counts: Vec<CellCount>,
-}
-
-/// A cell whose value is given. Rows and columns count from 1.
-#[derive(Debug, Clone)]
-pub struct Pin {
-    pub row: Expr,
-    pub column: Expr,
-    pub value: i128,
-}
-
-#[derive(Debug, Clone)]
-pub struct CellCount {
-    pub value: i128,
-    pub low: Expr,
-    pub high: Expr,
-}
+const ORDERS: [(&str, Option<Direction>, bool); 6] = [
+    ("distinct", None, true),
+    ("sorted", Some(Direction::Rising), false),
+    ("nondecreasing", Some(Direction::Rising), false),
+    ("increasing", Some(Direction::Rising), true),
+    ("nonincreasing", Some(Direction::Falling), false),
+    ("decreasing", Some(Direction::Falling), true),
+];
 
 #[derive(Debug, Clone)]
 pub struct Condition {
@@ -263,10 +165,13 @@ impl Spec {
         })
     }
 
-    /// Whether `block` is `outer` or lies inside it.
-    pub fn is_within(&self, block: BlockId, outer: BlockId) -> bool {
+    /// The block and those around it, outwards.
+    pub fn outwards(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         std::iter::successors(Some(block), |&block| self.blocks[block].parent)
-            .any(|block| block == outer)
+    }
+
+    pub fn is_within(&self, block: BlockId, outer: BlockId) -> bool {
+        self.outwards(block).any(|block| block == outer)
     }
 
     /// Whether `expr` can change along the variable's array, or down its column.
@@ -290,16 +195,25 @@ impl Spec {
 
     /// The single values on the lines of a `repeat`'s body, which form its columns.
     pub fn columns(&self, body: BlockId) -> impl Iterator<Item = VariableId> {
-        let lines = self.blocks[body].statements.iter();
-        lines
-            .flat_map(|statement| match statement {
-                Statement::Line(fields) => fields.as_slice(),
-                _ => &[],
-            })
-            .filter_map(|field| match *field {
-                Field::Variable(id) if self.variables[id].axes.is_empty() => Some(id),
-                _ => None,
-            })
+        let statements = self.blocks[body].statements.iter();
+        let declared = statements.flat_map(Statement::variables);
+        declared.filter(|&id| self.variables[id].axes.is_empty())
+    }
+}
+
+impl Statement {
+    /// Those that it declares, but not in a block of its own.
+    pub fn variables(&self) -> impl Iterator<Item = VariableId> {
+        let (fields, table) = match self {
+            Statement::Line(fields) => (fields.as_slice(), None),
+            Statement::Table(id) => (&[][..], Some(*id)),
+            Statement::Repeat(_) | Statement::OneOf(_) | Statement::Where(_) => (&[][..], None),
+        };
+        let on_line = fields.iter().filter_map(|field| match *field {
+            Field::Variable(id) => Some(id),
+            Field::Literal(_) => None,
+        });
+        on_line.chain(table)
     }
 }
 
@@ -325,16 +239,18 @@ impl Variable {
         }
     }
 
-    pub fn role(&self) -> Option<Role> {
-        Some(self.number()?.reference.as_ref()?.role)
+    pub fn reference(&self) -> Option<&Reference> {
+        self.number()?.reference.as_ref()
     }
 
-    /// Appends a number or a word as the input spells it.
-    pub fn spell(&self, value: i128, text: &mut String) {
+    pub fn role(&self) -> Option<Role> {
+        Some(self.reference()?.role)
+    }
+
+    pub fn text(&self) -> Option<&Text> {
         match &self.kind {
-            Kind::Word(words) => text.push_str(&words[value as usize]),
-            Kind::Number(number) => spell_number(value, number.places, text),
-            Kind::Counter | Kind::Text(_) => spell_number(value, 0, text),
+            Kind::Text(text) => Some(text),
+            _ => None,
         }
     }
 
@@ -345,21 +261,14 @@ impl Variable {
     }
 }
 
-fn spell_number(value: i128, places: u32, text: &mut String) {
-    if places == 0 {
-        return match i64::try_from(value) {
-            Ok(narrow) => text.push_str(itoa::Buffer::new().format(narrow)),
-            Err(_) => text.push_str(itoa::Buffer::new().format(value)),
-        };
-    }
-    let sign = if value < 0 { "-" } else { "" };
-    let (size, unit, width) = (value.unsigned_abs(), 10u128.pow(places), places as usize);
-    write!(text, "{sign}{}.{:0width$}", size / unit, size % unit).expect("a String has room");
-}
-
 impl Order {
     pub fn is_free(self) -> bool {
         self == Self::default()
+    }
+
+    /// Whether values must differ but may come in any order.
+    pub fn is_scattered(self) -> bool {
+        self.distinct && self.direction.is_none()
     }
 
     /// Whether `next` may come right after `previous`.
@@ -372,13 +281,17 @@ impl Order {
         }
     }
 
+    /// The order that a modifier asks for.
+    pub fn named(word: &str) -> Option<Self> {
+        let &(_, direction, distinct) = ORDERS.iter().find(|order| order.0 == word)?;
+        Some(Self {
+            distinct,
+            direction,
+        })
+    }
+
     pub fn name(self) -> &'static str {
-        match (self.direction, self.distinct) {
-            (Some(Direction::Rising), true) => "increasing",
-            (Some(Direction::Rising), false) => "sorted",
-            (Some(Direction::Falling), true) => "decreasing",
-            (Some(Direction::Falling), false) => "nonincreasing",
-            (None, _) => "distinct",
-        }
+        let is_this = |order: &&(_, _, _)| (order.1, order.2) == (self.direction, self.distinct);
+        ORDERS.iter().find(is_this).map_or("", |order| order.0)
     }
 }

@@ -72,8 +72,10 @@ impl<P: Builtin> Problem for Adapter<P> {
 
     fn measure(&self, input: &str) -> Measure {
         let input = Self::read(input);
+        let size = input.as_ref().map_or(0, P::size);
         Measure {
-            scale: scale(input.as_ref().map_or(0, P::size)),
+            scale: scale(size),
+            dimensions: vec![size],
             label: input.as_ref().map(P::label).unwrap_or_default(),
         }
     }

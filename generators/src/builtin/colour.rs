@@ -6,10 +6,10 @@ use whittle_checkers::builtin::Input;
 use whittle_checkers::builtin::colour::{PERIOD, Position};
 
 use crate::builtin::design::{Goal, Wish, goal, wish};
-use crate::builtin::enumerate::with_commas;
 use crate::builtin::passes::{Shrinker, bisect, offer_any};
 use crate::builtin::rotation::{Rotation, Sizes, Tier};
 use crate::builtin::{Builtin, Generator};
+use crate::problem::with_commas;
 use crate::{Enumeration, Refusal, Stopped, Stream};
 
 const MAX: u64 = Position::MAX_SIZE;

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use super::Builtin;
+use crate::problem::with_commas;
 use crate::{Enumeration, Refusal};
 
 /// More inputs than this would take days, at a process for each.
@@ -81,12 +82,5 @@ impl<P: Builtin> Enumeration for BySize<P> {
             with_commas(self.count()),
             self.numbering.noun
         )
-    }
-}
-
-pub(crate) fn with_commas(number: u64) -> String {
-    match number {
-        0..1000 => number.to_string(),
-        _ => format!("{},{:03}", with_commas(number / 1000), number % 1000),
     }
 }

@@ -3,7 +3,7 @@
 mod adapter;
 mod colour;
 mod design;
-pub(crate) mod enumerate;
+mod enumerate;
 mod lights;
 mod maze;
 mod passes;

@@ -4,8 +4,9 @@ use whittle_checkers::InputError;
 use whittle_checkers::spec::*;
 
 use super::interval::{Interval, nearest};
+use super::kind;
+use super::lookahead::Lookahead;
 use super::obstacle::{Cause, Obstacle};
-use super::outlook::Outlook;
 
 /// No input is ever larger than this.
 pub const MAX_BYTES: i128 = 256_000_000;
@@ -80,8 +81,8 @@ impl Analysis {
         Ok(analysis)
     }
 
-    pub fn outlook(&self) -> Outlook<'_> {
-        Outlook::new(&self.spec, &self.traits)
+    pub fn lookahead(&self) -> Lookahead<'_> {
+        Lookahead::new(&self.spec, &self.traits)
     }
 
     /// The greatest size that an input can have; 0 if the spec has no dimension.
@@ -132,19 +133,14 @@ impl Analysis {
     }
 
     fn find_ranges(&mut self) -> Result<(), InputError> {
-        let mut outlook = self.outlook();
-        outlook.block(ROOT).map_err(Obstacle::error)?;
-        let ranges = outlook.values;
+        let mut lookahead = self.lookahead();
+        lookahead.block(ROOT).map_err(Obstacle::error)?;
+        let ranges = lookahead.values;
         for ((traits, variable), range) in
             self.traits.iter_mut().zip(&self.spec.variables).zip(ranges)
         {
             traits.range = range;
-            let gap = i128::from(!variable.table.joined);
-            traits.width = gap
-                + match &variable.kind {
-                    Kind::Word(words) => words.iter().map(String::len).max().unwrap_or(0) as i128,
-                    _ => variable.spelled(range.magnitude()).len() as i128,
-                };
+            traits.width = i128::from(!variable.table.joined) + kind::width(variable, range);
         }
         Ok(())
     }
@@ -153,7 +149,7 @@ impl Analysis {
         let spec = &self.spec;
         for block in &spec.blocks {
             for (position, statement) in block.statements.iter().enumerate() {
-                for id in declared(statement) {
+                for id in statement.variables() {
                     self.traits[id].statement = position;
                 }
             }
@@ -184,8 +180,7 @@ impl Analysis {
         let spec = &self.spec;
         let lengths = extents(spec).flat_map(|extent| [&extent.least, extent.upper()]);
         let listed: Vec<_> = lengths.flat_map(Expr::variables).collect();
-        let numbers = spec.variables.iter().filter_map(Variable::number);
-        let references = numbers.filter_map(|number| number.reference.as_ref());
+        let references = spec.variables.iter().filter_map(Variable::reference);
         let mut unlisted: Vec<_> = references.flat_map(|to| to.count.variables()).collect();
         for (id, variable) in spec.variables.iter().enumerate().rev() {
             let traits = &mut self.traits[id];
@@ -198,13 +193,8 @@ impl Analysis {
             if traits.is_dimension
                 && let Some(number) = variable.number()
             {
-                unlisted.extend(
-                    number
-                        .low
-                        .variables()
-                        .into_iter()
-                        .chain(number.high.variables()),
-                );
+                unlisted.extend(number.low.variables());
+                unlisted.extend(number.high.variables());
             }
         }
     }
@@ -212,16 +202,12 @@ impl Analysis {
     /// Finds how high each dimension really goes, and how many bytes that takes.
     fn weigh(&mut self) -> Result<(), InputError> {
         let mut reached = Vec::new();
-        let mut outlook = Outlook::new(&self.spec, &self.traits);
+        let mut lookahead = Lookahead::new(&self.spec, &self.traits);
         for (id, variable) in self.spec.variables.iter().enumerate() {
-            let Traits {
-                range,
-                is_dimension,
-                ..
-            } = self.traits[id];
+            let (range, is_dimension) = (self.traits[id].range, self.traits[id].is_dimension);
             let mut bytes_at = |least| {
-                outlook.pinned = Some((id, least));
-                outlook.block(ROOT).ok().map(|needs| needs.bytes)
+                lookahead.pinned = Some((id, least));
+                lookahead.block(ROOT).ok().map(|needs| needs.bytes)
             };
             let wish = if is_dimension { range.high } else { range.low };
             let Some(highest) = nearest(range, wish, |least| bytes_at(least).is_some()) else {
@@ -239,8 +225,7 @@ impl Analysis {
             sizes.push((self.spec.variables[id].block, highest));
         }
         for (block, size) in sizes {
-            for outer in std::iter::successors(Some(block), |&block| self.spec.blocks[block].parent)
-            {
+            for outer in self.spec.outwards(block) {
                 self.inner_sizes[outer] = self.inner_sizes[outer].max(size);
             }
         }
@@ -257,10 +242,10 @@ impl Analysis {
             repeats.any(|repeat| repeat.extent.least == Expr::Variable(id))
         };
         let is_raised: Vec<_> = (0..self.traits.len()).map(|id| !counts_tests(id)).collect();
-        let mut outlook = self.outlook();
+        let mut lookahead = self.lookahead();
         let mut bytes_at = |floor| {
-            outlook.raise(floor, |id| is_raised[id]);
-            outlook.block(ROOT).ok().map(|needs| needs.bytes)
+            lookahead.raise(floor, |id| is_raised[id]);
+            lookahead.block(ROOT).ok().map(|needs| needs.bytes)
         };
         let floor = nearest(Interval::new(0, self.largest()), self.largest(), |floor| {
             bytes_at(floor).is_some()
@@ -284,13 +269,13 @@ impl Analysis {
 
     /// The block and the greatest length of each list whose length the input does not state.
     fn uncounted_sizes(&self) -> Vec<(BlockId, i128)> {
-        let mut outlook = self.outlook();
-        outlook.values = self.traits.iter().map(|traits| traits.range).collect();
+        let mut lookahead = self.lookahead();
+        lookahead.values = self.traits.iter().map(|traits| traits.range).collect();
         let arrays = (self.spec.variables.iter())
             .flat_map(|variable| variable.axes.iter().map(|axis| (variable.block, axis)));
         let repeats = self.spec.repeats().map(|repeat| (ROOT, &repeat.extent));
         let size = |(block, extent): (_, &Extent)| {
-            Some((block, outlook.range(extent.most.as_ref()?).high))
+            Some((block, lookahead.range(extent.most.as_ref()?).high))
         };
         arrays.chain(repeats).filter_map(size).collect()
     }
@@ -346,11 +331,7 @@ impl Analysis {
             {
                 self.traits[id].counts = Counted::Tests(repeat.body);
             }
-            if let Some(Graph {
-                vertices: Expr::Variable(vertices),
-                ..
-            }) = repeat.graph
-            {
+            if let Some(&Expr::Variable(vertices)) = repeat.graph.as_ref().map(|it| &it.vertices) {
                 self.traits[vertices].counts = Counted::Vertices;
             }
         }
@@ -380,24 +361,9 @@ fn followed(bound: &Expr, limiter: Binary) -> Option<VariableId> {
     }
 }
 
-fn declared(statement: &Statement) -> Vec<VariableId> {
-    let id = |field: &Field| match *field {
-        Field::Variable(id) => Some(id),
-        Field::Literal(_) => None,
-    };
-    match statement {
-        Statement::Line(fields) => fields.iter().filter_map(id).collect(),
-        Statement::Table(id) => vec![*id],
-        _ => Vec::new(),
-    }
-}
-
 fn extents(spec: &Spec) -> impl Iterator<Item = &Extent> {
     let of_variables = spec.variables.iter().flat_map(|variable| {
-        let length = match &variable.kind {
-            Kind::Text(text) => Some(&text.length),
-            _ => None,
-        };
+        let length = variable.text().map(|text| &text.length);
         variable.axes.iter().chain(length)
     });
     of_variables.chain(spec.repeats().map(|repeat| &repeat.extent))
@@ -411,28 +377,12 @@ fn rules(spec: &Spec) -> Vec<&Expr> {
         rules.extend(extent.counter.as_ref().map(|counter| &counter.first));
     }
     for variable in &spec.variables {
-        rules.extend(
-            variable
-                .number()
-                .iter()
-                .flat_map(|number| [&number.low, &number.high]),
-        );
+        let (numbers, table) = (variable.number().into_iter(), &variable.table);
+        rules.extend(numbers.flat_map(|number| [&number.low, &number.high]));
         rules.extend(variable.conditions.iter().map(|condition| &condition.test));
         rules.extend(variable.tallies.iter().map(|(_, amount)| amount));
-        rules.extend(
-            variable
-                .table
-                .counts
-                .iter()
-                .flat_map(|count| [&count.low, &count.high]),
-        );
-        rules.extend(
-            variable
-                .table
-                .pins
-                .iter()
-                .flat_map(|pin| [&pin.row, &pin.column]),
-        );
+        rules.extend(table.counts.iter().flat_map(|it| [&it.low, &it.high]));
+        rules.extend(table.pins.iter().flat_map(|pin| [&pin.row, &pin.column]));
     }
     rules.extend(spec.statements().filter_map(|statement| match statement {
         Statement::Where(condition) => Some(&condition.test),

@@ -4,7 +4,7 @@
 use super::aim::{styles, tier_of};
 use super::analysis::Analysis;
 use super::strategy::Tier;
-use super::{generate, survey};
+use super::{generate, measure};
 use crate::{MAX_SEED, Recipe, Stream};
 
 /// How many more full-size inputs are tried for bounds that are still not reached.
@@ -75,7 +75,7 @@ impl Designer<'_> {
 
     /// Recipes that each reach something that `chosen` and the earlier ones do not.
     fn missing_bounds(&mut self, chosen: &[Recipe], names: &[&str]) -> Vec<Recipe> {
-        let mut reached = vec![false; survey::goals(self.analysis, None).len()];
+        let mut reached = vec![false; measure::goals(self.analysis, None).len()];
         for recipe in chosen {
             self.reaches_more(recipe, &mut reached);
         }
@@ -97,9 +97,9 @@ impl Designer<'_> {
 
     fn reaches_more(&self, recipe: &Recipe, reached: &mut [bool]) -> bool {
         let input = generate(self.analysis, recipe).unwrap_or_default();
-        let survey = self.analysis.spec.validate(&input).ok();
+        let observed = self.analysis.spec.validate(&input).ok();
         let mut is_new = false;
-        for (goal, is_reached) in survey::goals(self.analysis, survey.as_ref())
+        for (goal, is_reached) in measure::goals(self.analysis, observed.as_ref())
             .iter()
             .zip(reached)
         {

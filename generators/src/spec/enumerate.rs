@@ -7,8 +7,9 @@ use whittle_checkers::spec::*;
 
 use super::analysis::Analysis;
 use super::interval::Interval;
+use super::kind;
 use super::writer::{Source, write};
-use crate::builtin::enumerate::with_commas;
+use crate::problem::with_commas;
 use crate::{Enumeration, Refusal, SizeRange};
 
 const MAX_INPUTS: u128 = 100_000_000;
@@ -46,14 +47,19 @@ pub fn enumerate(analysis: &Analysis, size: Option<SizeRange>) -> Result<Inputs,
     let mut digits = Vec::new();
     let (mut total, mut work, mut is_exact) = (0u128, 0, true);
     loop {
-        let mut walk = Walk {
-            space: &space,
-            digits: &mut digits,
-            used: 0,
-            weight: 1,
-        };
-        let text = write(&space.spec, &mut walk, MAX_INPUT_BYTES);
-        let (weight, used) = (walk.weight, walk.used);
+        // Follows `digits`, then takes the first option of each further choice.
+        let (mut used, mut weight) = (0, 1u128);
+        let text = space.write(MAX_INPUT_BYTES, |is_free, options| {
+            if is_free {
+                weight = weight.saturating_mul(options);
+                return 0;
+            }
+            if used == digits.len() {
+                digits.push((0, options));
+            }
+            used += 1;
+            digits[used - 1].0
+        });
         work += 50 + used + text.as_ref().map_or(0, String::len);
         if let Some(text) = text.filter(|text| space.spec.validate(text).is_ok()) {
             total = total.saturating_add(weight);
@@ -138,18 +144,8 @@ impl Space {
             let is_compared = spec
                 .repeats()
                 .any(|repeat| repeat.distinct && spec.is_within(variable.block, repeat.body));
-            let is_ruled = match &variable.kind {
-                Kind::Text(text) => {
-                    variable.is_inspected || matches!(text.form, Form::Unique | Form::Brackets)
-                }
-                _ => traits.steers || !variable.table.counts.is_empty(),
-            };
-            let is_linked = matches!(
-                variable.role(),
-                Some(Role::Edge | Role::Parent { shuffled: true })
-            );
-            !(is_compared || is_ruled || is_linked || analysis.is_ambiguous)
-                && variable.order.is_free()
+            let is_ruled = kind::is_ruled(variable, traits);
+            !(is_compared || is_ruled || analysis.is_ambiguous) && variable.order.is_free()
         });
         let is_sized = variables().map(|(variable, traits)| {
             traits.is_dimension || (!has_dimensions && variable.number().is_some())
@@ -163,75 +159,36 @@ impl Space {
         }
     }
 
+    fn write(&self, limit: usize, digit: impl FnMut(bool, u128) -> u128) -> Option<String> {
+        write(&self.spec, &mut Choices { space: self, digit }, limit)
+    }
+}
+
+/// Gives the writer the choices that `digit` makes. That is told whether a choice is free,
+/// and how many options it has.
+struct Choices<'a, F> {
+    space: &'a Space,
+    digit: F,
+}
+
+impl<'a, F: FnMut(bool, u128) -> u128> Source<'a> for Choices<'_, F> {
+    const REPAIRS: bool = false;
+
+    fn value(&mut self, variable: Option<VariableId>, range: Interval) -> i128 {
+        let is_free = variable.is_some_and(|id| self.space.is_free[id]);
+        range.low + (self.digit)(is_free, range.count() as u128) as i128
+    }
+
+    fn length(&mut self, range: Interval) -> i128 {
+        self.value(None, range.nearest_part(self.space.allowed))
+    }
+
     fn limit(&self, variable: VariableId, range: Interval) -> Interval {
-        match (self.is_sized[variable], self.has_dimensions) {
+        match (self.space.is_sized[variable], self.space.has_dimensions) {
             (false, _) => range,
-            (true, true) => range.nearest_part(self.allowed),
-            (true, false) => range.nearest_part(self.allowed.mirrored()),
+            (true, true) => range.nearest_part(self.space.allowed),
+            (true, false) => range.nearest_part(self.space.allowed.mirrored()),
         }
-    }
-
-    fn is_free(&self, variable: Option<VariableId>) -> bool {
-        variable.is_some_and(|id| self.is_free[id])
-    }
-}
-
-/// Follows `digits`, then takes the first option of each further choice.
-struct Walk<'a> {
-    space: &'a Space,
-    digits: &'a mut Digits,
-    used: usize,
-    /// The product of the free values' counts.
-    weight: u128,
-}
-
-impl<'a> Source<'a> for Walk<'_> {
-    const REPAIRS: bool = false;
-
-    fn value(&mut self, variable: Option<VariableId>, range: Interval) -> i128 {
-        let count = range.count() as u128;
-        if self.space.is_free(variable) {
-            self.weight = self.weight.saturating_mul(count);
-            return range.low;
-        }
-        if self.used == self.digits.len() {
-            self.digits.push((0, count));
-        }
-        self.used += 1;
-        range.low + self.digits[self.used - 1].0 as i128
-    }
-
-    fn length(&mut self, range: Interval) -> i128 {
-        self.value(None, range.nearest_part(self.space.allowed))
-    }
-
-    fn limit(&self, variable: VariableId, range: Interval) -> Interval {
-        self.space.limit(variable, range)
-    }
-}
-
-/// Reads choices off two numbers: a skeleton's code, and an index among its inputs.
-struct Decoder<'a> {
-    space: &'a Space,
-    codes: [u128; 2],
-}
-
-impl<'a> Source<'a> for Decoder<'_> {
-    const REPAIRS: bool = false;
-
-    fn value(&mut self, variable: Option<VariableId>, range: Interval) -> i128 {
-        let code = &mut self.codes[usize::from(self.space.is_free(variable))];
-        let digit = *code % range.count() as u128;
-        *code /= range.count() as u128;
-        range.low + digit as i128
-    }
-
-    fn length(&mut self, range: Interval) -> i128 {
-        self.value(None, range.nearest_part(self.space.allowed))
-    }
-
-    fn limit(&self, variable: VariableId, range: Interval) -> Interval {
-        self.space.limit(variable, range)
     }
 }
 
@@ -250,12 +207,13 @@ impl Enumeration for Inputs {
         let start = position
             .checked_sub(1)
             .map_or(0, |before| self.skeletons[before].end);
-        let mut decoder = Decoder {
-            space: &self.space,
-            codes: [skeleton.code, index - u64::from(start)].map(u128::from),
-        };
-        write(&self.space.spec, &mut decoder, usize::MAX)
-            .expect("the skeleton was valid when counted")
+        // The skeleton's code gives its choices; the index among its inputs gives the free ones.
+        let mut codes = [skeleton.code, index - u64::from(start)].map(u128::from);
+        let text = self.space.write(usize::MAX, |is_free, options| {
+            let code = &mut codes[usize::from(is_free)];
+            std::mem::replace(code, *code / options) % options
+        });
+        text.expect("the skeleton was valid when counted")
     }
 
     fn describe(&self) -> String {

@@ -1,20 +1,22 @@
 //! Problems described by a spec.
 //!
-//! [`analysis`] works out what each variable is for. A seed gives an [`aim`],
-//! which [`build`] carries out with the help of the [`outlook`]. [`shrink`] and [`enumerate`]
-//! print their inputs through the [`writer`].
+//! [`analysis`] works out what each variable is for. A seed gives an [`aim`], which [`build`]
+//! carries out with the help of the [`lookahead`]. [`shrink`] edits a [`case`]; it and
+//! [`enumerate`] print through the [`writer`]. All of them leave each kind of value to [`kind`].
 
 mod aim;
 mod analysis;
 mod build;
+mod case;
 mod design;
 mod enumerate;
 mod interval;
+mod kind;
+mod lookahead;
+mod measure;
 mod obstacle;
-mod outlook;
 mod shrink;
 mod strategy;
-mod survey;
 mod writer;
 
 use whittle_checkers::InputError;
@@ -22,7 +24,7 @@ use whittle_checkers::spec::{Spec, standalone_validator};
 
 use self::aim::Aim;
 use self::analysis::Analysis;
-use self::build::build;
+use self::build::{build, build_within};
 use self::obstacle::{Cause, Obstacle};
 use crate::{
     Coverage, Enumeration, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy, Subtask,
@@ -66,17 +68,10 @@ impl SpecProblem {
         let Some(name) = subtask else {
             return Ok(&self.whole);
         };
-        let found = self
-            .subtasks
-            .iter()
-            .find(|(subtask, _)| subtask.name == name);
-        found.map(|(_, analysis)| analysis).ok_or_else(|| {
-            let names: Vec<_> = self
-                .subtasks
-                .iter()
-                .map(|(subtask, _)| &*subtask.name)
-                .collect();
-            Refusal(match names.join(", ") {
+        let names = self.subtasks.iter().map(|(subtask, _)| &*subtask.name);
+        let position = names.clone().position(|known| known == name);
+        position.map(|at| &self.subtasks[at].1).ok_or_else(|| {
+            Refusal(match names.collect::<Vec<_>>().join(", ") {
                 names if names.is_empty() => format!("there is no subtask `{name}`, nor any other"),
                 names => format!("there is no subtask `{name}`; there are {names}"),
             })
@@ -88,10 +83,8 @@ impl SpecProblem {
 fn satisfiable(spec: Spec) -> Result<Analysis, InputError> {
     let analysis = Analysis::new(spec)?;
     let (aim, stream) = Aim::new(&analysis, &Recipe::default()).expect("no strategy is named");
-    match build(&analysis, aim, stream, GLANCE_BYTES) {
-        Err(obstacle) if !matches!(obstacle.cause, Cause::Size | Cause::Condition(_)) => {
-            Err(obstacle.error())
-        }
+    match build_within(&analysis, aim, stream, GLANCE_BYTES) {
+        Err(obstacle) if !matches!(obstacle.cause, Cause::Condition(_)) => Err(obstacle.error()),
         _ => Ok(analysis),
     }
 }
@@ -131,13 +124,11 @@ impl Problem for SpecProblem {
     fn forecast(&self, recipe: &Recipe) -> Result<Scale, Refusal> {
         let analysis = self.analysis(recipe.subtask.as_deref())?;
         let (aim, stream) = Aim::new(analysis, recipe)?;
-        match build(analysis, aim, stream, GLANCE_BYTES) {
-            Ok(input) => Ok(self.measure(&input).scale),
-            Err(Obstacle {
-                cause: Cause::Size, ..
-            }) => Ok(survey::estimate(analysis, &aim)),
-            Err(obstacle) => Err(obstacle.refusal()),
-        }
+        let input = build_within(analysis, aim, stream, GLANCE_BYTES).map_err(Obstacle::refusal)?;
+        Ok(input.map_or_else(
+            || measure::estimate(analysis, &aim),
+            |input| self.measure(&input).scale,
+        ))
     }
 
     fn validate(&self, text: &str, subtask: Option<&str>) -> Result<(), InputError> {
@@ -152,9 +143,10 @@ impl Problem for SpecProblem {
 
     fn measure(&self, input: &str) -> Measure {
         match self.whole.spec.validate(input) {
-            Ok(survey) => survey::measure(&self.whole, &survey),
+            Ok(observed) => measure::measure(&self.whole, &observed),
             Err(_) => Measure {
                 scale: Scale::default(),
+                dimensions: Vec::new(),
                 label: format!("{} bytes", input.len()),
             },
         }
@@ -182,15 +174,10 @@ impl Problem for SpecProblem {
     }
 
     fn coverage(&self, inputs: &[&str]) -> Vec<Coverage> {
-        let mut coverage = survey::goals(&self.whole, None);
-        for survey in inputs
-            .iter()
-            .filter_map(|input| self.whole.spec.validate(input).ok())
-        {
-            for (total, goal) in coverage
-                .iter_mut()
-                .zip(survey::goals(&self.whole, Some(&survey)))
-            {
+        let mut coverage = measure::goals(&self.whole, None);
+        for observed in inputs.iter().flat_map(|it| self.whole.spec.validate(it)) {
+            let goals = measure::goals(&self.whole, Some(&observed));
+            for (total, goal) in coverage.iter_mut().zip(goals) {
                 total.hits += goal.hits;
             }
         }

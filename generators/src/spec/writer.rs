@@ -5,10 +5,7 @@ use std::collections::HashSet;
 
 use whittle_checkers::spec::*;
 
-use super::interval::{Interval, outwards};
-
-/// How many neighbours of a value that breaks a condition are tried.
-const MAX_REPAIRS: usize = 200;
+use super::interval::Interval;
 
 /// What a list is a list of.
 #[derive(Clone, Copy)]
@@ -60,8 +57,8 @@ pub fn write<'a>(spec: &'a Spec, source: &mut impl Source<'a>, limit: usize) -> 
         spec,
         source,
         memory: Memory::new(spec),
-        trails: spec.variables.iter().map(|_| Trail::default()).collect(),
-        totals: [0; MAX_SUMS],
+        histories: spec.variables.iter().map(|_| History::default()).collect(),
+
         text: String::new(),
         limit,
     };
@@ -69,32 +66,31 @@ pub fn write<'a>(spec: &'a Spec, source: &mut impl Source<'a>, limit: usize) -> 
     Some(writer.text)
 }
 
-struct Writer<'a, 'b, S> {
-    spec: &'a Spec,
-    source: &'b mut S,
-    memory: Memory,
-    trails: Vec<Trail>,
-    totals: [i128; MAX_SUMS],
-    text: String,
-    limit: usize,
+pub struct Writer<'a, 'b, S> {
+    pub spec: &'a Spec,
+    pub source: &'b mut S,
+    pub memory: Memory,
+    pub histories: Vec<History>,
+
+    pub text: String,
+    pub limit: usize,
 }
 
 /// An ordered variable's values so far.
 #[derive(Default)]
-struct Trail {
-    last: Option<i128>,
-    used: HashSet<i128>,
+pub struct History {
+    pub last: Option<i128>,
+    pub used: HashSet<i128>,
     /// The last value that had to move; the next one is likely to go beside it.
-    moved: Option<i128>,
+    pub moved: Option<i128>,
 }
 
 impl<'a, S: Source<'a>> Writer<'a, '_, S> {
     fn block(&mut self, id: BlockId) -> Option<()> {
-        let Block {
-            statements, sums, ..
-        } = &self.spec.blocks[id];
-        sums.iter().for_each(|&sum| self.totals[sum] = 0);
-        statements.iter().try_for_each(|statement| match statement {
+        let block = &self.spec.blocks[id];
+        self.memory.enter(block);
+        let mut statements = block.statements.iter();
+        statements.try_for_each(|statement| match statement {
             Statement::Line(fields) => self.line(fields),
             Statement::Table(id) => self.table(*id),
             Statement::Repeat(repeat) => self.repeat(repeat),
@@ -128,7 +124,7 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         Some(())
     }
 
-    fn list(
+    pub fn list(
         &mut self,
         extent: &'a Extent,
         listed: Listed<'a>,
@@ -152,13 +148,13 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         Some(())
     }
 
-    fn elements(
+    pub fn elements(
         &mut self,
         id: VariableId,
         axis: &'a Extent,
         item: impl FnMut(&mut Self, usize) -> Option<()>,
     ) -> Option<()> {
-        self.trails[id] = Trail::default();
+        self.histories[id] = History::default();
         self.memory.open(id, &self.spec.variables[id]).ok()?;
         self.list(axis, Listed::Items(id), item)?;
         self.memory.close(id);
@@ -167,7 +163,7 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
 
     fn repeat(&mut self, repeat: &'a Repeat) -> Option<()> {
         for id in self.spec.columns(repeat.body) {
-            self.trails[id] = Trail::default();
+            self.histories[id] = History::default();
         }
         self.list(&repeat.extent, Listed::Rounds(repeat), |writer, _| {
             writer.source.open(None);
@@ -177,110 +173,15 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         })
     }
 
-    fn element(&mut self, id: VariableId) -> Option<()> {
-        let variable = &self.spec.variables[id];
-        let Kind::Text(text) = &variable.kind else {
-            let value = self.value(id)?;
-            variable.spell(value, next_token(&mut self.text));
-            return self.tally(variable);
-        };
-        let mut characters = Vec::new();
-        self.list(&text.length, Listed::Items(id), |writer, position| {
-            let first = i128::from(position == 0 && text.form == Form::Digits);
-            let range = Interval::new(first, text.alphabet.len() as i128 - 1);
-            characters
-                .push(text.alphabet[range.clamp(writer.source.value(Some(id), range)) as usize]);
-            Some(())
-        })?;
-        self.memory.set_text(id, variable, &characters);
-        if !characters.is_empty() {
-            next_token(&mut self.text).push_str(str::from_utf8(&characters).ok()?);
-        }
-        self.tally(variable)
-    }
-
     /// Ends a walk as soon as it passes a sum, which spares enumerating all that would follow.
-    fn tally(&mut self, variable: &Variable) -> Option<()> {
-        variable.tallies.iter().try_for_each(|(sum, amount)| {
-            self.totals[*sum] =
-                self.totals[*sum].checked_add(self.memory.evaluate(amount).ok()?)?;
-            (self.totals[*sum] <= self.memory.evaluate(&self.spec.sums[*sum].limit).ok()?)
+    pub fn tally(&mut self, variable: &Variable) -> Option<()> {
+        let mut tallies = variable.tallies.iter();
+        tallies.try_for_each(|(sum, amount)| {
+            self.memory
+                .add(self.spec, *sum, amount)
+                .ok()?
+                .is_le()
                 .then_some(())
-        })
-    }
-
-    fn value(&mut self, id: VariableId) -> Option<i128> {
-        let variable = &self.spec.variables[id];
-        let (low, high) = self.memory.bounds(variable).ok()?;
-        (low <= high).then_some(())?;
-        let range = self.source.limit(id, Interval::new(low, high));
-        let range = range.after(self.trails[id].last, variable.order);
-        (!range.is_empty()).then_some(())?;
-        let wish = range.clamp(self.source.value(Some(id), range));
-        let Self { memory, trails, .. } = self;
-        let trail = &mut trails[id];
-        let is_scattered = variable.order.distinct && variable.order.direction.is_none();
-        let mut fits = |&value: &i128| {
-            memory.set(id, value);
-            !(is_scattered && trail.used.contains(&value))
-                && variable
-                    .conditions
-                    .iter()
-                    .all(|condition| memory.holds(condition))
-        };
-        let mut value = wish;
-        if !fits(&wish) {
-            S::REPAIRS.then_some(())?;
-            // Towards 0 first.
-            let sign = if wish > 0 { -1 } else { 1 };
-            let inwards = wish.checked_add(sign).filter(|&next| range.contains(next));
-            let starts = [Some(wish), trail.moved].into_iter().flatten();
-            let neighbours = starts.flat_map(|start| outwards(range, start).take(MAX_REPAIRS));
-            value = inwards.into_iter().chain(neighbours).find(&mut fits)?;
-            trail.moved = Some(value);
-        }
-        trail.last = Some(value);
-        if is_scattered {
-            trail.used.insert(value);
-        }
-        Some(value)
-    }
-
-    fn table(&mut self, id: VariableId) -> Option<()> {
-        let variable = &self.spec.variables[id];
-        let rules = &variable.table;
-        let fixed = FixedCells::new(variable, &self.memory).ok()?;
-        let mut counts = rules.count_bounds(&self.memory).ok()?;
-        let mut cells = Vec::new();
-        self.elements(id, &variable.axes[0], |writer, row| {
-            writer.list(&variable.axes[1], Listed::Cells, |writer, column| {
-                let mirrored =
-                    (rules.symmetric && column < row).then(|| cells[column * fixed.columns + row]);
-                let value = match fixed
-                    .at(row, column)
-                    .map(|(value, _)| value)
-                    .next()
-                    .or(mirrored)
-                {
-                    Some(value) => {
-                        writer.source.value(Some(id), Interval::point(value));
-                        writer.memory.set(id, value);
-                        value
-                    }
-                    None => writer.value(id)?,
-                };
-                for (rule, (_, allowed)) in rules.counts.iter().zip(&mut counts) {
-                    *allowed -= i128::from(rule.value == value);
-                    (*allowed >= 0).then_some(())?;
-                }
-                cells.extend(rules.symmetric.then_some(value));
-                writer.memory.keep(id, variable);
-                let text = &mut writer.text;
-                variable.spell(value, if rules.joined { text } else { next_token(text) });
-                Some(())
-            })?;
-            writer.text.push('\n');
-            Some(())
         })
     }
 }

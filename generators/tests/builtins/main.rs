@@ -1,5 +1,11 @@
 //! The built-in problems, through the interface that the commands use.
 
+#[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../skips/mod.rs"]
+mod skips;
+
 mod designed_tests;
 mod enumeration;
 mod explanations;

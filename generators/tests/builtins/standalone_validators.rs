@@ -36,11 +36,7 @@ const BY_HAND: [&str; 7] = [
 #[test]
 fn the_cpp_validators_agree_with_the_rust_ones() {
     if Command::new("g++").arg("--version").output().is_err() {
-        assert!(
-            std::env::var("CI").as_deref() != Ok("true"),
-            "g++ is missing"
-        );
-        return eprintln!("skipped: g++ is missing");
+        return crate::skips::skip("g++ is missing");
     }
     for (name, problem) in problems() {
         let program = Path::new(env!("CARGO_TARGET_TMPDIR")).join(format!("validator-{name}"));

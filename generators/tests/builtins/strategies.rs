@@ -4,13 +4,15 @@ use sha2::{Digest, Sha256};
 use whittle_checkers::builtin::tomek::{Boards, Outcome, WinClass};
 use whittle_generators::{MAX_SEED, Recipe};
 
+use crate::common::assert_golden;
 use crate::{inputs, parsed, problem, problems, recipe};
 
-#[test]
-fn ten_thousand_seeds_of_every_strategy_are_valid() {
+sweep! { every_strategy_gives_valid_inputs: 300, 10_000; }
+
+fn every_strategy_gives_valid_inputs(seeds: u64) {
     for (name, problem) in problems() {
         for strategy in problem.strategies() {
-            for seed in 0..10_000 {
+            for seed in 0..seeds {
                 // Boards do not depend on the length of their file, so most files can be short.
                 let size = if name == "tomek" && seed > 500 {
                     "1..20"
@@ -57,10 +59,9 @@ fn seeds_give_the_bytes_that_were_released() {
             );
         }
     }
-    assert!(
-        hashes == include_str!("golden.txt"),
-        "the hashes are now:\n{hashes}"
-    );
+    assert_golden("builtins/golden.txt", &hashes, |text| {
+        text.lines().map(String::from).collect()
+    });
 }
 
 #[test]

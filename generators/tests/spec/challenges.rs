@@ -11,8 +11,21 @@ const LIST: &str = "n: 0..100; a[n]: -1e9..1e9";
 const LISTS: &str = "t: 0..100; repeat t { n: 0..100; a[n]: -1e9..1e9 }";
 const PAIR: &str = "a b: 1..1e9";
 
-/// From each of 100 seeds, searches on for a failing input and shrinks it.
+sweep! {
+    reverse: 10, 100;
+    length_list: 10, 100;
+    distinct: 10, 100;
+    deletion: 10, 100;
+    coupling: 10, 100;
+    nested_lists: 10, 100;
+    large_union: 10, 100;
+    bound5: 10, 100;
+    difference: 10, 100;
+}
+
+/// From each seed, searches on for a failing input and shrinks it.
 fn challenge(
+    seeds: u64,
     name: &str,
     source: &str,
     fails: impl Fn(&[Vec<i64>]) -> bool,
@@ -20,7 +33,7 @@ fn challenge(
 ) {
     let problem = problem(source);
     let (mut reached, mut runs, mut runs_to_result) = (0, 0, 0);
-    for start in (0..100).map(|seed| seed * 100_003) {
+    for start in (0..seeds).map(|seed| seed * 100_003) {
         let input = inputs(&problem, start..start + 100_000, 100)
             .find(|input| fails(&rows(input)))
             .unwrap();
@@ -33,14 +46,14 @@ fn challenge(
             }
         });
         runs_to_result += last_failure - before;
-        reached += usize::from(is_minimum(&rows(&shrunk)));
+        reached += u64::from(is_minimum(&rows(&shrunk)));
     }
     println!(
-        "{name}: {reached} of 100; mean runs {} to the result, {} in all",
-        runs_to_result / 100,
-        runs / 100
+        "{name}: {reached} of {seeds}; mean runs {} to the result, {} in all",
+        runs_to_result / seeds,
+        runs / seeds
     );
-    assert!(reached >= 95, "{name}: {reached} of 100");
+    assert_eq!(reached, seeds, "{name}");
 }
 
 fn set(values: &[i64]) -> BTreeSet<i64> {
@@ -52,9 +65,9 @@ fn lists(rows: &[Vec<i64>]) -> Vec<Vec<i64>> {
     rows.iter().skip(2).step_by(2).cloned().collect()
 }
 
-#[test]
-fn reverse() {
+fn reverse(seeds: u64) {
     challenge(
+        seeds,
         "reverse",
         LIST,
         |rows| !rows[1].iter().eq(rows[1].iter().rev()),
@@ -62,17 +75,20 @@ fn reverse() {
     );
 }
 
-#[test]
-fn length_list() {
+fn length_list(seeds: u64) {
     let fails = |rows: &[Vec<i64>]| rows[1].iter().any(|&value| value >= 900);
-    challenge("lengthlist", "n: 1..100; a[n]: 0..1000", fails, |rows| {
-        rows[1] == [900]
-    });
+    challenge(
+        seeds,
+        "lengthlist",
+        "n: 1..100; a[n]: 0..1000",
+        fails,
+        |rows| rows[1] == [900],
+    );
 }
 
-#[test]
-fn distinct() {
+fn distinct(seeds: u64) {
     challenge(
+        seeds,
         "distinct",
         LIST,
         |rows| set(&rows[1]).len() >= 3,
@@ -80,8 +96,7 @@ fn distinct() {
     );
 }
 
-#[test]
-fn deletion() {
+fn deletion(seeds: u64) {
     let fails = |rows: &[Vec<i64>]| {
         rows[1]
             .iter()
@@ -90,26 +105,29 @@ fn deletion() {
             > 1
     };
     let source = "n: 1..100; a[n]: -1e9..1e9; i: index0 n";
-    challenge("deletion", source, fails, |rows| {
+    challenge(seeds, "deletion", source, fails, |rows| {
         rows[1] == [0, 0] && rows[2] == [0]
     });
 }
 
-#[test]
-fn coupling() {
+fn coupling(seeds: u64) {
     let fails = |rows: &[Vec<i64>]| {
         (0..)
             .zip(&rows[1])
             .any(|(i, &j)| i != j && rows[1][j as usize] == i)
     };
-    challenge("coupling", "n: 1..100; a[n]: index0 n", fails, |rows| {
-        rows[1] == [1, 0]
-    });
+    challenge(
+        seeds,
+        "coupling",
+        "n: 1..100; a[n]: index0 n",
+        fails,
+        |rows| rows[1] == [1, 0],
+    );
 }
 
-#[test]
-fn nested_lists() {
+fn nested_lists(seeds: u64) {
     challenge(
+        seeds,
         "nestedlists",
         LISTS,
         |rows| lists(rows).concat().len() > 10,
@@ -117,16 +135,14 @@ fn nested_lists() {
     );
 }
 
-#[test]
-fn large_union() {
+fn large_union(seeds: u64) {
     let fails = |rows: &[Vec<i64>]| set(&lists(rows).concat()).len() >= 5;
-    challenge("large union", LISTS, fails, |rows| {
+    challenge(seeds, "large union", LISTS, fails, |rows| {
         lists(rows) == [[0, 1, -1, 2, -2]]
     });
 }
 
-#[test]
-fn bound5() {
+fn bound5(seeds: u64) {
     let sum = |values: &[i64]| values.iter().sum::<i64>() as i16;
     let values = |rows: &[Vec<i64>]| {
         rows.iter()
@@ -134,6 +150,7 @@ fn bound5() {
             .collect::<Vec<_>>()
     };
     challenge(
+        seeds,
         "bound5",
         "repeat 5 { n: 0..10, a[n]: -32768..32767 }",
         |rows| rows.iter().all(|row| sum(&row[1..]) < 256) && sum(&values(rows)) >= 1280,
@@ -141,8 +158,7 @@ fn bound5() {
     );
 }
 
-#[test]
-fn difference() {
+fn difference(seeds: u64) {
     let cases = [
         ("by 0", 0..=0, [10, 10]),
         ("by 1 to 4", 1..=4, [10, 6]),
@@ -152,7 +168,7 @@ fn difference() {
         let fails = |rows: &[Vec<i64>]| {
             rows[0][0] >= 10 && differences.contains(&rows[0][0].abs_diff(rows[0][1]))
         };
-        challenge(&format!("difference {name}"), PAIR, fails, |rows| {
+        challenge(seeds, &format!("difference {name}"), PAIR, fails, |rows| {
             rows[0] == minimum
         });
     }

@@ -1,5 +1,4 @@
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use sha2::{Digest, Sha256};
 use whittle_checkers::spec::Spec;
@@ -27,10 +26,11 @@ fn there_are_specs_for_more_than_thirty_usual_formats() {
     assert!(formats().len() > 30);
 }
 
-#[test]
-fn what_is_generated_validates() {
+sweep! { what_is_generated_validates: 150, 600; }
+
+fn what_is_generated_validates(seeds: u64) {
     for (name, problem) in specs() {
-        for seed in 0..600 {
+        for seed in 0..seeds {
             assert_valid(&name, &problem, &sized(seed, 0, 150));
         }
         for (strategy, seed) in problem
@@ -47,7 +47,6 @@ fn what_is_generated_validates() {
     }
 }
 
-/// `UPDATE_GOLDEN=1` rewrites the file, to add new specs and strategies. No old hash may change.
 fn assert_golden(file: &str, recipes: impl Fn(&dyn Problem) -> Vec<(String, Vec<Recipe>)>) {
     let mut lines = String::new();
     for (name, problem) in specs() {
@@ -65,17 +64,13 @@ fn assert_golden(file: &str, recipes: impl Fn(&dyn Problem) -> Vec<(String, Vec<
         }
         lines.push('\n');
     }
-    let path = Path::new(env!("CARGO_MANIFEST_DIR"))
-        .join("tests/spec")
-        .join(file);
-    if std::env::var_os("UPDATE_GOLDEN").is_some() {
-        std::fs::write(&path, &lines).unwrap();
-    }
-    let golden = std::fs::read_to_string(path).unwrap();
-    assert_eq!(lines.lines().count(), golden.lines().count());
-    for (line, golden) in lines.lines().zip(golden.lines()) {
-        assert_eq!(line, golden);
-    }
+    crate::common::assert_golden(&format!("spec/{file}"), &lines, |text| {
+        let specs = text.lines().map(|line| line.rsplit_once(" -> ").unwrap());
+        let entries = specs.flat_map(|(name, hashes)| {
+            hashes.split(' ').map(move |hash| format!("{name}: {hash}"))
+        });
+        entries.collect()
+    });
 }
 
 #[test]

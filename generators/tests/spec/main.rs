@@ -1,5 +1,11 @@
 //! The spec language, through the problem interface.
 
+#[macro_use]
+#[path = "../common/mod.rs"]
+mod common;
+#[path = "../skips/mod.rs"]
+mod skips;
+
 mod challenges;
 mod designing;
 mod enumerating;

@@ -25,8 +25,9 @@ fn is_unlucky(input: &str) -> bool {
     input.len() > 14 && hasher.finish().is_multiple_of(3)
 }
 
-#[test]
-fn each_step_is_valid_and_simpler_and_a_result_shrinks_no_further() {
+sweep! { each_step_is_valid_and_simpler_and_a_result_shrinks_no_further: 1, 2; }
+
+fn each_step_is_valid_and_simpler_and_a_result_shrinks_no_further(count: usize) {
     for source in formats()
         .into_iter()
         .map(|(_, source)| source)
@@ -34,7 +35,7 @@ fn each_step_is_valid_and_simpler_and_a_result_shrinks_no_further() {
     {
         let (spec, problem) = (Spec::parse(&source).unwrap(), problem(&source));
         let starts = (0..2000).map(|seed| problem.generate(&sized(seed, 0, 9)).unwrap());
-        for start in starts.filter(|input| is_unlucky(input)).take(2) {
+        for start in starts.filter(|input| is_unlucky(input)).take(count) {
             let mut best = start.clone();
             let shrunk = problem.shrink(&start, None, &mut |input: &str| {
                 assert!(

@@ -27,8 +27,7 @@ fn compile(name: &str, source: &str) -> Option<PathBuf> {
         .arg(program.with_extension("cpp"))
         .output()
     else {
-        assert!(std::env::var_os("CI").is_none(), "CI needs g++");
-        eprintln!("skipped: no g++");
+        crate::skips::skip("g++ is missing");
         return None;
     };
     assert!(

@@ -63,24 +63,24 @@ impl Term {
 
 impl Parser {
     /// Arithmetic, with no comparison outside brackets.
-    pub(super) fn term(&mut self) -> Parsed<Term> {
+    pub fn term(&mut self) -> Parsed<Term> {
         self.operands = 0;
         self.addition()
     }
 
-    pub(super) fn integer(&mut self) -> Parsed<Expr> {
+    pub fn integer(&mut self) -> Parsed<Expr> {
         let place = self.cursor.place();
         let expr = self.term()?.scaled_to_whole(place)?;
         self.without_arrays(expr, None, place)
     }
 
-    pub(super) fn test(&mut self) -> Parsed<Expr> {
+    pub fn test(&mut self) -> Parsed<Expr> {
         self.operands = 0;
         Ok(self.disjunction()?.expr)
     }
 
     /// Refuses an array that stands for one value, unless it is `allowed`; notes what is inspected.
-    pub(super) fn without_arrays(
+    pub fn without_arrays(
         &mut self,
         expr: Expr,
         allowed: Option<VariableId>,
@@ -160,7 +160,7 @@ impl Parser {
         let string_at = |distance| {
             let id = self.find(self.cursor.ahead(distance))?;
             let variable = &self.spec.variables[id];
-            (matches!(variable.kind, Kind::Text(_)) && variable.axes.is_empty()).then_some(id)
+            (variable.text().is_some() && variable.axes.is_empty()).then_some(id)
         };
         let same = Expr::Same(string_at(0)?, string_at(2)?);
         let (operator @ (Binary::Equal | Binary::Unequal), _) = relation(self.cursor.ahead(1))?
@@ -264,7 +264,7 @@ impl Parser {
     /// The length of the lone string that comes next, before `close`.
     fn measured(&mut self, close: &str) -> Option<Term> {
         let id = self.find(self.cursor.peek())?;
-        let is_text = matches!(self.spec.variables[id].kind, Kind::Text(_));
+        let is_text = self.spec.variables[id].text().is_some();
         (is_text && self.cursor.ahead(1).is(close)).then(|| {
             self.cursor.take();
             Term::whole(Expr::Variable(id))
@@ -286,7 +286,7 @@ impl Parser {
         let (id, places) = self.variable()?;
         let variable = &self.spec.variables[id];
         let name = variable.name.clone();
-        let is_text = matches!(variable.kind, Kind::Text(_));
+        let is_text = variable.text().is_some();
         let depth = variable.axes.len() + usize::from(is_text);
         let expr = match self.cursor.eat("[") {
             true if depth == 1 => {
@@ -358,7 +358,7 @@ impl Parser {
         let help = "write `count(a, 0)` for an array, or `count(s, \"1\")` for a string";
         let (id, places) = self.variable()?;
         let variable = &self.spec.variables[id];
-        if variable.axes.is_empty() != matches!(variable.kind, Kind::Text(_)) {
+        if variable.axes.is_empty() != variable.text().is_some() {
             return Err(place.error("this cannot be counted in").with_help(help));
         }
         self.cursor.expect(",", help)?;

@@ -1,6 +1,5 @@
 //! Lines and their fields.
 
-use super::kind::Description;
 use super::tokens::Token;
 use super::{KEYWORDS, Parsed, Parser};
 use crate::InputError;
@@ -8,10 +7,10 @@ use crate::spec::*;
 use crate::text::nearest;
 
 /// A name with its axes, such as `a[n]`.
-struct Target {
-    name: String,
-    place: Place,
-    axes: Vec<Extent>,
+pub struct Target {
+    pub name: String,
+    pub place: Place,
+    pub axes: Vec<Extent>,
 }
 
 impl Parser {
@@ -68,8 +67,9 @@ impl Parser {
                 }
                 _ => {}
             }
-            let may_vanish = matches!(&variable.kind, Kind::Text(text)
-                if text.length.most.is_some() && text.length.least.constant().is_some_and(|least| least < 1));
+            let may_vanish = variable.text().is_some_and(|Text { length, .. }| {
+                length.most.is_some() && length.least.constant().is_some_and(|least| least < 1)
+            });
             if may_vanish && (position + 1 < fields.len() || !variable.axes.is_empty()) {
                 let help = "start its length from 1";
                 return refusal(
@@ -191,36 +191,6 @@ impl Parser {
         Ok(id)
     }
 
-    /// Gives `p: parents n` its axis, `i in 2..n`, and its bound, `i - 1`.
-    fn shape_parents(&mut self, target: &mut Target, number: &mut Number) -> Parsed<()> {
-        let Some(Reference {
-            count,
-            first,
-            role: Role::Parent { shuffled },
-        }) = &number.reference
-        else {
-            return Ok(());
-        };
-        let written = count.clone().with(Binary::Subtract, Expr::Constant(1));
-        if target.axes.len() > 1 || target.axes.iter().any(|axis| axis.least != written) {
-            return Err(target
-                .place
-                .error("`parents n` gives n-1 values: the root has none")
-                .with_help("write `p: parents n`, or `\"0\", p: parents n` to mark the root"));
-        }
-        let variable = self.declare("", target.place, Kind::Counter)?;
-        let first = Expr::Constant(first + 1);
-        target.axes = vec![Extent {
-            counter: Some(Counter { variable, first }),
-            ..Extent::exactly(written)
-        }];
-        if !shuffled {
-            number.high = Expr::Variable(variable).plus(-1);
-            number.wording = "the earlier vertices".into();
-        }
-        Ok(())
-    }
-
     /// An array's counter is known only in its own field.
     fn hide_counters(&mut self, ids: &[VariableId]) {
         let axes = ids.iter().flat_map(|&id| &self.spec.variables[id].axes);
@@ -297,7 +267,7 @@ impl Parser {
 
     fn order_pair(&mut self, earlier: VariableId, later: VariableId, order: Order) -> Parsed<()> {
         let (left, right) = (Expr::Variable(earlier), Expr::Variable(later));
-        let is_text = matches!(self.spec.variables[later].kind, Kind::Text(_));
+        let is_text = self.spec.variables[later].text().is_some();
         let (test, sign) = match (order.direction, order.distinct) {
             _ if is_text => (
                 Expr::Same(earlier, later).with(Binary::Equal, Expr::Constant(0)),
@@ -334,38 +304,4 @@ fn check_matrix(target: &Target, description: &Description) -> Parsed<()> {
             .with_help(format!("write `repeat i in 1..n {{ {name}[i]: ... }}`")));
     }
     Ok(())
-}
-
-fn property(id: VariableId, word: &str, place: Place) -> Condition {
-    let value = Expr::Variable(id);
-    let parity = value.clone().with(Binary::Remainder, Expr::Constant(2));
-    let test = match word {
-        "even" => parity.with(Binary::Equal, Expr::Constant(0)),
-        "odd" => parity.with(Binary::Equal, Expr::Constant(1)),
-        "nonzero" => value.with(Binary::Unequal, Expr::Constant(0)),
-        _ => Expr::Unary(Unary::Prime, Box::new(value)),
-    };
-    Condition {
-        test,
-        place,
-        wording: word.into(),
-    }
-}
-
-/// What a string's form asks of its length.
-fn length_rule(id: VariableId, variable: &Variable) -> Option<Condition> {
-    let Kind::Text(text) = &variable.kind else {
-        return None;
-    };
-    let letters = Expr::Constant(text.alphabet.len() as i128);
-    let (test, wording) = match text.form {
-        Form::Brackets => (property(id, "even", variable.place).test, "brackets"),
-        Form::Unique => (Expr::Variable(id).with(Binary::AtMost, letters), "unique"),
-        Form::Plain | Form::Digits => return None,
-    };
-    Some(Condition {
-        test,
-        place: variable.place,
-        wording: wording.into(),
-    })
 }

@@ -3,13 +3,13 @@
 mod constraint;
 mod expression;
 mod field;
-mod graph;
-mod grid;
-mod kind;
+
 mod subtask;
 mod tokens;
 
-use self::tokens::{Class, Cursor, Token};
+pub use self::field::Target;
+pub use self::tokens::{Class, MAX_PLACES, wording};
+use self::tokens::{Cursor, Token};
 use super::*;
 use crate::InputError;
 use crate::text::nearest;
@@ -20,7 +20,7 @@ const KEYWORDS: [&str; 10] = [
     "repeat", "tree", "graph", "grid", "one", "sum", "where", "blank", "parents", "parents0",
 ];
 
-type Parsed<T> = Result<T, InputError>;
+pub type Parsed<T> = Result<T, InputError>;
 
 impl Spec {
     pub fn parse(source: &str) -> Result<Spec, InputError> {
@@ -39,22 +39,22 @@ impl Spec {
     }
 }
 
-struct Parser {
-    cursor: Cursor,
-    spec: Spec,
-    block: BlockId,
+pub struct Parser {
+    pub cursor: Cursor,
+    pub spec: Spec,
+    pub block: BlockId,
     /// The last visible variable.
-    scope: Option<VariableId>,
-    depth: usize,
+    pub scope: Option<VariableId>,
+    pub depth: usize,
     /// Whether the block is the body of a `repeat`, a `tree` or a `graph`.
-    is_repeated: bool,
+    pub is_repeated: bool,
     /// The vertex count, in the body of a `tree` or a `graph` that awaits its `edge`.
-    vertices: Option<Expr>,
+    pub vertices: Option<Expr>,
     /// Conditions that wait for the end of their line.
-    pending: Vec<Condition>,
+    pub pending: Vec<Condition>,
     /// How many the current expression has had.
-    operands: usize,
-    last_symbolic: Option<VariableId>,
+    pub operands: usize,
+    pub last_symbolic: Option<VariableId>,
 }
 
 impl Parser {
@@ -74,14 +74,14 @@ impl Parser {
     }
 
     /// Reads up to a `}` or the end.
-    fn statements(&mut self) -> Parsed<()> {
+    pub fn statements(&mut self) -> Parsed<()> {
         while self.has_statement() {
             self.statement()?;
         }
         Ok(())
     }
 
-    fn has_statement(&mut self) -> bool {
+    pub fn has_statement(&mut self) -> bool {
         while self.cursor.eat(";") {}
         !self.cursor.peek().ends_statement()
     }
@@ -111,7 +111,7 @@ impl Parser {
         self.end_of_statement()
     }
 
-    fn end_of_statement(&self) -> Parsed<()> {
+    pub fn end_of_statement(&self) -> Parsed<()> {
         if self.cursor.peek().ends_statement() {
             return Ok(());
         }
@@ -128,7 +128,7 @@ impl Parser {
         }
     }
 
-    fn push(&mut self, statement: Statement) {
+    pub fn push(&mut self, statement: Statement) {
         self.spec.blocks[self.block].statements.push(statement);
     }
 
@@ -139,7 +139,7 @@ impl Parser {
     }
 
     /// Parses a new block with `contents`. Its names end with it.
-    fn nested(
+    pub fn nested(
         &mut self,
         is_repeated: bool,
         contents: impl FnOnce(&mut Self) -> Parsed<()>,
@@ -174,7 +174,7 @@ impl Parser {
         statements.all(|statement| matches!(statement, Statement::Where(_)))
     }
 
-    fn braces(&mut self, contents: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
+    pub fn braces(&mut self, contents: impl FnOnce(&mut Self) -> Parsed<()>) -> Parsed<()> {
         while self.cursor.peek().text == "\n" {
             self.cursor.take();
         }
@@ -259,7 +259,7 @@ impl Parser {
         Ok(extent)
     }
 
-    fn plain_extent(&mut self) -> Parsed<Extent> {
+    pub fn plain_extent(&mut self) -> Parsed<Extent> {
         let mut extent = Extent::exactly(self.integer()?);
         if self.cursor.eat("..") {
             extent.most = Some(self.integer()?).filter(|most| *most != extent.least);
@@ -267,7 +267,7 @@ impl Parser {
         Ok(extent)
     }
 
-    fn declare(&mut self, name: &str, place: Place, kind: Kind) -> Parsed<VariableId> {
+    pub fn declare(&mut self, name: &str, place: Place, kind: Kind) -> Parsed<VariableId> {
         let id = self.spec.variables.len();
         if id == MAX_VARIABLES {
             return Err(place
@@ -295,7 +295,7 @@ impl Parser {
         std::iter::successors(self.scope, |&id| self.spec.variables[id].previous)
     }
 
-    fn find(&self, token: &Token) -> Option<VariableId> {
+    pub fn find(&self, token: &Token) -> Option<VariableId> {
         self.visible()
             .find(|&id| token.is_name() && self.spec.variables[id].name == token.text)
     }
@@ -332,7 +332,7 @@ fn uncounted_repeat(place: Place) -> InputError {
         .with_help("give its count, as in `n: 1..9; repeat n { ... }`")
 }
 
-fn unknown_word(word: &Token, what: &str, known: &[&str]) -> InputError {
+pub fn unknown_word(word: &Token, what: &str, known: &[&str]) -> InputError {
     let help = match nearest(&word.text, known.iter().copied()) {
         Some(similar) => format!("did you mean `{similar}`?"),
         None => format!("choose from {}", known.join(", ")),

@@ -1,7 +1,7 @@
 //! A subtask's bounds, as setters write them: `n, m <= 100; a_i: 0..1 and sum n <= 500`.
 
 use super::expression::{FUNCTIONS, relation};
-use super::kind::ordering;
+
 use super::tokens::{self, Class, Token};
 use super::{Parsed, Parser};
 use crate::InputError;
@@ -99,7 +99,7 @@ impl Parser {
         self.cursor.eat(":");
         let help = "write bounds like `n <= 100`, `a: 0..1`, `sum n <= 500` or `a distinct`";
         let variable = &self.spec.variables[id];
-        let given = ordering(&self.cursor.peek().text)
+        let given = Order::named(&self.cursor.peek().text)
             .filter(|order| order.direction.is_none() || variable.number().is_some())
             .ok_or_else(|| self.cursor.expected("a bound", help))?;
         self.cursor.take();
@@ -128,7 +128,7 @@ fn clauses(tokens: Vec<Token>) -> Vec<Vec<Token>> {
 /// Spells out `1 <= n, m <= 100` and `n m: 1..100` as a clause for each name.
 fn share_bounds(clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
     let is_variable = |token: &Token| {
-        token.is_name() && !FUNCTIONS.contains(&&*token.text) && ordering(&token.text).is_none()
+        token.is_name() && !FUNCTIONS.contains(&&*token.text) && Order::named(&token.text).is_none()
     };
     let count = clauses.len();
     let mut spelled = Vec::new();
@@ -168,7 +168,7 @@ fn as_comparison(clause: Vec<Token>) -> Vec<Token> {
     let [name, colon, bounds @ ..] = clause.as_slice() else {
         return clause;
     };
-    if !(colon.is(":") || colon.is("in")) || ordering(&bounds[0].text).is_some() {
+    if !(colon.is(":") || colon.is("in")) || Order::named(&bounds[0].text).is_some() {
         return clause;
     }
     let sign = |text: &'static str| Token {

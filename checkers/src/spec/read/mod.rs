@@ -1,22 +1,20 @@
 //! Reads an input against its spec: to validate it, tidy it, or take it apart.
 
-mod form;
-mod graph;
 mod scanner;
 mod seen;
-mod table;
-mod value;
+
+mod rules;
 
 use std::collections::HashSet;
 
-use self::graph::GraphCheck;
-use self::scanner::{Fault, Layout, Read, Scanner, fault, quote};
+use self::scanner::{Fault, Scanner};
+pub use self::scanner::{Layout, Read, fault, quote};
 use self::seen::Seen;
 use super::*;
 use crate::InputError;
 
 /// When layout is forgiven, empty lines may be left out, but no input may claim endless ones.
-const MAX_EMPTY_ROUNDS: usize = 1_000_000;
+pub const MAX_EMPTY_ROUNDS: usize = 1_000_000;
 
 /// An input as a flat tree. Each array, string, row, round and alternative
 /// stands between an `Open` and a `Close`; fixed tokens are left out.
@@ -30,9 +28,9 @@ pub enum Piece {
 
 /// What an input reaches of its spec.
 #[derive(Debug, Clone)]
-pub struct Survey {
+pub struct Observed {
     /// For each variable that occurs. A string's values are its lengths.
-    pub variables: Vec<Option<Reach>>,
+    pub variables: Vec<Option<Extremes>>,
     /// For each block, whether the input enters it.
     pub blocks: Vec<bool>,
     /// For each sum, whether it meets its limit.
@@ -42,7 +40,7 @@ pub struct Survey {
 }
 
 #[derive(Debug, Clone, Copy)]
-pub struct Reach {
+pub struct Extremes {
     pub min: i128,
     pub max: i128,
     pub meets_low: bool,
@@ -51,9 +49,9 @@ pub struct Reach {
 
 impl Spec {
     /// Strict, as a judge is.
-    pub fn validate(&self, text: &str) -> Result<Survey, InputError> {
+    pub fn validate(&self, text: &str) -> Result<Observed, InputError> {
         let reader = Reader::new(self, text, Layout::Strict).run();
-        Ok(reader.map_err(|fault| placed(text, &fault))?.survey)
+        Ok(reader.map_err(|fault| placed(text, &fault))?.observed)
     }
 
     pub fn pieces(&self, text: &str) -> Result<Vec<Piece>, InputError> {
@@ -87,18 +85,18 @@ fn placed(text: &str, fault: &Fault) -> InputError {
     InputError::at(text, fault.offset, &fault.message)
 }
 
-struct Reader<'a> {
-    spec: &'a Spec,
-    scanner: Scanner<'a>,
-    memory: Memory,
-    totals: [i128; MAX_SUMS],
+pub struct Reader<'a> {
+    pub spec: &'a Spec,
+    pub scanner: Scanner<'a>,
+    pub memory: Memory,
+
     /// For each variable, its earlier elements as far as its order needs them.
-    seen: Vec<Seen<'a>>,
+    pub seen: Vec<Seen<'a>>,
     /// The row and column, or the position, of the element being read.
-    position: [usize; 2],
-    survey: Survey,
-    pieces: Option<Vec<Piece>>,
-    clean: Option<String>,
+    pub position: [usize; 2],
+    pub observed: Observed,
+    pub pieces: Option<Vec<Piece>>,
+    pub clean: Option<String>,
 }
 
 impl<'a> Reader<'a> {
@@ -107,10 +105,10 @@ impl<'a> Reader<'a> {
             spec,
             scanner: Scanner::new(text, layout),
             memory: Memory::new(spec),
-            totals: [0; MAX_SUMS],
+
             seen: vec![Seen::default(); spec.variables.len()],
             position: [0; 2],
-            survey: Survey {
+            observed: Observed {
                 variables: vec![None; spec.variables.len()],
                 blocks: vec![false; spec.blocks.len()],
                 sums: [false; MAX_SUMS],
@@ -127,14 +125,14 @@ impl<'a> Reader<'a> {
         Ok(self)
     }
 
-    fn record(&mut self, piece: Piece) {
+    pub fn record(&mut self, piece: Piece) {
         if let Some(pieces) = &mut self.pieces {
             pieces.push(piece);
         }
     }
 
     /// Adds a token to the tidied text.
-    fn write(&mut self, spell: impl FnOnce(&mut String)) {
+    pub fn write(&mut self, spell: impl FnOnce(&mut String)) {
         if let Some(clean) = &mut self.clean {
             if !clean.is_empty() && !clean.ends_with('\n') {
                 clean.push(' ');
@@ -143,7 +141,7 @@ impl<'a> Reader<'a> {
         }
     }
 
-    fn end_line(&mut self) -> Read<()> {
+    pub fn end_line(&mut self) -> Read<()> {
         if let Some(clean) = &mut self.clean {
             clean.push('\n');
         }
@@ -151,15 +149,13 @@ impl<'a> Reader<'a> {
     }
 
     /// `what` is the subject of the message when a bound has no value.
-    fn defined<T>(&self, value: Result<T, Undefined>, what: &str) -> Read<T> {
+    pub fn defined<T>(&self, value: Result<T, Undefined>, what: &str) -> Read<T> {
         value.or_else(|cause| fault(self.scanner.start, format!("the rule for {what} {cause}")))
     }
 
     fn block(&mut self, id: BlockId) -> Read<()> {
         let block = &self.spec.blocks[id];
-        for &sum in &block.sums {
-            self.totals[sum] = 0;
-        }
+        self.memory.enter(block);
         for statement in &block.statements {
             match statement {
                 Statement::Line(fields) => self.line(fields)?,
@@ -173,7 +169,7 @@ impl<'a> Reader<'a> {
                 }
             }
         }
-        self.survey.blocks[id] = true;
+        self.observed.blocks[id] = true;
         Ok(())
     }
 
@@ -222,10 +218,10 @@ impl<'a> Reader<'a> {
         }
         self.close_list(id);
         self.check_length(axis, length, most)?;
-        graph::check_parents(variable, &parents)
+        check_parents(variable, &parents)
     }
 
-    fn open_list(&mut self, id: VariableId) -> Read<()> {
+    pub fn open_list(&mut self, id: VariableId) -> Read<()> {
         let variable = &self.spec.variables[id];
         self.record(Piece::Open);
         self.seen[id] = Seen::default();
@@ -233,19 +229,19 @@ impl<'a> Reader<'a> {
         self.defined(opened, &variable.name)
     }
 
-    fn close_list(&mut self, id: VariableId) {
+    pub fn close_list(&mut self, id: VariableId) {
         self.record(Piece::Close);
         self.memory.close(id);
     }
 
-    fn count(&mut self, extent: &Extent, position: usize) -> Read<()> {
+    pub fn count(&mut self, extent: &Extent, position: usize) -> Read<()> {
         let counted = self.memory.count(extent, position);
         self.defined(counted, "a position")
     }
 
-    fn check_length(&mut self, extent: &Extent, length: usize, most: usize) -> Read<()> {
+    pub fn check_length(&mut self, extent: &Extent, length: usize, most: usize) -> Read<()> {
         if extent.most.is_some() {
-            self.survey.longest_uncounted = self.survey.longest_uncounted.max(length);
+            self.observed.longest_uncounted = self.observed.longest_uncounted.max(length);
         }
         match length > most {
             true => fault(
@@ -301,7 +297,7 @@ impl<'a> Reader<'a> {
 
     /// Takes the first alternative that fits; else reports the one that came furthest.
     fn one_of(&mut self, alternatives: &[BlockId]) -> Read<()> {
-        let (scanner, totals) = (self.scanner, self.totals);
+        let (scanner, totals) = (self.scanner, self.memory.totals);
         let mut ahead = scanner;
         let next = ahead.token(String::new).ok();
         self.record(Piece::Open);
@@ -327,7 +323,7 @@ impl<'a> Reader<'a> {
             {
                 furthest = Some(fault);
             }
-            (self.scanner, self.totals) = (scanner, totals);
+            (self.scanner, self.memory.totals) = (scanner, totals);
             self.pieces
                 .iter_mut()
                 .for_each(|list| list.truncate(pieces));

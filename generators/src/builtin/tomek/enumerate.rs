@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use whittle_checkers::builtin::tomek::{Board, Boards, Outcome, Squares};
 
 use crate::Enumeration;
-use crate::builtin::enumerate::with_commas;
+use crate::problem::with_commas;
 
 /// Every so many boards one is kept, from which the walk through them can resume.
 const BOOKMARK_GAP: u64 = 1000;

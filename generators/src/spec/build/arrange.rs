@@ -53,13 +53,7 @@ impl Arrangement {
         let sources: Vec<usize> = match self {
             Self::NearlySorted => return disturb(items, stream),
             Self::Zigzag => (0..length)
-                .map(|at| {
-                    if at % 2 == 0 {
-                        at / 2
-                    } else {
-                        length - 1 - at / 2
-                    }
-                })
+                .map(|at| [at / 2, length - 1 - at / 2][at % 2])
                 .collect(),
             Self::Mountain => (0..length)
                 .step_by(2)

@@ -3,50 +3,55 @@
 use whittle_checkers::spec::*;
 
 use super::arrange::disturb;
-use super::scalar::Trail;
-use super::{Arrangement, Builder, Mode, Sampler, defined, graph};
+use super::scalar::History;
+use super::{Arrangement, Builder, Mode, Sampler, defined};
 use crate::spec::interval::Interval;
 use crate::spec::obstacle::{Cause, Met};
-use crate::spec::strategy::MIXED;
 
 /// Longer lists are not kept for later ones to resemble.
 const MAX_REMEMBERED: usize = 1000;
 
 impl<'a> Builder<'a> {
-    pub(super) fn array(&mut self, id: VariableId) -> Met<'a, ()> {
+    /// `element` writes the item at a position, which the axis's counter already names.
+    pub fn each(
+        &mut self,
+        id: VariableId,
+        length: usize,
+        mut element: impl FnMut(&mut Self, usize) -> Met<'a, ()>,
+    ) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
-        let axis = &variable.axes[0];
-        let length = self.length(axis, variable.place)?;
-        self.open_list(id, length)?;
-        if let Kind::Text(text) = &variable.kind {
-            for position in 0..length {
-                defined(self.memory.count(axis, position), variable.place)?;
-                self.string(id, text, length - position)?;
-                self.memory.keep(id, variable);
-            }
-        } else {
-            let mut wishes = self.wishes(id, length)?;
-            for position in 0..length {
-                defined(self.memory.count(axis, position), variable.place)?;
-                let value = self.element(id, wishes.get_mut(position..).unwrap_or_default());
-                // The values drawn in vain cost as much as written ones would have.
-                let unused = (length - position).min(400_000) as i64;
-                let value = value.inspect_err(|_| self.patience -= unused / 4)?;
-                self.write(id, value)?;
-                self.memory.keep(id, variable);
-            }
-            self.remember_list(id, &wishes);
+        for position in 0..length {
+            defined(
+                self.memory.count(&variable.axes[0], position),
+                variable.place,
+            )?;
+            element(self, position)?;
+            self.memory.keep(id, variable);
         }
         self.memory.close(id);
         Ok(())
     }
 
-    pub(super) fn open_list(&mut self, id: VariableId, length: usize) -> Met<'a, ()> {
+    /// An array of numbers or words.
+    pub fn array(&mut self, id: VariableId, length: usize) -> Met<'a, ()> {
+        let mut wishes = self.wishes(id, length)?;
+        self.each(id, length, |builder, position| {
+            let value = builder.element(id, wishes.get_mut(position..).unwrap_or_default());
+            // The values drawn in vain cost as much as written ones would have.
+            let unused = (length - position).min(400_000) as i64;
+            let value = value.inspect_err(|_| builder.patience -= unused / 4)?;
+            builder.write(id, value)
+        })?;
+        self.remember_list(id, &wishes);
+        Ok(())
+    }
+
+    pub fn open_list(&mut self, id: VariableId, length: usize) -> Met<'a, ()> {
         let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
         self.make_room(length, traits.width, variable.place)?;
-        self.outlook.lengths[id] = Interval::point(length as i128);
-        self.outlook.values[id] = traits.range;
-        self.states[id].trail = Trail::default();
+        self.lookahead.lengths[id] = Interval::point(length as i128);
+        self.lookahead.values[id] = traits.range;
+        self.states[id].history = History::default();
         if !self.is_in_rows {
             self.states[id].sampler = None;
         }
@@ -54,7 +59,7 @@ impl<'a> Builder<'a> {
     }
 
     /// The next element. `wishes` starts with its own; it is empty when bounds vary.
-    pub(super) fn element(&mut self, id: VariableId, wishes: &mut [i128]) -> Met<'a, i128> {
+    pub fn element(&mut self, id: VariableId, wishes: &mut [i128]) -> Met<'a, i128> {
         let variable = &self.spec.variables[id];
         let is_plain = variable.conditions.is_empty();
         if let Some(&wish) = wishes.first().filter(|_| is_plain) {
@@ -62,7 +67,7 @@ impl<'a> Builder<'a> {
         }
         let range = self.bounds(id)?;
         // In a permutation no value is spare, so trade with a later element.
-        if variable.order.distinct && variable.order.direction.is_none() {
+        if variable.order.is_scattered() {
             for _ in 0..8 {
                 if wishes.len() > 1 && self.check(id, wishes[0]).is_err() {
                     wishes.swap(0, self.stream.index(wishes.len()));
@@ -86,12 +91,9 @@ impl<'a> Builder<'a> {
     }
 
     /// A list that meets the variable's bounds and order; empty if its bounds vary.
-    pub(super) fn wishes(&mut self, id: VariableId, length: usize) -> Met<'a, Vec<i128>> {
+    pub fn wishes(&mut self, id: VariableId, length: usize) -> Met<'a, Vec<i128>> {
         let variable = &self.spec.variables[id];
-        if let Some(Number {
-            reference: Some(reference),
-            ..
-        }) = variable.number()
+        if let Some(reference) = variable.reference()
             && let Role::Parent { shuffled } = reference.role
         {
             return Ok(self.parents(length + 1, shuffled, reference.first));
@@ -173,7 +175,7 @@ impl<'a> Builder<'a> {
         values
     }
 
-    pub(super) fn arrangement(&mut self) -> Arrangement {
+    pub fn arrangement(&mut self) -> Arrangement {
         *self.stream.pick(self.aim.style.arrangements)
     }
 
@@ -253,30 +255,8 @@ impl<'a> Builder<'a> {
         (total != anything).then_some(total)
     }
 
-    fn parents(&mut self, vertices: usize, is_shuffled: bool, first: i128) -> Vec<i128> {
-        let shape = self.shape();
-        let edges = shape.tree(vertices, &mut self.stream);
-        let labels = match is_shuffled {
-            true => graph::labels(vertices, true, &mut self.stream),
-            false => (0..vertices).collect(),
-        };
-        let mut parents = vec![0; edges.len()];
-        for [parent, child] in edges {
-            parents[labels[child] - 1] = labels[parent] as i128 + first;
-        }
-        parents
-    }
-
-    pub(super) fn shape(&mut self) -> graph::Shape {
-        match (self.boldness, self.share.has_siblings) {
-            (0, false) => self.aim.shape,
-            (0, true) => *self.stream.pick(self.aim.style.shapes),
-            _ => *self.stream.pick(MIXED.shapes),
-        }
-    }
-
     /// Keeps elements and sums of stretches: what a target or a query is often made of.
-    pub(super) fn remember_list(&mut self, id: VariableId, values: &[i128]) {
+    pub fn remember_list(&mut self, id: VariableId, values: &[i128]) {
         if values.is_empty() || self.spec.variables[id].number().is_none() {
             return;
         }

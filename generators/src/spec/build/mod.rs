@@ -3,29 +3,27 @@
 
 mod arrange;
 mod figure;
-mod graph;
 mod list;
 mod repeat;
 mod sampler;
 mod scalar;
+mod shape;
 mod size;
 mod special;
-mod table;
-mod text;
 
 use whittle_checkers::spec::*;
 
-pub use self::arrange::Arrangement;
-use self::figure::Figure;
-pub use self::graph::Shape;
-pub use self::sampler::Mode;
-use self::sampler::Sampler;
-use self::scalar::Trail;
+pub use self::arrange::{Arrangement, disturb};
+pub use self::figure::Figure;
+pub use self::repeat::Column;
+pub use self::sampler::{Mode, Sampler};
+use self::scalar::History;
+pub use self::shape::{Request, Shape, labels};
 use super::aim::{Aim, TINY};
 use super::analysis::{Analysis, MAX_BYTES};
 use super::interval::Interval;
+use super::lookahead::Lookahead;
 use super::obstacle::{Cause, Met, Obstacle};
-use super::outlook::Outlook;
 use super::strategy::{MIXED, Tier};
 use super::writer::next_token;
 use crate::Stream;
@@ -64,59 +62,71 @@ pub fn build<'a>(
     }
 }
 
-struct Builder<'a> {
+/// Like [`build`], where an input too long for `limit` is no fault: it gives `None`.
+pub fn build_within<'a>(
     analysis: &'a Analysis,
-    spec: &'a Spec,
     aim: Aim,
     stream: Stream,
-    memory: Memory,
-    outlook: Outlook<'a>,
-    text: String,
     limit: usize,
-    patience: i64,
+) -> Met<'a, Option<String>> {
+    match build(analysis, aim, stream, limit) {
+        Err(obstacle) if matches!(obstacle.cause, Cause::Size) => Ok(None),
+        built => built.map(Some),
+    }
+}
+
+pub struct Builder<'a> {
+    pub analysis: &'a Analysis,
+    pub spec: &'a Spec,
+    pub aim: Aim,
+    pub stream: Stream,
+    pub memory: Memory,
+    pub lookahead: Lookahead<'a>,
+    pub text: String,
+    pub limit: usize,
+    pub patience: i64,
     /// How often the current round has been tried in vain. Bolder tries are more varied.
-    boldness: u32,
-    totals: [i128; MAX_SUMS],
-    share: Share,
+    pub boldness: u32,
+    pub share: Share,
     /// The mode that most variables of the current test follow.
-    theme: Mode,
+    pub theme: Mode,
     /// Whether values are drawn for the rows of a list, not on their own.
-    is_in_rows: bool,
-    states: Vec<State>,
+    pub is_in_rows: bool,
+    pub states: Vec<State>,
     /// For each alternative, how likely it is; 0 until drawn.
-    weights: Vec<u64>,
+    pub weights: Vec<u64>,
     /// Earlier numbers, lists and strings of the current test, for later ones to resemble.
-    numbers: Vec<i128>,
-    last_list: Vec<i128>,
-    strings: Vec<Vec<u8>>,
+    pub numbers: Vec<i128>,
+    pub last_list: Vec<i128>,
+    pub strings: Vec<Vec<u8>>,
     /// Decides which letters are favoured, alike for all strings.
-    palette: u64,
+    pub palette: u64,
     /// What the points of the current test lie on; drawn with the first of them.
-    figure: Option<Figure>,
+    pub figure: Option<Figure>,
 }
 
 /// What the current round may use.
 #[derive(Clone, Copy)]
-struct Share {
+pub struct Share {
     /// What its dimensions aim for.
-    size: i128,
+    pub size: i128,
     /// The length that the text should not pass.
-    end: i128,
+    pub end: i128,
     /// The part of each sum that is kept for later rounds.
-    held: [i128; MAX_SUMS],
+    pub held: [i128; MAX_SUMS],
     /// Whether the round is one of several.
-    has_siblings: bool,
+    pub has_siblings: bool,
 }
 
 /// What a variable remembers from one value to the next.
 #[derive(Default)]
-struct State {
+pub struct State {
     /// Drawn ahead, with the rest of its column or its pair.
-    wish: Option<i128>,
-    sampler: Option<Sampler>,
+    pub wish: Option<i128>,
+    pub sampler: Option<Sampler>,
     /// How the pairs that it starts are drawn.
-    pairing: Option<u64>,
-    trail: Trail,
+    pub pairing: Option<u64>,
+    pub history: History,
 }
 
 impl<'a> Builder<'a> {
@@ -128,12 +138,12 @@ impl<'a> Builder<'a> {
             aim,
             stream,
             memory: Memory::new(spec),
-            outlook: analysis.outlook(),
+            lookahead: analysis.lookahead(),
             text: String::new(),
             limit: limit.min(MAX_BYTES as usize),
             patience: PATIENCE,
             boldness: 0,
-            totals: [0; MAX_SUMS],
+
             share: Share::whole(&aim, analysis),
             theme: Mode::Uniform,
             is_in_rows: false,
@@ -152,9 +162,9 @@ impl<'a> Builder<'a> {
         if self.aim.allowed.low <= TINY {
             return Ok(());
         }
-        let mut outlook = self.analysis.outlook();
-        outlook.raise(self.aim.allowed.low, |_| true);
-        match outlook.block(ROOT) {
+        let mut lookahead = self.analysis.lookahead();
+        lookahead.raise(self.aim.allowed.low, |_| true);
+        match lookahead.block(ROOT) {
             Ok(needs) if needs.bytes > MAX_BYTES => Err(Cause::Size.at(Place::START)),
             _ => Ok(()),
         }
@@ -163,7 +173,7 @@ impl<'a> Builder<'a> {
     fn whole_input(&mut self) -> Met<'a, ()> {
         self.text.clear();
         self.share = Share::whole(&self.aim, self.analysis);
-        (self.boldness, self.is_in_rows, self.totals) = (0, false, [0; MAX_SUMS]);
+        (self.boldness, self.is_in_rows, self.memory.totals) = (0, false, [0; MAX_SUMS]);
         self.numbers.clear();
         self.strings.clear();
         self.begin_test(ROOT);
@@ -230,9 +240,8 @@ impl<'a> Builder<'a> {
 
     fn block(&mut self, id: BlockId) -> Met<'a, ()> {
         let block = &self.spec.blocks[id];
-        for &sum in &block.sums {
-            (self.totals[sum], self.share.held[sum]) = (0, 0);
-        }
+        self.memory.enter(block);
+        block.sums.iter().for_each(|&sum| self.share.held[sum] = 0);
         block
             .statements
             .iter()
@@ -250,14 +259,7 @@ impl<'a> Builder<'a> {
         for field in fields {
             match *field {
                 Field::Literal(ref token) => self.token().push_str(token),
-                Field::Variable(id) => match &self.spec.variables[id] {
-                    Variable { axes, .. } if !axes.is_empty() => self.array(id)?,
-                    Variable {
-                        kind: Kind::Text(text),
-                        ..
-                    } => self.string(id, text, 1)?,
-                    _ => self.scalar(id)?,
-                },
+                Field::Variable(id) => self.field(id)?,
             }
         }
         self.text.push('\n');
@@ -265,19 +267,23 @@ impl<'a> Builder<'a> {
     }
 
     /// The text, ready for one more token.
-    fn token(&mut self) -> &mut String {
+    pub fn token(&mut self) -> &mut String {
         next_token(&mut self.text)
     }
 
     /// Runs `write`, and takes back what it wrote if it gets stuck.
     fn attempt(&mut self, write: impl FnOnce(&mut Self) -> Met<'a, ()>) -> Met<'a, ()> {
-        let (length, totals, share, is_in_rows) =
-            (self.text.len(), self.totals, self.share, self.is_in_rows);
+        let (length, totals, share, is_in_rows) = (
+            self.text.len(),
+            self.memory.totals,
+            self.share,
+            self.is_in_rows,
+        );
         let outcome = write(self);
         if outcome.is_err() {
             self.patience -= 1 + (self.text.len() - length).min(400_000) as i64 / 8;
             self.text.truncate(length);
-            (self.totals, self.share, self.is_in_rows) = (totals, share, is_in_rows);
+            (self.memory.totals, self.share, self.is_in_rows) = (totals, share, is_in_rows);
         }
         outcome
     }
@@ -294,14 +300,7 @@ impl<'a> Builder<'a> {
             }
         }
         let weights = alternatives.iter().map(|&block| self.weights[block]);
-        let mut ticket = self.stream.below(weights.clone().sum());
-        let passed = weights.take_while(|&weight| {
-            ticket
-                .checked_sub(weight)
-                .inspect(|&rest| ticket = rest)
-                .is_some()
-        });
-        let first = passed.count();
+        let first = self.stream.weighted(weights);
         let mut outcome = Ok(());
         for &block in alternatives[first..].iter().chain(&alternatives[..first]) {
             outcome = self.attempt(|builder| builder.block(block));
@@ -312,12 +311,12 @@ impl<'a> Builder<'a> {
         outcome
     }
 
-    fn may_retry(&self, outcome: &Met<'a, ()>) -> bool {
+    pub fn may_retry(&self, outcome: &Met<'a, ()>) -> bool {
         outcome.is_err_and(|obstacle| self.patience >= 0 && !matches!(obstacle.cause, Cause::Size))
     }
 
     /// Refuses before the memory is taken.
-    fn make_room(&self, items: usize, width: i128, place: Place) -> Met<'a, ()> {
+    pub fn make_room(&self, items: usize, width: i128, place: Place) -> Met<'a, ()> {
         let bytes = (items as i128)
             .saturating_mul(width)
             .saturating_add(self.text.len() as i128);
@@ -327,7 +326,7 @@ impl<'a> Builder<'a> {
         }
     }
 
-    fn bounds(&self, id: VariableId) -> Met<'a, Interval> {
+    pub fn bounds(&self, id: VariableId) -> Met<'a, Interval> {
         let variable = &self.spec.variables[id];
         match defined(self.memory.bounds(variable), variable.place)? {
             (low, high) if low <= high => Ok(Interval::new(low, high)),
@@ -336,6 +335,6 @@ impl<'a> Builder<'a> {
     }
 }
 
-fn defined<'a, T>(value: Result<T, Undefined>, place: Place) -> Met<'a, T> {
+pub fn defined<'a, T>(value: Result<T, Undefined>, place: Place) -> Met<'a, T> {
     value.map_err(|cause| Cause::Undefined(cause).at(place))
 }

@@ -4,20 +4,19 @@ use std::collections::HashSet;
 
 use whittle_checkers::spec::*;
 
-use super::graph::Request;
-use super::scalar::Trail;
+use super::scalar::History;
 use super::{Builder, Share, defined};
 use crate::spec::aim::TINY;
 use crate::spec::interval::Interval;
+use crate::spec::lookahead::Needs;
 use crate::spec::obstacle::{Cause, Met};
-use crate::spec::outlook::{Needs, most_edges};
 use crate::spec::strategy::Split;
 
 /// How often one round is tried again before the whole input is.
 const TRIES: usize = 40;
 
 /// A variable, and its wish for each round.
-type Column = (VariableId, Vec<i128>);
+pub type Column = (VariableId, Vec<i128>);
 
 /// How the rounds divide the sums and the room between them.
 struct Division {
@@ -33,7 +32,7 @@ struct Division {
 }
 
 impl<'a> Builder<'a> {
-    pub(super) fn repeat(&mut self, repeat: &'a Repeat) -> Met<'a, ()> {
+    pub fn repeat(&mut self, repeat: &'a Repeat) -> Met<'a, ()> {
         let count = self.length(&repeat.extent, repeat.place)?;
         let statements = &self.spec.blocks[repeat.body].statements;
         let are_tests = self.analysis.inner_sizes[repeat.body] > 0 && statements.len() > 1;
@@ -47,7 +46,7 @@ impl<'a> Builder<'a> {
         for round in 0..count {
             defined(self.memory.count(&repeat.extent, round), repeat.place)?;
             if let Some(counter) = &repeat.extent.counter {
-                self.outlook.values[counter.variable] =
+                self.lookahead.values[counter.variable] =
                     Interval::point(self.memory.get(counter.variable));
             }
             if are_tests {
@@ -121,12 +120,12 @@ impl<'a> Builder<'a> {
     fn division(&mut self, repeat: &'a Repeat, count: usize) -> Met<'a, Division> {
         if let Some(counter) = &repeat.extent.counter {
             let first = defined(self.memory.evaluate(&counter.first), repeat.place)?;
-            self.outlook.values[counter.variable] =
+            self.lookahead.values[counter.variable] =
                 Interval::new(first, first.saturating_add(count as i128));
         }
         let least = match count {
             0 => Needs::default(),
-            _ => self.outlook.block(repeat.body)?,
+            _ => self.lookahead.block(repeat.body)?,
         };
         self.make_room(count, least.bytes, repeat.place)?;
         let has_sizes = self.analysis.inner_sizes[repeat.body] > 0 || least.sums != [0; MAX_SUMS];
@@ -201,10 +200,10 @@ impl<'a> Builder<'a> {
         }
         for id in self.spec.columns(repeat.body) {
             let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
-            self.states[id].trail = Trail::default();
+            self.states[id].history = History::default();
             let is_plain = self.is_in_rows && !traits.is_dimension && traits.partner.is_none();
             let is_drawn = variable.role() == Some(Role::Edge)
-                || matches!(variable.kind, Kind::Text(_))
+                || variable.text().is_some()
                 || self.is_on_figure(id);
             if count > 0 && !is_drawn && !traits.varies && (is_plain || !variable.order.is_free()) {
                 let wishes = self.wishes(id, count)?;
@@ -219,14 +218,14 @@ impl<'a> Builder<'a> {
     fn crowded_columns(&mut self, repeat: &Repeat, count: usize) -> Met<'a, Option<Vec<Column>>> {
         if !repeat.distinct
             || count < 2
-            || self.outlook.different_rounds(repeat.body) > 8 * count as i128
+            || self.lookahead.different_rounds(repeat.body) > 8 * count as i128
         {
             return Ok(None);
         }
         let ids: Vec<_> = self.spec.columns(repeat.body).collect();
         let is_listable = |&id: &VariableId| {
             let variable = &self.spec.variables[id];
-            variable.order.is_free() && !matches!(variable.kind, Kind::Text(_))
+            variable.order.is_free() && variable.text().is_none()
         };
         if ids.is_empty() || repeat.extent.counter.is_some() || !ids.iter().all(is_listable) {
             return Ok(None);
@@ -239,18 +238,8 @@ impl<'a> Builder<'a> {
             return Err(Cause::Rounds.at(repeat.place));
         }
         self.stream.shuffle(&mut rounds);
-        let column = |position: usize| {
-            rounds[..count]
-                .iter()
-                .map(|round| round[position])
-                .collect()
-        };
-        Ok(Some(
-            ids.iter()
-                .enumerate()
-                .map(|(position, &id)| (id, column(position)))
-                .collect(),
-        ))
+        let column = |at: usize| rounds[..count].iter().map(|round| round[at]).collect();
+        Ok(Some(ids.iter().copied().zip((0..).map(column)).collect()))
     }
 
     /// Appends every valid round whose first `known` values are those in memory.
@@ -261,53 +250,13 @@ impl<'a> Builder<'a> {
         let Ok(range) = self.bounds(id) else { return };
         for value in range.low..=range.high {
             self.memory.set(id, value);
-            if self.spec.variables[id]
-                .conditions
-                .iter()
-                .all(|condition| self.memory.holds(condition))
+            if self
+                .memory
+                .broken(&self.spec.variables[id].conditions)
+                .is_none()
             {
                 self.list_rounds(ids, known + 1, values);
             }
         }
-    }
-
-    fn edges(&mut self, graph: &Graph, count: usize, place: Place) -> Met<'a, [Column; 2]> {
-        let vertices = defined(self.memory.evaluate(&graph.vertices), place)?;
-        let second = &self.spec.variables[graph.ends[1]];
-        let follows = |bound: &Expr| bound.variables().contains(&graph.ends[0]);
-        let is_rising = second.number().is_some_and(|number| follows(&number.low));
-        let is_falling = second.number().is_some_and(|number| follows(&number.high));
-        let mut rules = graph.rules;
-        rules.loopless |= !second.conditions.is_empty();
-        rules.directed &= !is_rising && !is_falling;
-        rules.acyclic &= rules.directed == graph.rules.directed || rules.tree;
-        let fewest = if rules.connected {
-            vertices.saturating_sub(1)
-        } else {
-            0
-        };
-        if !(fewest..=most_edges(rules, vertices)).contains(&(count as i128)) {
-            return Err(Cause::Edges.at(place));
-        }
-        let request = Request {
-            vertices: vertices.clamp(1, i64::MAX.into()) as usize,
-            edges: count,
-            rules,
-            shape: self.shape(),
-            keeps_labels: rules.tree && rules.directed != graph.rules.directed,
-        };
-        let mut edges = request.build(&mut self.stream);
-        for edge in &mut edges {
-            if (is_rising && edge[0] > edge[1]) || (is_falling && edge[0] < edge[1]) {
-                edge.reverse();
-            }
-        }
-        let column = |end: usize| {
-            edges
-                .iter()
-                .map(|edge| edge[end] as i128 + graph.first)
-                .collect()
-        };
-        Ok([0, 1].map(|end| (graph.ends[end], column(end))))
     }
 }

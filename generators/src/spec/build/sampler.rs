@@ -1,6 +1,6 @@
 //! Numbers, drawn in the ways that expose bugs.
 
-use whittle_checkers::spec::is_prime;
+use primal_check::miller_rabin as is_prime;
 
 use super::special::{LANDMARKS, PSEUDOPRIMES, SMALL_PRIMES, digits, power, residue, side};
 use crate::Stream;

@@ -13,7 +13,7 @@ use crate::spec::strategy::{Density, Split, Tier};
 const ROOM_FOR_ROUNDS: i128 = 12_000_000;
 
 impl Share {
-    pub(super) fn whole(aim: &Aim, analysis: &Analysis) -> Self {
+    pub fn whole(aim: &Aim, analysis: &Analysis) -> Self {
         let most = ROOM_FOR_ROUNDS + 2 * analysis.heaviest;
         Self {
             size: aim.size,
@@ -33,12 +33,12 @@ impl Share {
 
 impl<'a> Builder<'a> {
     /// The part of `range` that `--size` allows, or its nearest end.
-    pub(super) fn allowed(&self, range: Interval) -> Interval {
+    pub fn allowed(&self, range: Interval) -> Interval {
         range.nearest_part(self.aim.allowed)
     }
 
     /// The length of an array or a `repeat`.
-    pub(super) fn length(&mut self, extent: &Extent, place: Place) -> Met<'a, usize> {
+    pub fn length(&mut self, extent: &Extent, place: Place) -> Met<'a, usize> {
         let (least, most) = defined(self.memory.extent(extent), place)?;
         if least > most {
             return Err(super::Cause::EmptyRange("the length").at(place));
@@ -51,7 +51,7 @@ impl<'a> Builder<'a> {
         Ok(range.clamp(self.item_count(range).min(room)) as usize)
     }
 
-    pub(super) fn dimension(&mut self, id: VariableId, range: Interval) -> i128 {
+    pub fn dimension(&mut self, id: VariableId, range: Interval) -> i128 {
         let range = self.allowed(range);
         if self.aim.tier == Tier::Smallest && self.boldness == 0 {
             return range.low;
@@ -110,16 +110,16 @@ impl<'a> Builder<'a> {
             ),
         };
         let highest = nearest(range, range.high, |value| {
-            self.outlook.raise(floor(value), |other| {
+            self.lookahead.raise(floor(value), |other| {
                 self.spec.variables[other].block == block
             });
             self.needs(id, value).is_ok_and(|needs| needs.bytes <= room)
         });
-        self.outlook.raise(0, |_| false);
+        self.lookahead.raise(0, |_| false);
         highest.unwrap_or(range.low)
     }
 
-    pub(super) fn room_for_rounds(&self) -> i128 {
+    pub fn room_for_rounds(&self) -> i128 {
         let room = self.share.end - self.text.len() as i128;
         room.min(ROOM_FOR_ROUNDS.max(2 * self.analysis.heaviest))
     }

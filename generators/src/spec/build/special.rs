@@ -2,7 +2,7 @@
 
 use std::iter::successors;
 
-use whittle_checkers::spec::is_prime;
+use primal_check::miller_rabin as is_prime;
 
 use super::Arrangement;
 use crate::Stream;

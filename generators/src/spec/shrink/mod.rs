@@ -1,21 +1,16 @@
-//! Shrinks the values of an input, not its bytes. Passes edit a [`Case`] freely; each edit is
-//! then repaired and validated, so an imperfect one costs a candidate and never validity.
+//! Shrinks the values of an input, not its bytes: passes propose edits of a [`Case`].
 
-mod case;
-mod cut;
-mod dimension;
-mod ladder;
+mod few_numbers;
 mod search;
 mod structure;
-mod tape;
 mod values;
 
 use std::marker::PhantomData;
 use std::rc::Rc;
 
-use self::case::{Candidate, Case, Simplicity};
 use super::analysis::Analysis;
-use crate::{Gate, Oracle, Stopped};
+use super::case::{Candidate, Case};
+use crate::{Gate, Oracle, Ranking, Stopped};
 
 /// Values that pull each other down a step at a time could go on for ever.
 const MAX_ROUNDS_AT_ONE_SIZE: usize = 60;
@@ -62,7 +57,7 @@ impl<'a> Shrinker<'a, '_> {
             Self::search_near,
             Self::search_fresh,
             Self::sweep_small_values,
-            Self::climb_ladder,
+            Self::try_thresholds,
         ] {
             if self.helps(&[search])? {
                 return Ok(true);
@@ -133,5 +128,26 @@ impl<'a> Shrinker<'a, '_> {
             .filter_map(|edit| apply(edit).inspect(|_| offered.push(edit)));
         let kept = self.gate.offer_first(cases)?;
         Ok(kept.map(|position| offered[position]))
+    }
+}
+
+/// Smaller first; then, from left to right, values in the order 0, 1, -1, 2, ...
+struct Simplicity<'a>(PhantomData<&'a Analysis>);
+
+impl<'a> Ranking for Simplicity<'a> {
+    type Value = Rc<Case<'a>>;
+    type Rank = ((usize, usize), Vec<u128>, usize);
+
+    fn rank(&self, case: &Self::Value) -> Self::Rank {
+        let key = |value: i128| value.unsigned_abs().saturating_mul(2) - u128::from(value > 0);
+        (
+            case.size(),
+            case.values().map(key).collect(),
+            case.text.len(),
+        )
+    }
+
+    fn print_valid(&self, case: &Self::Value) -> Option<String> {
+        Some(case.text.clone())
     }
 }

@@ -5,19 +5,16 @@ use std::collections::HashSet;
 
 use whittle_checkers::spec::Piece;
 
-use super::case::{Candidate, Case};
-use super::cut::{Cut, Mend};
-use super::dimension::{Dimension, Gap};
-use super::structure::swapped;
-use super::tape::Slot;
+use crate::spec::case::{Candidate, Case, Cut, Dimension, Gap, Mend, Slot};
+
 use super::{Pass, Shrinker};
 use crate::Stream;
 use crate::spec::aim::{Aim, by_digits, in_rotation};
-use crate::spec::build::build;
+use crate::spec::build::build_within;
 use crate::spec::interval::Interval;
-use crate::spec::obstacle::Cause;
+
+use crate::spec::measure;
 use crate::spec::strategy::{ROTATION, Tier};
-use crate::spec::survey;
 
 /// The most runs that each search may take.
 const NEAR_RUNS: usize = 200;
@@ -51,7 +48,7 @@ impl<'a> Shrinker<'a, '_> {
     /// Deletes an item and makes up for it: what `5 5 5` overflows, `9 9` may too.
     pub(super) fn search_near(&mut self) -> Pass {
         let case = self.best();
-        if case.layout().slots.len() > MAX_NEAR_SLOTS {
+        if case.parts().slots.len() > MAX_NEAR_SLOTS {
             return Ok(());
         }
         let mut dimensions = case.dimensions();
@@ -73,15 +70,10 @@ impl<'a> Shrinker<'a, '_> {
     pub(super) fn search_fresh(&mut self) -> Pass {
         let case = self.best();
         let analysis = case.analysis;
-        let survey = analysis
-            .spec
-            .validate(&case.text)
-            .ok()
-            .filter(|_| analysis.largest() > 0);
-        let Some(survey) = survey else {
+        let (Ok(observed), 1..) = (analysis.spec.validate(&case.text), analysis.largest()) else {
             return Ok(());
         };
-        let largest = i128::from(survey::measure(analysis, &survey).scale.size);
+        let largest = i128::from(measure::measure(analysis, &observed).scale.size);
         self.offer_smaller(FRESH_RUNS, |seed| {
             let mut stream = Stream::new("spec shrinking", seed);
             let size = match stream.below(4) {
@@ -91,17 +83,10 @@ impl<'a> Shrinker<'a, '_> {
             };
             let allowed = Interval::new(0, size + i128::from(stream.chance(1, 3)));
             let style = in_rotation(analysis, &ROTATION, seed);
-            let aim = Aim::draw(
-                analysis,
-                style,
-                Tier::Between(size, size),
-                allowed,
-                &mut stream,
-            );
-            match build(analysis, aim, stream, 30 * case.pieces.len() + 100) {
-                Ok(text) => Some(Case::read(analysis, text)),
-                Err(obstacle) => matches!(obstacle.cause, Cause::Size).then_some(None),
-            }
+            let tier = Tier::Between(size, size);
+            let aim = Aim::draw(analysis, style, tier, allowed, &mut stream);
+            let text = build_within(analysis, aim, stream, 30 * case.pieces.len() + 100).ok()?;
+            Some(text.and_then(|text| Case::read(analysis, text)))
         })
     }
 }
@@ -110,11 +95,7 @@ fn neighbour<'a>(case: &Case<'a>, dimension: Dimension, stream: &mut Stream) -> 
     let item = stream.index(dimension.count);
     let gap = Gap::new(item..item + 1);
     let mut cut = Cut::new(case, dimension, &gap, *stream.pick(case.mends(dimension)));
-    let slots = case
-        .layout()
-        .slots
-        .iter()
-        .filter(|slot| !case.is_size(slot));
+    let slots = case.parts().slots.iter().filter(|slot| !case.is_size(slot));
     let (gone, kept): (Vec<_>, Vec<_>) = slots.partition(|slot| cut.is_deleted[slot.at]);
     let kind = stream.below(10);
     if !kept.is_empty() && kind < 8 {
@@ -131,12 +112,11 @@ fn neighbour<'a>(case: &Case<'a>, dimension: Dimension, stream: &mut Stream) -> 
     let other = *dimensions.get(stream.index(dimensions.len().max(1)))?;
     let item = stream.index(other.count.max(1));
     match kind {
-        7 | 8 if item < other.count => smaller.without(
-            other,
-            &Gap::new(item..item + 1),
-            *stream.pick(smaller.mends(other)),
-        ),
-        _ if item > 0 => swapped(&smaller, other, (stream.index(item), item)),
+        7 | 8 if item < other.count => {
+            let mend = *stream.pick(smaller.mends(other));
+            smaller.without(other, &Gap::new(item..item + 1), mend)
+        }
+        _ if item > 0 => smaller.swapped(other, (stream.index(item), item)),
         _ => None,
     }
 }

@@ -2,13 +2,8 @@
 
 use std::iter::successors;
 
-use whittle_checkers::spec::Piece;
-
-use super::case::{Candidate, Case};
-use super::cut::Mend;
-use super::dimension::{Dimension, Gap};
-use super::tape::List;
 use super::{Pass, Shrinker};
+use crate::spec::case::{Gap, List, Mend};
 use crate::spec::writer::Listed;
 
 /// Up to this many items, every chunk is tried.
@@ -115,10 +110,10 @@ impl Shrinker<'_, '_> {
     pub(super) fn merge_rounds(&mut self) -> Pass {
         let case = self.best();
         let has_sizes = |list: &&List| matches!(list.listed, Listed::Rounds(repeat) if case.analysis.inner_sizes[repeat.body] > 0);
-        let repeats = case.layout().lists.iter().filter(has_sizes);
+        let repeats = case.parts().lists.iter().filter(has_sizes);
         let neighbours = repeats.flat_map(|list| (1..list.len()).map(move |second| (list, second)));
         let edits: Vec<_> = neighbours.take(32).collect();
-        self.first(&edits, |&(list, second)| merged(&case, list, second))
+        self.first(&edits, |&(list, second)| case.merged(list, second))
             .map(drop)
     }
 
@@ -129,7 +124,7 @@ impl Shrinker<'_, '_> {
         let edits = dimensions
             .flat_map(|dimension| pairs(dimension.count).map(move |pair| (dimension, pair)));
         let edits: Vec<_> = edits.collect();
-        self.first(&edits, |&(dimension, pair)| swapped(&case, dimension, pair))
+        self.first(&edits, |&(dimension, pair)| case.swapped(dimension, pair))
             .map(drop)
     }
 }
@@ -137,69 +132,4 @@ impl Shrinker<'_, '_> {
 fn pairs(count: usize) -> impl Iterator<Item = (usize, usize)> {
     let count = if count <= PAIRED_LIST { count } else { 0 };
     (0..count).flat_map(move |first| (first + 1..count).map(move |second| (first, second)))
-}
-
-/// The lists of a round that lie in no other list of it.
-fn outermost<'a, 'b>(case: &'b Case<'a>, rounds: &List, round: usize) -> Vec<&'b List<'a>> {
-    let span = rounds.span(round..round + 1);
-    let mut lists: Vec<&List> = Vec::new();
-    for list in &case.layout().lists {
-        let after = lists.last().map_or(span.start, |last| last.whole().end);
-        if after < list.bounds[0] && list.bounds[0] < span.end {
-            lists.push(list);
-        }
-    }
-    lists
-}
-
-/// Appends each list of round `second` to its like in the round before.
-fn merged<'a>(case: &Case<'a>, rounds: &List, second: usize) -> Candidate<'a> {
-    let mut pieces = case.pieces.clone();
-    let mut insertions = Vec::new();
-    for (kept, joined) in outermost(case, rounds, second - 1)
-        .into_iter()
-        .zip(outermost(case, rounds, second))
-    {
-        if let (Some(&size), Some(&more)) = (kept.sizes.first(), joined.sizes.first())
-            && size > rounds.bounds[0]
-        {
-            pieces[size] = Piece::Value(case.value(size).saturating_add(case.value(more)));
-        }
-        insertions.push((kept.whole().end, joined.whole()));
-    }
-    if let [size] = rounds.sizes[..] {
-        pieces[size] = Piece::Value(case.value(size) - 1);
-    }
-    pieces.drain(rounds.span(second..second + 1));
-    for (at, items) in insertions.into_iter().rev() {
-        pieces.splice(at..at, case.pieces[items].iter().copied());
-    }
-    case.repaired(&pieces)
-}
-
-pub fn swapped<'a>(
-    case: &Case<'a>,
-    dimension: Dimension,
-    (first, second): (usize, usize),
-) -> Candidate<'a> {
-    let mut pieces = case.pieces.clone();
-    for slot in case
-        .references(dimension)
-        .filter(|slot| !case.is_size(slot))
-    {
-        let [first, second] = [first, second].map(|item| item as i128 + case.base(slot));
-        if slot.value == first || slot.value == second {
-            pieces[slot.at] = Piece::Value(first + second - slot.value);
-        }
-    }
-    // Inner lists come later, and must be reordered before the rows that hold them move.
-    let lists: Vec<_> = case.lists_over(dimension).collect();
-    for list in lists.into_iter().rev() {
-        if list.len() == dimension.count && list.vertices != Some(dimension.at) {
-            let parts = [second..second + 1, first + 1..second, first..first + 1];
-            let exchanged = parts.map(|items| &pieces[list.span(items)]).concat();
-            pieces[list.span(first..second + 1)].copy_from_slice(&exchanged);
-        }
-    }
-    case.repaired(&pieces)
 }

@@ -5,10 +5,9 @@ use std::iter::successors;
 
 use whittle_checkers::spec::Role;
 
-use super::case::{Candidate, Case};
 use super::structure::PAIRED_LIST;
-use super::tape::Slot;
 use super::{Pass, Shrinker};
+use crate::spec::case::{Candidate, Case, Slot};
 
 /// With more values than this to simplify, only the first few are taken one by one.
 const FEW_SLOTS: usize = 300;
@@ -32,7 +31,7 @@ impl Case<'_> {
                 .is_some_and(|variable| variable.role() != Some(Role::Edge));
             is_loose && !self.is_size(slot)
         };
-        self.layout().slots.iter().filter(is_content).collect()
+        self.parts().slots.iter().filter(is_content).collect()
     }
 
     /// The numbers that are not positions, all together; all symbols; then each variable's contents.
@@ -229,12 +228,12 @@ impl<'a> Shrinker<'a, '_> {
 
     pub(super) fn lower_each(&mut self) -> Pass {
         let is_open = |slot: &&Slot| slot.value != slot.simplest() || slot.variable.is_none();
-        let open = self.best().layout().slots.iter().filter(is_open).count();
+        let open = self.best().parts().slots.iter().filter(is_open).count();
         let is_brief = open > FEW_SLOTS || self.gate.is_coarse();
         let mut after = None;
         for _ in 0..if is_brief { 4 } else { 2 * FEW_SLOTS } {
             let case = self.best();
-            let mut slots = case.layout().slots.iter().filter(is_open);
+            let mut slots = case.parts().slots.iter().filter(is_open);
             let Some(slot) = slots.find(|slot| Some(slot.at) > after) else {
                 break;
             };
@@ -261,11 +260,7 @@ impl<'a> Shrinker<'a, '_> {
             let alternatives: Vec<_> = (0..=slot.range.high).collect();
             return self.first(&alternatives, set).map(drop);
         }
-        let tries = if case.layout().slots.len() <= 3 {
-            12
-        } else {
-            2
-        };
+        let tries = if case.parts().slots.len() <= 3 { 12 } else { 2 };
         let simple = (0..=tries)
             .flat_map(|step| [simplest.saturating_add(step), simplest.saturating_sub(step)]);
         let probes: Vec<_> = simple.chain([value.saturating_neg()]).collect();
@@ -323,16 +318,10 @@ impl<'a> Shrinker<'a, '_> {
         let mut probes = vec![0, distance / 2, distance - 1];
         if effort == Effort::Thorough && distance > 0 {
             // Dropping the top digit or bit keeps a remainder; dividing keeps other factors.
-            probes.extend([
-                distance % 10i128.pow(distance.ilog10()),
-                distance - (1 << distance.ilog2()),
-            ]);
-            probes.extend([
-                distance / 10,
-                distance / 3,
-                distance - distance / 4,
-                distance - distance / 16,
-            ]);
+            probes.push(distance % 10i128.pow(distance.ilog10()));
+            probes.push(distance - (1 << distance.ilog2()));
+            probes.extend([10, 3].map(|divisor| distance / divisor));
+            probes.extend([4, 16].map(|part| distance - distance / part));
             probes.extend((2..=4).map(|step| distance - step));
         }
         probes.retain(|&probe| {
@@ -380,7 +369,7 @@ fn quotients(value: i128) -> Vec<i128> {
 
 /// Pairs whose first value can still fall, the nearest neighbours first.
 fn pairs<'b>(case: &'b Case) -> impl Iterator<Item = (&'b Slot, &'b Slot)> {
-    let slots = case.layout().slots.iter();
+    let slots = case.parts().slots.iter();
     let slots: Vec<_> = slots
         .filter(|slot| slot.variable.is_some() && !case.is_size(slot))
         .collect();

@@ -10,7 +10,7 @@ use crate::spec::writer::{Listed, Source};
 
 /// Positions are indices among the pieces.
 #[derive(Default)]
-pub struct Layout<'a> {
+pub struct Parts<'a> {
     pub slots: Vec<Slot>,
     pub lists: Vec<List<'a>>,
 }
@@ -58,28 +58,28 @@ impl Slot {
 }
 
 /// Gives the values of a list of pieces, and the simplest ones where those run out.
-pub struct Tape<'a, 'b> {
+pub struct Playback<'a, 'b> {
     analysis: &'a Analysis,
     pieces: &'b [Piece],
     at: usize,
     /// How many of the open groups the pieces do not have.
     missing: usize,
     /// Filled in, if it is given.
-    pub layout: Option<Layout<'a>>,
-    /// For each open group, its place among the layout's lists.
+    pub parts: Option<Parts<'a>>,
+    /// For each open group, its place among the parts's lists.
     open_lists: Vec<Option<usize>>,
     /// Where each variable was last.
     positions: Vec<usize>,
 }
 
-impl<'a, 'b> Tape<'a, 'b> {
-    pub fn new(analysis: &'a Analysis, pieces: &'b [Piece], layout: Option<Layout<'a>>) -> Self {
+impl<'a, 'b> Playback<'a, 'b> {
+    pub fn new(analysis: &'a Analysis, pieces: &'b [Piece], parts: Option<Parts<'a>>) -> Self {
         Self {
             analysis,
             pieces,
             at: 0,
             missing: 0,
-            layout,
+            parts,
             open_lists: Vec::new(),
             positions: vec![0; analysis.spec.variables.len()],
         }
@@ -115,14 +115,11 @@ impl<'a, 'b> Tape<'a, 'b> {
 
     fn list(&self, extent: &Extent, listed: Listed<'a>) -> List<'a> {
         let is_counted = extent.most.is_none();
+        let sizes = is_counted.then(|| self.positions(&extent.least));
         List {
             listed,
             bounds: Vec::new(),
-            sizes: if is_counted {
-                self.positions(&extent.least)
-            } else {
-                Vec::new()
-            },
+            sizes: sizes.unwrap_or_default(),
             is_counted,
             vertices: listed
                 .graph()
@@ -131,13 +128,13 @@ impl<'a, 'b> Tape<'a, 'b> {
     }
 
     fn mark_bound(&mut self) {
-        if let (Some(layout), Some(&Some(list))) = (&mut self.layout, self.open_lists.last()) {
-            layout.lists[list].bounds.push(self.at);
+        if let (Some(parts), Some(&Some(list))) = (&mut self.parts, self.open_lists.last()) {
+            parts.lists[list].bounds.push(self.at);
         }
     }
 }
 
-impl<'a> Source<'a> for Tape<'a, '_> {
+impl<'a> Source<'a> for Playback<'a, '_> {
     const REPAIRS: bool = true;
 
     fn value(&mut self, variable: Option<VariableId>, range: Interval) -> i128 {
@@ -150,8 +147,8 @@ impl<'a> Source<'a> for Tape<'a, '_> {
             self.positions[id] = at;
         }
         let among = variable.and_then(|id| self.position(self.analysis.traits[id].among?));
-        if let Some(layout) = &mut self.layout {
-            layout.slots.push(Slot {
+        if let Some(parts) = &mut self.parts {
+            parts.slots.push(Slot {
                 at,
                 variable,
                 value,
@@ -174,12 +171,12 @@ impl<'a> Source<'a> for Tape<'a, '_> {
             Some(Piece::Open) if self.missing == 0 => self.at += 1,
             _ => self.missing += 1,
         }
-        if let Some(mut layout) = self.layout.take() {
-            self.open_lists.push(list.map(|_| layout.lists.len()));
-            layout
+        if let Some(mut parts) = self.parts.take() {
+            self.open_lists.push(list.map(|_| parts.lists.len()));
+            parts
                 .lists
                 .extend(list.map(|(extent, listed)| self.list(extent, listed)));
-            self.layout = Some(layout);
+            self.parts = Some(parts);
         }
     }
 

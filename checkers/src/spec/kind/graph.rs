@@ -1,9 +1,113 @@
-//! The rules of trees and graphs.
+//! `tree n { ... }` and `graph n, m { ... }`.
 
 use std::collections::HashSet;
 
-use super::scanner::{Read, fault};
+use disjoint::DisjointSet;
+
+use crate::spec::parse::{Parsed, Parser, unknown_word};
+use crate::spec::read::{Read, fault};
+use crate::spec::standalone::{Code, expr};
 use crate::spec::*;
+
+#[derive(Debug, Clone)]
+pub struct Graph {
+    pub vertices: Expr,
+    pub ends: [VariableId; 2],
+    /// The label of the first vertex.
+    pub first: i128,
+    pub rules: GraphRules,
+}
+
+#[derive(Debug, Clone, Copy, Default)]
+pub struct GraphRules {
+    /// When also `directed`, edges point away from the first vertex.
+    pub tree: bool,
+    pub simple: bool,
+    pub loopless: bool,
+    /// Directions aside.
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+}
+
+impl GraphRules {
+    /// The same for two edges just when they are parallel.
+    pub fn key(self, [from, to]: [usize; 2]) -> [usize; 2] {
+        match self.directed {
+            true => [from, to],
+            false => [from.min(to), from.max(to)],
+        }
+    }
+}
+
+impl Parser {
+    pub fn graph(&mut self, place: Place, tree: bool) -> Parsed<()> {
+        let vertices = self.integer()?;
+        let edges = if tree {
+            vertices.clone().plus(-1)
+        } else {
+            let help = "give the vertices and the edges, as in `graph n, m { u v: edge }`";
+            self.cursor.expect(",", help)?;
+            self.integer()?
+        };
+        let rules = self.graph_rules(tree)?;
+        let outer = self.vertices.replace(vertices.clone());
+        let body = self.nested(true, |parser| parser.braces(Self::statements))?;
+        self.vertices = outer;
+        let Some((ends, first)) = self.edge_of(body) else {
+            return Err(place
+                .error("this block names no edge")
+                .with_help("write `u v: edge` in it, or `u v: edge0` to count from 0"));
+        };
+        self.push(Statement::Repeat(Box::new(Repeat {
+            place,
+            extent: Extent::exactly(edges),
+            body,
+            distinct: false,
+            graph: Some(Graph {
+                vertices,
+                ends,
+                first,
+                rules,
+            }),
+        })));
+        Ok(())
+    }
+
+    /// The two ends of the block's edge, and the label of the first vertex.
+    fn edge_of(&self, body: BlockId) -> Option<([VariableId; 2], i128)> {
+        self.spec.columns(body).find_map(|id| {
+            let reference = self.spec.variables[id].reference()?;
+            (reference.role == Role::Edge).then_some(([id, id + 1], reference.first))
+        })
+    }
+
+    fn graph_rules(&mut self, tree: bool) -> Parsed<GraphRules> {
+        const WORDS: [&str; 5] = ["simple", "loopless", "connected", "directed", "acyclic"];
+        let mut given = [tree, tree, tree, false, tree];
+        while self.cursor.peek().is_name() {
+            let word = self.cursor.take();
+            match WORDS.iter().position(|known| word.is(known)) {
+                Some(position) => given[position] = true,
+                None if word.is("undirected") => {}
+                None if word.is("index0") => {
+                    let error = word.place.error("`index0` is not a kind of graph");
+                    return Err(error.with_help("write `u v: edge0` to count vertices from 0"));
+                }
+                None => return Err(unknown_word(&word, "a kind of graph", &WORDS)),
+            }
+        }
+        let [simple, loopless, connected, directed, acyclic] = given;
+        Ok(GraphRules {
+            tree,
+            simple,
+            loopless: loopless || simple || acyclic,
+            connected,
+            directed,
+            acyclic,
+        })
+    }
+}
 
 pub struct GraphCheck<'a> {
     graph: &'a Graph,
@@ -52,16 +156,13 @@ impl<'a> GraphCheck<'a> {
         }
         if rules.simple && !rules.tree {
             let mut seen = HashSet::with_capacity(self.edges.len());
-            let mut keys = self.edges.iter().map(|&[from, to]| match rules.directed {
-                true => [from, to],
-                false => [from.min(to), from.max(to)],
-            });
+            let mut keys = self.edges.iter().map(|&edge| rules.key(edge));
             if let Some(edge) = keys.position(|key| !seen.insert(key)) {
                 return self.broken(edge, "comes twice, but the graph is simple");
             }
         }
         let (vertices, edges) = self.compact();
-        let mut components = Components::new(vertices);
+        let mut components = DisjointSet::with_len(vertices);
         let mut joins = 0;
         for (edge, &[from, to]) in edges.iter().enumerate() {
             if components.join(from, to) {
@@ -137,23 +238,25 @@ fn edge_on_cycle(vertices: usize, edges: &[[usize; 2]]) -> Option<usize> {
     (0..vertices).try_fold(start?, |edge, _| entry[edges[edge][0]])
 }
 
-/// `parents` holds the parent of each vertex but the first, and where it is written.
-pub fn check_parents(variable: &Variable, parents: &[(i128, usize)]) -> Read<()> {
-    let Some(reference) = variable
-        .number()
-        .and_then(|number| number.reference.as_ref())
-    else {
-        return Ok(());
-    };
-    let mut components = Components::new(parents.len() + 1);
-    for (position, &(parent, offset)) in parents.iter().enumerate() {
-        if !components.join(position + 1, (parent - reference.first) as usize) {
-            let (name, vertex) = (&variable.name, position as i128 + 1 + reference.first);
-            return fault(
-                offset,
-                format!("{name}[{vertex}] = {parent} closes a cycle in a tree"),
-            );
-        }
+impl Code<'_> {
+    pub fn add_edge(&mut self, graph: &Graph) {
+        let [from, to] = graph
+            .ends
+            .map(|end| format!("v[{end}].value - {}", graph.first));
+        self.line(format!("edges.emplace_back({from}, {to});"));
     }
-    Ok(())
+
+    pub fn check_graph(&mut self, graph: &Graph) {
+        let (it, vertices) = (graph.rules, expr(&graph.vertices));
+        let rules = [
+            it.tree,
+            it.simple,
+            it.loopless,
+            it.connected,
+            it.directed,
+            it.acyclic,
+        ];
+        let rules = rules.map(|rule| rule.to_string()).join(", ");
+        self.line(format!("check_graph({vertices}, edges, {{{rules}}});"));
+    }
 }

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use whittle_checkers::spec::GraphRules;
 
 use crate::Stream;
-use crate::spec::outlook::most_edges;
+use crate::spec::kind::most_edges;
 
 pub type Edge = [usize; 2];
 
@@ -155,14 +155,9 @@ impl Request {
         };
         let capacity = most_edges(simple, self.vertices as i128) as usize;
         let is_simple = self.rules.simple || (self.edges <= capacity && stream.chance(1, 2));
-        let is_forward = self.rules.acyclic || !self.rules.directed;
-        let key = |[from, to]: Edge| {
-            if is_forward {
-                [from.min(to), from.max(to)]
-            } else {
-                [from, to]
-            }
-        };
+        let mut parallels = simple;
+        parallels.directed &= !self.rules.acyclic;
+        let key = move |edge| parallels.key(edge);
         let mut taken: HashSet<Edge> = edges.iter().map(|&edge| key(edge)).collect();
         if is_simple && self.edges > capacity / 2 {
             let pairs =

@@ -2,11 +2,11 @@
 
 use whittle_checkers::spec::*;
 
-use super::arrange::disturb;
-use super::{Builder, Mode};
+use crate::spec::build::{Builder, Mode, disturb};
 use crate::spec::interval::Interval;
 use crate::spec::obstacle::{Cause, Met, Obstacle};
 use crate::spec::strategy::MIXED;
+use crate::spec::writer::{Listed, Source, Writer, next_token};
 
 /// A position in an alphabet.
 pub type Symbol = u16;
@@ -16,12 +16,12 @@ const TRIES: usize = 40;
 
 impl<'a> Builder<'a> {
     /// `left` counts this string and those after it in its array.
-    pub(super) fn string(&mut self, id: VariableId, text: &Text, left: usize) -> Met<'a, ()> {
+    pub fn string(&mut self, id: VariableId, text: &Text, left: usize) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
         let boldness = self.boldness;
-        let mut tries = TRIES + 10 * self.states[id].trail.strings.len();
-        if self.states[id].trail.strings.len() > 20 {
-            self.boldness = boldness.max(self.states[id].trail.boldness.saturating_sub(1));
+        let mut tries = TRIES + 10 * self.states[id].history.strings.len();
+        if self.states[id].history.strings.len() > 20 {
+            self.boldness = boldness.max(self.states[id].history.boldness.saturating_sub(1));
         }
         let characters = loop {
             let length = self.string_length(id, left)?;
@@ -35,9 +35,9 @@ impl<'a> Builder<'a> {
             self.patience -= length as i64 / 8 + 1;
             self.boldness += 1;
         };
-        self.states[id].trail.boldness = std::mem::replace(&mut self.boldness, boldness);
+        self.states[id].history.boldness = std::mem::replace(&mut self.boldness, boldness);
         if variable.axes.is_empty() {
-            self.outlook.values[id] = Interval::point(characters.len() as i128);
+            self.lookahead.values[id] = Interval::point(characters.len() as i128);
         }
         if !characters.is_empty() {
             self.token()
@@ -79,14 +79,11 @@ impl<'a> Builder<'a> {
     fn admit_string(&mut self, id: VariableId, characters: &[u8]) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
         self.memory.set_text(id, variable, characters);
-        if let Some(broken) = variable
-            .conditions
-            .iter()
-            .find(|condition| !self.memory.holds(condition))
-        {
+        if let Some(broken) = self.memory.broken(&variable.conditions) {
             return Err(Obstacle::condition(broken));
         }
-        match !variable.order.distinct || self.states[id].trail.strings.insert(characters.to_vec())
+        match !variable.order.distinct
+            || self.states[id].history.strings.insert(characters.to_vec())
         {
             true => Ok(()),
             false => Err(Cause::FewValues(&variable.name).at(variable.place)),
@@ -196,7 +193,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Symbols below `count`, mostly from a few that all the lists of a test share.
-    pub(super) fn symbols(&mut self, length: usize, count: usize) -> Vec<Symbol> {
+    pub fn symbols(&mut self, length: usize, count: usize) -> Vec<Symbol> {
         let last = count - 1;
         let is_stray = self.stream.chance(self.aim.style.strays, 12) || self.boldness > 0;
         let mode = if is_stray {
@@ -259,5 +256,24 @@ impl<'a> Builder<'a> {
             symbols[position] = self.stream.index(count) as Symbol;
         }
         symbols
+    }
+}
+
+impl<'a, S: Source<'a>> Writer<'a, '_, S> {
+    pub fn string(&mut self, id: VariableId, text: &'a Text) -> Option<()> {
+        let mut characters = Vec::new();
+        self.list(&text.length, Listed::Items(id), |writer, position| {
+            let first = i128::from(position == 0 && text.form == Form::Digits);
+            let range = Interval::new(first, text.alphabet.len() as i128 - 1);
+            let symbol = range.clamp(writer.source.value(Some(id), range));
+            characters.push(text.alphabet[symbol as usize]);
+            Some(())
+        })?;
+        self.memory
+            .set_text(id, &self.spec.variables[id], &characters);
+        if !characters.is_empty() {
+            next_token(&mut self.text).push_str(str::from_utf8(&characters).ok()?);
+        }
+        Some(())
     }
 }

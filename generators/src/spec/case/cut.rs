@@ -1,17 +1,12 @@
 //! Deletes items of a dimension from every list over it, and mends what pointed at them.
 
-use std::collections::{BTreeMap, HashSet, VecDeque};
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use whittle_checkers::spec::*;
 
-use super::case::{Candidate, Case};
-use super::dimension::{Dimension, Gap};
-use super::tape::{List, Slot};
+use super::{Candidate, Case, Dimension, Gap, List, Slot};
 use crate::spec::writer::Listed;
-
-/// With more vertices than this that no edge touches, a graph is too sparse for a table of them.
-const MAX_IDLE_VERTICES: usize = 2_000_000;
 
 /// There is more than one way to mend, and no telling which keeps the failure.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -32,14 +27,14 @@ impl<'a> Case<'a> {
 
 /// Keeps the position of every piece until [`Cut::pieces`], so that values can still be changed.
 pub struct Cut<'a, 'b> {
-    case: &'b Case<'a>,
-    dimension: Dimension,
-    gap: &'b Gap,
-    mend: Mend,
+    pub case: &'b Case<'a>,
+    pub dimension: Dimension,
+    pub gap: &'b Gap,
+    pub mend: Mend,
     pub edited: Vec<Piece>,
     pub is_deleted: Vec<bool>,
     /// In a tree or a graph, the vertex that each one becomes, by their old numbers.
-    heirs: Vec<usize>,
+    pub heirs: Vec<usize>,
 }
 
 impl<'a, 'b> Cut<'a, 'b> {
@@ -79,31 +74,25 @@ impl<'a, 'b> Cut<'a, 'b> {
             .collect()
     }
 
-    fn lower(&mut self, at: usize, amount: usize) {
+    pub fn lower(&mut self, at: usize, amount: usize) {
         self.edited[at] = Piece::Value(self.case.value(at).saturating_sub(amount as i128));
     }
 
-    fn delete(&mut self, list: &List, items: Range<usize>) {
+    pub fn delete(&mut self, list: &List, items: Range<usize>) {
         let end = items.end.min(list.len());
         self.is_deleted[list.span(items.start.min(end)..end)].fill(true);
     }
 
     /// A list of any other length than these just loses its tail, in the repair.
-    fn items(&mut self, list: &List) {
+    pub fn items(&mut self, list: &List) {
         let (length, count) = (list.len(), self.dimension.count);
         let is_varied = self.mend == Mend::Compress;
         for Range { start, end } in self.gap.0.clone() {
             if length == count {
                 // A square may lose one row and the opposite column.
                 let is_opposite = is_varied && matches!(list.listed, Listed::Cells);
-                self.delete(
-                    list,
-                    if is_opposite {
-                        count - end..count - start
-                    } else {
-                        start..end
-                    },
-                );
+                let opposite = || count - end..count - start;
+                self.delete(list, if is_opposite { opposite() } else { start..end });
             } else if length.abs_diff(count) == 1 {
                 // The items lie between, or around, those counted: take the ones to either side.
                 let shifted = if length > count {
@@ -120,138 +109,6 @@ impl<'a, 'b> Cut<'a, 'b> {
                 for offset in (0..length).step_by(count) {
                     self.delete(list, offset + start..offset + end);
                 }
-            }
-        }
-    }
-
-    fn edges(&self, list: &List, graph: &Graph) -> Vec<[usize; 2]> {
-        let slots = &self.case.layout().slots;
-        let first = slots.partition_point(|slot| slot.at < list.bounds[0]);
-        let within = slots[first..]
-            .iter()
-            .take_while(|slot| slot.at < list.whole().end);
-        let starts = within.filter(|slot| slot.variable == Some(graph.ends[0]));
-        let end = |at: usize| (self.case.value(at) - graph.first) as usize;
-        starts
-            .map(|slot| [end(slot.at), end(slot.at + 1)])
-            .collect()
-    }
-
-    /// Drops edges, but never one that a connected graph needs.
-    fn graph(&mut self, list: &List, graph: &Graph) {
-        let edges = self.edges(list, graph);
-        let vertices = edges
-            .as_flattened()
-            .iter()
-            .max()
-            .map_or(0, |&last| last + 1);
-        let loses_vertices = list.vertices == Some(self.dimension.at);
-        if vertices > MAX_IDLE_VERTICES + 2 * edges.len() {
-            if !loses_vertices {
-                self.items(list);
-            }
-            return;
-        }
-        if loses_vertices {
-            self.heirs = self.nearest_survivors(vertices, &edges);
-        }
-        let merged: Vec<_> = edges
-            .iter()
-            .map(|edge| edge.map(|end| self.heir(end)))
-            .collect();
-        let is_doomed = |&edge: &usize| match merged[edge] {
-            _ if !loses_vertices => self.gap.contains(edge),
-            [from, _] if self.gap.contains(from) => true,
-            [from, to] => {
-                merged[edge] != edges[edge] && (from == to || self.mend == Mend::Compress)
-            }
-        };
-        let (mut doomed, spared): (Vec<_>, Vec<_>) = (0..edges.len()).partition(is_doomed);
-        let mut components = Components::new(vertices);
-        let mut seen = HashSet::new();
-        for edge in spared {
-            let [from, to] = merged[edge];
-            let key = if graph.rules.directed {
-                [from, to]
-            } else {
-                [from.min(to), from.max(to)]
-            };
-            components.join(from, to);
-            doomed.extend(
-                (graph.rules.simple && !graph.rules.tree && !seen.insert(key)).then_some(edge),
-            );
-        }
-        doomed.retain(|&edge| {
-            !(graph.rules.connected && components.join(merged[edge][0], merged[edge][1]))
-        });
-        for &edge in &doomed {
-            self.delete(list, edge..edge + 1);
-        }
-        if let [size] = list.sizes[..]
-            && Some(size) != list.vertices
-        {
-            self.lower(size, doomed.len());
-        }
-    }
-
-    fn heir(&self, vertex: usize) -> usize {
-        self.heirs.get(vertex).copied().unwrap_or(vertex)
-    }
-
-    /// For each vertex, itself or the nearest one outside the gap, if it can reach one.
-    fn nearest_survivors(&self, vertices: usize, edges: &[[usize; 2]]) -> Vec<usize> {
-        let both_ways = edges
-            .iter()
-            .flat_map(|&[from, to]| [[from, to], [to, from]]);
-        let mut inwards: Vec<_> = both_ways.filter(|&[_, to]| self.gap.contains(to)).collect();
-        inwards.sort_unstable();
-        let mut heirs: Vec<_> = (0..vertices).collect();
-        let mut queue: VecDeque<_> = inwards
-            .iter()
-            .copied()
-            .filter(|&[from, _]| !self.gap.contains(from))
-            .collect();
-        while let Some([from, to]) = queue.pop_front() {
-            if heirs[to] == to {
-                heirs[to] = heirs[from];
-                let first = inwards.partition_point(|edge| edge[0] < to);
-                queue.extend(inwards[first..].iter().take_while(|edge| edge[0] == to));
-            }
-        }
-        heirs
-    }
-
-    /// Children of a deleted vertex go to its nearest surviving ancestor.
-    fn parents(&mut self, list: &List, first: i128) {
-        const UNKNOWN: usize = usize::MAX;
-        let (case, gap) = (self.case, self.gap);
-        let parent = |vertex: usize| (case.value(list.bounds[vertex - 1]) - first) as usize;
-        let vertices = 0..=list.len();
-        let root = vertices
-            .clone()
-            .find(|&vertex| !gap.contains(vertex))
-            .unwrap_or(0);
-        self.heirs = vertices
-            .map(|vertex| {
-                if gap.contains(vertex) {
-                    UNKNOWN
-                } else {
-                    vertex
-                }
-            })
-            .collect();
-        self.heirs[0] = root;
-        for vertex in 1..=list.len() {
-            let (mut path, mut top) = (Vec::new(), vertex);
-            while self.heirs[top] == UNKNOWN {
-                path.push(top);
-                top = parent(top);
-            }
-            for below in path {
-                self.heirs[below] = self.heirs[top];
-            }
-            if gap.contains(vertex) || vertex == root {
-                self.delete(list, vertex - 1..vertex);
             }
         }
     }
@@ -343,6 +200,6 @@ impl<'a, 'b> Cut<'a, 'b> {
 
 /// For a list of parents, the label of the root.
 fn root_label(variable: &Variable) -> Option<i128> {
-    let reference = variable.number()?.reference.as_ref()?;
+    let reference = variable.reference()?;
     matches!(reference.role, Role::Parent { .. }).then_some(reference.first)
 }

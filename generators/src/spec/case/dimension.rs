@@ -2,9 +2,7 @@
 
 use std::ops::Range;
 
-use super::case::Case;
-use super::cut::Mend;
-use super::tape::{List, Slot};
+use super::{Case, List, Mend, Slot};
 use crate::spec::writer::Listed;
 
 /// The items that a stated size counts, or those of a list with none.
@@ -46,14 +44,14 @@ impl Gap {
 impl<'a> Case<'a> {
     /// In the order of the input, so tests come before what is in them.
     pub fn dimensions(&self) -> Vec<Dimension> {
-        let layout = self.layout();
-        let sizes = layout
+        let parts = self.parts();
+        let sizes = parts
             .lists
             .iter()
             .flat_map(|list| list.sizes.iter().chain(&list.vertices));
         let mut stated: Vec<_> = sizes
             .copied()
-            .chain(layout.slots.iter().filter_map(|slot| slot.among))
+            .chain(parts.slots.iter().filter_map(|slot| slot.among))
             .collect();
         stated.dedup();
         let stated = stated.into_iter().map(|at| Dimension {
@@ -61,7 +59,7 @@ impl<'a> Case<'a> {
             is_stated: true,
             count: self.value(at).clamp(0, i64::MAX.into()) as usize,
         });
-        let uncounted = layout
+        let uncounted = parts
             .lists
             .iter()
             .filter(|list| !list.is_counted)
@@ -75,8 +73,8 @@ impl<'a> Case<'a> {
         dimensions.dedup_by_key(|dimension| (dimension.at, dimension.is_stated));
         // A large bound on other values, with no list over it, does better lowered as a value.
         let is_size = |at: usize| {
-            let position = layout.slots.binary_search_by_key(&at, |slot| slot.at);
-            position.is_ok_and(|position| self.is_size(&layout.slots[position]))
+            let position = parts.slots.binary_search_by_key(&at, |slot| slot.at);
+            position.is_ok_and(|position| self.is_size(&parts.slots[position]))
         };
         dimensions.retain(|&dimension| {
             dimension.count <= 64 || is_size(dimension.at) || self.has_items(dimension)
@@ -89,7 +87,7 @@ impl<'a> Case<'a> {
     }
 
     pub fn lists_over(&self, dimension: Dimension) -> impl Iterator<Item = &List<'a>> {
-        self.layout()
+        self.parts()
             .lists
             .iter()
             .filter(move |list| match dimension.is_stated {
@@ -99,15 +97,13 @@ impl<'a> Case<'a> {
     }
 
     pub fn references(&self, dimension: Dimension) -> impl Iterator<Item = &Slot> {
-        let slots = self.layout().slots.iter();
+        let slots = self.parts().slots.iter();
         slots.filter(move |slot| dimension.is_stated && slot.among == Some(dimension.at))
     }
 
     /// The value by which a reference means the first item.
     pub fn base(&self, slot: &Slot) -> i128 {
-        let reference = self
-            .variable(slot)
-            .and_then(|variable| variable.number()?.reference.as_ref());
+        let reference = self.variable(slot).and_then(|it| it.reference());
         let lowest = slot
             .variable
             .map_or(1, |id| self.analysis.traits[id].range.low);

@@ -3,13 +3,15 @@
 use whittle_checkers::spec::*;
 
 use super::text::Symbol;
-use super::{Arrangement, Builder, defined};
 use crate::spec::aim::by_digits;
+use crate::spec::build::{Arrangement, Builder, defined};
 use crate::spec::interval::Interval;
+use crate::spec::lookahead::Lookahead;
 use crate::spec::obstacle::{Cause, Met};
+use crate::spec::writer::{Listed, Source, Writer, next_token};
 
 impl<'a> Builder<'a> {
-    pub(super) fn table(&mut self, id: VariableId) -> Met<'a, ()> {
+    pub fn table(&mut self, id: VariableId) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
         let fixed = defined(FixedCells::new(variable, &self.memory), variable.place)?;
         self.make_room(fixed.rows, 1, variable.place)?;
@@ -82,11 +84,8 @@ impl<'a> Builder<'a> {
         for row in 0..rows {
             for column in 0..columns {
                 let is_mirrored = variable.table.symmetric && column < row;
-                let cell = cells[if is_mirrored {
-                    column * columns + row
-                } else {
-                    row * columns + column
-                }];
+                let mirror = is_mirrored.then_some(column * columns + row);
+                let cell = cells[mirror.unwrap_or(row * columns + column)];
                 if variable.is_inspected
                     || !variable.conditions.is_empty()
                     || !variable.tallies.is_empty()
@@ -118,7 +117,8 @@ impl<'a> Builder<'a> {
         };
         let (floor, wall) = (symbols[floor], symbols[wall]);
         if self.aim.is_rigid() {
-            return vec![if self.aim.size > 1 { floor } else { symbols[0] }; area];
+            let is_least = self.aim.size <= 1;
+            return vec![if is_least { symbols[0] } else { floor }; area];
         }
         if arrangement.repeats_items()
             || matches!(arrangement, Arrangement::Zigzag | Arrangement::Mountain)
@@ -246,5 +246,61 @@ impl<'a> Builder<'a> {
                 cells[free.swap_remove(pick) as usize] = symbol as Symbol;
             }
         }
+    }
+}
+
+impl<'a> Lookahead<'a> {
+    pub fn cells(&self, id: VariableId) -> Met<'a, ()> {
+        let variable = &self.spec.variables[id];
+        let rules = &variable.table;
+        let margin = if rules.border.is_some() { 2 } else { 0 };
+        let inner = |axis: &Extent| self.range(&axis.least).high.saturating_sub(margin).max(0);
+        let mut free = inner(&variable.axes[0]).saturating_mul(inner(&variable.axes[1]));
+        for count in &rules.counts {
+            let (low, high) = (self.range(&count.low).low, self.range(&count.high).high);
+            if Some(count.value) != rules.border {
+                free = free.saturating_sub(low.max(0));
+            }
+            if low > high || free < 0 {
+                return Err(Cause::Cells.at(variable.place));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<'a, S: Source<'a>> Writer<'a, '_, S> {
+    pub fn table(&mut self, id: VariableId) -> Option<()> {
+        let variable = &self.spec.variables[id];
+        let rules = &variable.table;
+        let fixed = FixedCells::new(variable, &self.memory).ok()?;
+        let mut counts = rules.count_bounds(&self.memory).ok()?;
+        let mut cells = Vec::new();
+        self.elements(id, &variable.axes[0], |writer, row| {
+            writer.list(&variable.axes[1], Listed::Cells, |writer, column| {
+                let mirrored =
+                    (rules.symmetric && column < row).then(|| cells[column * fixed.columns + row]);
+                let required = fixed.at(row, column).next().map(|(value, _)| value);
+                let value = match required.or(mirrored) {
+                    Some(value) => {
+                        writer.source.value(Some(id), Interval::point(value));
+                        writer.memory.set(id, value);
+                        value
+                    }
+                    None => writer.value(id)?,
+                };
+                for (rule, (_, allowed)) in rules.counts.iter().zip(&mut counts) {
+                    *allowed -= i128::from(rule.value == value);
+                    (*allowed >= 0).then_some(())?;
+                }
+                cells.extend(rules.symmetric.then_some(value));
+                writer.memory.keep(id, variable);
+                let text = &mut writer.text;
+                variable.spell(value, if rules.joined { text } else { next_token(text) });
+                Some(())
+            })?;
+            writer.text.push('\n');
+            Some(())
+        })
     }
 }

@@ -15,12 +15,12 @@ fn narrow(size: i128) -> u64 {
     size.clamp(1, u64::MAX.into()) as u64
 }
 
-pub fn measure(analysis: &Analysis, survey: &Survey) -> Measure {
-    let mut size = survey.longest_uncounted as i128;
+pub fn measure(analysis: &Analysis, observed: &Observed) -> Measure {
+    let mut size = observed.longest_uncounted as i128;
     let mut magnitude = 0;
     let (mut dimensions, mut values) = (Vec::new(), Vec::new());
     for (id, variable) in analysis.spec.variables.iter().enumerate() {
-        let Some(Reach { min, max, .. }) = survey.variables[id] else {
+        let Some(Extremes { min, max, .. }) = observed.variables[id] else {
             continue;
         };
         if analysis.traits[id].is_dimension {
@@ -38,12 +38,15 @@ pub fn measure(analysis: &Analysis, survey: &Survey) -> Measure {
         });
         parts.collect::<Vec<_>>().join(", ")
     };
+    let sized = (0..analysis.traits.len()).filter(|&id| analysis.traits[id].is_dimension);
+    let sizes = sized.map(|id| observed.variables[id].map_or(0, |it| it.max.max(0) as u64));
     Measure {
+        dimensions: sizes.chain([observed.longest_uncounted as u64]).collect(),
         scale: Scale {
             size: narrow(size),
             value_bits: bits(magnitude),
         },
-        label: match (dimensions.is_empty(), survey.longest_uncounted) {
+        label: match (dimensions.is_empty(), observed.longest_uncounted) {
             (false, _) => describe(dimensions),
             (true, 0) if !values.is_empty() => describe(values),
             (true, 0) => "the fixed size".into(),
@@ -73,7 +76,7 @@ fn subject(variable: &Variable) -> String {
 }
 
 /// Each thing that a strong test set reaches, with 1 hit if this input does.
-pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
+pub fn goals(analysis: &Analysis, observed: Option<&Observed>) -> Vec<Coverage> {
     let spec = &analysis.spec;
     let mut goals = Vec::new();
     let mut add = |topic, label: String, is_reached: bool| {
@@ -88,7 +91,7 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
             }
             _ => continue,
         };
-        let reach = survey.and_then(|survey| survey.variables[id]);
+        let reach = observed.and_then(|observed| observed.variables[id]);
         let mut range = analysis.traits[id].range;
         // Under `even` or `prime`, a bound itself may be no value at all.
         let is_sieved = variable
@@ -102,24 +105,13 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
         for (bound, end, word) in [(low, range.low, "lower"), (high, range.high, "upper")] {
             if bound.constant().is_some() || (analysis.traits[id].is_dimension && word == "upper") {
                 let is_reached = reach.is_some_and(|reach| reach.min == end || reach.max == end);
-                add(
-                    "Bounds",
-                    format!("{name} = {}", variable.spelled(end)),
-                    is_reached,
-                );
+                let end = variable.spelled(end);
+                add("Bounds", format!("{name} = {end}"), is_reached);
             } else {
-                let meets = |reach: Reach| {
-                    if word == "lower" {
-                        reach.meets_low
-                    } else {
-                        reach.meets_high
-                    }
-                };
-                add(
-                    "Bounds",
-                    format!("{name} at its {word} bound"),
-                    reach.is_some_and(meets),
-                );
+                let meets =
+                    |it: Extremes| [it.meets_low, it.meets_high][usize::from(word == "upper")];
+                let label = format!("{name} at its {word} bound");
+                add("Bounds", label, reach.is_some_and(meets));
             }
             if range.low == range.high {
                 break;
@@ -127,11 +119,9 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
         }
     }
     for (id, sum) in spec.sums.iter().enumerate() {
-        add(
-            "Bounds",
-            format!("{}, at the limit", sum.wording),
-            survey.is_some_and(|survey| survey.sums[id]),
-        );
+        let is_reached = observed.is_some_and(|observed| observed.sums[id]);
+        let label = format!("{}, at the limit", sum.wording);
+        add("Bounds", label, is_reached);
     }
     for statement in spec.statements() {
         let Statement::OneOf(alternatives) = statement else {
@@ -142,11 +132,8 @@ pub fn goals(analysis: &Analysis, survey: Option<&Survey>) -> Vec<Coverage> {
                 Some(keyword) => format!("lines of kind {keyword}"),
                 None => format!("alternative {}", position + 1),
             };
-            add(
-                "Alternatives",
-                label,
-                survey.is_some_and(|survey| survey.blocks[block]),
-            );
+            let is_reached = observed.is_some_and(|observed| observed.blocks[block]);
+            add("Alternatives", label, is_reached);
         }
     }
     goals

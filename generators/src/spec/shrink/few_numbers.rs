@@ -3,9 +3,8 @@
 
 use std::iter::successors;
 
-use super::case::Case;
-use super::tape::Slot;
 use super::{Pass, Shrinker};
+use crate::spec::case::{Case, Slot};
 use crate::spec::interval::outwards;
 
 /// More values than this hold one another in place, and a few alone cannot jump.
@@ -16,7 +15,7 @@ const SWEEP: usize = 256;
 impl Case<'_> {
     /// The numbers outside arrays, in an input that has little else.
     fn few_numbers(&self) -> Vec<&Slot> {
-        let slots = &self.layout().slots;
+        let slots = &self.parts().slots;
         let is_single = |slot: &Slot| self.variable(slot).is_some_and(|it| it.axes.is_empty());
         let numbers = slots.iter().filter(|_| slots.len() <= MAX_SLOTS);
         numbers
@@ -45,18 +44,18 @@ impl Shrinker<'_, '_> {
     }
 
     /// Tries each number at the large values where such faults begin, lowest first.
-    pub(super) fn climb_ladder(&mut self) -> Pass {
+    pub(super) fn try_thresholds(&mut self) -> Pass {
         let case = self.best();
         let mut edits = Vec::new();
         for slot in case.few_numbers() {
-            edits.extend(rungs(slot).into_iter().map(|value| (slot.at, value)));
+            edits.extend(thresholds(slot).into_iter().map(|value| (slot.at, value)));
         }
         self.first(&edits, |&edit| case.with([edit])).map(drop)
     }
 }
 
-/// The rungs between the slot's simplest value and its own, the simplest first.
-fn rungs(slot: &Slot) -> Vec<i128> {
+/// The thresholds between the slot's simplest value and its own, the simplest first.
+fn thresholds(slot: &Slot) -> Vec<i128> {
     let powers = |base| successors(Some(base), move |power: &i128| power.checked_mul(base));
     let round = powers(2).chain(powers(10));
     // Where a rounded square root first goes wrong.

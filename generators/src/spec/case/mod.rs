@@ -1,13 +1,22 @@
-//! A valid input taken apart, and the one definition of "simpler".
+//! A valid input taken apart, and the edits that can be made to it. Each edit is repaired and
+//! then validated, so an imperfect one gives no case, never an invalid one.
+
+mod cut;
+mod dimension;
+mod playback;
+mod rearrange;
 
 use std::cell::OnceCell;
-use std::marker::PhantomData;
+
 use std::rc::Rc;
 
 use whittle_checkers::spec::{Piece, Variable};
 
-use super::tape::{Layout, Slot, Tape};
-use crate::Ranking;
+pub use self::cut::{Cut, Mend};
+pub use self::dimension::{Dimension, Gap};
+pub use self::playback::{List, Slot};
+use self::playback::{Parts, Playback};
+
 use crate::spec::analysis::Analysis;
 use crate::spec::writer::write;
 
@@ -15,7 +24,7 @@ pub struct Case<'a> {
     pub analysis: &'a Analysis,
     pub text: String,
     pub pieces: Vec<Piece>,
-    layout: OnceCell<Layout<'a>>,
+    parts: OnceCell<Parts<'a>>,
 }
 
 /// `None` when an edit gives no valid input.
@@ -27,17 +36,17 @@ impl<'a> Case<'a> {
             analysis,
             pieces: analysis.spec.pieces(&text).ok()?,
             text,
-            layout: OnceCell::new(),
+            parts: OnceCell::new(),
         }))
     }
 
     /// The valid input nearest to an edit of this one: lists are cut or padded to their
     /// lengths, and values move into their bounds, in the order of declaration.
     pub fn repaired(&self, pieces: &[Piece]) -> Candidate<'a> {
-        let mut tape = Tape::new(self.analysis, pieces, None);
+        let mut playback = Playback::new(self.analysis, pieces, None);
         let text = write(
             &self.analysis.spec,
-            &mut tape,
+            &mut playback,
             40 * self.pieces.len() + 2 * self.text.len(),
         )?;
         Self::read(self.analysis, text)
@@ -57,11 +66,11 @@ impl<'a> Case<'a> {
         (pieces != self.pieces).then(|| self.repaired(pieces))?
     }
 
-    pub fn layout(&self) -> &Layout<'a> {
-        self.layout.get_or_init(|| {
-            let mut tape = Tape::new(self.analysis, &self.pieces, Some(Layout::default()));
-            let text = write(&self.analysis.spec, &mut tape, usize::MAX);
-            text.and(tape.layout).unwrap_or_default()
+    pub fn parts(&self) -> &Parts<'a> {
+        self.parts.get_or_init(|| {
+            let mut playback = Playback::new(self.analysis, &self.pieces, Some(Parts::default()));
+            let text = write(&self.analysis.spec, &mut playback, usize::MAX);
+            text.and(playback.parts).unwrap_or_default()
         })
     }
 
@@ -100,31 +109,10 @@ impl<'a> Case<'a> {
         )
     }
 
-    fn values(&self) -> impl Iterator<Item = i128> {
+    pub fn values(&self) -> impl Iterator<Item = i128> {
         self.pieces.iter().filter_map(|piece| match *piece {
             Piece::Value(value) => Some(value),
             Piece::Open | Piece::Close => None,
         })
-    }
-}
-
-/// Smaller first; then, from left to right, values in the order 0, 1, -1, 2, ...
-pub struct Simplicity<'a>(pub PhantomData<&'a Analysis>);
-
-impl<'a> Ranking for Simplicity<'a> {
-    type Value = Rc<Case<'a>>;
-    type Rank = ((usize, usize), Vec<u128>, usize);
-
-    fn rank(&self, case: &Self::Value) -> Self::Rank {
-        let key = |value: i128| value.unsigned_abs().saturating_mul(2) - u128::from(value > 0);
-        (
-            case.size(),
-            case.values().map(key).collect(),
-            case.text.len(),
-        )
-    }
-
-    fn print_valid(&self, case: &Self::Value) -> Option<String> {
-        Some(case.text.clone())
     }
 }

@@ -18,8 +18,8 @@ pub struct Needs {
 }
 
 #[derive(Clone)]
-pub struct Outlook<'a> {
-    spec: &'a Spec,
+pub struct Lookahead<'a> {
+    pub spec: &'a Spec,
     traits: &'a [Traits],
     /// Each variable's value, or the range of those it may get.
     pub values: Vec<Interval>,
@@ -31,7 +31,7 @@ pub struct Outlook<'a> {
     pub pinned: Option<(VariableId, i128)>,
 }
 
-impl<'a> Outlook<'a> {
+impl<'a> Lookahead<'a> {
     pub fn new(spec: &'a Spec, traits: &'a [Traits]) -> Self {
         Self {
             spec,
@@ -55,7 +55,7 @@ impl<'a> Outlook<'a> {
     }
 
     pub fn range(&self, expr: &Expr) -> Interval {
-        let is_text = |id: VariableId| matches!(self.spec.variables[id].kind, Kind::Text(_));
+        let is_text = |id: VariableId| self.spec.variables[id].text().is_some();
         match *expr {
             Expr::Constant(value) => Interval::point(value),
             Expr::Element(id, _) if is_text(id) => Interval::new(0, 255),
@@ -194,17 +194,7 @@ impl<'a> Outlook<'a> {
 
     fn element(&mut self, id: VariableId) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
-        let mut range = match &variable.kind {
-            Kind::Number(number) => {
-                Interval::new(self.range(&number.low).low, self.range(&number.high).high)
-            }
-            Kind::Word(words) => Interval::new(0, words.len() as i128 - 1),
-            Kind::Text(Text { length, .. }) => Interval::new(
-                self.range(&length.least).low.max(0),
-                self.range(length.upper()).high,
-            ),
-            Kind::Counter => return Ok(()),
-        };
+        let mut range = self.own_range(id);
         match self.pinned {
             Some((pinned, least)) if pinned == id => range.low = range.low.max(least),
             _ => range.low = range.clamp(self.floors[id]),
@@ -241,41 +231,12 @@ impl<'a> Outlook<'a> {
         }
     }
 
-    /// At most how many different values the variable has.
-    fn choices(&self, id: VariableId) -> i128 {
-        let range = self.values[id];
-        match &self.spec.variables[id].kind {
-            Kind::Text(text) => (range.low.min(128)..=range.high.min(128))
-                .map(|length| (text.alphabet.len() as i128).saturating_pow(length as u32))
-                .fold(range.high.max(128) - 128, i128::saturating_add),
-            _ => range.count(),
-        }
-    }
-
     fn enough_values(&self, id: VariableId, count: i128) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
         match variable.order.distinct && count > self.choices(id) {
             true => Err(Cause::FewValues(&variable.name).at(variable.place)),
             false => Ok(()),
         }
-    }
-
-    fn cells(&self, id: VariableId) -> Met<'a, ()> {
-        let variable = &self.spec.variables[id];
-        let rules = &variable.table;
-        let margin = if rules.border.is_some() { 2 } else { 0 };
-        let inner = |axis: &Extent| self.range(&axis.least).high.saturating_sub(margin).max(0);
-        let mut free = inner(&variable.axes[0]).saturating_mul(inner(&variable.axes[1]));
-        for count in &rules.counts {
-            let (low, high) = (self.range(&count.low).low, self.range(&count.high).high);
-            if Some(count.value) != rules.border {
-                free = free.saturating_sub(low.max(0));
-            }
-            if low > high || free < 0 {
-                return Err(Cause::Cells.at(variable.place));
-            }
-        }
-        Ok(())
     }
 
     fn holds_pin(&self, block: BlockId) -> bool {
@@ -287,16 +248,7 @@ impl<'a> Outlook<'a> {
         let mut count = self.extent(&repeat.extent, repeat.place)?;
         count.low = count.low.max(self.holds_pin(repeat.body).into());
         if let Some(graph) = &repeat.graph {
-            let vertices = self.range(&graph.vertices);
-            let fewest = if graph.rules.connected {
-                vertices.low.saturating_sub(1)
-            } else {
-                0
-            };
-            if count.high < fewest || count.low > most_edges(graph.rules, vertices.high) {
-                return Err(Cause::Edges.at(repeat.place));
-            }
-            count.low = count.low.max(fewest);
+            count.low = self.fewest_edges(graph, count, repeat.place)?;
         }
         let round = match self.block(repeat.body) {
             Err(_) if count.low == 0 => return Ok(()),
@@ -314,12 +266,10 @@ impl<'a> Outlook<'a> {
 
     /// At most how many; it must follow a walk over the body.
     pub fn different_rounds(&self, body: BlockId) -> i128 {
-        let is_simple = |statement: &Statement| match statement {
-            Statement::Line(fields) => fields.iter().all(|field| match *field {
-                Field::Variable(id) => self.spec.variables[id].axes.is_empty(),
-                Field::Literal(_) => true,
-            }),
-            _ => false,
+        let is_simple = |statement: &Statement| {
+            let mut variables = statement.variables();
+            matches!(statement, Statement::Line(_))
+                && variables.all(|id| self.spec.variables[id].axes.is_empty())
         };
         if !self.spec.blocks[body].statements.iter().all(is_simple) {
             return i128::MAX;
@@ -353,16 +303,5 @@ impl Needs {
                 *sum = sum.saturating_add(other.saturating_mul(times));
             }
         }
-    }
-}
-
-pub fn most_edges(rules: GraphRules, vertices: i128) -> i128 {
-    let ordered_pairs = vertices.saturating_mul(vertices.saturating_sub(1));
-    match rules {
-        _ if vertices < 1 + i128::from(rules.loopless) => 0,
-        _ if rules.tree || (rules.acyclic && !rules.directed) => vertices - 1,
-        _ if !rules.simple => i128::MAX,
-        _ if rules.directed && !rules.acyclic => ordered_pairs,
-        _ => ordered_pairs / 2,
     }
 }

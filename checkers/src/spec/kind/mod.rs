@@ -1,0 +1,217 @@
+//! The kinds of value and of structure. Each file has one kind's model, its syntax, its reader
+//! and its C++ validator. The matches here are exhaustive: they list what a new kind needs.
+
+mod graph;
+mod number;
+mod position;
+mod table;
+mod text;
+mod word;
+
+pub(super) use self::graph::GraphCheck;
+pub use self::graph::{Graph, GraphRules};
+pub use self::number::Number;
+pub(super) use self::number::property;
+use self::number::spell_number;
+pub(super) use self::position::check_parents;
+pub use self::position::{Reference, Role};
+pub use self::table::{CellCount, FixedCells, Pin, TableRules};
+pub(super) use self::text::length_rule;
+pub use self::text::{Form, Text};
+use super::parse::{Class, Parsed, Parser, unknown_word};
+use super::read::{Read, Reader};
+use super::standalone::Code;
+use super::*;
+
+#[derive(Debug, Clone)]
+pub enum Kind {
+    /// Counts items; it is not in the input.
+    Counter,
+    Number(Number),
+    /// One of these tokens. Its value is its position among them.
+    Word(Vec<String>),
+    /// In an expression, its value is its length.
+    Text(Text),
+}
+
+pub(super) const KINDS: [&str; 12] = [
+    "index", "index0", "range", "range0", "edge", "edge0", "parents", "parents0", "string", "char",
+    "digits", "brackets",
+];
+#[rustfmt::skip]
+const MODIFIERS: [&str; 15] = [
+    "distinct", "sorted", "increasing", "nonincreasing", "decreasing", "even", "odd", "nonzero",
+    "prime", "unique", "shuffled", "symmetric", "diagonal", "decimals", "where",
+];
+
+/// What all the names of a field share.
+pub(super) struct Description {
+    pub kind: Kind,
+    /// Whether it needs exactly two names.
+    pub is_pair: bool,
+    pub order: Order,
+    /// `even`, `odd`, `nonzero` and `prime`.
+    pub properties: Vec<(String, Place)>,
+    pub table: TableRules,
+}
+
+impl Parser {
+    /// What follows the colon of a field: the kind of value, then its modifiers.
+    pub(super) fn description(&mut self) -> Parsed<Description> {
+        // A variable may be called `range` or `digits`.
+        let keyword = match self.find(self.cursor.peek()) {
+            Some(_) => None,
+            None => KINDS.into_iter().find(|kind| self.cursor.eat(kind)),
+        };
+        let first = i128::from(!keyword.is_some_and(|keyword| keyword.ends_with('0')));
+        let keyword = keyword.map(|keyword| keyword.trim_end_matches('0'));
+        let kind = match keyword {
+            Some("index" | "range") => self.positions(first, Role::Index)?,
+            Some("edge") => self.edge(first)?,
+            Some("parents") => self.positions(first, Role::Parent { shuffled: false })?,
+            Some("string") => self.text(Form::Plain)?,
+            Some("digits") => self.text(Form::Digits)?,
+            Some("brackets") => self.text(Form::Brackets)?,
+            Some(_) => Kind::Word(self.characters()?),
+            None if self.cursor.peek().is("one") && self.cursor.ahead(1).is("of") => {
+                self.cursor.position += 2;
+                Kind::Word(self.words()?)
+            }
+            None if matches!(self.cursor.peek().class, Class::Quoted(_)) => {
+                Kind::Word(self.words()?)
+            }
+            None => self.bounds()?,
+        };
+        let mut description = Description {
+            kind,
+            is_pair: matches!(keyword, Some("range" | "edge")),
+            order: Order::default(),
+            properties: Vec::new(),
+            table: TableRules::default(),
+        };
+        if keyword == Some("range") {
+            description.order.direction = Some(Direction::Rising);
+        }
+        while self.cursor.peek().is_name() && !self.cursor.peek().is("where") {
+            self.modifier(&mut description)?;
+        }
+        Ok(description)
+    }
+
+    fn modifier(&mut self, description: &mut Description) -> Parsed<()> {
+        let word = self.cursor.take();
+        let order = &mut description.order;
+        match (word.text.as_str(), &mut description.kind) {
+            ("distinct", _) => order.distinct = true,
+            (text, Kind::Number(_) | Kind::Word(_)) if let Some(given) = Order::named(text) => {
+                order.direction = given.direction;
+                order.distinct |= given.distinct;
+            }
+            ("even" | "odd" | "prime", Kind::Number(Number { places: 0, .. }))
+            | ("nonzero", Kind::Number(_)) => description.properties.push((word.text, word.place)),
+            ("unique", Kind::Text(text)) if text.form == Form::Plain => text.form = Form::Unique,
+            (
+                "shuffled",
+                Kind::Number(Number {
+                    reference: Some(reference),
+                    ..
+                }),
+            ) if matches!(reference.role, Role::Parent { .. }) => {
+                reference.role = Role::Parent { shuffled: true };
+            }
+            ("symmetric", Kind::Number(_) | Kind::Word(_)) => description.table.symmetric = true,
+            ("diagonal", Kind::Number(number)) => {
+                let value = self.integer()?.constant();
+                let value = value.and_then(|value| value.checked_mul(10i128.pow(number.places)));
+                let error = || word.place.error("`diagonal` takes a constant, such as 0");
+                description.table.diagonal = Some(value.ok_or_else(error)?);
+            }
+            (text, _) if MODIFIERS.contains(&text) => {
+                let message = format!("`{text}` does not apply to this kind of value");
+                return Err(word.place.error(message).with_help("remove it"));
+            }
+            _ if self.cursor.peek().is(":") || self.cursor.peek().is("[") => {
+                return Err(word
+                    .place
+                    .error(format!("the field `{}` needs a separator", word.text))
+                    .with_help("put `,` before it to stay on the line, or `;` for a new line"));
+            }
+            _ => return Err(unknown_word(&word, "a modifier", &MODIFIERS)),
+        }
+        Ok(())
+    }
+}
+
+impl Variable {
+    /// Appends a number or a word as the input spells it.
+    pub fn spell(&self, value: i128, text: &mut String) {
+        match &self.kind {
+            Kind::Word(words) => text.push_str(&words[value as usize]),
+            Kind::Number(number) => spell_number(value, number.places, text),
+            Kind::Counter | Kind::Text(_) => spell_number(value, 0, text),
+        }
+    }
+}
+
+impl Memory {
+    /// The bounds of a number, of a word's position or of a string's length.
+    pub fn bounds(&self, variable: &Variable) -> Result<(i128, i128), Undefined> {
+        Ok(match &variable.kind {
+            Kind::Number(number) => (self.evaluate(&number.low)?, self.evaluate(&number.high)?),
+            Kind::Word(words) => (0, words.len() as i128 - 1),
+            Kind::Text(text) => {
+                let (least, most) = self.extent(&text.length)?;
+                (least as i128, most as i128)
+            }
+            Kind::Counter => (0, 0),
+        })
+    }
+}
+
+impl Reader<'_> {
+    pub fn element(&mut self, id: VariableId) -> Read<()> {
+        match &self.spec.variables[id].kind {
+            Kind::Text(text) => self.text(id, text),
+            Kind::Number(_) | Kind::Word(_) | Kind::Counter => {
+                let value = self.value(id)?;
+                self.accept(id, value)
+            }
+        }
+    }
+
+    /// Reads a number or a word, with no regard to its bounds.
+    pub fn value(&mut self, id: VariableId) -> Read<i128> {
+        let variable = &self.spec.variables[id];
+        let token = self.token(id)?;
+        let value = match &variable.kind {
+            Kind::Word(words) => self.word(id, words, token)?,
+            Kind::Number(number) => self.number(id, number, token)?,
+            Kind::Counter | Kind::Text(_) => unreachable!("not a token of its own"),
+        };
+        self.write(|clean| variable.spell(value, clean));
+        self.record(Piece::Value(value));
+        Ok(value)
+    }
+}
+
+impl Code<'_> {
+    pub fn element(&mut self, id: VariableId) {
+        match &self.spec.variables[id].kind {
+            Kind::Text(text) => self.braced("", "", |code| code.string(id, text)),
+            Kind::Number(_) | Kind::Word(_) | Kind::Counter => {
+                self.value(id, "token()");
+                self.accept(id);
+            }
+        }
+    }
+
+    /// Reads a number, or a word from `source`.
+    pub fn value(&mut self, id: VariableId, source: &str) {
+        let read = match &self.spec.variables[id].kind {
+            Kind::Word(words) => word::code(words, source),
+            Kind::Number(number) => format!("number({})", number.places),
+            Kind::Counter | Kind::Text(_) => unreachable!("not a token of its own"),
+        };
+        self.line(format!("v[{id}].value = {read};"));
+    }
+}

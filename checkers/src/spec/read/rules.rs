@@ -1,0 +1,119 @@
+//! The rules that a value of any kind must meet: bounds, conditions, sums and order.
+
+use super::{Read, Reader, fault};
+use crate::spec::*;
+
+impl<'a> Reader<'a> {
+    /// Such as `a[3]`.
+    pub fn name(&self, id: VariableId) -> String {
+        let variable = &self.spec.variables[id];
+        let indices = variable
+            .axes
+            .iter()
+            .zip(self.position)
+            .map(|(axis, position)| {
+                let counter = axis.counter.as_ref();
+                let index = counter.map_or(position as i128 + 1, |counter| {
+                    self.memory.get(counter.variable)
+                });
+                format!("[{index}]")
+            });
+        variable.name.clone() + &indices.collect::<String>()
+    }
+
+    #[inline]
+    pub fn token(&mut self, id: VariableId) -> Read<&'a str> {
+        let mut scanner = self.scanner;
+        let token = scanner.token(|| self.name(id))?;
+        self.scanner = scanner;
+        Ok(token)
+    }
+
+    pub fn broken<T>(&self, id: VariableId, rule: impl AsRef<str>) -> Read<T> {
+        fault(
+            self.scanner.start,
+            format!("{} {}", self.name(id), rule.as_ref()),
+        )
+    }
+
+    /// Checks a number or a word against all its rules.
+    pub fn accept(&mut self, id: VariableId, value: i128) -> Read<()> {
+        let variable = &self.spec.variables[id];
+        self.memory.set(id, value);
+        self.check_bounds(id, value)?;
+        let order = variable.order;
+        if order.is_free() {
+            return Ok(());
+        }
+        let seen = &mut self.seen[id];
+        let rule = match seen.last.replace(value) {
+            Some(last) if order.direction.is_some() && !order.allows(last, value) => {
+                format!("follows {}", variable.spelled(last))
+            }
+            _ if order.direction.is_none() && !seen.insert(value) => "comes twice".into(),
+            _ => return Ok(()),
+        };
+        let (name, value, order) = (&variable.name, variable.spelled(value), order.name());
+        self.broken(id, format!("= {value} {rule}, but {name} must be {order}"))
+    }
+
+    /// Checks the bounds, conditions and sums of a value or of a string's length.
+    pub fn check_bounds(&mut self, id: VariableId, value: i128) -> Read<()> {
+        let variable = &self.spec.variables[id];
+        let (low, high) = self.defined(self.memory.bounds(variable), &variable.name)?;
+        if let Some(condition) = self.memory.broken(&variable.conditions) {
+            let subject = match variable.kind {
+                Kind::Text(_) => format!("of length {value}"),
+                _ => format!("= {}", variable.spelled(value)),
+            };
+            return self.broken(id, format!("{subject} breaks `{}`", condition.wording));
+        }
+        if value < low || value > high {
+            return self.out_of_bounds(id, value, low, high);
+        }
+        let seen = self.observed.variables[id].get_or_insert(Extremes {
+            min: value,
+            max: value,
+            meets_low: false,
+            meets_high: false,
+        });
+        (seen.min, seen.max) = (seen.min.min(value), seen.max.max(value));
+        seen.meets_low |= value == low;
+        seen.meets_high |= value == high;
+        variable
+            .tallies
+            .iter()
+            .try_for_each(|(sum, amount)| self.tally(id, *sum, amount))
+    }
+
+    #[cold]
+    fn out_of_bounds(&self, id: VariableId, value: i128, low: i128, high: i128) -> Read<()> {
+        let variable = &self.spec.variables[id];
+        let bounds = format!("{}..{}", variable.spelled(low), variable.spelled(high));
+        let rule = match variable.number() {
+            None if low == high => format!("has length {value}, not {low}"),
+            None => format!("has length {value}, outside {bounds}"),
+            Some(number) => {
+                let is_plain = number.low.constant().is_some() && number.high.constant().is_some();
+                let origin = match is_plain {
+                    true => String::new(),
+                    false => format!(" ({})", number.wording),
+                };
+                format!("= {} is outside {bounds}{origin}", variable.spelled(value))
+            }
+        };
+        self.broken(id, rule)
+    }
+
+    fn tally(&mut self, id: VariableId, sum: SumId, amount: &Expr) -> Read<()> {
+        let to_limit = self.memory.add(self.spec, sum, amount);
+        let to_limit = self.defined(to_limit, "a sum")?;
+        if to_limit.is_gt() {
+            let (total, wording) = (self.memory.totals[sum], &self.spec.sums[sum].wording);
+            let rule = format!("brings the total to {total}, which breaks `{wording}`");
+            return self.broken(id, rule);
+        }
+        self.observed.sums[sum] |= to_limit.is_eq();
+        Ok(())
+    }
+}
