@@ -1,3 +1,3 @@
 # A permutation
 n: 1..2e5
-p[n]: index n distinct
+p: permutation n

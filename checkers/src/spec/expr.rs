@@ -79,6 +79,20 @@ impl Expr {
         }
     }
 
+    /// The expression without the constants that it adds or subtracts, and their total.
+    pub fn with_offset(&self) -> (&Expr, i128) {
+        match self {
+            Expr::Binary(operator @ (Binary::Add | Binary::Subtract), left, right)
+                if let Some(amount) = right.constant()
+                    && let (base, offset) = left.with_offset()
+                    && let Ok(offset) = operator.apply(offset, amount) =>
+            {
+                (base, offset)
+            }
+            _ => (self, 0),
+        }
+    }
+
     /// Calls `visit` on this expression and on each part of it.
     pub fn walk(&self, visit: &mut impl FnMut(&Expr)) {
         visit(self);

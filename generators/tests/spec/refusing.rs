@@ -26,6 +26,7 @@ fn a_wrong_spec_is_refused_at_its_place_with_a_fix() {
         ("repeat 2 { x: 1..9 }; y: 1..x", (1, 29), "not declared", "inside its block"),
         ("tree 3 { u v: 1..3 }", (1, 1), "names no edge", "u v: edge"),
         ("a[2]: 1..9; k: 1..a", (1, 16), "is an array", "sum(a)"),
+        ("n k: 1..9; p[k]: permutation n", (1, 12), "gives n values", "index n distinct"),
         ("n: 1..9; n: 1..9", (1, 10), "declared twice", "another name"),
         ("n: 1..10^50", (1, 9), "overflows", "39 digits"),
         ("n: 1..9\nk: 9..1", (2, 1), "no value fits", "lower bound first"),

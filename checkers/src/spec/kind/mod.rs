@@ -13,8 +13,8 @@ pub use self::graph::{Graph, GraphRules};
 pub use self::number::Number;
 pub(super) use self::number::property;
 use self::number::spell_number;
-pub(super) use self::position::check_parents;
 pub use self::position::{Reference, Role};
+pub(super) use self::position::{check_parents, shape_permutation};
 pub use self::table::{CellCount, FixedCells, Pin, TableRules};
 pub(super) use self::text::length_rule;
 pub use self::text::{Form, Text};
@@ -34,9 +34,21 @@ pub enum Kind {
     Text(Text),
 }
 
-pub(super) const KINDS: [&str; 12] = [
-    "index", "index0", "range", "range0", "edge", "edge0", "parents", "parents0", "string", "char",
-    "digits", "brackets",
+pub(super) const KINDS: [&str; 14] = [
+    "index",
+    "index0",
+    "range",
+    "range0",
+    "edge",
+    "edge0",
+    "parents",
+    "parents0",
+    "string",
+    "char",
+    "digits",
+    "brackets",
+    "permutation",
+    "permutation0",
 ];
 #[rustfmt::skip]
 const MODIFIERS: [&str; 15] = [
@@ -49,6 +61,8 @@ pub(super) struct Description {
     pub kind: Kind,
     /// Whether it needs exactly two names.
     pub is_pair: bool,
+    /// Whether it is a whole list, so that its name needs no length.
+    pub is_permutation: bool,
     pub order: Order,
     /// `even`, `odd`, `nonzero` and `prime`.
     pub properties: Vec<(String, Place)>,
@@ -66,7 +80,7 @@ impl Parser {
         let first = i128::from(!keyword.is_some_and(|keyword| keyword.ends_with('0')));
         let keyword = keyword.map(|keyword| keyword.trim_end_matches('0'));
         let kind = match keyword {
-            Some("index" | "range") => self.positions(first, Role::Index)?,
+            Some("index" | "range" | "permutation") => self.positions(first, Role::Index)?,
             Some("edge") => self.edge(first)?,
             Some("parents") => self.positions(first, Role::Parent { shuffled: false })?,
             Some("string") => self.text(Form::Plain)?,
@@ -85,10 +99,12 @@ impl Parser {
         let mut description = Description {
             kind,
             is_pair: matches!(keyword, Some("range" | "edge")),
+            is_permutation: keyword == Some("permutation"),
             order: Order::default(),
             properties: Vec::new(),
             table: TableRules::default(),
         };
+        description.order.distinct = description.is_permutation;
         if keyword == Some("range") {
             description.order.direction = Some(Direction::Rising);
         }

@@ -1,4 +1,4 @@
-//! Numbers that point at items: `index`, `range`, `edge` and `parents`.
+//! Numbers that point at items: `index`, `range`, `edge`, `parents` and `permutation`.
 
 use disjoint::DisjointSet;
 
@@ -91,6 +91,27 @@ fn reference(reference: Reference, wording: String) -> Kind {
         wording,
         reference: Some(reference),
     })
+}
+
+/// Gives `p: permutation n` its axis: it is `p[n]: index n distinct`.
+pub fn shape_permutation(target: &mut Target, kind: &Kind) -> Parsed<()> {
+    let Kind::Number(Number {
+        reference: Some(Reference { count, .. }),
+        ..
+    }) = kind
+    else {
+        return Ok(());
+    };
+    match target.axes.as_slice() {
+        [] => target.axes.push(Extent::exactly(count.clone())),
+        [axis] if axis.least.with_offset() == count.with_offset() && axis.most.is_none() => {}
+        _ => {
+            let error = target.place.error("`permutation n` gives n values");
+            return Err(error
+                .with_help("write `p: permutation n`; a part of one is `p[k]: index n distinct`"));
+        }
+    }
+    Ok(())
 }
 
 /// `parents` holds the parent of each vertex but the first, and where it is written.

@@ -130,10 +130,13 @@ impl Parser {
     /// Declares the targets, and returns their ids.
     fn field(
         &mut self,
-        targets: Vec<Target>,
+        mut targets: Vec<Target>,
         place: Place,
     ) -> Parsed<std::vec::IntoIter<VariableId>> {
         let description = self.description()?;
+        for target in targets.iter_mut().filter(|_| description.is_permutation) {
+            shape_permutation(target, &description.kind)?;
+        }
         let is_tuple = targets.len() > 1 && targets.iter().all(|target| target.axes.is_empty());
         if description.is_pair && !(is_tuple && targets.len() == 2) {
             return Err(place
