@@ -25,9 +25,14 @@ pub enum Severity {
     Error,
 }
 
-/// What a warning is about.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+/// What a warning is about. JSON has these names, so they never change.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Concern {
+    /// A program that did not read its input.
+    Input,
+    /// Cases that were not run.
+    Skipped,
     Generator,
     Reference,
     Checker,

@@ -1,6 +1,5 @@
 //! Results go to stdout. Notes, errors and the progress line go to stderr.
 
-use std::collections::HashSet;
 use std::io::{self, IsTerminal, Write};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex};
@@ -21,7 +20,7 @@ pub struct Console(Arc<Shared>);
 struct Shared {
     has_terminal: bool,
     progress: Mutex<Option<ProgressBar>>,
-    notes: Mutex<HashSet<Note>>,
+    notes: Mutex<Vec<Note>>,
     has_printed: AtomicBool,
 }
 
@@ -56,8 +55,9 @@ impl Console {
         self.write(io::stdout(), bytes)
     }
 
-    pub fn json(&self, document: &Document) -> Result<()> {
-        self.data((serde_json::to_string(document)? + "\n").as_bytes())
+    pub fn json(&self, document: Document) -> Result<()> {
+        let document = document.with_warnings(&self.0.notes.lock().expect("no printer panics"));
+        self.data((serde_json::to_string(&document)? + "\n").as_bytes())
     }
 
     /// With `--json`, trouble that came before there were results still gets its one object.
@@ -65,7 +65,7 @@ impl Console {
         let wants_json = std::env::args_os().any(|argument| argument == "--json");
         if wants_json && !self.0.has_printed.load(Relaxed) {
             // The error has gone to stderr as well.
-            let _ = self.json(&json::of_trouble(kind, message));
+            let _ = self.json(json::of_trouble(kind, message));
         }
     }
 
@@ -85,7 +85,9 @@ impl Console {
             Severity::Warning(_) => format!("{NOTE}warning:{NOTE:#} {text}"),
             Severity::Error => return self.error(&note.text),
         };
-        if self.0.notes.lock().expect("no printer panics").insert(note) {
+        let mut notes = self.0.notes.lock().expect("no printer panics");
+        if !notes.contains(&note) {
+            notes.push(note);
             self.remark(&line);
         }
     }

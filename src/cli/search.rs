@@ -5,6 +5,7 @@ use anyhow::Result;
 use super::Outcome;
 use super::console::Console;
 use super::options::{self, FailureArgs, ProblemArgs};
+use crate::event::Concern;
 use crate::judge::{self, Readiness};
 use crate::jury::Jury;
 use crate::report::{Extent, json, text};
@@ -23,8 +24,10 @@ impl FailureArgs {
         let programs = programs.iter().map(|name| options::program(name));
         let programs: Vec<_> = programs.collect::<Result<_>>()?;
         if !jury.can_check() {
-            jury.events
-                .note("with no --ref, answers are not checked: only crashes and limits can fail");
+            jury.events.warn(
+                Concern::Reference,
+                "with no --ref, answers are not checked: only crashes and limits can fail",
+            );
         }
         let mut entries = Vec::new();
         for entry in judge::enter(&jury, &programs, &problem.build_options()?, problem.jobs())? {
@@ -62,7 +65,7 @@ impl FailureArgs {
     ) -> Result<Outcome> {
         if self.json {
             let (problem, error) = (&session.invocation.problem, search.error.as_ref());
-            console.json(&json::of_search(
+            console.json(json::of_search(
                 problem,
                 reports,
                 &search.tally,

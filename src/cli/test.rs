@@ -99,7 +99,7 @@ impl Args {
         if is_csv_printed {
             console.data(&spreadsheet::csv(&set, &rows)?)?;
         } else if self.json {
-            console.json(&json::of_grades(
+            console.json(json::of_grades(
                 &self.problem.problem,
                 &set,
                 &rows,

@@ -48,6 +48,22 @@ pub fn tail(bytes: &[u8], count: usize) -> String {
     lines.into_iter().map(show).collect::<Vec<_>>().join("\n")
 }
 
+/// The start of a text, set off under a heading within an error's message.
+pub fn quoted(heading: &str, text: &[u8]) -> String {
+    const LINES: usize = 20;
+    let mut lines = text.trim_ascii_end().split(|&byte| byte == b'\n');
+    let mut shown = format!("  {heading}:");
+    for line in lines.by_ref().take(LINES) {
+        shown += &format!("\n  | {}", around(line, 0, 200).text);
+    }
+    shown
+        + if lines.next().is_some() {
+            "\n  | ..."
+        } else {
+            ""
+        }
+}
+
 /// An error in the file `name`, with a caret under its place in `source`.
 pub fn point_at(name: &str, source: &str, error: &InputError) -> String {
     let mut message = format!("{name}, {error}");

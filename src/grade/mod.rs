@@ -11,8 +11,8 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 
 use crate::event::{Concern, Progress};
-use crate::judge::{Entry, Readiness, Solution, Trial};
-use crate::jury::{Attempt, Jury};
+use crate::judge::{Entry, Readiness, Rules, Solution, Trial};
+use crate::jury::{Attempt, Jury, Key, Question};
 use crate::parallel;
 use crate::program::CompileError;
 use crate::testset::{Test, TestSet};
@@ -118,6 +118,7 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
         jury.events.progress(Progress::Grading { done, total });
     };
     parallel::in_order::<Infallible, _>(jobs, 0..total as u64, work, take)?;
+    jury.checker.vouch()?;
     for place in places {
         let fractions: Vec<_> = rows[place].cells.iter().map(|cell| cell.fraction).collect();
         rows[place].score = set.score(&fractions);
@@ -135,6 +136,7 @@ fn judge_test(
     if jury.validator.has_rules() {
         input = Cow::Owned(jury.validator.read("its input", &input, None)?.into_bytes());
     }
+    let is_file = test.answer()?.is_some();
     let answer = match test.answer()? {
         Some(answer) => Some(answer.into_owned()),
         None => {
@@ -151,8 +153,12 @@ fn judge_test(
             jury.reference.answer(&String::from_utf8_lossy(&input))?
         }
     };
+    let mut question = Question::new(&input, answer.as_deref());
+    if let (Key::Answer(file), true) = (question.key, is_file) {
+        question.key = Key::File(file);
+    }
     parallel::map(jobs, solutions, |solution| {
-        let judgement = solution.judge(jury, &input, answer.as_deref(), Attempt::COLD)?;
+        let judgement = solution.judge_under(jury, Rules::of(jury), question, Attempt::COLD)?;
         let cell = Cell {
             verdict: judgement.verdict,
             fraction: judgement.fraction,

@@ -10,16 +10,26 @@ use std::time::Duration;
 use anyhow::Result;
 use whittle_checkers::compare::Mismatch;
 
-use crate::jury::{Answer, Attempt, Jury, Reply};
-use crate::program::Run;
+use crate::jury::{Answer, Attempt, Checker, Jury, Reply};
+use crate::program::{Limits, Run};
 use crate::verdict::Verdict;
 pub use entry::{Entry, Readiness, enter};
 pub use solution::Solution;
+
+/// What a solution is held to. A test may have its own.
+#[derive(Clone, Copy)]
+pub struct Rules<'a> {
+    pub checker: &'a Checker,
+    pub limits: Limits,
+}
 
 pub struct Judgement {
     pub verdict: Verdict,
     /// The share of a test's points that it earns, from 0 to 1.
     pub fraction: f64,
+    /// As the checker gave them, if it counts in points.
+    #[expect(dead_code)]
+    pub points: Option<f64>,
     /// What went wrong; empty for a pass.
     pub message: String,
     pub hint: Option<String>,
@@ -32,6 +42,15 @@ pub struct Trial {
     pub input: String,
     pub answer: Answer,
     pub judgement: Judgement,
+}
+
+impl<'a> Rules<'a> {
+    pub fn of(jury: &'a Jury) -> Self {
+        Self {
+            checker: &jury.checker,
+            limits: jury.setup.limits,
+        }
+    }
 }
 
 impl Judgement {
@@ -50,7 +69,7 @@ impl Trial {
         patience: Option<Duration>,
     ) -> Result<Self> {
         let (answer, beyond) = match jury.reference.ask(input, Attempt::COLD.within(patience))? {
-            Reply::Answer(answer) => (answer, None),
+            Reply::Given(answer) => (answer, None),
             Reply::Beyond(error) => (None, Some(error)),
         };
         let judgement = solution.judge(jury, input.as_bytes(), answer.as_deref(), Attempt::COLD)?;

@@ -1,12 +1,12 @@
 //! A solution that was built, and how far its warm starts are trusted.
 
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Judgement, task};
-use crate::jury::{Attempt, Jury};
+use super::{Judgement, Rules, task};
+use crate::jury::{Attempt, Jury, Question};
 use crate::program::Built;
 
 pub struct Solution {
@@ -14,6 +14,7 @@ pub struct Solution {
     warm_passes: AtomicU64,
     longest_sampled: AtomicUsize,
     quickest_pass_micros: AtomicU64,
+    has_taken_input: AtomicBool,
 }
 
 impl Solution {
@@ -23,6 +24,7 @@ impl Solution {
             warm_passes: AtomicU64::new(0),
             longest_sampled: AtomicUsize::new(0),
             quickest_pass_micros: AtomicU64::new(u64::MAX),
+            has_taken_input: AtomicBool::new(false),
         }
     }
 
@@ -34,7 +36,19 @@ impl Solution {
         answer: Option<&[u8]>,
         attempt: Attempt,
     ) -> Result<Judgement> {
-        let judgement = task::judge(jury, &self.built, input, answer, attempt)?;
+        self.judge_under(jury, Rules::of(jury), Question::new(input, answer), attempt)
+    }
+
+    pub fn judge_under(
+        &self,
+        jury: &Jury,
+        rules: Rules,
+        question: Question,
+        attempt: Attempt,
+    ) -> Result<Judgement> {
+        let judgement = task::judge(jury, &self.built, rules, question, attempt)?;
+        self.has_taken_input
+            .fetch_or(true, Relaxed);
         if judgement.passed() {
             self.quickest_pass_micros
                 .fetch_min(judgement.run.cpu.as_micros() as u64, Relaxed);
@@ -63,6 +77,10 @@ impl Solution {
 
     pub fn distrust_warm_starts(&self) {
         self.built.distrust_warm_starts();
+    }
+
+    pub fn never_took_its_input(&self) -> bool {
+        self.quickest_pass().is_some() && !self.has_taken_input.load(Relaxed)
     }
 
     /// What the program costs whatever the input, as far as has been seen.

@@ -1,107 +1,180 @@
 //! A search over subsets is slow at n = 30, and past that its `1 << n` overflows: it then
 //! crashes, or returns nonsense at once. Such a reply must not condemn a solution.
+//!
+//! Each dimension is tried by itself: a brute force over n items may well take any number of queries.
 
+use std::collections::BTreeSet;
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use whittle_generators::{Recipe, Scale, SizeRange};
+use whittle_generators::{Measure, Recipe, SizeRange};
 
 use super::{Attempt, Jury, JuryError};
+use crate::event::Concern;
 
 /// The largest n for which C's `1 << n` still counts the subsets of n items.
-pub const LARGEST_BIT_MASK: u64 = 30;
+const LARGEST_BIT_MASK: u64 = 30;
 
 /// Far too short for 2^30 steps, and ample for any other way to handle 30 items.
 const QUICK: Duration = Duration::from_millis(700);
 
-/// Whether the scale is past a bit mask's reach, and the reference too slow just within it.
-pub fn is_out_of_its_depth(jury: &Jury, scale: Scale, subtask: Option<&str>) -> Result<bool> {
-    if jury.reference.program.is_none() || scale.size <= LARGEST_BIT_MASK {
-        return Ok(false);
-    }
-    let Some(probe) = easier_input(jury, LARGEST_BIT_MASK, scale, subtask)? else {
-        return Ok(false);
-    };
-    if replies_within(jury, QUICK, &probe)? {
-        return Ok(false);
-    }
-    // A reference that fills a table first is as slow on the smallest input.
-    let Some(smallest) = easier_input(jury, 1, scale, subtask)? else {
-        return Ok(true);
-    };
-    let started = Instant::now();
-    let is_answered = replies_within(jury, Duration::MAX, &smallest)?;
-    let start_up = started.elapsed();
-    let is_slow_to_start = is_answered && start_up > QUICK / 4;
-    Ok(!(is_slow_to_start && replies_within(jury, QUICK + 2 * start_up, &probe)?))
+const SEEDS_FOR_A_PROBE: u64 = 128;
+
+pub struct Depth<'a> {
+    jury: &'a Jury,
+    subtask: Option<&'a str>,
+    /// The dimensions, by index, in which the reference was too slow at a bit mask's reach.
+    masked: Mutex<BTreeSet<usize>>,
 }
 
-/// Fails if the answer to `input` is no ground for a verdict.
-pub fn vouch_for_answer(jury: &Jury, input: &str, subtask: Option<&str>) -> Result<()> {
-    let scale = jury.setup.measure(input).scale;
-    match is_out_of_its_depth(jury, scale, subtask)? {
-        true => Err(untrusted(scale).into()),
-        false => Ok(()),
-    }
-}
-
-/// Fails if the reference is out of its depth on the largest of `inputs`, yet makes
-/// short work of them all. One that is slow but sound takes longer as inputs grow.
-pub fn refuse_hasty_answers(jury: &Jury, inputs: &[&str], subtask: Option<&str>) -> Result<()> {
-    if jury.reference.program.is_none() {
-        return Ok(());
-    }
-    let scales: Vec<_> = inputs
-        .iter()
-        .map(|it| jury.setup.measure(it).scale)
-        .collect();
-    let Some(&largest) = scales.iter().max() else {
-        return Ok(());
-    };
-    if !is_out_of_its_depth(jury, largest, subtask)? {
-        return Ok(());
-    }
-    for (input, scale) in inputs.iter().zip(scales) {
-        if scale.size == largest.size && !replies_within(jury, QUICK, input)? {
-            return Ok(());
+impl<'a> Depth<'a> {
+    pub fn new(jury: &'a Jury, subtask: Option<&'a str>) -> Self {
+        Self {
+            jury,
+            subtask,
+            masked: Mutex::default(),
         }
     }
-    Err(untrusted(largest).into())
+
+    /// Whether the input is past a bit mask's reach in a dimension that is known to matter.
+    pub fn rules_out(&self, measure: &Measure) -> bool {
+        let masked = self.masked.lock().expect("no worker panics");
+        past_reach(measure).any(|dimension| masked.contains(&dimension))
+    }
+
+    /// Whether the input is past that reach in some dimension, and the reference too slow just within it.
+    pub fn is_exceeded(&self, measure: &Measure) -> Result<bool> {
+        if self.jury.reference.program.is_none() {
+            return Ok(false);
+        }
+        for dimension in past_reach(measure) {
+            if self.rules_out(measure) {
+                break;
+            }
+            if self.is_slow_in(dimension, measure)? {
+                self.masked
+                    .lock()
+                    .expect("no worker panics")
+                    .insert(dimension);
+            }
+        }
+        Ok(self.rules_out(measure))
+    }
+
+    pub fn warn_of_skips(&self) {
+        self.jury.events.warn(
+            Concern::Reference,
+            format!(
+                "the reference is too slow at size {LARGEST_BIT_MASK}, so its quick replies to \
+             larger inputs are not trusted, and those are skipped"
+            ),
+        );
+    }
+
+    /// Fails if the answer to `input` is no ground for a verdict.
+    pub fn vouch_for_answer(&self, input: &str) -> Result<()> {
+        let measure = self.jury.setup.measure(input);
+        match self.is_exceeded(&measure)? {
+            true => Err(untrusted(&measure).into()),
+            false => Ok(()),
+        }
+    }
+
+    /// Fails if the reference is out of its depth on the largest of `inputs`, yet makes
+    /// short work of them all. One that is slow but sound takes longer as inputs grow.
+    pub fn refuse_hasty_answers(&self, inputs: &[&str]) -> Result<()> {
+        if self.jury.reference.program.is_none() {
+            return Ok(());
+        }
+        let measures = Vec::from_iter(inputs.iter().map(|it| self.jury.setup.measure(it)));
+        for dimension in BTreeSet::from_iter(measures.iter().flat_map(past_reach)) {
+            let size = |measure: &Measure| measure.dimensions.get(dimension).copied();
+            let largest = measures.iter().max_by_key(|it| (size(it), it.scale));
+            let largest = largest.expect("some input has this dimension");
+            let mut is_hasty = self.is_slow_in(dimension, largest)?;
+            for (input, measure) in inputs.iter().zip(&measures) {
+                is_hasty = is_hasty
+                    && (size(measure) < size(largest) || self.replies_within(QUICK, input)?);
+            }
+            if is_hasty {
+                return Err(untrusted(largest).into());
+            }
+        }
+        Ok(())
+    }
+
+    fn is_slow_in(&self, dimension: usize, measure: &Measure) -> Result<bool> {
+        let Some(probe) = self.easier_input(LARGEST_BIT_MASK, dimension, measure)? else {
+            return Ok(false);
+        };
+        if self.replies_within(QUICK, &probe)? {
+            return Ok(false);
+        }
+        // A reference that fills a table first is as slow on the smallest input.
+        let Some(smallest) = self.easier_input(1, dimension, measure)? else {
+            return Ok(true);
+        };
+        let started = Instant::now();
+        let is_answered = self.replies_within(Duration::MAX, &smallest)?;
+        let start_up = started.elapsed();
+        let is_slow_to_start = is_answered && start_up > QUICK / 4;
+        Ok(!(is_slow_to_start && self.replies_within(QUICK + 2 * start_up, &probe)?))
+    }
+
+    /// An input of about this size in one dimension, within a bit mask's reach, and as small as
+    /// can be found in the others. It has no larger values than the measured one.
+    fn easier_input(&self, size: u64, dimension: usize, than: &Measure) -> Result<Option<String>> {
+        let generator = &self.jury.generator;
+        let first = Recipe {
+            size: Some(SizeRange::exactly(size)),
+            subtask: self.subtask.map(String::from),
+            ..Recipe::default()
+        };
+        let mut best: Option<((u64, u64), String)> = None;
+        for recipe in (0..SEEDS_FOR_A_PROBE).map(|seed| first.with_seed(seed)) {
+            let is_easier = generator
+                .forecast(&recipe)
+                .ok()
+                .flatten()
+                .is_some_and(|easier| {
+                    easier.size <= LARGEST_BIT_MASK && easier.value_bits <= than.scale.value_bits
+                });
+            if !is_easier {
+                continue;
+            }
+            let input = generator.generate_unfiltered(&recipe)?;
+            let sizes = self.jury.setup.measure(&input).dimensions;
+            let own = sizes.get(dimension).copied().unwrap_or_default();
+            let cost = (own.abs_diff(size), sizes.iter().sum::<u64>() - own);
+            if best.as_ref().is_none_or(|(least, _)| cost < *least)
+                && self
+                    .jury
+                    .validator
+                    .ask_program("", &input, self.subtask)?
+                    .is_none()
+            {
+                best = Some((cost, input));
+            }
+        }
+        Ok(best.map(|(_, input)| input))
+    }
+
+    fn replies_within(&self, patience: Duration, input: &str) -> Result<bool> {
+        let attempt = Attempt::default().within(Some(patience));
+        Ok(self.jury.reference.ask(input, attempt)?.given().is_some())
+    }
 }
 
-/// An input of about this size, within a bit mask's reach, with no larger values than `scale`.
-fn easier_input(
-    jury: &Jury,
-    size: u64,
-    scale: Scale,
-    subtask: Option<&str>,
-) -> Result<Option<String>> {
-    let first = Recipe {
-        size: Some(SizeRange::exactly(size)),
-        subtask: subtask.map(String::from),
-        ..Recipe::default()
-    };
-    let is_easier = |recipe: &Recipe| {
-        let forecast = jury.generator.forecast(recipe).ok().flatten();
-        forecast.is_some_and(|easier| {
-            easier.size <= LARGEST_BIT_MASK && easier.value_bits <= scale.value_bits
-        })
-    };
-    let recipe = (0..64).map(|seed| first.with_seed(seed)).find(is_easier);
-    recipe
-        .map(|recipe| jury.generator.generate(&recipe))
-        .transpose()
+fn past_reach(measure: &Measure) -> impl Iterator<Item = usize> {
+    let sizes = measure.dimensions.iter().enumerate();
+    sizes.filter_map(|(dimension, &size)| (size > LARGEST_BIT_MASK).then_some(dimension))
 }
 
-fn replies_within(jury: &Jury, patience: Duration, input: &str) -> Result<bool> {
-    let attempt = Attempt::default().within(Some(patience));
-    Ok(jury.reference.ask(input, attempt)?.answered().is_some())
-}
-
-fn untrusted(scale: Scale) -> JuryError {
+fn untrusted(measure: &Measure) -> JuryError {
     JuryError(format!(
         "the reference is too slow at size {LARGEST_BIT_MASK}, so its answer at size {} is not \
          trusted: `1 << n` overflows there; give a faster --ref, or keep to smaller inputs",
-        scale.size
+        measure.scale.size
     ))
 }

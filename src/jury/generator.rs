@@ -18,6 +18,10 @@ const DRAWS: usize = 1000;
 /// What `{size}` ranges over when `--size` is not given.
 const USUAL_SIZES: SizeRange = SizeRange { min: 1, max: 100 };
 
+/// Puts an input, by name and for a subtask, to the user's validator, and gives its objection.
+/// `None` when the input is beyond the validator.
+type Ask<'a> = &'a dyn Fn(&str, &str, Option<&str>) -> Result<Option<Option<String>>>;
+
 /// The user's programs if there are any, else the problem's own strategies.
 pub struct Generator {
     problem_name: String,
@@ -40,14 +44,49 @@ impl Generator {
 
     /// A valid input. For a given problem it depends on the recipe alone.
     pub fn generate(&self, recipe: &Recipe) -> Result<String> {
+        let ask: Ask =
+            &|name, input, subtask| self.validator.ask_program(name, input, subtask).map(Some);
+        Ok(self
+            .generate_asking(recipe, ask)?
+            .expect("the validator was waited for"))
+    }
+
+    /// The recipe's first draw, which the user's validator has not seen.
+    pub fn generate_unfiltered(&self, recipe: &Recipe) -> Result<String> {
+        match (self.generator_for(recipe)?, &self.problem) {
+            (Some(generator), _) => self.run_generator(generator, recipe),
+            (None, Some(problem)) => Ok(problem.generate(recipe)?),
+            (None, None) => bail!(
+                "{} has no spec and no generator to make inputs with",
+                self.problem_name
+            ),
+        }
+    }
+
+    /// Like [`Generator::generate`], but `None` once a draw is beyond the validator.
+    /// A validator filters what a spec makes, and a subtask what a generator makes; but a
+    /// generator must keep to the problem's own rules.
+    pub fn generate_asking(&self, recipe: &Recipe, ask: Ask) -> Result<Option<String>> {
+        let subtask = recipe.subtask.as_deref();
         let mut redraws = Stream::new("redraw", recipe.seed);
         let mut drawn = recipe.clone();
         let mut objection = String::new();
         for _ in 0..DRAWS {
-            let (input, filtered_out) = self.draw(&drawn)?;
+            let input = self.generate_unfiltered(&drawn)?;
+            let filtered_out = match self.generator_for(&drawn)? {
+                None => ask("the input", &input, subtask)?,
+                Some(generator) => match ask("its output", &input, None)? {
+                    Some(Some(objection)) => return Err(bad_input(generator, &drawn, &objection)),
+                    Some(None) if subtask.is_some() => {
+                        Some(self.validator.objection("the input", &input, subtask)?)
+                    }
+                    reply => reply,
+                },
+            };
             match filtered_out {
-                Some(reason) => objection = reason,
-                None => return Ok(input),
+                None => return Ok(None),
+                Some(None) => return Ok(Some(input)),
+                Some(Some(reason)) => objection = reason,
             }
             drawn.seed = redraws.below(MAX_SEED);
         }
@@ -74,29 +113,6 @@ impl Generator {
         };
         let asks = generator.built()?.program.mentions("{size}");
         Ok(asks.then(|| pick_size(recipe.seed, recipe.size.unwrap_or(USUAL_SIZES))))
-    }
-
-    /// An input, and why a filter refuses it. A validator filters what a spec makes, and a
-    /// subtask what a generator makes; but a generator must keep to the problem's own rules.
-    fn draw(&self, recipe: &Recipe) -> Result<(String, Option<String>)> {
-        let subtask = recipe.subtask.as_deref();
-        let Some(generator) = self.generator_for(recipe)? else {
-            let Some(problem) = &self.problem else {
-                bail!(
-                    "{} has no spec and no generator to make inputs with",
-                    self.problem_name
-                );
-            };
-            let input = problem.generate(recipe)?;
-            let objection = self.validator.ask_program("the input", &input, subtask)?;
-            return Ok((input, objection));
-        };
-        let input = self.run_generator(generator, recipe)?;
-        let objection = match subtask {
-            Some(_) => self.validator.objection("the input", &input, subtask)?,
-            None => None,
-        };
-        Ok((input, objection))
     }
 
     /// Generators take turns by seed; `--strategy` keeps those with that name.
@@ -143,14 +159,34 @@ impl Generator {
             ..Job::default()
         };
         let run = generator.run_expecting(&job, succeeded)?;
-        if !succeeded(&run) {
-            return Err(generator
-                .failure(&run)
-                .context(format!("on seed {}", recipe.seed)));
-        }
-        let invalid = |why: &str| {
-            generator.fault(&format!("made a bad input on seed {}: {why}", recipe.seed))
+        // A generator that expects a size makes a vast input, or dies trying.
+        let takes_seed_for_size = || {
+            format!(
+                "its last argument is its seed, here {}; if it expects a size there, write its command \
+             as '{name} {{size}}', or '{name} {{size}} {{seed}}'",
+                seed[0]
+            )
         };
+        let is_seed_unasked = !args.is_empty() && size.is_none();
+        if !succeeded(&run) {
+            let help = is_seed_unasked.then(|| format!("\n  help: {}", takes_seed_for_size()));
+            let failure = generator.failure(&run);
+            bail!(JuryError(format!(
+                "on seed {}: {failure}{}",
+                recipe.seed,
+                help.unwrap_or_default()
+            )));
+        }
+        if is_seed_unasked
+            && run.output.split(u8::is_ascii_whitespace).next() == Some(seed[0].as_bytes())
+            && run.output.len() > seed[0].len() + 2
+        {
+            let text = format!(
+                "the generator {name} starts its output with its argument, which is a seed; if it expects a size, write its command as '{name} {{size}}'"
+            );
+            generator.events.warn(Concern::Generator, text);
+        }
+        let invalid = |why: &str| bad_input(generator, recipe, why);
         let place = |text: &str, error| invalid(&excerpt::point_at("its output", text, &error));
         let mut input = text::decode(&run.output).map_err(|error| place("", error))?;
         if let Some(problem) = &self.problem {
@@ -158,10 +194,7 @@ impl Generator {
         } else if input.trim().is_empty() {
             return Err(invalid("it printed nothing"));
         }
-        match self.validator.ask_program("its output", &input, None)? {
-            Some(objection) => Err(invalid(&objection)),
-            None => Ok(input),
-        }
+        Ok(input)
     }
 
     /// Whether a seed gives the same input again. Warns if not, or if seeds make no difference.
@@ -221,6 +254,10 @@ impl Generator {
         }
         Ok(is_repeatable)
     }
+}
+
+fn bad_input(generator: &Official, recipe: &Recipe, why: &str) -> anyhow::Error {
+    generator.fault(&format!("made a bad input on seed {}: {why}", recipe.seed))
 }
 
 /// The top 31 bits of SplitMix64's first output. Many generators make nearly the same

@@ -1,8 +1,9 @@
 //! The jury's side of a problem, with a type for each role: what makes, validates and answers an
 //! input and checks an output, whether that is a built-in, a spec or the user's programs.
 
+mod attempt;
 mod checker;
-pub mod depth;
+mod depth;
 mod generator;
 mod official;
 mod reference;
@@ -15,12 +16,14 @@ use whittle_generators::Problem;
 use crate::event::Events;
 use crate::problem::Setup;
 use crate::program::BuildOptions;
-use checker::Checker;
-pub use checker::Complaint;
+use crate::testset::Checking;
+pub use attempt::{Attempt, Reply};
+pub use checker::{Checker, Complaint, Key, Question, Ruling};
+pub use depth::Depth;
 use generator::Generator;
 use official::{Appointer, Official};
+pub use reference::Answer;
 use reference::Reference;
-pub use reference::{Answer, Attempt, Reply};
 use validator::Validator;
 
 /// The jury's side broke. No solution is to blame.
@@ -36,6 +39,7 @@ pub struct Jury {
     pub validator: Arc<Validator>,
     pub reference: Reference,
     pub checker: Checker,
+    options: BuildOptions,
 }
 
 impl Jury {
@@ -50,11 +54,23 @@ impl Jury {
         Self {
             generator: Generator::new(&appointer, validator.clone()),
             reference: Reference::new(&appointer),
-            checker: Checker::new(&appointer),
+            checker: Checker::new(&appointer, &setup.checker),
             validator,
+            options: options.clone(),
             setup,
             events,
         }
+    }
+
+    /// For tests that have a checker of their own.
+    #[expect(dead_code)]
+    pub fn other_checker(&self, checking: &Checking) -> Checker {
+        let appointer = Appointer {
+            setup: &self.setup,
+            options: &self.options,
+            events: &self.events,
+        };
+        Checker::new(&appointer, checking)
     }
 
     /// Every program of the jury, to build them ahead and at once.
@@ -67,6 +83,15 @@ impl Jury {
 
     pub fn problem(&self) -> Option<&dyn Problem> {
         self.setup.problem.as_deref()
+    }
+
+    /// Completes "... too slow", for cases that a search skipped.
+    pub fn slow_party(&self) -> &'static str {
+        match (&self.reference.program, &self.validator.program) {
+            (Some(_), Some(_)) => "the reference or the validator was",
+            (None, Some(_)) => "the validator was",
+            (_, None) => "the reference was",
+        }
     }
 
     /// Whether a wrong answer can be told from a right one.

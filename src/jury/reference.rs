@@ -1,75 +1,45 @@
 //! The answer to an input.
 
-use std::sync::Arc;
-use std::sync::atomic::AtomicBool;
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use anyhow::Result;
 use whittle_generators::Problem;
 
-use super::JuryError;
+use super::attempt::is_exhausted;
+use super::{Attempt, JuryError, Reply};
+use crate::event::{Concern, Events};
+
 use super::official::{Appointer, Official, Role, succeeded};
 use crate::files::excerpt;
 use crate::problem;
-use crate::program::{Ending, Job, Run};
+use crate::program::Run;
 
 /// `None` when the problem has no reference.
 pub type Answer = Option<Vec<u8>>;
-
-pub enum Reply {
-    Answer(Answer),
-    /// The input is beyond the reference's time, memory or stack. That is no fault in a brute
-    /// force: the caller may move on, or else report this.
-    Beyond(JuryError),
-}
-
-/// How a reference or a solution is run.
-#[derive(Default, Clone, Copy)]
-pub struct Attempt<'a> {
-    /// How long to wait, if less than the program's own limit.
-    patience: Option<Duration>,
-    cold: bool,
-    cancel: Option<&'a AtomicBool>,
-}
 
 /// The user's program if there is one, else a built-in's solver.
 pub struct Reference {
     problem: Option<Arc<dyn Problem>>,
     pub(super) program: Option<Official>,
+    variety: Mutex<Variety>,
 }
 
-impl<'a> Attempt<'a> {
-    pub const COLD: Self = Self {
-        patience: None,
-        cold: true,
-        cancel: None,
-    };
-
-    pub fn until(cancel: &'a AtomicBool) -> Self {
-        Self {
-            cancel: Some(cancel),
-            ..Self::default()
-        }
-    }
-
-    pub fn within(self, patience: Option<Duration>) -> Self {
-        Self { patience, ..self }
-    }
-
-    pub fn cold(self) -> Self {
-        Self { cold: true, ..self }
-    }
-
-    pub fn job(self, input: &'a [u8]) -> Job<'a> {
-        Job {
-            input,
-            patience: self.patience,
-            cold: self.cold,
-            cancel: self.cancel,
-            ..Job::default()
-        }
-    }
+/// Whether the program has ever given two answers.
+#[derive(Default)]
+struct Variety {
+    first: Option<Vec<u8>>,
+    is_varied: bool,
+    /// Hashes of the inputs that got the first answer, up to [`MONOTONOUS`].
+    inputs: HashSet<u64>,
+    hasher: RandomState,
+    has_read: bool,
 }
+
+/// One answer to this many inputs is no longer chance.
+const MONOTONOUS: usize = 10;
 
 impl Reference {
     pub(super) fn new(appointer: &Appointer) -> Self {
@@ -77,6 +47,7 @@ impl Reference {
         Self {
             problem: appointer.setup.problem.clone(),
             program: named.map(|named| appointer.appoint(Role::Reference, named)),
+            variety: Mutex::default(),
         }
     }
 
@@ -90,27 +61,55 @@ impl Reference {
     }
 
     pub fn answer(&self, input: &str) -> Result<Answer> {
-        match self.ask(input, Attempt::default())? {
-            Reply::Answer(answer) => Ok(answer),
-            Reply::Beyond(error) => Err(error.into()),
-        }
+        self.ask(input, Attempt::default())?.required()
     }
 
-    pub fn ask(&self, input: &str, attempt: Attempt) -> Result<Reply> {
+    pub fn ask(&self, input: &str, attempt: Attempt) -> Result<Reply<Answer>> {
         let Some(program) = &self.program else {
             let answer = self.problem.as_ref().and_then(|it| it.solve(input));
-            return Ok(Reply::Answer(answer.map(String::into_bytes)));
+            return Ok(Reply::Given(answer.map(String::into_bytes)));
         };
-        let patience = attempt.patience.filter(|&it| it < program.limits.time);
-        let job = attempt.within(patience).job(input.as_bytes());
+        let job = attempt.under(program.limits.time).job(input.as_bytes());
         let run = program.run_expecting(&job, |run| succeeded(run) || is_exhausted(run))?;
         if succeeded(&run) {
-            Ok(Reply::Answer(Some(run.output)))
+            self.variety
+                .lock()
+                .expect("no worker panics")
+                .record(input, &run);
+            Ok(Reply::Given(Some(run.output)))
         } else if is_exhausted(&run) {
             Ok(Reply::Beyond(self.failure(program, &run, input)))
         } else {
             Err(self.failure(program, &run, input).into())
         }
+    }
+
+    /// Then printing that answer passes, and so may any number of faults.
+    pub fn warn_if_monotonous(&self, events: &Events) {
+        let variety = self.variety.lock().expect("no worker panics");
+        let (Some(program), Some(answer), false) =
+            (&self.program, &variety.first, variety.is_varied)
+        else {
+            return;
+        };
+        if variety.inputs.len() < MONOTONOUS && variety.has_read {
+            return;
+        }
+        let what = match answer.as_slice() {
+            [] => "printed nothing".into(),
+            _ => format!("answered \"{}\"", excerpt::around(answer, 0, 40).text),
+        };
+        let why = match variety.has_read {
+            true => {
+                "unless that is always right, the inputs are too loose to reach other answers; narrow them"
+            }
+            false => "it never read its input",
+        };
+        let name = &program.named.name;
+        events.warn(
+            Concern::Reference,
+            format!("the reference {name} {what} on every case: {why}"),
+        );
     }
 
     pub fn distrust_warm_starts(&self) -> Result<()> {
@@ -123,38 +122,28 @@ impl Reference {
     fn failure(&self, program: &Official, run: &Run, input: &str) -> JuryError {
         const SHOWN_BYTES: usize = 200;
         let case = if input.len() <= SHOWN_BYTES {
-            format!(
-                "  on the input:\n{}",
-                excerpt::tail(input.as_bytes(), SHOWN_BYTES)
-            )
+            excerpt::quoted("on the input", input.as_bytes())
         } else {
             let size = problem::measure(self.problem.as_deref(), input).label;
             format!("  on a large input ({size}); if it is meant for small ones, lower --size")
         };
         let failure = program.failure(run);
-        JuryError(format!("{failure}\n{}", case.replace('\n', "\n  | ")))
+        JuryError(format!("{failure}\n{case}"))
     }
 }
 
-impl Reply {
-    /// `None` when the input is beyond the reference.
-    pub fn answered(self) -> Option<Answer> {
-        match self {
-            Self::Answer(answer) => Some(answer),
-            Self::Beyond(_) => None,
+impl Variety {
+    fn record(&mut self, input: &str, run: &Run) {
+        if self.is_varied {
+            return;
         }
-    }
-}
-
-fn is_exhausted(run: &Run) -> bool {
-    let marks = [
-        "RecursionError",
-        "MemoryError",
-        "StackOverflowError",
-        "call stack size",
-    ];
-    match run.ending {
-        Ending::CpuLimit | Ending::WallLimit | Ending::MemoryLimit => true,
-        _ => excerpt::mentions(&String::from_utf8_lossy(&run.stderr_tail), &marks),
+        let answer = run.output.trim_ascii();
+        self.is_varied = self.first.get_or_insert_with(|| answer.to_vec()) != answer;
+        self.has_read |= true;
+        if self.is_varied {
+            self.first = None;
+        } else if self.inputs.len() < MONOTONOUS {
+            self.inputs.insert(self.hasher.hash_one(input));
+        }
     }
 }

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use anyhow::{Result, anyhow};
 use whittle_generators::Problem;
 
+use super::attempt::is_exhausted;
 use super::official::{Appointer, Official, Role, reason, said_no_plainly};
+use super::{Attempt, JuryError, Reply};
 use crate::files::{self, excerpt};
 use crate::program::{Ending, Job, Run};
 
@@ -72,8 +74,19 @@ impl Validator {
         input: &str,
         subtask: Option<&str>,
     ) -> Result<Option<String>> {
+        self.ask(name, input, subtask, Attempt::default())?
+            .required()
+    }
+
+    pub fn ask(
+        &self,
+        name: &str,
+        input: &str,
+        subtask: Option<&str>,
+        attempt: Attempt,
+    ) -> Result<Reply<Option<String>>> {
         let Some(validator) = &self.program else {
-            return Ok(None);
+            return Ok(Reply::Given(None));
         };
         let args: Vec<_> = subtask
             .iter()
@@ -81,15 +94,20 @@ impl Validator {
             .map(String::from)
             .collect();
         let job = Job {
-            input: input.as_bytes(),
             args: &args,
-            ..Job::default()
+            ..attempt.under(validator.limits.time).job(input.as_bytes())
         };
-        let run = validator.run_expecting(&job, |run| finds_valid(run).is_some())?;
+        let run =
+            validator.run_expecting(&job, |run| finds_valid(run).is_some() || is_exhausted(run))?;
+        if is_exhausted(&run) {
+            return Ok(Reply::Beyond(JuryError(
+                validator.failure(&run).to_string(),
+            )));
+        }
         let is_valid = finds_valid(&run).ok_or_else(|| validator.failure(&run))?;
         let validator = &validator.named.name;
-        Ok((!is_valid)
-            .then(|| format!("the validator {validator} rejects {name}: {}", reason(&run))))
+        let objection = || format!("the validator {validator} rejects {name}: {}", reason(&run));
+        Ok(Reply::Given((!is_valid).then(objection)))
     }
 }
 

@@ -340,7 +340,7 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
 fn checker(jury: &Jury, design: &Design) -> Result<ShippedChecker> {
     let named = match &jury.setup.checker {
         Checking::BuiltIn(comparer) => return Ok(ShippedChecker::BuiltIn(*comparer)),
-        Checking::Program(named, _) => named,
+        Checking::Program(program) => &program.named,
     };
     let Some(path) = source_path(named) else {
         bail!(

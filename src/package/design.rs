@@ -9,7 +9,7 @@ use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 
 use super::model::PackedTest;
 use crate::event::{Concern, Progress};
-use crate::jury::{Jury, JuryError, depth};
+use crate::jury::{Depth, Jury, JuryError};
 use crate::parallel;
 use crate::problem::Materials;
 use crate::testset::manifest::{Provenance, Scoring};
@@ -128,7 +128,7 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
         .filter(|(_, input)| seen.insert(input.clone()))
         .collect();
     let inputs: Vec<_> = seeded.iter().map(|(_, input)| input.as_str()).collect();
-    depth::refuse_hasty_answers(jury, &inputs, brief.subtask.as_deref())?;
+    Depth::new(jury, brief.subtask.as_deref()).refuse_hasty_answers(&inputs)?;
     tests.extend(parallel::map(brief.jobs, &seeded, |(recipe, input)| {
         answered(jury, input, Provenance::Seed((*recipe).clone()))
     })?);

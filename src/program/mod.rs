@@ -15,7 +15,7 @@ pub use built::{Build, Built};
 pub use run::{Ending, Job, Limits, Run, RunError};
 
 /// A program, with the name that the user gave it.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Named {
     pub name: String,
     pub source: Source,

@@ -63,9 +63,10 @@ impl Extent {
         }
         if tally.skipped > 0 {
             extent.statement += &format!(
-                "\nSkipped {} that the reference was too slow for.\n\
+                "\nSkipped {} that {} too slow for.\n\
              Without --ref, the largest inputs are still tried for crashes and timeouts.",
-                counted(tally.skipped, "case")
+                counted(tally.skipped, "case"),
+                jury.slow_party()
             );
         }
         extent

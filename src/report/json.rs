@@ -6,6 +6,7 @@ use anyhow::Error;
 use serde::Serialize;
 
 use super::{Extent, Trouble};
+use crate::event::{Concern, Note, Severity};
 use crate::grade::Row;
 use crate::judge::Trial;
 use crate::program::CompileError;
@@ -30,7 +31,14 @@ pub struct Document {
     #[serde(skip_serializing_if = "Option::is_none")]
     max_score: Option<f64>,
     results: Vec<ProgramResult>,
+    warnings: Vec<Warning>,
     error: Option<ErrorReport>,
+}
+
+#[derive(Serialize)]
+struct Warning {
+    kind: Concern,
+    message: String,
 }
 
 #[derive(Serialize)]
@@ -120,6 +128,20 @@ pub fn of_trouble(kind: Trouble, message: String) -> Document {
 }
 
 impl Document {
+    pub fn with_warnings(self, notes: &[Note]) -> Self {
+        let warning = |note: &Note| match note.severity {
+            Severity::Warning(kind) => Some(Warning {
+                kind,
+                message: note.text.clone(),
+            }),
+            Severity::Remark | Severity::Error => None,
+        };
+        Self {
+            warnings: notes.iter().filter_map(warning).collect(),
+            ..self
+        }
+    }
+
     fn new(problem: &str, elapsed: Duration, error: Option<&Error>) -> Self {
         Self {
             format: FORMAT,

@@ -1,6 +1,7 @@
 //! Looking for an input that a solution fails, and what becomes of one: [`stress`] finds it,
 //! [`shrink`] makes it small, and [`saved`] keeps it. A [`Session`] takes programs through all that.
 
+mod claim;
 mod finding;
 mod replay;
 pub mod saved;

@@ -8,11 +8,12 @@ use anyhow::Result;
 
 use super::saved::{self, SavedFailures};
 use super::stress::{Search, Tally};
-use super::{Finding, Invocation, Origin, shrink};
-use crate::event::{Note, Severity};
+use super::{Finding, Invocation, Origin, claim, shrink};
+use crate::event::{Concern, Note, Severity};
 use crate::judge::{Entry, Readiness, Solution, Trial};
-use crate::jury::{Jury, depth};
+use crate::jury::{Attempt, Depth, Jury};
 use crate::program::CompileError;
+use crate::units;
 use crate::verdict::Verdict;
 
 pub struct Session {
@@ -80,6 +81,17 @@ impl Session {
     /// Shrinks and saves the findings, which are those of [`Session::solutions`].
     /// They are saved even when an error or Ctrl-C cuts the work short.
     pub fn settle(&self, search: &mut Search) -> Vec<Report> {
+        if search.error.is_none() {
+            let ready = self
+                .entries
+                .iter()
+                .filter_map(|it| Some((it.name.as_str(), it.ready()?)));
+            let passed = ready
+                .zip(&search.findings)
+                .filter(|(_, finding)| finding.is_none());
+            let passed: Vec<_> = passed.map(|(solution, _)| solution).collect();
+            search.error = claim::examine(&self.jury, &passed, &search.tally).err();
+        }
         let is_cut_short = search.error.is_some();
         let mut findings = std::mem::take(&mut search.findings).into_iter();
         let report = |Entry { name, readiness }: &Entry| Report {
@@ -113,6 +125,9 @@ impl Session {
             *error = Some(doubt);
             return Fate::Undecided;
         }
+        if error.is_none() {
+            *error = self.time_the_reference(&mut finding.trial).err();
+        }
         self.save(name, &mut finding);
         Fate::Failed {
             replay: self.replay_command(name, &finding, finding.saved.as_deref()),
@@ -127,7 +142,32 @@ impl Session {
             return Ok(());
         }
         let subtask = self.shrinking.subtask.as_deref();
-        depth::vouch_for_answer(&self.jury, &finding.trial.input, subtask)
+        Depth::new(&self.jury, subtask).vouch_for_answer(&finding.trial.input)
+    }
+
+    /// A timeout that the reference shares may say more of the limit than of the solution.
+    fn time_the_reference(&self, trial: &mut Trial) -> Result<()> {
+        let (reference, limit) = (&self.jury.reference, self.jury.setup.limits.time);
+        if trial.verdict() != Verdict::TimeLimit || reference.time_limit().is_none() {
+            return Ok(());
+        }
+        match reference
+            .ask(&trial.input, Attempt::COLD.within(Some(limit)))?
+            .given()
+        {
+            Some(answer) => trial.answer = answer,
+            None => {
+                let text = format!(
+                    "the reference is as slow: it also needs more than {} on this input. Unless it \
+                     is a brute force, the limit may be too tight here; see --time-limit",
+                    units::seconds(limit)
+                );
+                self.jury.events.warn(Concern::Reference, &text);
+                let hints = trial.judgement.hint.take().into_iter().chain([text]);
+                trial.judgement.hint = Some(Vec::from_iter(hints).join("\n"));
+            }
+        }
+        Ok(())
     }
 
     /// A disk that is full must not cost the user the report.

@@ -8,11 +8,29 @@ use whittle_checkers::compare::{Comparer, ComparerError};
 
 use crate::program::Named;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq)]
 pub enum Checking {
     BuiltIn(Comparer),
-    /// With no protocol, the program's first reply shows which it speaks.
-    Program(Named, Option<Protocol>),
+    Program(CheckerProgram),
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct CheckerProgram {
+    pub named: Named,
+    /// With none, its replies show which it speaks.
+    pub protocol: Option<Protocol>,
+    /// They follow the protocol's own. A DMOJ module takes one: its keywords as a JSON object.
+    pub arguments: Vec<String>,
+    /// With none, testlib's points are a fraction, unless they are above 1.
+    pub unit: Option<Unit>,
+}
+
+/// How a judge reads the number in testlib's `quitp`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[expect(dead_code)]
+pub enum Unit {
+    Points,
+    Percent,
 }
 
 /// How an external checker is called.
@@ -21,10 +39,33 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
+    Themis,
+    Lemon,
+    Dmoj,
+}
+
+impl CheckerProgram {
+    pub fn new(named: Named, protocol: Option<Protocol>) -> Self {
+        Self {
+            named,
+            protocol,
+            arguments: Vec::new(),
+            unit: None,
+        }
+    }
 }
 
 impl Protocol {
-    const ALL: [Self; 3] = [Self::Testlib, Self::Kattis, Self::Cms];
+    /// In the order in which a checker is tried. Kattis's exit codes are like no other's, and a
+    /// DMOJ module passes for a lenient checker in most protocols.
+    pub const ALL: [Self; 6] = [
+        Self::Kattis,
+        Self::Testlib,
+        Self::Cms,
+        Self::Lemon,
+        Self::Themis,
+        Self::Dmoj,
+    ];
 
     /// As the prefix of `--checker` spells it.
     pub fn name(self) -> &'static str {
@@ -32,6 +73,9 @@ impl Protocol {
             Self::Testlib => "testlib",
             Self::Kattis => "kattis",
             Self::Cms => "cms",
+            Self::Themis => "themis",
+            Self::Lemon => "lemon",
+            Self::Dmoj => "dmoj",
         }
     }
 
@@ -67,7 +111,10 @@ impl Checking {
         if is_unknown_word(program, base) {
             bail!("{program} is neither a file nor a command, and {unknown}");
         }
-        Ok(Self::Program(Named::parse(program, base)?, protocol))
+        Ok(Self::Program(CheckerProgram::new(
+            Named::parse(program, base)?,
+            protocol,
+        )))
     }
 }
 
@@ -75,10 +122,12 @@ impl fmt::Display for Checking {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::BuiltIn(comparer) => comparer.fmt(formatter),
-            Self::Program(named, None) => formatter.write_str(&named.name),
-            Self::Program(named, Some(protocol)) => {
-                formatter.write_str(&protocol.before(&named.name))
-            }
+            Self::Program(CheckerProgram {
+                named, protocol, ..
+            }) => match protocol {
+                None => formatter.write_str(&named.name),
+                Some(protocol) => formatter.write_str(&protocol.before(&named.name)),
+            },
         }
     }
 }

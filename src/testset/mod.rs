@@ -26,7 +26,7 @@ use whittle_checkers::text;
 use crate::event::{Concern, Note};
 use crate::program::{Io, Named, Source};
 use crate::units::MIB;
-pub use checking::{Checking, Protocol, is_unknown_word};
+pub use checking::{CheckerProgram, Checking, Protocol, Unit, is_unknown_word};
 use files::File;
 pub use files::Files;
 use manifest::Manifest;
@@ -191,7 +191,10 @@ impl TestSet {
             name: program.display().to_string(),
             source: Source::File(program),
         };
-        self.settings.checker = Some(Checking::Program(named, Some(protocol)));
+        self.settings.checker = Some(Checking::Program(CheckerProgram::new(
+            named,
+            Some(protocol),
+        )));
         self.unpacked = unpacked;
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod builtins;
 mod cache;
+mod checkers;
 mod classics;
 mod cleanup;
 mod commands;
@@ -15,6 +16,7 @@ mod languages;
 mod layers;
 mod limits;
 mod packages;
+mod passes;
 mod sandbox;
 #[path = "../../generators/tests/skips/mod.rs"]
 mod skips;

@@ -2,21 +2,24 @@
 
 use anyhow::Result;
 
-use crate::judge::Judgement;
-use crate::jury::{Attempt, Jury};
-use crate::program::Built;
+use crate::judge::{Judgement, Rules};
+use crate::jury::{Attempt, Question};
+use crate::program::{Built, Job};
 
 pub(super) fn judge(
-    jury: &Jury,
     solution: &Built,
-    input: &[u8],
-    answer: Option<&[u8]>,
+    rules: Rules,
+    question: Question,
     attempt: Attempt,
 ) -> Result<Judgement> {
-    let judgement = Judgement::of_ending(solution.run(&attempt.job(input))?, jury.setup.limits);
+    let job = Job {
+        limits: Some(rules.limits),
+        ..attempt.job(question.input)
+    };
+    let judgement = Judgement::of_ending(solution.run(&job)?, rules.limits);
     if !judgement.passed() {
         return Ok(judgement);
     }
-    let complaint = jury.checker.check(input, &judgement.run.output, answer)?;
-    Ok(judgement.checked(complaint))
+    let ruling = rules.checker.rule(question, &judgement.run.output)?;
+    Ok(judgement.checked(ruling))
 }

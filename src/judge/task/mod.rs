@@ -5,8 +5,8 @@ mod batch;
 
 use anyhow::Result;
 
-use super::Judgement;
-use crate::jury::{Attempt, Complaint, Jury};
+use super::{Judgement, Rules};
+use crate::jury::{Attempt, Jury, Question, Ruling};
 use crate::problem::Task;
 use crate::program::{Built, Ending, Limits, Run};
 use crate::units;
@@ -15,12 +15,12 @@ use crate::verdict::Verdict;
 pub(super) fn judge(
     jury: &Jury,
     solution: &Built,
-    input: &[u8],
-    answer: Option<&[u8]>,
+    rules: Rules,
+    question: Question,
     attempt: Attempt,
 ) -> Result<Judgement> {
     match jury.setup.task {
-        Task::Batch => batch::judge(jury, solution, input, answer, attempt),
+        Task::Batch => batch::judge(solution, rules, question, attempt),
     }
 }
 
@@ -31,6 +31,7 @@ impl Judgement {
         Self {
             verdict,
             fraction: f64::from(verdict == Verdict::Accepted),
+            points: None,
             message,
             hint: run.hint.clone(),
             mismatch: None,
@@ -39,13 +40,19 @@ impl Judgement {
     }
 
     /// With the jury's word on the output of a run that ended well.
-    fn checked(self, complaint: Option<Complaint>) -> Self {
+    fn checked(self, ruling: Ruling) -> Self {
+        let Ruling {
+            fraction,
+            points,
+            complaint,
+        } = ruling;
         let Some(complaint) = complaint else {
-            return self;
+            return Self { points, ..self };
         };
         Self {
             verdict: Verdict::WrongAnswer,
-            fraction: 0.0,
+            fraction,
+            points,
             message: complaint.message,
             hint: complaint.hint.map(|hint| hint.to_string()).or(self.hint),
             mismatch: complaint.mismatch,

@@ -71,7 +71,7 @@ impl<'a> RunningOracle<'a> {
         let mut answer = None;
         if self.verdict == Verdict::WrongAnswer {
             let attempt = attempt.within(Some(jury.setup.limits.time));
-            match jury.reference.ask(input, attempt)?.answered() {
+            match jury.reference.ask(input, attempt)?.given() {
                 Some(found) => answer = found,
                 None => return Ok(ControlFlow::Continue(false)),
             }

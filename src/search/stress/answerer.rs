@@ -1,26 +1,23 @@
-//! Gets answers during a stress run, from a reference that may suit small inputs only.
+//! Gets inputs and answers during a stress run, from a validator and a reference that may suit
+//! small inputs only.
 
-use std::sync::atomic::AtomicBool;
-use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
-use whittle_generators::{Recipe, Scale};
+use whittle_generators::{Measure, Recipe};
 
 use super::Schedule;
 use super::ceiling::Ceiling;
-use crate::jury::depth::{self, LARGEST_BIT_MASK};
-use crate::jury::{Answer, Attempt, Jury, JuryError};
+use super::pace::{Bounds, Pace};
+use crate::jury::{Answer, Depth, Jury, JuryError};
 use crate::search::Origin;
-
-/// How long after the deadline the last case's answer is still waited for.
-const OVERTIME: Duration = Duration::from_millis(500);
 
 pub struct Answerer<'a> {
     jury: &'a Jury,
     schedule: &'a Schedule,
-    /// Only a reference that is a program can be too slow. An exhaustive run waits for it.
-    ceiling: Option<Mutex<Ceiling>>,
+    validator: Pace,
+    reference: Pace,
+    depth: Depth<'a>,
 }
 
 impl<'a> Answerer<'a> {
@@ -28,98 +25,89 @@ impl<'a> Answerer<'a> {
         let first_wait = schedule
             .time
             .map_or(jury.setup.limits.time, |time| time / 10);
-        let has_ceiling = jury.reference.time_limit().is_some() && schedule.exhaustive.is_none();
-        let ceiling = has_ceiling.then(|| Mutex::new(Ceiling::new(first_wait, schedule.jobs)));
+        // Only a program can be too slow, and an exhaustive run waits for it.
+        let pace = |is_program: bool| {
+            let has_ceiling = is_program && schedule.exhaustive.is_none();
+            Pace::new(has_ceiling.then(|| Ceiling::new(first_wait, schedule.jobs)))
+        };
         let answerer = Self {
             jury,
             schedule,
-            ceiling,
+            validator: pace(jury.setup.validator.is_some()),
+            reference: pace(jury.setup.reference.is_some()),
+            depth: Depth::new(jury, schedule.recipe.subtask.as_deref()),
         };
-        if has_ceiling {
+        if answerer.has_a_ceiling() {
             answerer.try_an_easy_input()?;
         }
         Ok(answerer)
     }
 
-    /// Whether a seed can be skipped without even making its input.
-    pub fn rules_out(&self, recipe: &Recipe) -> Result<bool> {
-        if self.ceiling.is_none() {
-            return Ok(false);
+    /// `None` when the input is beyond the validator, or bound to be beyond the reference.
+    pub fn input(&self, recipe: &Recipe, bounds: Bounds) -> Result<Option<String>> {
+        let jury = self.jury;
+        if self.has_a_ceiling()
+            && let Some(scale) = jury.generator.forecast(recipe)?
+            && (self.reference.rules_out(scale) || self.validator.rules_out(scale))
+        {
+            return Ok(None);
         }
-        let forecast = self.jury.generator.forecast(recipe)?;
-        Ok(forecast
-            .zip(self.ceiling())
-            .is_some_and(|(scale, ceiling)| ceiling.patience(scale).is_none()))
+        jury.generator
+            .generate_asking(recipe, &|name, input, subtask| {
+                if !self.validator.is_kept() {
+                    return jury.validator.ask_program(name, input, subtask).map(Some);
+                }
+                self.validator
+                    .wait_for(jury.setup.measure(input).scale, bounds, |attempt| {
+                        Ok(jury.validator.ask(name, input, subtask, attempt)?.given())
+                    })
+            })
     }
 
     /// `None` when the input is beyond the reference.
-    pub fn answer(
-        &self,
-        input: &str,
-        scale: Scale,
-        deadline: Option<Instant>,
-        cancel: &AtomicBool,
-    ) -> Result<Option<Answer>> {
-        let patience = match self.ceiling().map(|ceiling| ceiling.patience(scale)) {
-            Some(None) => return Ok(None),
-            patience => patience.flatten(),
-        };
-        // A long wait must not carry the run far past its budget.
-        let left = deadline.map_or(Duration::MAX, |end| {
-            end.saturating_duration_since(Instant::now()) + OVERTIME
-        });
-        let patience = patience.map(|patience| patience.min(left));
-        let started = Instant::now();
-        let attempt = Attempt::until(cancel).within(patience);
-        let answer = match self.jury.reference.ask(input, attempt) {
-            Err(error) if error.is::<JuryError>() && self.is_out_of_its_depth(scale)? => None,
-            reply => reply?.answered(),
-        };
-        if let Some(mut ceiling) = self.ceiling() {
-            ceiling.record(scale, started.elapsed(), answer.is_some());
+    pub fn answer(&self, input: &str, measure: &Measure, bounds: Bounds) -> Result<Option<Answer>> {
+        if self.depth.rules_out(measure) {
+            return Ok(None);
         }
-        Ok(answer)
+        self.reference.wait_for(measure.scale, bounds, |attempt| {
+            match self.jury.reference.ask(input, attempt) {
+                Err(error) if error.is::<JuryError>() && self.is_out_of_its_depth(measure)? => {
+                    Ok(None)
+                }
+                reply => Ok(reply?.given()),
+            }
+        })
     }
 
-    /// If it is, larger inputs are skipped from now on.
-    pub fn is_out_of_its_depth(&self, scale: Scale) -> Result<bool> {
-        let subtask = self.schedule.recipe.subtask.as_deref();
-        let is_slow =
-            self.ceiling.is_some() && depth::is_out_of_its_depth(self.jury, scale, subtask)?;
-        if is_slow && let Some(mut ceiling) = self.ceiling() {
-            ceiling.close_above(LARGEST_BIT_MASK);
-            self.jury.events.note(format!(
-                "the reference is too slow at size {LARGEST_BIT_MASK}, so its quick replies to \
-                 larger inputs are not trusted, and those are skipped"
-            ));
+    /// If it is, such inputs are skipped from now on.
+    pub fn is_out_of_its_depth(&self, measure: &Measure) -> Result<bool> {
+        let is_out = self.reference.is_kept() && self.depth.is_exceeded(measure)?;
+        if is_out {
+            self.depth.warn_of_skips();
         }
-        Ok(is_slow)
+        Ok(is_out)
     }
 
-    /// A reference that cannot answer the easiest input ahead, given all its time, is broken.
+    fn has_a_ceiling(&self) -> bool {
+        self.reference.is_kept() || self.validator.is_kept()
+    }
+
+    /// A program that cannot handle the easiest input ahead, given all its time, is broken.
     /// One that can has shown how long it takes to start.
     fn try_an_easy_input(&self) -> Result<()> {
-        let can_forecast = self
-            .jury
-            .generator
-            .forecast(&self.schedule.recipe)?
-            .is_some();
-        let window = self
-            .schedule
-            .length()
-            .unwrap_or(u64::MAX)
-            .min(if can_forecast { 256 } else { 8 });
+        let jury = self.jury;
+        let can_forecast = jury.generator.forecast(&self.schedule.recipe)?.is_some();
+        let most = if can_forecast { 256 } else { 8 };
         let mut easiest: Option<(u64, Recipe)> = None;
-        for position in 0..window {
+        for position in 0..self.schedule.length().unwrap_or(most).min(most) {
             let (Origin::Seed(recipe), _) = self.schedule.case(position) else {
                 continue;
             };
-            let scale = match self.jury.generator.forecast(&recipe)? {
+            let scale = match jury.generator.forecast(&recipe)? {
                 Some(scale) => scale,
                 None => {
-                    self.jury
-                        .setup
-                        .measure(&self.jury.generator.generate(&recipe)?)
+                    jury.setup
+                        .measure(&jury.generator.generate_unfiltered(&recipe)?)
                         .scale
                 }
             };
@@ -131,22 +119,34 @@ impl<'a> Answerer<'a> {
         let Some((_, recipe)) = easiest else {
             return Ok(());
         };
-        let input = self.jury.generator.generate(&recipe)?;
+        // A filter would draw again, and perhaps a large input.
+        let input = jury.generator.generate_unfiltered(&recipe)?;
+        let scale = jury.setup.measure(&input).scale;
         let started = Instant::now();
-        self.jury.reference.answer(&input)?;
-        if let Some(mut ceiling) = self.ceiling() {
-            ceiling.record(
-                self.jury.setup.measure(&input).scale,
-                started.elapsed(),
-                true,
-            );
+        let objection =
+            jury.validator
+                .ask_program("the input", &input, recipe.subtask.as_deref())?;
+        self.validator.record(scale, started.elapsed(), true);
+        let input = match objection {
+            Some(_) if self.reference.is_kept() => {
+                let bounds = Bounds {
+                    attempt: Default::default(),
+                    deadline: None,
+                };
+                self.input(&recipe, bounds)?
+            }
+            Some(_) => None,
+            None => Some(input),
+        };
+        if let Some(input) = input {
+            let (started, redrawn) = (Instant::now(), jury.setup.measure(&input).scale);
+            match jury.reference.ask(&input, Default::default())? {
+                crate::jury::Reply::Beyond(error) if redrawn <= scale => return Err(error.into()),
+                reply => self
+                    .reference
+                    .record(redrawn, started.elapsed(), reply.given().is_some()),
+            }
         }
         Ok(())
-    }
-
-    fn ceiling(&self) -> Option<MutexGuard<'_, Ceiling>> {
-        self.ceiling
-            .as_ref()
-            .map(|ceiling| ceiling.lock().expect("no worker panics"))
     }
 }

@@ -21,8 +21,6 @@ pub struct Ceiling {
     bands: BTreeMap<Scale, Band>,
     has_timed_out: bool,
     spent_on_long_waits: Duration,
-    /// Above this size the reference's answers are not to be trusted.
-    closed_above: u64,
 }
 
 /// What the reference did with inputs of about one scale.
@@ -43,15 +41,11 @@ impl Ceiling {
             bands: BTreeMap::new(),
             has_timed_out: false,
             spent_on_long_waits: Duration::ZERO,
-            closed_above: u64::MAX,
         }
     }
 
     /// How long to wait for the answer to an input of this scale; `None` to skip it.
     pub fn patience(&self, scale: Scale) -> Option<Duration> {
-        if scale.size > self.closed_above {
-            return None;
-        }
         let short_wait = self.short_wait();
         if !self.has_timed_out {
             return Some(self.first_wait.max(short_wait));
@@ -96,10 +90,6 @@ impl Ceiling {
             band.longest_vain_wait = band.longest_vain_wait.max(took).max(SHORTEST_WAIT);
             self.has_timed_out = true;
         }
-    }
-
-    pub fn close_above(&mut self, size: u64) {
-        self.closed_above = size;
     }
 
     /// Enough for a reference that is slow to start.

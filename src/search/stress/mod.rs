@@ -2,6 +2,7 @@
 
 mod answerer;
 mod ceiling;
+mod pace;
 mod schedule;
 
 use std::ops::ControlFlow;
@@ -18,6 +19,7 @@ use crate::parallel;
 use crate::search::{Finding, Origin};
 use crate::verdict::Verdict;
 use answerer::Answerer;
+use pace::Bounds;
 pub use schedule::{Schedule, Shard};
 
 /// What a search covered.
@@ -25,7 +27,7 @@ pub use schedule::{Schedule, Shard};
 pub struct Tally {
     /// Inputs that were really run.
     pub cases: u64,
-    /// Inputs that the reference was too slow for.
+    /// Inputs that the reference or the validator was too slow for.
     pub skipped: u64,
     /// Inputs of an exhaustive run that the validator refused.
     pub rejected: u64,
@@ -106,9 +108,10 @@ impl Search {
             ));
         }
         if self.tally.cases == 0 && self.tally.skipped > 0 {
-            bail!(JuryError(
-                "the reference is too slow for every input; lower --size".into()
-            ));
+            bail!(JuryError(format!(
+                "{} too slow for every input; lower --size",
+                jury.slow_party()
+            )));
         }
         Ok(())
     }
@@ -157,40 +160,62 @@ struct Hit {
 /// Go on to the next case; or stop at a hit or at the deadline.
 type Step = ControlFlow<Option<Hit>, Tried>;
 
+const SKIPPED: Step = Step::Continue(Tried::Skipped);
+
 impl Round<'_> {
     fn try_case(&self, position: u64, cancel: &AtomicBool) -> Result<Step> {
-        const SKIPPED: Step = Step::Continue(Tried::Skipped);
         let started = Instant::now();
         if self.deadline.is_some_and(|deadline| started >= deadline) && position > 0 {
             return Ok(Step::Break(None));
         }
         let (origin, input) = self.schedule.case(position);
-        let input = match &origin {
-            Origin::Seed(recipe) if self.answerer.rules_out(recipe)? => return Ok(SKIPPED),
-            Origin::Seed(recipe) => self.jury.generator.generate(recipe)?,
-            _ => input.unwrap_or_default(),
+        let bounds = Bounds {
+            attempt: Attempt::until(cancel),
+            deadline: self.deadline,
         };
+        let input = match &origin {
+            Origin::Seed(recipe) => self.answerer.input(recipe, bounds)?,
+            _ => input,
+        };
+        let Some(input) = input else {
+            return Ok(SKIPPED);
+        };
+        self.try_input(&origin, &input, bounds, started)
+            .map_err(|error| match error.is::<JuryError>() {
+                true => error.context(format!("on {origin}")),
+                false => error,
+            })
+    }
+
+    fn try_input(
+        &self,
+        origin: &Origin,
+        input: &str,
+        bounds: Bounds,
+        started: Instant,
+    ) -> Result<Step> {
         let subtask = self.schedule.recipe.subtask.as_deref();
         if matches!(origin, Origin::Exhaustive(_))
             && self
                 .jury
                 .validator
-                .ask_program("", &input, subtask)?
+                .ask_program("", input, subtask)?
                 .is_some()
         {
             return Ok(Step::Continue(Tried::Rejected));
         }
-        let scale = self.jury.setup.measure(&input).scale;
-        let Some(answer) = self.answerer.answer(&input, scale, self.deadline, cancel)? else {
+        let measure = self.jury.setup.measure(input);
+        let scale = measure.scale;
+        let Some(answer) = self.answerer.answer(input, &measure, bounds)? else {
             return Ok(SKIPPED);
         };
         let mut failures = Vec::new();
         for &(index, solution) in &self.standing {
-            let Some(trial) = self.failure_of(solution, &input, &answer, cancel)? else {
+            let Some(trial) = self.failure_of(solution, input, &answer, bounds.attempt)? else {
                 continue;
             };
             if trial.verdict() == Verdict::WrongAnswer
-                && self.answerer.is_out_of_its_depth(scale)?
+                && self.answerer.is_out_of_its_depth(&measure)?
             {
                 return Ok(SKIPPED);
             }
@@ -200,7 +225,7 @@ impl Round<'_> {
             return Ok(Step::Continue(Tried::Ran(scale)));
         }
         Ok(Step::Break(Some(Hit {
-            origin,
+            origin: origin.clone(),
             scale,
             failures,
             took: started.elapsed(),
@@ -212,9 +237,8 @@ impl Round<'_> {
         solution: &Solution,
         input: &str,
         answer: &Answer,
-        cancel: &AtomicBool,
+        attempt: Attempt,
     ) -> Result<Option<Trial>> {
-        let attempt = Attempt::until(cancel);
         let judgement =
             solution.judge_surely(self.jury, input.as_bytes(), answer.as_deref(), attempt)?;
         if judgement.passed() {
@@ -222,7 +246,7 @@ impl Round<'_> {
         }
         if judgement.verdict == Verdict::WrongAnswer && self.jury.reference.time_limit().is_some() {
             // The reference started warm too, and may be the one that was wrong.
-            let Some(cold) = self.jury.reference.ask(input, attempt.cold())?.answered() else {
+            let Some(cold) = self.jury.reference.ask(input, attempt.cold())?.given() else {
                 return Ok(None);
             };
             if cold != *answer

@@ -1,0 +1,71 @@
+//! Waits for a reference or a validator only as long as its [`Ceiling`] finds worth while.
+
+use std::sync::{Mutex, MutexGuard};
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+use whittle_generators::Scale;
+
+use super::ceiling::Ceiling;
+use crate::jury::Attempt;
+
+/// How long after the deadline the last case's reply is still waited for.
+const OVERTIME: Duration = Duration::from_millis(500);
+
+/// With no ceiling, every input gets the program's whole limit.
+pub struct Pace(Option<Mutex<Ceiling>>);
+
+/// What bounds the work on one case.
+#[derive(Clone, Copy)]
+pub struct Bounds<'a> {
+    pub attempt: Attempt<'a>,
+    pub deadline: Option<Instant>,
+}
+
+impl Pace {
+    pub fn new(ceiling: Option<Ceiling>) -> Self {
+        Self(ceiling.map(Mutex::new))
+    }
+
+    pub fn is_kept(&self) -> bool {
+        self.0.is_some()
+    }
+
+    pub fn rules_out(&self, scale: Scale) -> bool {
+        self.ceiling()
+            .is_some_and(|it| it.patience(scale).is_none())
+    }
+
+    /// `None`, here and from `ask`, when the input is beyond the program.
+    pub fn wait_for<T>(
+        &self,
+        scale: Scale,
+        bounds: Bounds,
+        ask: impl FnOnce(Attempt) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let patience = match self.ceiling().map(|ceiling| ceiling.patience(scale)) {
+            Some(None) => return Ok(None),
+            patience => patience.flatten(),
+        };
+        // A long wait must not carry the run far past its budget.
+        let left = bounds.deadline.map_or(Duration::MAX, |end| {
+            end.saturating_duration_since(Instant::now()) + OVERTIME
+        });
+        let started = Instant::now();
+        let reply = ask(bounds.attempt.within(patience.map(|it| it.min(left))))?;
+        self.record(scale, started.elapsed(), reply.is_some());
+        Ok(reply)
+    }
+
+    pub fn record(&self, scale: Scale, took: Duration, has_replied: bool) {
+        if let Some(mut ceiling) = self.ceiling() {
+            ceiling.record(scale, took, has_replied);
+        }
+    }
+
+    fn ceiling(&self) -> Option<MutexGuard<'_, Ceiling>> {
+        self.0
+            .as_ref()
+            .map(|it| it.lock().expect("no worker panics"))
+    }
+}
