@@ -71,12 +71,21 @@ impl Args {
         }
         let materials = jury.setup.materials()?;
         let assembly = package::assemble(&jury, &materials, &request)?;
-        destination.write(&assembly.files(&jury, &request)?)?;
+        jury.checker.vouch()?;
+        let name = &assembly.package.name;
+        let wrapping = self.format.wants_wrapping_folder().then_some(name.as_str());
+        destination.write(&assembly.files(&jury, &request)?, wrapping)?;
 
         let is_kattis_name = files::stem_of(&self.out)
             .chars()
             .all(|it| matches!(it, 'a'..='z' | '0'..='9'));
-        if self.format.is_kattis() && !is_kattis_name {
+        if wrapping.is_some() && destination.is_zip() {
+            if files::stem_of(&self.out) != *name {
+                console.note(&format!(
+                    "Kattis wants the zip named as the folder in it: {name}.zip"
+                ));
+            }
+        } else if self.format.is_kattis() && !is_kattis_name {
             console.note("Kattis's tools want the package's folder named with a-z and 0-9 only");
         }
         for warning in Review::of(&jury, &assembly.test_set())?.warnings {
@@ -109,6 +118,7 @@ impl Args {
                 subtask: self.problem.subtask.clone(),
                 with_subtasks: !self.no_subtasks,
                 jobs: self.problem.jobs(),
+                spool: files::Spool::new()?,
             },
             format: self.format,
             kill: self
@@ -134,7 +144,7 @@ fn refuse_if_foreign(report: &Path) -> Result<()> {
 
 fn summary(package: &Package) -> String {
     let mut parts = vec![counted(package.tests.len() as u64, "test")];
-    let samples = package.samples().count() as u64;
+    let samples = package.samples.len() as u64;
     if samples > 0 {
         parts[0] += &format!(" with {}", counted(samples, "sample"));
     }

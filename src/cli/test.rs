@@ -88,7 +88,7 @@ impl Args {
             Some(set) => set,
             None => package::designed_set(
                 &jury,
-                &Brief::usual(self.size, self.problem.subtask.clone(), self.problem.jobs()),
+                &Brief::usual(self.size, self.problem.subtask.clone(), self.problem.jobs())?,
             )?,
         };
         let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;

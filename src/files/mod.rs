@@ -1,6 +1,8 @@
 //! Reading the user's files within a bound, and writing ours whole or not at all.
 
+mod blob;
 pub mod excerpt;
+mod scratch;
 
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
@@ -12,6 +14,8 @@ use whittle_checkers::text;
 
 use crate::platform;
 use crate::units::MIB;
+pub use blob::{Blob, Spool};
+pub use scratch::Scratch;
 
 /// The largest input, answer or output that Whittle reads.
 pub const LARGEST_FILE: u64 = 256 * MIB;
@@ -112,8 +116,18 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// The SHA-256 of the bytes, in hexadecimal.
 pub fn hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes)
-        .iter()
-        .map(|byte| format!("{byte:02x}"))
-        .collect()
+    hexadecimal(&Sha256::digest(bytes))
+}
+
+/// Like [`hash`], in little memory.
+pub fn hash_from(source: &mut dyn Read) -> io::Result<String> {
+    let (mut hash, mut block) = (Sha256::new(), vec![0; 1 << 16]);
+    while let length @ 1.. = source.read(&mut block)? {
+        hash.update(&block[..length]);
+    }
+    Ok(hexadecimal(&hash.finalize()))
+}
+
+fn hexadecimal(bytes: &[u8]) -> String {
+    bytes.iter().map(|byte| format!("{byte:02x}")).collect()
 }

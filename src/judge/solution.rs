@@ -47,8 +47,7 @@ impl Solution {
         attempt: Attempt,
     ) -> Result<Judgement> {
         let judgement = task::judge(jury, &self.built, rules, question, attempt)?;
-        self.has_taken_input
-            .fetch_or(true, Relaxed);
+        self.has_taken_input.fetch_or(true, Relaxed);
         if judgement.passed() {
             self.quickest_pass_micros
                 .fetch_min(judgement.run.cpu.as_micros() as u64, Relaxed);

@@ -12,6 +12,7 @@ use whittle_generators::{Measure, Recipe, SizeRange};
 
 use super::{Attempt, Jury, JuryError};
 use crate::event::Concern;
+use crate::files::Blob;
 
 /// The largest n for which C's `1 << n` still counts the subsets of n items.
 const LARGEST_BIT_MASK: u64 = 30;
@@ -83,11 +84,12 @@ impl<'a> Depth<'a> {
 
     /// Fails if the reference is out of its depth on the largest of `inputs`, yet makes
     /// short work of them all. One that is slow but sound takes longer as inputs grow.
-    pub fn refuse_hasty_answers(&self, inputs: &[&str]) -> Result<()> {
+    pub fn refuse_hasty_answers(&self, inputs: &[Blob]) -> Result<()> {
         if self.jury.reference.program.is_none() {
             return Ok(());
         }
-        let measures = Vec::from_iter(inputs.iter().map(|it| self.jury.setup.measure(it)));
+        let measure = |input: &Blob| Ok(self.jury.setup.measure(&input.text()?));
+        let measures: Vec<_> = inputs.iter().map(measure).collect::<Result<_>>()?;
         for dimension in BTreeSet::from_iter(measures.iter().flat_map(past_reach)) {
             let size = |measure: &Measure| measure.dimensions.get(dimension).copied();
             let largest = measures.iter().max_by_key(|it| (size(it), it.scale));
@@ -95,7 +97,8 @@ impl<'a> Depth<'a> {
             let mut is_hasty = self.is_slow_in(dimension, largest)?;
             for (input, measure) in inputs.iter().zip(&measures) {
                 is_hasty = is_hasty
-                    && (size(measure) < size(largest) || self.replies_within(QUICK, input)?);
+                    && (size(measure) < size(largest)
+                        || self.replies_within(QUICK, &input.text()?)?);
             }
             if is_hasty {
                 return Err(untrusted(largest).into());

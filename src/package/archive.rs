@@ -1,6 +1,7 @@
 //! Zips whose bytes depend on nothing but the files in them.
 
-use std::io::{Cursor, Write};
+use std::fs::File;
+use std::io::{BufWriter, Write};
 
 use anyhow::Result;
 use zip::write::SimpleFileOptions;
@@ -10,9 +11,10 @@ use super::formats::Tree;
 use crate::platform;
 use crate::program::RunError;
 
-pub fn zip(files: &Tree<'_>) -> Result<Vec<u8>> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (path, entry) in files {
+/// `folder` wraps the files. It is empty or ends in `/`.
+pub fn zip(files: &Tree, folder: &str, target: &mut File) -> Result<()> {
+    let mut zip = ZipWriter::new(BufWriter::new(target));
+    for (path, file) in files {
         if platform::interrupted() {
             return Err(RunError::Interrupted.into());
         }
@@ -22,10 +24,11 @@ pub fn zip(files: &Tree<'_>) -> Result<Vec<u8>> {
         };
         let options = SimpleFileOptions::default()
             .compression_method(method)
+            .large_file(file.content.size >= u32::MAX.into())
             .last_modified_time(DateTime::default())
-            .unix_permissions(if entry.executable { 0o755 } else { 0o644 });
-        zip.start_file(path, options)?;
-        zip.write_all(&entry.bytes)?;
+            .unix_permissions(if file.executable { 0o755 } else { 0o644 });
+        zip.start_file(format!("{folder}{path}"), options)?;
+        file.content.copy_to(&mut zip)?;
     }
-    Ok(zip.finish()?.into_inner())
+    Ok(zip.finish()?.flush()?)
 }

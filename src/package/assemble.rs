@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use super::design::{self, Brief, Design, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Standing};
-use super::model::{Package, ShippedSolution};
+use super::model::{Failing, Package, ShippedSolution};
 use super::programs::{Language, ShippedChecker, ShippedValidator, SourceFile};
 use super::record;
 use super::statement::Statement;
@@ -44,6 +44,7 @@ struct Candidate {
     role: Role,
     verdict: Option<Verdict>,
     partial: Option<bool>,
+    failing: Failing,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -74,11 +75,15 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         author: materials.author.clone(),
         time_limit: setup.limits.time,
         memory_limit: setup.limits.memory,
-        io: setup.io.clone(),
+        io: setup
+            .io
+            .clone()
+            .map(|io| request.format.fit_io(io, &jury.events)),
         statements: statements(jury, materials)?,
         checker: checker(jury, &design)?,
         validators: validators(jury)?,
         solutions: shipped(jury, &candidates)?,
+        samples: samples(&design)?,
         tests: design.tests,
         scoring: design.scoring,
     };
@@ -92,7 +97,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
 
 impl Assembly {
     /// The package's files, with the manifest.
-    pub fn files(&self, jury: &Jury, request: &Request) -> Result<Tree<'_>> {
+    pub fn files(&self, jury: &Jury, request: &Request) -> Result<Tree> {
         jury.events
             .progress(Progress::Packing("writing the package"));
         let mut export = request.format.export(&self.package)?;
@@ -108,6 +113,15 @@ impl Assembly {
     pub fn test_set(&self) -> TestSet {
         design::test_set(&self.package.tests, &self.package.scoring)
     }
+}
+
+fn samples(design: &Design) -> Result<Vec<[String; 2]>> {
+    let samples = design.tests.iter().filter(|test| test.sample);
+    let texts = samples.map(|test| {
+        let answer = String::from_utf8_lossy(&test.answer.bytes()?).into_owned();
+        Ok([test.input.text()?, answer])
+    });
+    texts.collect()
 }
 
 fn is_built_in(jury: &Jury) -> bool {
@@ -133,6 +147,7 @@ fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Cand
             role: if is_right { Role::Right } else { Role::Wrong },
             verdict: (is_right || is_full).then_some(solution.verdict),
             partial: solution.partial.filter(|_| is_usual),
+            failing: Failing::OneWay,
         }
     });
     let unlisted = |named: &Named, role| Candidate {
@@ -140,6 +155,7 @@ fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Cand
         role,
         verdict: None,
         partial: None,
+        failing: Failing::OneWay,
     };
     let mut candidates: Vec<_> = listed.collect();
     if candidates.iter().all(|it| it.role != Role::Right) {
@@ -196,8 +212,14 @@ fn try_out(
         &request.brief,
         request.cases,
     )?;
-    for ((candidate, _), standing) in ready.into_iter().zip(standings) {
+    for ((candidate, solution), standing) in ready.into_iter().zip(standings) {
         surprises.extend(candidate.record(jury, &design, &standing, request.cases));
+        if let (Format::Kattis2025, Some(&(_, verdict))) =
+            (request.format, standing.failures.first())
+        {
+            let jobs = request.brief.safe_jobs();
+            candidate.failing = kill::failing(jury, &design, &solution, verdict, jobs)?;
+        }
     }
     Ok((design, surprises))
 }
@@ -282,6 +304,7 @@ fn shipped(jury: &Jury, candidates: &[Candidate]) -> Result<Vec<ShippedSolution>
             source,
             verdict: candidate.verdict,
             partial: candidate.partial,
+            failing: candidate.failing,
         });
     }
     solutions.sort_by_key(|solution| solution.verdict != Some(Verdict::Accepted));
@@ -349,7 +372,9 @@ fn checker(jury: &Jury, design: &Design) -> Result<ShippedChecker> {
         );
     };
     let test = &design.tests[0];
-    let protocol = jury.checker.protocol(test.input.as_bytes(), &test.answer)?;
+    let protocol = jury
+        .checker
+        .protocol(&test.input.bytes()?, &test.answer.bytes()?)?;
     Ok(ShippedChecker::Program(
         SourceFile::read(path)?,
         protocol.context("the checker has no protocol")?,

@@ -9,6 +9,7 @@ use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 
 use super::model::PackedTest;
 use crate::event::{Concern, Progress};
+use crate::files::{Blob, Spool};
 use crate::jury::{Depth, Jury, JuryError};
 use crate::parallel;
 use crate::problem::Materials;
@@ -29,6 +30,8 @@ pub struct Brief {
     pub subtask: Option<String>,
     pub with_subtasks: bool,
     pub jobs: usize,
+    /// Keeps the tests, which together may be far larger than memory.
+    pub spool: Spool,
 }
 
 /// Tests in the order of a package, each in its subtask.
@@ -39,15 +42,37 @@ pub struct Design {
 
 impl Brief {
     /// What `pack` does unless told otherwise.
-    pub fn usual(size: Option<SizeRange>, subtask: Option<String>, jobs: usize) -> Self {
-        Self {
+    pub fn usual(size: Option<SizeRange>, subtask: Option<String>, jobs: usize) -> Result<Self> {
+        Ok(Self {
             seed: USUAL_SEED,
             count: USUAL_COUNT,
             size,
             subtask,
             with_subtasks: true,
             jobs,
+            spool: Spool::new()?,
+        })
+    }
+
+    /// Fewer than `jobs` when tests are large, since each job holds a few copies of one.
+    pub fn safe_jobs(&self) -> usize {
+        const BYTES_AT_ONCE: u64 = 24 * units::MIB;
+        let fitting = BYTES_AT_ONCE / self.spool.largest().max(1);
+        self.jobs.min(fitting as usize).max(1)
+    }
+
+    /// A parallel map for work that makes tests. It starts with one job, to see how large they are.
+    fn make<T: Sync, U: Send>(
+        &self,
+        items: &[T],
+        work: impl Fn(&T) -> Result<U> + Sync,
+    ) -> Result<Vec<U>> {
+        let mut made = Vec::new();
+        while made.len() < items.len() {
+            let wave = &items[made.len()..items.len().min(2 * made.len() + 1)];
+            made.extend(parallel::map(self.safe_jobs(), wave, &work)?);
         }
+        Ok(made)
     }
 }
 
@@ -60,11 +85,7 @@ pub fn designed_set(jury: &Jury, brief: &Brief) -> Result<TestSet> {
 
 pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
     let test = |(test, number): (&PackedTest, usize)| {
-        let mut made = Test::new(
-            number.to_string(),
-            test.input.clone().into(),
-            Some(test.answer.clone()),
-        );
+        let mut made = Test::of_blobs(number.to_string(), test.input.clone(), test.answer.clone());
         made.sample = test.sample;
         made
     };
@@ -82,8 +103,8 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
     let files: Vec<_> = samples
         .chain(materials.hand_made.iter().map(|test| (test, false)))
         .collect();
-    let mut tests = parallel::map(brief.jobs, &files, |&(test, sample)| {
-        of_file(jury, test, sample)
+    let mut tests = brief.make(&files, |&(test, sample)| {
+        of_file(jury, &brief.spool, test, sample)
     })?;
     let is_within = |input: &str| match brief.subtask.as_deref() {
         None => Ok(true),
@@ -92,11 +113,13 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
             .objection("the test", input, subtask)
             .map(|objection| objection.is_none()),
     };
-    let mut within = parallel::map(brief.jobs, &tests, |test| is_within(&test.input))?.into_iter();
+    let mut within = brief
+        .make(&tests, |test| is_within(&test.input.text()?))?
+        .into_iter();
     tests.retain(|_| within.next() == Some(true));
     let mut seen = HashSet::new();
     tests.retain(|test| {
-        let is_new = seen.insert(test.input.clone());
+        let is_new = seen.insert(test.input.hash.clone());
         if !is_new {
             jury.events.note(format!(
                 "{} repeats an earlier test, and is left out",
@@ -113,24 +136,28 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
     };
 
     let recipes = recipes(jury, brief, room)?;
-    let inputs = parallel::map(brief.jobs, &recipes, |recipe| {
-        match jury.generator.generate(recipe) {
-            Err(error) if brief.size.is_some() && error.is::<Refusal>() => Ok(None),
-            Err(error) => Err(error),
-            Ok(input) => Ok(is_within(&input)?.then_some(input)),
-        }
+    let inputs = brief.make(&recipes, |recipe| match jury.generator.generate(recipe) {
+        Err(error) if brief.size.is_some() && error.is::<Refusal>() => Ok(None),
+        Err(error) => Err(error),
+        Ok(input) if is_within(&input)? => brief.spool.store(input.as_bytes()).map(Some),
+        Ok(_) => Ok(None),
     })?;
     let seeded = recipes
         .iter()
         .zip(inputs)
         .filter_map(|(recipe, input)| Some((recipe, input?)));
     let seeded: Vec<_> = seeded
-        .filter(|(_, input)| seen.insert(input.clone()))
+        .filter(|(_, input)| seen.insert(input.hash.clone()))
         .collect();
-    let inputs: Vec<_> = seeded.iter().map(|(_, input)| input.as_str()).collect();
+    let inputs: Vec<_> = seeded.iter().map(|(_, input)| input.clone()).collect();
     Depth::new(jury, brief.subtask.as_deref()).refuse_hasty_answers(&inputs)?;
-    tests.extend(parallel::map(brief.jobs, &seeded, |(recipe, input)| {
-        answered(jury, input, Provenance::Seed((*recipe).clone()))
+    tests.extend(brief.make(&seeded, |(recipe, input)| {
+        answered(
+            jury,
+            &brief.spool,
+            input,
+            Provenance::Seed((*recipe).clone()),
+        )
     })?);
     ensure!(
         tests.iter().any(|test| !test.sample),
@@ -141,12 +168,21 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
     Ok(tests)
 }
 
-pub fn answered(jury: &Jury, input: &str, origin: Provenance) -> Result<PackedTest> {
-    let answer = answer(jury, input).with_context(|| format!("on the test from {origin}"))?;
+pub fn answered(
+    jury: &Jury,
+    spool: &Spool,
+    input: &Blob,
+    origin: Provenance,
+) -> Result<PackedTest> {
+    let text = input.text()?;
+    let answer = answer(jury, &text).with_context(|| format!("on the test from {origin}"))?;
     let answer = answer.context("tests need answers; give a right solution with --ref PROGRAM")?;
     Ok(PackedTest {
-        input: with_newline(input.to_owned()),
-        answer,
+        input: match text.ends_with('\n') {
+            true => input.clone(),
+            false => spool.store(with_newline(text).as_bytes())?,
+        },
+        answer: spool.store(&answer)?,
         origin,
         sample: false,
         subtask: None,
@@ -190,7 +226,7 @@ pub fn with_newline(mut input: String) -> String {
 }
 
 /// An answer that someone wrote is checked, and never replaced.
-fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
+fn of_file(jury: &Jury, spool: &Spool, test: &Test, sample: bool) -> Result<PackedTest> {
     let label = format!(
         "{} {}",
         if sample { "sample" } else { "hand-made test" },
@@ -200,13 +236,14 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
     let origin = Provenance::File {
         name: label.clone(),
     };
-    let Some(written) = test.answer()? else {
+    let stored = spool.store(input.as_bytes())?;
+    let Some(written) = test.answer()?.map(|it| finished(jury, &it)) else {
+        drop(input);
         return Ok(PackedTest {
             sample,
-            ..answered(jury, &input, origin)?
+            ..answered(jury, spool, &stored, origin)?
         });
     };
-    let written = finished(jury, &written);
     let reference = answer(jury, &input).with_context(|| format!("on {label}"))?;
     let reference = reference.as_ref().unwrap_or(&written);
     if let Some(complaint) = jury
@@ -219,8 +256,8 @@ fn of_file(jury: &Jury, test: &Test, sample: bool) -> Result<PackedTest> {
         )));
     }
     Ok(PackedTest {
-        input,
-        answer: written,
+        input: stored,
+        answer: spool.store(&written)?,
         origin,
         sample,
         subtask: None,
@@ -287,11 +324,12 @@ pub fn arrange(jury: &Jury, tests: &[PackedTest], brief: &Brief) -> Result<Desig
         });
     }
     let (samples, secret): (Vec<_>, Vec<_>) = tests.iter().cloned().partition(|test| test.sample);
-    let fits = parallel::map(brief.jobs, &secret, |test| -> Result<Vec<bool>> {
+    let fits = parallel::map(brief.safe_jobs(), &secret, |test| -> Result<Vec<bool>> {
+        let input = test.input.text()?;
         let fits = |name| {
             Ok(jury
                 .validator
-                .objection("the test", &test.input, Some(name))?
+                .objection("the test", &input, Some(name))?
                 .is_none())
         };
         subtasks.iter().map(|subtask| fits(&subtask.name)).collect()

@@ -1,14 +1,14 @@
 //! Puts a package in its place whole or not at all, and spares what is not Whittle's.
 
 use std::collections::BTreeSet;
-use std::fs;
+use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
 use super::archive;
 use super::formats::Tree;
-use crate::files;
+use crate::files::{Blob, Scratch};
 use crate::platform;
 use crate::problem::CONFIG_NAME;
 use crate::program::RunError;
@@ -24,22 +24,25 @@ impl Destination {
     /// Refuses at once a place that [`Destination::write`] would refuse.
     pub fn claim(path: &Path, force: bool) -> Result<Self> {
         let path = path.to_owned();
+        let whole = std::path::absolute(&path)?;
+        whole.ancestors().take(2).for_each(Scratch::sweep);
         let destination = Self { path, force };
         destination.check()?;
         Ok(destination)
     }
 
-    fn is_zip(&self) -> bool {
+    pub fn is_zip(&self) -> bool {
         crate::files::extension_of(&self.path) == "zip"
     }
 
-    pub fn write(&self, tree: &Tree<'_>) -> Result<()> {
+    /// A zip holds the files in the `wrapping` folder, if there is one.
+    pub fn write(&self, tree: &Tree, wrapping: Option<&str>) -> Result<()> {
         self.check()?;
-        if self.is_zip() {
-            return files::write(&self.path, &archive::zip(tree)?);
-        }
-        self.write_folder(tree)
-            .with_context(|| format!("cannot write {}", self.path.display()))
+        let written = match self.is_zip() {
+            true => self.write_zip(tree, &wrapping.map_or(String::new(), |it| format!("{it}/"))),
+            false => self.write_folder(tree),
+        };
+        written.with_context(|| format!("cannot write {}", self.path.display()))
     }
 
     fn check(&self) -> Result<()> {
@@ -61,8 +64,7 @@ impl Destination {
         if self.force || is_empty {
             return Ok(());
         }
-        let foreign = match Files::open(path).and_then(|files| Ok((Manifest::read(&files)?, files)))
-        {
+        let foreign = match self.earlier_package() {
             Ok((manifest, files)) => match manifest.first_foreign_file(&files)? {
                 Some(file) => format!("{file} in {name} is not as Whittle wrote it"),
                 None => return Ok(()),
@@ -74,15 +76,37 @@ impl Destination {
         )
     }
 
+    fn earlier_package(&self) -> Result<(Manifest, Files)> {
+        let mut files = Files::open(&self.path)?;
+        if self.is_zip() {
+            // It may have a wrapping folder, but then nothing else.
+            files = files.narrowed_to_problem(&[])?;
+        }
+        Ok((Manifest::read(&files)?, files))
+    }
+
+    fn write_zip(&self, tree: &Tree, folder: &str) -> Result<()> {
+        let path = std::path::absolute(&self.path)?;
+        // A link, a device or a pipe must be written to, and not replaced.
+        if path.symlink_metadata().is_ok_and(|found| !found.is_file()) {
+            let zip = Blob::written_by(|file| archive::zip(tree, folder, file))?;
+            return Ok(zip.copy_to(File::create(&path)?)?);
+        }
+        let parent = path.parent().unwrap_or(&path);
+        fs::create_dir_all(parent)?;
+        let aside = Scratch::under(parent)?;
+        let new = aside.path().join("zip");
+        archive::zip(tree, folder, &mut File::create(&new)?)?;
+        Ok(fs::rename(new, path)?)
+    }
+
     /// Everything is written aside first, and then only renamed.
-    fn write_folder(&self, tree: &Tree<'_>) -> Result<()> {
+    fn write_folder(&self, tree: &Tree) -> Result<()> {
         let path = std::path::absolute(&self.path)?;
         let exists = path.exists();
         let near = path.parent().filter(|_| !exists).unwrap_or(&path);
         fs::create_dir_all(near)?;
-        let aside = tempfile::Builder::new()
-            .prefix(".whittle-")
-            .tempdir_in(near)?;
+        let aside = Scratch::under(near)?;
         let (new, old) = (aside.path().join("new"), aside.path().join("old"));
         for (name, entry) in tree {
             if platform::interrupted() {
@@ -90,7 +114,7 @@ impl Destination {
             }
             let file = new.join(name);
             fs::create_dir_all(file.parent().unwrap_or(&new))?;
-            fs::write(&file, &entry.bytes)?;
+            entry.content.copy_to(File::create(&file)?)?;
             if entry.executable {
                 platform::make_executable(&file)?;
             }
@@ -99,8 +123,8 @@ impl Destination {
             return Ok(fs::rename(&new, &path)?);
         }
         // The folder itself stays, with whatever belongs to neither package.
-        let earlier = Files::open(&path).and_then(|files| Manifest::read(&files));
-        let earlier = earlier.iter().flat_map(Manifest::paths);
+        let earlier = self.earlier_package();
+        let earlier = earlier.iter().flat_map(|(manifest, _)| manifest.paths());
         let incoming = top_names(tree.keys().map(String::as_str));
         let outgoing = top_names(earlier.chain(incoming.iter().copied()));
         fs::create_dir(&old)?;

@@ -8,7 +8,7 @@ use anyhow::Result;
 use whittle_generators::Recipe;
 
 use super::design::{self, Brief, Design};
-use super::model::PackedTest;
+use super::model::{Failing, PackedTest};
 use crate::event::Progress;
 use crate::judge::Solution;
 use crate::jury::{Attempt, Jury};
@@ -50,7 +50,7 @@ pub fn strengthen(
             .progress(Progress::Packing("trying the solutions"));
         let standings = contenders
             .iter()
-            .map(|it| standing(jury, &design, it, brief.jobs));
+            .map(|it| standing(jury, &design, it, brief.safe_jobs()));
         let standings = standings.collect::<Result<_>>()?;
         Ok((design, standings))
     };
@@ -109,15 +109,16 @@ fn standing(
     jobs: usize,
 ) -> Result<Standing> {
     let try_test = |index: u64, cancel: &AtomicBool| {
-        let PackedTest { input, answer, .. } = &design.tests[index as usize];
-        let attempt = Attempt::until(cancel);
-        let judgement =
-            contender
-                .solution
-                .judge_surely(jury, input.as_bytes(), Some(answer), attempt)?;
-        Ok(match judgement.verdict {
-            Verdict::Accepted => ControlFlow::Continue(()),
-            verdict => ControlFlow::Break(verdict),
+        let (verdict, fraction) = fare(
+            jury,
+            contender.solution,
+            &design.tests[index as usize],
+            cancel,
+        )?;
+        let failure = (index as usize, verdict);
+        Ok(match fraction > 0.0 {
+            true => ControlFlow::Continue((verdict != Verdict::Accepted).then_some(failure)),
+            false => ControlFlow::Break(failure),
         })
     };
     let mut standing = Standing::default();
@@ -127,15 +128,52 @@ fn standing(
         if !is_scored && !design.scoring.subtasks.is_empty() && !contender.is_right {
             continue;
         }
-        match parallel::in_order(jobs, stage.start as u64..stage.end as u64, try_test, drop)? {
-            Some((test, verdict)) => standing.failures.push((test as usize, verdict)),
-            None => standing.earns_points |= is_scored,
-        }
-        if design.scoring.nested && !standing.failures.is_empty() {
+        let (tests, mut partly_right) = (stage.start as u64..stage.end as u64, None);
+        let take = |failure| partly_right = partly_right.or(failure);
+        let rejected = parallel::in_order(jobs, tests, try_test, take)?.map(|(_, it)| it);
+        standing.failures.extend(rejected.or(partly_right));
+        standing.earns_points |= is_scored && rejected.is_none();
+        if design.scoring.nested && rejected.is_some() {
             break;
         }
     }
     Ok(standing)
+}
+
+/// How a solution that got `verdict` on one test fails over all of them.
+pub fn failing(
+    jury: &Jury,
+    design: &Design,
+    solution: &Solution,
+    verdict: Verdict,
+    jobs: usize,
+) -> Result<Failing> {
+    let try_test = |index: u64, cancel: &AtomicBool| {
+        let (found, fraction) = fare(jury, solution, &design.tests[index as usize], cancel)?;
+        Ok(match found == verdict || found == Verdict::Accepted {
+            true => ControlFlow::Continue(fraction),
+            false => ControlFlow::Break(()),
+        })
+    };
+    let (tests, mut least) = (0..design.tests.len() as u64, 1f64);
+    let other = parallel::in_order(jobs, tests, try_test, |it| least = least.min(it))?;
+    Ok(match other {
+        Some(_) => Failing::SeveralWays,
+        None if least > 0.0 => Failing::OnlyPartly,
+        None => Failing::OneWay,
+    })
+}
+
+/// The verdict, and the fraction that it earns.
+fn fare(
+    jury: &Jury,
+    solution: &Solution,
+    test: &PackedTest,
+    cancel: &AtomicBool,
+) -> Result<(Verdict, f64)> {
+    let (input, answer) = (test.input.bytes()?, test.answer.bytes()?);
+    let judgement = solution.judge_surely(jury, &input, Some(&answer), Attempt::until(cancel))?;
+    Ok((judgement.verdict, judgement.fraction))
 }
 
 /// New tests, each of which fails one of the survivors.
@@ -174,12 +212,15 @@ fn search(
     let mut killers: Vec<PackedTest> = Vec::new();
     for (survivor, finding) in survivors.iter().zip(search.findings) {
         let Some(finding) = finding else { continue };
-        let mut candidates = candidates(jury, survivor, finding, brief.jobs)?.into_iter();
-        let is_sample = |input: &str| tests.iter().any(|test| test.sample && test.input == input);
-        if let Some((input, origin)) = candidates.find(|(input, _)| !is_sample(input))
-            && !tests.iter().chain(&killers).any(|test| test.input == input)
-        {
-            killers.push(design::answered(jury, &input, origin)?);
+        for (input, origin) in candidates(jury, survivor, finding, brief.jobs)? {
+            let input = brief.spool.store(input.as_bytes())?;
+            let mut known = tests.iter().chain(&killers);
+            match known.find(|test| test.input.hash == input.hash) {
+                Some(test) if test.sample => continue,
+                Some(_) => {}
+                None => killers.push(design::answered(jury, &brief.spool, &input, origin)?),
+            }
+            break;
         }
     }
     Ok(killers)

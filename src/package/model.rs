@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::programs::{ShippedChecker, ShippedValidator, SourceFile};
 use super::statement::Statement;
+use crate::files::Blob;
 use crate::program::Io;
 use crate::testset::FULL_SCORE;
 use crate::testset::manifest::{Provenance, ScoredSubtask, Scoring};
@@ -24,6 +25,8 @@ pub struct Package {
     pub statements: Vec<Statement>,
     /// Samples first, then subtask by subtask.
     pub tests: Vec<PackedTest>,
+    /// The input and the answer of each sample, as statements show them.
+    pub samples: Vec<[String; 2]>,
     pub scoring: Scoring,
     pub checker: ShippedChecker,
     pub validators: Vec<ShippedValidator>,
@@ -33,8 +36,8 @@ pub struct Package {
 
 #[derive(Clone)]
 pub struct PackedTest {
-    pub input: String,
-    pub answer: Vec<u8>,
+    pub input: Blob,
+    pub answer: Blob,
     pub origin: Provenance,
     pub sample: bool,
     /// An index into [`Scoring::subtasks`]. A sample has none, since it earns no points.
@@ -47,13 +50,19 @@ pub struct ShippedSolution {
     pub verdict: Option<Verdict>,
     /// Whether a wrong solution still earns a subtask, if that is known.
     pub partial: Option<bool>,
+    pub failing: Failing,
+}
+
+/// How a wrong solution fails. It is tried on every test only for a format that asks.
+#[derive(Clone, Copy)]
+pub enum Failing {
+    OneWay,
+    SeveralWays,
+    /// The checker gives it something on every test.
+    OnlyPartly,
 }
 
 impl Package {
-    pub fn samples(&self) -> impl Iterator<Item = &PackedTest> {
-        self.tests.iter().filter(|test| test.sample)
-    }
-
     pub fn subtasks(&self) -> &[ScoredSubtask] {
         &self.scoring.subtasks
     }
@@ -107,7 +116,7 @@ impl Package {
 
     /// Twice the longest answer, in MiB, when that is more than `usual`.
     pub fn output_limit_over(&self, usual: u64) -> Option<u64> {
-        let longest = self.tests.iter().map(|test| test.answer.len()).max()?;
-        Some((2 * longest as u64).div_ceil(MIB)).filter(|&limit| limit > usual)
+        let longest = self.tests.iter().map(|test| test.answer.size).max()?;
+        Some((2 * longest).div_ceil(MIB)).filter(|&limit| limit > usual)
     }
 }

@@ -10,7 +10,6 @@ use whittle_generators::spec::SpecProblem;
 use super::assemble::Request;
 use super::formats::Export;
 use super::model::Package;
-use crate::files::hash;
 use crate::problem::{Folder, Setup};
 use crate::testset::manifest::{Definition, FORMAT, ListedTest, Manifest};
 
@@ -23,16 +22,16 @@ pub fn manifest(
     let listed = package.tests.iter().zip(&export.test_paths);
     let listed = listed.map(|(test, (input, answer))| ListedTest {
         input: input.clone(),
-        input_sha256: hash(test.input.as_bytes()),
+        input_sha256: test.input.hash.clone(),
         answer: answer.clone(),
-        answer_sha256: hash(&test.answer),
+        answer_sha256: test.answer.hash.clone(),
         sample: test.sample,
         subtask: test.subtask.map(|it| package.subtasks()[it].name.clone()),
         origin: test.origin.clone(),
     });
     let tests: BTreeSet<_> = export.test_paths.iter().flat_map(|(a, b)| [a, b]).collect();
     let others = export.files.iter().filter(|it| !tests.contains(it.0));
-    let hashes = others.map(|(path, entry)| (path.clone(), hash(&entry.bytes)));
+    let hashes = others.map(|(path, file)| (path.clone(), file.content.hash.clone()));
     let comparer = package.checker.comparer().map(|it| it.to_string());
     let side = |file: Option<&str>| file.unwrap_or("-").to_owned();
     let io = package.io.as_ref();

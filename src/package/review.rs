@@ -9,7 +9,6 @@ use crate::files;
 use crate::jury::Jury;
 use crate::testset::TestSet;
 
-#[derive(Default)]
 pub struct Review {
     coverage: Vec<Coverage>,
     pub warnings: Vec<String>,
@@ -17,8 +16,11 @@ pub struct Review {
 
 impl Review {
     pub fn of(jury: &Jury, set: &TestSet) -> Result<Self> {
-        let mut review = Self::default();
-        let (mut inputs, mut answers, mut first_with) = (Vec::new(), Vec::new(), HashMap::new());
+        let mut review = Self {
+            coverage: jury.problem().map_or(Vec::new(), |it| it.coverage(&[])),
+            warnings: Vec::new(),
+        };
+        let (mut answers, mut first_with) = (Vec::new(), HashMap::new());
         for test in &set.tests {
             let input = test.input()?;
             let first = first_with.entry(files::hash(&input)).or_insert(test);
@@ -32,8 +34,12 @@ impl Review {
                 test.answer()?
                     .map(|answer| files::hash(answer.trim_ascii())),
             );
-            if jury.problem().is_some() {
-                inputs.extend(jury.validator.tidy(&test.name, &input).ok());
+            if let Some(problem) = jury.problem()
+                && let Ok(input) = jury.validator.tidy(&test.name, &input)
+            {
+                for (total, own) in review.coverage.iter_mut().zip(problem.coverage(&[&input])) {
+                    total.hits += own.hits;
+                }
             }
         }
 
@@ -52,15 +58,8 @@ impl Review {
             review.warnings.extend(warnings);
         }
 
-        if let Some(problem) = jury.problem() {
-            review.coverage = problem.coverage(&Vec::from_iter(inputs.iter().map(String::as_str)));
-            review.warnings.extend(
-                review
-                    .topics()
-                    .filter_map(never_reached)
-                    .collect::<Vec<_>>(),
-            );
-        }
+        let missed = Vec::from_iter(review.topics().filter_map(never_reached));
+        review.warnings.extend(missed);
         Ok(review)
     }
 

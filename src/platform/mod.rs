@@ -7,6 +7,7 @@
 #![allow(unsafe_code)]
 
 mod errand;
+mod janitor;
 mod launch;
 mod stream_ends;
 #[cfg(unix)]
@@ -16,6 +17,7 @@ mod unix;
 use unix as system;
 
 pub use errand::Errand;
+pub use janitor::Janitor;
 pub use launch::{Breach, Budget, Confinement, Event, Exit, Launch, Role, Status};
 pub use stream_ends::StreamEnds;
 
@@ -40,6 +42,7 @@ pub fn become_launcher_if_asked() {
     let outcome = match role.to_str() {
         Some(LAUNCHER_ROLE) => serve_as_launcher(detail.as_ref()),
         Some(errand::ROLE) => errand::serve(&detail),
+        Some(janitor::ROLE) => janitor::serve(&detail),
         _ => return,
     };
     std::process::exit(i32::from(outcome.is_err()));

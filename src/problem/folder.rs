@@ -6,7 +6,6 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use include_dir::{Dir, include_dir};
-use tempfile::TempDir;
 use whittle_generators::{Problem, Subtask, builtin, builtin_names};
 
 use super::argument::Spec;
@@ -39,7 +38,7 @@ pub struct Materials {
     pub hand_made: Vec<Test>,
     pub solutions: Vec<ListedSolution>,
     /// Holds a built-in's files, which compilers need on disk.
-    _unpacked: Option<TempDir>,
+    _unpacked: Option<files::Scratch>,
 }
 
 pub struct ListedSolution {
@@ -215,14 +214,14 @@ impl Folder {
     }
 }
 
-fn unpack(path: &Path) -> Result<TempDir> {
-    let target = tempfile::tempdir().context("cannot make a temporary folder")?;
+fn unpack(path: &Path) -> Result<files::Scratch> {
+    let target = files::Scratch::new()?;
     std::fs::create_dir(target.path().join(path))?;
     let embedded = FIXTURES
         .get_dir(path)
         .context("a built-in lacks its folder")?;
     embedded
-        .extract(&target)
+        .extract(target.path())
         .context("cannot unpack the built-in's files")?;
     Ok(target)
 }

@@ -10,7 +10,7 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::files;
-pub use build::{BuildOptions, CompileError, Io, Sandbox, Source, is_source};
+pub use build::{BuildOptions, CompileError, Io, Sandbox, Source, Stream, is_source};
 pub use built::{Build, Built};
 pub use run::{Ending, Job, Limits, Run, RunError};
 

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::fs;
-use std::io::{BufReader, Cursor, Read, Seek};
+use std::io::{self, BufReader, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
@@ -14,7 +14,7 @@ use walkdir::WalkDir;
 use whittle_checkers::text;
 use zip::ZipArchive;
 
-use crate::files;
+use crate::files::{self, Blob};
 use crate::units::MIB;
 
 const MAX_FILES: usize = 50_000;
@@ -38,7 +38,7 @@ pub struct File {
 enum Place {
     Disk(PathBuf),
     Zip(Archive, usize),
-    Memory(Arc<Vec<u8>>),
+    Blob(Blob),
 }
 
 /// Paths are relative and joined by `/`.
@@ -52,10 +52,14 @@ pub struct Files {
 
 impl File {
     pub fn in_memory(bytes: Vec<u8>) -> Self {
+        Self::of_blob(Blob::in_memory(bytes))
+    }
+
+    pub fn of_blob(blob: Blob) -> Self {
         Self {
             label: "a test".into(),
-            size: bytes.len() as u64,
-            place: Place::Memory(Arc::new(bytes)),
+            size: blob.size,
+            place: Place::Blob(blob),
         }
     }
 
@@ -66,12 +70,25 @@ impl File {
     pub fn read(&self) -> Result<Cow<'_, [u8]>> {
         self.check_size()?;
         let bytes = match &self.place {
-            Place::Memory(bytes) => return Ok(Cow::Borrowed(bytes)),
+            Place::Blob(blob) => return Ok(blob.bytes()?),
             Place::Disk(path) => fs::read(path).map_err(Into::into),
             Place::Zip(archive, index) => unzip(archive, *index),
         };
         let bytes = bytes.with_context(|| format!("cannot read {}", self.label))?;
         Ok(Cow::Owned(bytes))
+    }
+
+    /// For a file of any size, such as a zip of all the tests.
+    fn stream<T>(&self, consume: impl FnOnce(&mut dyn Read) -> io::Result<T>) -> Result<T> {
+        let stream = || match &self.place {
+            Place::Blob(blob) => blob.stream(consume),
+            Place::Disk(path) => consume(&mut fs::File::open(path)?),
+            Place::Zip(archive, index) => {
+                let mut zip = archive.lock().unwrap_or_else(PoisonError::into_inner);
+                consume(&mut zip.by_index(*index)?.take(self.size + 1))
+            }
+        };
+        stream().with_context(|| format!("cannot read {}", self.label))
     }
 }
 
@@ -96,7 +113,11 @@ impl Files {
         let file = self.require(path)?;
         let files = match &file.place {
             Place::Disk(path) => Self::open(path),
-            _ => Self::of_zip(Box::new(Cursor::new(file.read()?.into_owned()))),
+            _ => {
+                let mut copy = tempfile::tempfile()?;
+                file.stream(|source| io::copy(source, &mut copy))?;
+                Self::of_zip(Box::new(BufReader::new(copy)))
+            }
         };
         let files = Arc::new(files.with_context(|| format!("cannot read {path}"))?);
         opened.insert(path.to_owned(), files.clone());
@@ -255,7 +276,7 @@ impl Files {
 
     /// `None` for a missing file.
     pub fn hash(&self, path: &str) -> Result<Option<String>> {
-        let hash = |file: File| Ok(files::hash(&file.read()?));
+        let hash = |file: File| file.stream(files::hash_from);
         self.find(path)?.map(hash).transpose()
     }
 

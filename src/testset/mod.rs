@@ -24,6 +24,7 @@ use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 
 use crate::event::{Concern, Note};
+use crate::files::Blob;
 use crate::program::{Io, Named, Source};
 use crate::units::MIB;
 pub use checking::{CheckerProgram, Checking, Protocol, Unit, is_unknown_word};
@@ -209,6 +210,10 @@ impl TestSet {
 impl Test {
     pub fn new(name: impl Into<String>, input: Vec<u8>, answer: Option<Vec<u8>>) -> Self {
         Self::of_files(name, File::in_memory(input), answer.map(File::in_memory))
+    }
+
+    pub fn of_blobs(name: String, input: Blob, answer: Blob) -> Self {
+        Self::of_files(name, File::of_blob(input), Some(File::of_blob(answer)))
     }
 
     fn of_files(name: impl Into<String>, input: File, answer: Option<File>) -> Self {

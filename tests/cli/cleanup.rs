@@ -12,7 +12,7 @@ use crate::support::{Ran, WHITTLE, require, skip};
 
 /// The deadline is only there to end a hang.
 #[track_caller]
-fn eventually(what: &str, holds: impl Fn() -> bool) {
+pub fn eventually(what: &str, holds: impl Fn() -> bool) {
     let deadline = Instant::now() + Duration::from_secs(60);
     while !holds() {
         assert!(Instant::now() < deadline, "never happened: {what}");

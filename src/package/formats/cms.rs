@@ -6,6 +6,7 @@ use whittle_checkers::compare::Comparer;
 
 use super::{Export, Package, PackedFile};
 use crate::event::{Concern, Note};
+use crate::files::Blob;
 use crate::package::programs::{Caller, Language};
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -48,7 +49,7 @@ fn subtasks(package: &Package) -> Value {
         .into_iter()
         .map(|it| (it.points as u32, it.tests))
         .collect();
-    let samples = package.samples().count();
+    let samples = package.samples.len();
     if package.is_scored() && samples > 0 {
         subtasks.insert(0, (0, (0..samples).collect()));
     }
@@ -76,7 +77,7 @@ fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<()> {
         Ok(bytes) => {
             let entry = PackedFile {
                 executable: true,
-                ..PackedFile::new(bytes)
+                ..PackedFile::new(Blob::in_memory(bytes))
             };
             export.files.insert("check/checker".into(), entry);
         }

@@ -8,6 +8,7 @@ use whittle_checkers::compare::Comparer;
 
 use super::plain::test_names;
 use super::{Export, Package, PackedFile};
+use crate::files::Blob;
 use crate::package::archive;
 use crate::package::programs::{Caller, Language};
 use crate::units::MIB;
@@ -18,7 +19,8 @@ const USUAL_OUTPUT_MIB: u64 = 24;
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     // While there is nothing else in the tree, so that the zip holds the tests alone.
     export.add_tests(test_names);
-    let tests = archive::zip(&std::mem::take(&mut export.files))?;
+    let tests = std::mem::take(&mut export.files);
+    let tests = Blob::written_by(|file| archive::zip(&tests, "", file))?;
     export.files.insert(ARCHIVE.into(), PackedFile::new(tests));
     for (input, answer) in &mut export.test_paths {
         (*input, *answer) = (format!("{ARCHIVE}/{input}"), format!("{ARCHIVE}/{answer}"));
@@ -82,6 +84,6 @@ fn test_cases(package: &Package) -> Vec<Value> {
     let batches =
         subtasks.map(|(it, at)| batch(it.points, package.span(at), package.required_by(at)));
     // Last, since DMOJ skips everything after a failed case that is worth no points.
-    let samples = (0..package.samples().count()).map(|index| case(index, Some(0)));
+    let samples = (0..package.samples.len()).map(|index| case(index, Some(0)));
     batches.chain(samples).collect()
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::{Value, json};
 
 use super::{Export, Package, kattis};
+use crate::package::model::Failing;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_yaml("problem.yaml", problem(package))?;
@@ -13,7 +14,13 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     let flags = kattis::flags_or_checker(package, export, "output_validator")?;
     add_groups(package, export, &flags.unwrap_or_default())?;
     kattis::add_submissions(package, export, |solution| {
-        Some(kattis::verdict_folder(solution.verdict?).unwrap_or("rejected"))
+        let folder = kattis::verdict_folder(solution.verdict?);
+        match solution.failing {
+            Failing::SeveralWays => Some("rejected"),
+            // With scores, Kattis calls a partly right output accepted.
+            Failing::OnlyPartly if package.is_scored() => None,
+            Failing::OneWay | Failing::OnlyPartly => folder.or(Some("rejected")),
+        }
     });
     kattis::add_validators(package, export)
 }
@@ -44,7 +51,7 @@ fn add_groups(package: &Package, export: &mut Export<'_>, flags: &str) -> Result
         settings["output_validator_args"] = json!(flags);
         export.add_yaml(format!("data/{folder}/test_group.yaml"), settings)
     };
-    if flags.is_some() && package.samples().next().is_some() {
+    if flags.is_some() && !package.samples.is_empty() {
         add("sample", json!({}))?;
     }
     if flags.is_some() || package.is_scored() {

@@ -10,7 +10,6 @@ mod plain;
 mod polygon;
 mod themis;
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use anyhow::Result;
@@ -20,7 +19,9 @@ use serde_json::Value;
 use super::Package;
 use super::programs::{ShippedChecker, SourceFile};
 use super::statement::{Statement, Terms, pdf};
-use crate::event::Note;
+use crate::event::{Events, Note};
+use crate::files::Blob;
+use crate::program::Io;
 use crate::verdict::Verdict;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
@@ -46,17 +47,17 @@ pub enum Format {
 }
 
 /// A package's files, by path.
-pub type Tree<'a> = BTreeMap<String, PackedFile<'a>>;
+pub type Tree = BTreeMap<String, PackedFile>;
 
-pub struct PackedFile<'a> {
-    pub bytes: Cow<'a, [u8]>,
+pub struct PackedFile {
+    pub content: Blob,
     pub executable: bool,
 }
 
 pub struct Export<'a> {
     package: &'a Package,
     terms: Terms,
-    pub files: Tree<'a>,
+    pub files: Tree,
     /// Where each test's input and answer went. A path may lead through a zip.
     pub test_paths: Vec<(String, String)>,
     /// As `--checker` takes it, if the package holds the user's checker as it was written.
@@ -99,15 +100,37 @@ impl Format {
         value.get_name().to_owned()
     }
 
+    /// The nearest to `io` that survives the judge's importer.
+    pub fn fit_io(self, io: Io, events: &Events) -> Io {
+        match self {
+            Self::Polygon => polygon::with_both_files(io, events),
+            _ => io,
+        }
+    }
+
+    /// Kattis's formats define a zip as holding the problem's folder. DOMjudge, VNOJ, p2d and
+    /// Hydro look for their files at a zip's root.
+    pub fn wants_wrapping_folder(self) -> bool {
+        match self {
+            Self::Kattis | Self::Kattis2025 => true,
+            Self::Plain
+            | Self::Domjudge
+            | Self::Polygon
+            | Self::Dmoj
+            | Self::Themis
+            | Self::Cms => false,
+        }
+    }
+
     pub fn is_kattis(self) -> bool {
         matches!(self, Self::Kattis | Self::Kattis2025 | Self::Domjudge)
     }
 }
 
-impl<'a> PackedFile<'a> {
-    pub fn new(bytes: impl Into<Cow<'a, [u8]>>) -> Self {
+impl PackedFile {
+    pub fn new(content: Blob) -> Self {
         Self {
-            bytes: bytes.into(),
+            content,
             executable: false,
         }
     }
@@ -116,7 +139,7 @@ impl<'a> PackedFile<'a> {
 impl<'a> Export<'a> {
     pub fn add(&mut self, path: impl Into<String>, bytes: impl Into<Vec<u8>>) {
         self.files
-            .insert(path.into(), PackedFile::new(bytes.into()));
+            .insert(path.into(), PackedFile::new(Blob::in_memory(bytes.into())));
     }
 
     fn add_yaml(&mut self, path: impl Into<String>, settings: Value) -> Result<()> {
@@ -133,9 +156,9 @@ impl<'a> Export<'a> {
         for (index, test) in self.package.tests.iter().enumerate() {
             let (input, answer) = paths(index);
             self.files
-                .insert(input.clone(), PackedFile::new(test.input.as_bytes()));
+                .insert(input.clone(), PackedFile::new(test.input.clone()));
             self.files
-                .insert(answer.clone(), PackedFile::new(&test.answer[..]));
+                .insert(answer.clone(), PackedFile::new(test.answer.clone()));
             self.test_paths.push((input, answer));
         }
     }

@@ -7,9 +7,10 @@ use whittle_checkers::compare::Comparer;
 
 use super::markup::{Element, element, text_element, xml};
 use super::{Export, Package};
-use crate::package::model::PackedTest;
+use crate::event::{Concern, Events};
 use crate::package::programs::{Caller, SourceFile};
 use crate::package::statement::{Statement, tex};
+use crate::program::{Io, Stream};
 use crate::verdict::Verdict;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -71,6 +72,38 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     Ok(())
 }
 
+/// VNOJ's importer ignores one file name unless it has the other too.
+pub fn with_both_files(mut io: Io, events: &Events) -> Io {
+    let (name, stream, side) = match (&mut io.input, &mut io.output) {
+        (Stream::File(name), other @ Stream::Standard) => (partner(name, "out"), other, "write"),
+        (other @ Stream::Standard, Stream::File(name)) => (partner(name, "in"), other, "read"),
+        _ => return io,
+    };
+    let text = format!(
+        "VNOJ imports file I/O only with both names, so in this package programs {side} {name}; \
+         name both with --io, or keep the standard stream with --format dmoj"
+    );
+    events.warn(Concern::Package, text);
+    *stream = Stream::File(name);
+    io
+}
+
+/// The usual name of the other file: `SUM.OUT` for `SUM.INP`.
+fn partner(name: &str, side: &str) -> String {
+    let (stem, extension) = name.rsplit_once('.').unwrap_or((name, ""));
+    let is_upper = extension.starts_with(char::is_uppercase);
+    let partner = match (&*stem.to_lowercase(), side) {
+        ("input" | "output", _) => format!("{side}put{}", &name[stem.len()..]),
+        (_, "in") if is_upper => format!("{stem}.INP"),
+        _ if is_upper => format!("{stem}.OUT"),
+        _ => format!("{stem}.{side}"),
+    };
+    match partner.eq_ignore_ascii_case(name) {
+        true => format!("{name}.{side}"),
+        false => partner,
+    }
+}
+
 fn language(statement: &Statement) -> &str {
     match statement.language.as_str() {
         "en" => "english",
@@ -88,10 +121,7 @@ fn add_statement(
     export: &mut Export<'_>,
 ) -> Result<[Element; 2]> {
     let language = language(statement);
-    let sample = |test: &PackedTest| {
-        let output = String::from_utf8_lossy(&test.answer);
-        json!({ "input": test.input, "output": output })
-    };
+    let sample = |[input, output]: &[String; 2]| json!({ "input": input, "output": output });
     let scoring = tex::of_markdown(&statement.scoring(package, export.terms));
     let properties = json!({
         "name": statement.title,
@@ -103,7 +133,7 @@ fn add_statement(
         "scoring": package.is_scored().then_some(scoring),
         "interaction": null,
         "tutorial": null,
-        "sampleTests": Vec::from_iter(package.samples().map(sample)),
+        "sampleTests": Vec::from_iter(package.samples.iter().map(sample)),
     });
     let folder = format!("statements/{language}");
     export.add(

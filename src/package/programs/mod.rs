@@ -92,11 +92,11 @@ impl SourceFile {
     /// Built for this machine's processor and linked statically, as CMS wants its checker.
     pub fn compile_statically(&self) -> Result<Vec<u8>> {
         ensure!(cfg!(target_os = "linux"), "this machine does not run Linux");
-        let folder = tempfile::tempdir()?;
+        let folder = files::Scratch::new()?;
         fs::write(folder.path().join("checker.cpp"), &self.text)?;
         let compiled = Command::new("g++")
             .args("-std=gnu++17 -O1 -static -s -o checker checker.cpp".split(' '))
-            .current_dir(&folder)
+            .current_dir(folder.path())
             .env("TMPDIR", folder.path())
             // Keeps `__DATE__` from making two packages differ.
             .env("SOURCE_DATE_EPOCH", "0")

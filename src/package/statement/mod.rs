@@ -84,7 +84,7 @@ pub struct Statement {
 impl Statement {
     /// `name` is the title of a statement that has none.
     pub fn parse(language: &str, name: &str, markdown: &str) -> Self {
-        let markdown = &without_comments(markdown);
+        let markdown = &with_plain_headings(&without_comments(markdown));
         let mut statement = Self {
             language: language.to_owned(),
             ..Self::default()
@@ -96,7 +96,9 @@ impl Statement {
                 continue;
             };
             let heading = plain_text(&markdown[span.clone()]);
-            let lower = heading.to_lowercase();
+            let lower = Vec::from_iter(heading.split_whitespace())
+                .join(" ")
+                .to_lowercase();
             let is = |word: fn(&Words) -> &str| {
                 [ENGLISH, VIETNAMESE]
                     .iter()
@@ -161,14 +163,9 @@ impl Statement {
         facts.retain(|(_, value)| !value.is_empty());
         let fact = |(label, value): &(&str, String)| format!("- {label}: {}\n", escaped(value));
         let mut samples = String::new();
-        for (test, number) in package.samples().zip(1..) {
-            let parts = [
-                (words.sample_input, test.input.as_bytes()),
-                (words.sample_output, &test.answer),
-            ];
-            for (label, text) in parts {
-                let text = fenced(&String::from_utf8_lossy(text));
-                samples += &section(&format!("{label} {number}"), &text);
+        for (sample, number) in package.samples.iter().zip(1..) {
+            for (label, text) in [words.sample_input, words.sample_output].iter().zip(sample) {
+                samples += &section(&format!("{label} {number}"), &fenced(text));
             }
         }
         let (title, facts) = (
@@ -257,6 +254,27 @@ fn without_comments(markdown: &str) -> String {
     kept + &markdown[done..]
 }
 
+/// Markdown wants a plain space after `#`, and many keyboards slip in a no-break one.
+fn with_plain_headings(markdown: &str) -> String {
+    let (mut plain, mut done) = (String::new(), 0);
+    for (event, range) in parser(markdown).into_offset_iter() {
+        // The start of each line of a paragraph; code is left alone.
+        let start = match event {
+            Event::Start(Tag::Paragraph) => range.start,
+            Event::SoftBreak | Event::HardBreak => range.end,
+            _ => continue,
+        };
+        let after_marks = markdown[start..].trim_start_matches('#');
+        let text = after_marks.trim_start_matches(|it: char| it.is_whitespace() && !it.is_ascii());
+        if markdown[start..].starts_with('#') && text.len() < after_marks.len() {
+            plain += &markdown[done..markdown.len() - after_marks.len()];
+            plain.push(' ');
+            done = markdown.len() - text.len();
+        }
+    }
+    plain + &markdown[done..]
+}
+
 fn section(heading: &str, text: &str) -> String {
     match trimmed(text) {
         "" => String::new(),
@@ -297,6 +315,15 @@ mod tests {
         assert_eq!(statement.input.trim(), "n\n### Bounds\nsmall");
         assert_eq!(statement.output.trim(), "m");
         assert_eq!(Statement::parse("en", "sum", "Story").title, "sum");
+    }
+
+    #[test]
+    fn any_space_after_the_marks_makes_a_heading() {
+        let markdown = "#\u{a0}Tổng\nStory\n##\u{3000}Dữ\u{a0}liệu vào\n```\n#\u{a0}#\n```\n";
+        let statement = Statement::parse("vi", "sum", markdown);
+        assert_eq!(statement.title, "Tổng");
+        assert_eq!(statement.story.trim(), "Story");
+        assert_eq!(statement.input.trim(), "```\n#\u{a0}#\n```");
     }
 
     #[test]

@@ -21,7 +21,7 @@ use std::time::Duration;
 use crate::platform::Confinement;
 pub use builder::Builder;
 pub use error::{BuildError, CompileError, Outcome};
-pub use file_io::{FileUse, Io};
+pub use file_io::{FileUse, Io, Stream};
 pub use language::is_source;
 pub use source::Source;
 

@@ -123,8 +123,8 @@ fn limits_and_file_names_are_carried_or_their_loss_is_noted() {
         (
             "polygon",
             "problem.xml",
-            r#"input-file="SUM.INP" output-file="""#,
-            "",
+            r#"input-file="SUM.INP" output-file="SUM.OUT""#,
+            "programs write SUM.OUT",
         ),
         (
             "dmoj",
@@ -152,6 +152,57 @@ fn limits_and_file_names_are_carried_or_their_loss_is_noted() {
         desk.run(&format!("test {format} sum/right.cpp"))
             .exits(0)
             .prints("1.5 s and 128 MiB");
+    }
+}
+
+#[test]
+fn a_polygon_package_names_both_files_as_vnoj_needs() {
+    let desk = Desk::new();
+    for (io, input, output) in [
+        ("-,DAT.OUT", "DAT.INP", "DAT.OUT"),
+        ("input.txt,-", "input.txt", "output.txt"),
+        ("-,a.in", "a.in.in", "a.in"),
+    ] {
+        desk.run(&format!(
+            "pack 'n: 1..9' --ref cat --count 2 --format polygon --io={io} --out p"
+        ))
+        .exits(0)
+        .says("warning: VNOJ");
+        let names = format!(r#"input-file="{input}" output-file="{output}""#);
+        assert!(desk.read("p/problem.xml").contains(&names), "{io}");
+        let statement = desk.read("p/statements/english/problem.tex");
+        assert!(statement.contains(input) && statement.contains(output));
+    }
+}
+
+#[test]
+fn only_the_zips_for_kattis_have_a_wrapping_folder() {
+    let desk = Desk::new();
+    for format in FORMATS {
+        let ran = desk
+            .run(&format!(
+                "pack colour --count 9 --format {format} --out p.zip"
+            ))
+            .exits(0);
+        let mut zip = zip::ZipArchive::new(fs::File::open(desk.path("p.zip")).unwrap()).unwrap();
+        let is_wrapped = format.starts_with("kattis");
+        let folder = if is_wrapped { "colour/" } else { "" };
+        assert!(
+            zip.by_name(&format!("{folder}{MANIFEST}")).is_ok(),
+            "{format}"
+        );
+        assert_eq!(ran.stderr.contains("colour.zip"), is_wrapped, "{ran}");
+    }
+}
+
+#[test]
+fn a_solution_that_fails_in_several_ways_is_only_rejected() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.run("pack @/behaviour/mixed-verdicts --format kattis-2025 --out k")
+        .exits(0);
+    for file in ["rejected/mixed.py", "wrong_answer/zero.py"] {
+        assert!(desk.path("k/submissions").join(file).exists(), "{file}");
     }
 }
 

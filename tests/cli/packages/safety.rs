@@ -7,6 +7,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::*;
+use crate::cleanup::eventually;
 use crate::support::{Ran, require};
 
 fn names_in(desk: &Desk, folder: &str) -> Vec<String> {
@@ -104,13 +105,14 @@ fn a_problem_folder_is_never_the_destination() {
 fn a_run_stopped_while_it_writes_leaves_a_whole_package_or_none() {
     require!("g++");
     let desk = desk_with_sum("");
-    for (signal, out) in [
-        (Signal::INT, "int"),
-        (Signal::TERM, "term"),
-        (Signal::KILL, "kill"),
+    for (signal, out, name) in [
+        (Signal::INT, "int", "package"),
+        (Signal::TERM, "term", "package"),
+        (Signal::KILL, "kill", "package"),
+        (Signal::KILL, "zip", "package.zip"),
     ] {
         fs::create_dir(desk.path(out)).unwrap();
-        let arguments = format!("pack sum --format themis --count 400 --out {out}/package");
+        let arguments = format!("pack sum --format themis --count 400 --out {out}/{name}");
         let mut command = desk.whittle(&arguments);
         let mut child = command
             .stdout(Stdio::null())
@@ -130,10 +132,34 @@ fn a_run_stopped_while_it_writes_leaves_a_whole_package_or_none() {
             kill_process(Pid::from_child(&child), signal).unwrap();
         }
         child.wait().unwrap();
-        if desk.path(out).join("package").exists() {
-            desk.run(&format!("verify {out}/package")).exits(0);
+        if desk.path(out).join(name).exists() {
+            desk.run(&format!("verify {out}/{name}")).exits(0);
         } else if signal != Signal::KILL {
             assert_eq!(names_in(&desk, out), [""; 0]);
         }
+        eventually("nothing else is left", || {
+            names_in(&desk, out).iter().all(|it| it == name)
+        });
     }
+}
+
+#[test]
+fn what_a_power_cut_left_is_swept_up_but_not_the_work_of_a_live_run() {
+    let desk = Desk::new();
+    for folder in [".whittle-dead", ".whittle-live", "p/.whittle-dead"] {
+        desk.write(&format!("{folder}/new/1.in"), "1")
+            .write(&format!("{folder}/lock"), "");
+    }
+    desk.write(".whittle-mine/notes", "mine");
+    let live = fs::File::open(desk.path(".whittle-live/lock")).unwrap();
+    live.lock().unwrap();
+    desk.run("pack colour --format plain --out p").exits(0);
+    let is_left = [
+        ".whittle-dead",
+        "p/.whittle-dead",
+        ".whittle-live",
+        ".whittle-mine",
+    ]
+    .map(|it| desk.path(it).exists());
+    assert_eq!(is_left, [false, false, true, true]);
 }
