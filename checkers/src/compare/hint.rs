@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::token::{lines, tokens};
-use super::{Comparer, Mismatch, words};
+use super::{Comparer, Mismatch, Rules};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Hint {
@@ -19,13 +19,18 @@ pub fn hint(comparer: Comparer, answer: &[u8], output: &[u8], at: &Mismatch) -> 
     if passes(Comparer::Tokens) {
         Some(Hint::Spacing)
     } else if passes(Comparer::NoCase) {
-        Some(Hint::LetterCase)
+        let minds_case = comparer.rules().is_none_or(|rules| !rules.any_case);
+        Some(if minds_case {
+            Hint::LetterCase
+        } else {
+            Hint::Spacing
+        })
     } else if is_buried(answer, output) {
         Some(Hint::Buried)
     } else if is_reworded(line_at(answer, at.in_answer), line_at(output, at.in_output)) {
         Some(Hint::Wording)
     } else {
-        let is_strict = !matches!(comparer, Comparer::Float(_));
+        let is_strict = !comparer.rules().is_some_and(Rules::has_tolerance);
         (is_strict && answer.contains(&b'.') && passes(Comparer::Float(1e-6)))
             .then_some(Hint::Rounding)
     }
@@ -58,7 +63,7 @@ fn is_reworded(expected: &[u8], got: &[u8]) -> bool {
     if keep(expected, numeric) != keep(got, numeric) {
         return false;
     }
-    let is_phrase = words(expected).len().min(words(got).len()) >= 3;
+    let is_phrase = tokens(expected).zip(tokens(got)).count() >= 3;
     let mut letters = [expected, got].map(|line| keep(line, u8::is_ascii_alphabetic));
     letters.sort_by_key(Vec::len);
     let [short, long] = letters;

@@ -2,13 +2,15 @@
 //! since a program may print anything.
 
 mod hint;
+mod rules;
 mod token;
+mod unordered;
 
-use std::collections::HashMap;
 use std::fmt;
 use std::str::FromStr;
 
 pub use hint::{Hint, hint};
+pub use rules::{Breaks, Rules, Spaces};
 use token::{Token, line_of, lines, tokens};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
@@ -27,6 +29,8 @@ pub enum Comparer {
     Unordered,
     /// The same non-empty lines in any order.
     UnorderedLines,
+    /// Another judge's way, for which Whittle has no name.
+    Custom(Rules),
 }
 
 const NAMED: [(&str, Comparer); 6] = [
@@ -64,22 +68,12 @@ impl Comparer {
             return None;
         }
         let (expected, got) = match self {
-            Self::Tokens => first_difference(tokens(answer), tokens(output), |a, b| a == b),
-            Self::NoCase => {
-                first_difference(tokens(answer), tokens(output), <[u8]>::eq_ignore_ascii_case)
-            }
-            Self::Float(tolerance) => first_difference(tokens(answer), tokens(output), |a, b| {
-                a == b || is_close(a, b, tolerance)
-            }),
-            Self::Lines => {
-                first_difference(lines(answer), lines(output), |a, b| words(a) == words(b))
-            }
             Self::Exact => first_difference(bytes(answer), bytes(output), |a, b| a == b),
-            Self::Unordered => first_unmatched(tokens(answer).collect(), tokens(output).collect()),
-            Self::UnorderedLines => {
-                let filled = |text| lines(text).filter(|line| !line.text.is_empty()).collect();
-                first_unmatched(filled(answer), filled(output))
-            }
+            Self::Unordered => unordered::unmatched(answer, output, tokens),
+            Self::UnorderedLines => unordered::unmatched(answer, output, |text| {
+                lines(text).filter(|line| !line.text.is_empty())
+            }),
+            _ => self.rules()?.first_difference(answer, output),
         }?;
         let in_output = got.map_or(output.len(), |token| token.offset);
         let any_order = matches!(self, Self::Unordered | Self::UnorderedLines);
@@ -102,6 +96,42 @@ impl Comparer {
             message,
         })
     }
+
+    /// The share of the points that a wrong output still earns.
+    pub fn credit(self, answer: &[u8], output: &[u8]) -> f64 {
+        self.rules()
+            .map_or(0.0, |rules| rules.credit(answer, output))
+    }
+
+    /// `None` for those that take any order.
+    fn rules(self) -> Option<Rules> {
+        // Keeps an error of exactly the tolerance from failing by its own rounding.
+        const ROUNDING: f64 = 1e-15;
+        Some(match self {
+            Self::Tokens => Rules::default(),
+            Self::Lines => Rules::of_lines(Breaks::Inner, Spaces::None),
+            Self::Exact => Rules::of_lines(Breaks::All, Spaces::All),
+            Self::NoCase => Rules {
+                any_case: true,
+                ..Rules::default()
+            },
+            Self::Float(tolerance) => Rules {
+                absolute: Some(tolerance + ROUNDING),
+                relative: Some(tolerance + ROUNDING),
+                ..Rules::default()
+            },
+            Self::Custom(rules) => rules,
+            Self::Unordered | Self::UnorderedLines => return None,
+        })
+    }
+}
+
+/// The named comparer with these rules, if there is one.
+impl From<Rules> for Comparer {
+    fn from(rules: Rules) -> Self {
+        let mut named = NAMED.into_iter().map(|(_, comparer)| comparer);
+        (named.find(|comparer| comparer.rules() == Some(rules))).unwrap_or(Self::Custom(rules))
+    }
 }
 
 /// What the answer holds and what the output holds instead.
@@ -121,48 +151,10 @@ fn first_difference<'a>(
     }
 }
 
-fn first_unmatched<'a>(answer: Vec<Token<'a>>, output: Vec<Token<'a>>) -> Option<Difference<'a>> {
-    let mut unmatched: HashMap<_, usize> = HashMap::new();
-    for expected in &answer {
-        *unmatched.entry(words(expected.text)).or_default() += 1;
-    }
-    for got in output {
-        match unmatched.get_mut(&words(got.text)) {
-            Some(count @ 1..) => *count -= 1,
-            _ => return Some((None, Some(got))),
-        }
-    }
-    let missing = answer
-        .into_iter()
-        .find(|expected| unmatched[&words(expected.text)] > 0)?;
-    Some((Some(missing), None))
-}
-
-fn words(text: &[u8]) -> Vec<&[u8]> {
-    tokens(text).map(|token| token.text).collect()
-}
-
 fn bytes(text: &[u8]) -> impl Iterator<Item = Token<'_>> {
     text.chunks(1)
         .enumerate()
         .map(|(offset, text)| Token { offset, text })
-}
-
-fn is_close(expected: &[u8], got: &[u8], tolerance: f64) -> bool {
-    // Keeps an error of exactly the tolerance from failing by its own rounding.
-    const ROUNDING: f64 = 1e-15;
-    let finite = |token| {
-        str::from_utf8(token)
-            .ok()?
-            .parse()
-            .ok()
-            .filter(|x: &f64| x.is_finite())
-    };
-    finite(expected)
-        .zip(finite(got))
-        .is_some_and(|(expected, got)| {
-            (expected - got).abs() <= (tolerance + ROUNDING) * expected.abs().max(1.0)
-        })
 }
 
 impl FromStr for Comparer {
@@ -190,8 +182,10 @@ impl FromStr for Comparer {
 
 impl fmt::Display for Comparer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if let Self::Float(tolerance) = self {
-            return write!(formatter, "float:{tolerance:e}");
+        match self {
+            Self::Float(tolerance) => return write!(formatter, "float:{tolerance:e}"),
+            Self::Custom(rules) => return rules.fmt(formatter),
+            _ => {}
         }
         let mut names = NAMED.iter().filter(|(_, comparer)| comparer == self);
         names.try_for_each(|(name, _)| formatter.write_str(name))

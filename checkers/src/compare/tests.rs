@@ -130,6 +130,98 @@ fn a_really_wrong_answer_gets_no_hint() {
     }
 }
 
+fn marks(rules: Rules, answer: &str, outputs: &[&str]) -> String {
+    let mark = |output: &&str| match Comparer::Custom(rules)
+        .compare(answer.as_bytes(), output.as_bytes())
+    {
+        None => '+',
+        Some(_) => '-',
+    };
+    outputs.iter().map(mark).collect()
+}
+
+#[test]
+fn rules_mind_just_the_breaks_and_spaces_that_they_name() {
+    let outputs = [
+        "a 1 b\n",
+        "a 1\n\nb\n",
+        "a 1\nb\n\n",
+        "a 1\nb",
+        "a  1\nb\n",
+        " a 1\nb\n",
+        "a 1 \nb\n",
+        "a 1\r\nb\r\n",
+    ];
+    for (breaks, spaces, expected) in [
+        (Breaks::None, Spaces::None, "++++++++"),
+        (Breaks::BetweenFilled, Spaces::None, "-+++++++"),
+        (Breaks::BetweenFilled, Spaces::Inner, "-+++-+++"),
+        (Breaks::Inner, Spaces::AllButTrailing, "--++--++"),
+        (Breaks::AllButLast, Spaces::All, "---+---+"),
+        (Breaks::All, Spaces::AllButTrailing, "------++"),
+        (Breaks::All, Spaces::All, "--------"),
+    ] {
+        let rules = Rules::of_lines(breaks, spaces);
+        assert_eq!(marks(rules, "a 1\nb\n", &outputs), expected, "{rules:?}");
+    }
+}
+
+#[test]
+fn a_tolerance_may_be_one_sided_and_goes_with_case_and_spacing() {
+    let outputs = [
+        "no 1009 0\n",
+        "no 1000 0.009\n",
+        "NO 1e3 0\n",
+        "no  1000 0\n",
+    ];
+    let judged = |absolute, relative, any_case| {
+        let exact = Rules::of_lines(Breaks::All, Spaces::All);
+        marks(
+            Rules {
+                absolute,
+                relative,
+                any_case,
+                ..exact
+            },
+            "no 1000 0\n",
+            &outputs,
+        )
+    };
+    assert_eq!(judged(Some(0.01), None, true), "-++-");
+    assert_eq!(judged(None, Some(0.01), false), "+---");
+    assert_eq!(judged(Some(0.01), Some(0.01), false), "++--");
+}
+
+#[test]
+fn right_lines_earn_credit_only_where_the_rules_say_so() {
+    let by_line = Comparer::from(Rules {
+        credit_by_line: true,
+        ..Rules::of_lines(Breaks::BetweenFilled, Spaces::Inner)
+    });
+    assert_eq!(by_line.credit(b"1\n2\n3\n4\n", b"1\n\n0\n3\n"), 0.5);
+    assert_eq!(by_line.credit(b"1\n2\n", b"1\n2\n3\n"), 0.0);
+    assert_eq!(Comparer::Lines.credit(b"1\n2\n", b"1\n0\n"), 0.0);
+}
+
+#[test]
+fn any_order_names_a_true_fault_in_a_long_output() {
+    let text = |numbers: &mut dyn Iterator<Item = u32>| {
+        String::from_iter(numbers.map(|it| format!("{it}\n")))
+    };
+    let answer = text(&mut (0..30_000));
+    let fault = |output: String| {
+        let mismatch = Comparer::Unordered.compare(answer.as_bytes(), output.as_bytes());
+        mismatch.map(|it| it.message).unwrap_or_default()
+    };
+    assert_eq!(fault(text(&mut (0..30_000).rev())), "");
+    assert_eq!(fault(text(&mut (1..30_000).rev())), r#""0" is missing"#);
+    assert_eq!(
+        fault(text(&mut (1..30_001).rev())),
+        r#"line 1: "30000" is one too many"#
+    );
+    assert!(fault(text(&mut (30_000..60_000))).contains("one too many"));
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
@@ -137,6 +229,16 @@ proptest! {
     fn tokens_agrees_with_plain_splitting(answer in "[ab1 \n\r\t]{0,6}", output in "[ab1 \n\r\t]{0,6}") {
         let same = answer.split_whitespace().eq(output.split_whitespace());
         prop_assert_eq!(accepts("tokens", &answer, &output), same);
+    }
+
+    #[test]
+    fn any_order_agrees_with_sorting(answer in "[ab \n]{0,7}", output in "[ab \n]{0,7}") {
+        let sorted = |text: &str| {
+            let mut words: Vec<_> = text.split_whitespace().map(String::from).collect();
+            words.sort();
+            words
+        };
+        prop_assert_eq!(accepts("unordered", &answer, &output), sorted(&answer) == sorted(&output));
     }
 
     #[test]

@@ -27,7 +27,10 @@ pub(super) fn line_of(text: &[u8], offset: usize) -> usize {
     text[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
 }
 
-fn split(text: &[u8], is_separator: impl Fn(&u8) -> bool) -> impl Iterator<Item = Token<'_>> {
+pub(super) fn split(
+    text: &[u8],
+    is_separator: impl Fn(&u8) -> bool,
+) -> impl Iterator<Item = Token<'_>> {
     text.split(move |byte| is_separator(byte))
         .scan(0, |next, text| {
             let offset = *next;
