@@ -9,7 +9,7 @@ use super::Outcome;
 use super::console::Console;
 use super::options::{self, ProblemArgs};
 use crate::files;
-use crate::grade::{self, Row, class};
+use crate::grade::{Row, class, timing};
 use crate::judge::{self};
 use crate::jury::Jury;
 use crate::package::{self, Brief};
@@ -71,27 +71,23 @@ impl Args {
             self.problem.sandbox.get_or_insert(Sandbox::Strict);
         }
         let (setup, given) = self.setup(console)?;
-        let jury = self.problem.jury_for(setup, console)?;
+        let mut jury = self.problem.jury_for(setup, console)?;
         let own = if self.programs.is_empty() {
             jury.setup.materials()?
         } else {
             Materials::default()
         };
         let (programs, expected) = self.programs(&jury, &own)?;
-        let entries = judge::enter(
-            &jury,
-            &programs,
-            &self.problem.build_options()?,
-            self.problem.jobs(),
-        )?;
+        let (options, jobs) = (self.problem.build_options()?, self.problem.jobs());
+        let entries = judge::enter(&jury, &programs, &options, jobs)?;
         let set = match given {
             Some(set) => set,
             None => package::designed_set(
                 &jury,
-                &Brief::usual(self.size, self.problem.subtask.clone(), self.problem.jobs())?,
+                &Brief::usual(self.size, self.problem.subtask.clone(), jobs)?,
             )?,
         };
-        let rows = grade::grade(&jury, &entries, &set, self.problem.jobs())?;
+        let rows = timing::grade(&mut jury, &entries, &set, &options, jobs)?;
 
         let trouble = rows.iter().find_map(|row| row.trouble.as_ref());
         let unwritten = self.write_files(&jury, &set, &rows).err();
@@ -137,7 +133,7 @@ impl Args {
             && builtin_names().all(|name| name != argument);
         let tests = self.tests.as_deref().or(is_bare.then_some(path));
         let set = tests.map(TestSet::open).transpose()?;
-        let Some(set) = set else {
+        let Some(mut set) = set else {
             return Ok((Setup::resolve(argument)?, None));
         };
         let mut setup = if is_bare {
@@ -145,9 +141,12 @@ impl Args {
         } else {
             Setup::resolve(argument)?
         };
+        self.overrule(&mut set, setup.folder.is_some());
+        if let Some(stem) = self.shared_stem().filter(|stem| set.keep_tests_of(stem)) {
+            console.note(&format!("only the tests named after {stem} are used"));
+        }
         if setup.folder.is_none() {
-            set.notes
-                .iter()
+            set.notes()
                 .for_each(|note| console.events().tell(note.clone()));
             setup.adopt(&set.settings);
         }
@@ -155,6 +154,30 @@ impl Args {
             setup.name = files::stem_of(&std::path::absolute(path)?);
         }
         Ok((setup, Some(set)))
+    }
+
+    /// Flags count for more than the tests' settings, and so does a problem with its own.
+    fn overrule(&self, set: &mut TestSet, has_own: bool) {
+        let flags = &self.problem;
+        if has_own || flags.checker.is_some() {
+            set.forget_checkers();
+        }
+        if has_own || flags.time_limit.is_some() {
+            (set.settings.time_limit, set.settings.timing) = (flags.time_limit, None);
+            set.tests.iter_mut().for_each(|it| it.terms.time = None);
+        }
+        if has_own || flags.memory_limit.is_some() {
+            set.settings.memory_limit = flags.memory_limit;
+            set.tests.iter_mut().for_each(|it| it.terms.memory = None);
+        }
+        set.settings.is_from_judge &= !has_own;
+    }
+
+    /// Of the programs' files, if all have the same.
+    fn shared_stem(&self) -> Option<String> {
+        let mut stems = self.programs.iter().map(|it| files::stem_of(Path::new(it)));
+        let first = stems.next()?;
+        stems.all(|stem| stem == first).then_some(first)
     }
 
     /// The programs to judge, and the verdict that each should get.

@@ -1,22 +1,25 @@
 //! Judges programs on a test set, as a contest would: every test, started cold.
 
 pub mod class;
+mod round;
+pub mod timing;
 
-use std::borrow::Cow;
 use std::convert::Infallible;
 use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use crate::event::{Concern, Progress};
-use crate::judge::{Entry, Readiness, Rules, Solution, Trial};
-use crate::jury::{Attempt, Jury, Key, Question};
+use crate::judge::{Entry, Readiness};
+use crate::jury::Jury;
 use crate::parallel;
 use crate::program::CompileError;
-use crate::testset::{Test, TestSet};
+use crate::testset::{Mark, TestSet};
 use crate::verdict::Verdict;
+pub use round::Failure;
+use round::Round;
 
 /// One program's results.
 pub struct Row {
@@ -24,8 +27,7 @@ pub struct Row {
     /// One for each test; none if the program was not built.
     pub cells: Vec<Cell>,
     pub score: f64,
-    /// The first test that it failed, by its index.
-    pub first_failure: Option<(usize, Trial)>,
+    pub first_failure: Option<Failure>,
     pub compile_error: Option<CompileError>,
     /// Why it could not be judged at all, through no fault of its own.
     pub trouble: Option<String>,
@@ -33,7 +35,7 @@ pub struct Row {
 
 pub struct Cell {
     pub verdict: Verdict,
-    pub fraction: f64,
+    pub mark: Mark,
     pub cpu: Duration,
     pub memory_kib: u64,
 }
@@ -50,17 +52,21 @@ impl Row {
                 ..
             } => Some(Verdict::CompileError),
             Self {
-                first_failure: Some((_, trial)),
+                first_failure: Some(failure),
                 ..
-            } => Some(trial.verdict()),
+            } => Some(failure.judgement.verdict),
             _ => Some(Verdict::Accepted),
         }
     }
 
     /// A wrong solution may well fail other tests in other ways too.
     pub fn meets(&self, expected: Verdict) -> bool {
-        let on_some_test = self.cells.iter().any(|cell| cell.verdict == expected);
-        self.verdict() == Some(expected) || (expected != Verdict::Accepted && on_some_test)
+        self.verdict() == Some(expected) || (expected != Verdict::Accepted && self.got(expected))
+    }
+
+    /// On some test.
+    pub fn got(&self, verdict: Verdict) -> bool {
+        self.cells.iter().any(|cell| cell.verdict == verdict)
     }
 
     /// The most that any test took: CPU time, and memory in KiB.
@@ -85,13 +91,6 @@ impl Row {
             },
         }
     }
-
-    fn add(&mut self, cell: Cell, failure: Option<Trial>) {
-        if self.first_failure.is_none() {
-            self.first_failure = failure.map(|trial| (self.cells.len(), trial));
-        }
-        self.cells.push(cell);
-    }
 }
 
 pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Result<Vec<Row>> {
@@ -102,74 +101,36 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
         .filter_map(|(place, entry)| Some((place, entry.ready()?)))
         .unzip();
     let total = set.tests.len();
+    let round = Round::new(jury, set, &solutions);
     let work = |index: u64, _: &AtomicBool| {
-        let test = &set.tests[index as usize];
-        let results = judge_test(jury, test, &solutions, jobs / total);
+        let results = round.judge(index as usize, jobs / total);
         results
             .map(ControlFlow::Continue)
-            .with_context(|| format!("on test {}", test.name))
+            .with_context(|| format!("on test {}", set.tests[index as usize].name))
     };
     let mut done = 0;
-    let take = |results: Vec<_>| {
+    let take = |results: Vec<(Cell, Option<Failure>)>| {
         for (&place, (cell, failure)) in places.iter().zip(results) {
-            rows[place].add(cell, failure);
+            let row = &mut rows[place];
+            row.cells.push(cell);
+            row.first_failure = row.first_failure.take().or(failure);
         }
         done += 1;
         jury.events.progress(Progress::Grading { done, total });
     };
     parallel::in_order::<Infallible, _>(jobs, 0..total as u64, work, take)?;
-    jury.checker.vouch()?;
+    round.vouch()?;
     for place in places {
-        let fractions: Vec<_> = rows[place].cells.iter().map(|cell| cell.fraction).collect();
-        rows[place].score = set.score(&fractions);
+        let marks: Vec<_> = rows[place].cells.iter().map(|cell| cell.mark).collect();
+        let score = set.scheme.score(&marks);
+        rows[place].score = score.points;
+        if set.settings.scores_only_accepted && !score.accepted && score.points != 0.0 {
+            jury.events.warn(
+                Concern::Package,
+                "the package's groups reject a program that has points. These are the ones that \
+                 problemtools lists; Kattis itself shows no score for it",
+            );
+        }
     }
     Ok(rows)
-}
-
-fn judge_test(
-    jury: &Jury,
-    test: &Test,
-    solutions: &[&Solution],
-    jobs: usize,
-) -> Result<Vec<(Cell, Option<Trial>)>> {
-    let mut input = test.input()?;
-    if jury.validator.has_rules() {
-        input = Cow::Owned(jury.validator.read("its input", &input, None)?.into_bytes());
-    }
-    let is_file = test.answer()?.is_some();
-    let answer = match test.answer()? {
-        Some(answer) => Some(answer.into_owned()),
-        None => {
-            ensure!(
-                jury.can_check() || jury.setup.can_generate(),
-                "it has no answer file; add one, or give --ref PROGRAM"
-            );
-            if !jury.can_check() {
-                jury.events.warn(
-                    Concern::Tests,
-                    "a test with no answer file fails only a crash or a limit; add --ref PROGRAM",
-                );
-            }
-            jury.reference.answer(&String::from_utf8_lossy(&input))?
-        }
-    };
-    let mut question = Question::new(&input, answer.as_deref());
-    if let (Key::Answer(file), true) = (question.key, is_file) {
-        question.key = Key::File(file);
-    }
-    parallel::map(jobs, solutions, |solution| {
-        let judgement = solution.judge_under(jury, Rules::of(jury), question, Attempt::COLD)?;
-        let cell = Cell {
-            verdict: judgement.verdict,
-            fraction: judgement.fraction,
-            cpu: judgement.run.cpu,
-            memory_kib: judgement.run.memory_kib,
-        };
-        let failure = (!judgement.passed()).then(|| Trial {
-            input: String::from_utf8_lossy(&input).into_owned(),
-            answer: answer.clone(),
-            judgement,
-        });
-        Ok((cell, failure))
-    })
 }

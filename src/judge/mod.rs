@@ -23,12 +23,12 @@ pub struct Rules<'a> {
     pub limits: Limits,
 }
 
+#[derive(Clone)]
 pub struct Judgement {
     pub verdict: Verdict,
     /// The share of a test's points that it earns, from 0 to 1.
     pub fraction: f64,
     /// As the checker gave them, if it counts in points.
-    #[expect(dead_code)]
     pub points: Option<f64>,
     /// What went wrong; empty for a pass.
     pub message: String,

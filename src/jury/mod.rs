@@ -63,7 +63,6 @@ impl Jury {
     }
 
     /// For tests that have a checker of their own.
-    #[expect(dead_code)]
     pub fn other_checker(&self, checking: &Checking) -> Checker {
         let appointer = Appointer {
             setup: &self.setup,

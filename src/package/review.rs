@@ -52,7 +52,10 @@ impl Review {
                 .warnings
                 .push("all answers are equal, so printing that passes every test".into());
         } else {
-            let constant = set.groups.iter().filter(|group| is_constant(&group.tests));
+            let constant = set
+                .groups()
+                .into_iter()
+                .filter(|group| is_constant(&group.tests));
             let warnings =
                 constant.map(|group| format!("all answers in subtask {} are equal", group.name));
             review.warnings.extend(warnings);

@@ -48,7 +48,10 @@ impl Setup {
     pub fn adopt(&mut self, settings: &Settings) {
         let settings = settings.clone();
         self.name = settings.name.unwrap_or_else(|| self.name.clone());
-        self.limits.time = settings.time_limit.unwrap_or(self.limits.time);
+        let least_time = settings.timing.map(|timing| timing.step);
+        self.limits.time = (settings.time_limit.or(least_time)).unwrap_or(self.limits.time);
+        self.limits.output = settings.output_limit.unwrap_or(self.limits.output);
+        self.reference = self.reference.take().or(settings.reference);
         self.limits.memory = settings.memory_limit.unwrap_or(self.limits.memory);
         self.io = settings.io.or(self.io.take());
         self.checker = settings.checker.unwrap_or_else(|| self.checker.clone());

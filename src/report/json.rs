@@ -78,6 +78,7 @@ struct Grades {
 struct TestResult {
     name: String,
     verdict: Verdict,
+    fraction: f64,
     cpu_ms: u128,
     memory_kib: u64,
 }
@@ -185,7 +186,7 @@ impl ProgramResult {
 
     fn of_row(row: &Row, set: &TestSet) -> Self {
         let details = match (&row.first_failure, &row.compile_error) {
-            (Some((_, trial)), _) => Self::of_trial(trial),
+            (Some(failure), _) => Self::of_trial(&failure.trial()),
             (_, Some(error)) => Self::of_compile_error(error),
             _ => Self {
                 message: row.trouble.clone(),
@@ -199,6 +200,7 @@ impl ProgramResult {
             .map(|(cell, test)| TestResult {
                 name: test.name.clone(),
                 verdict: cell.verdict,
+                fraction: cell.mark.fraction,
                 cpu_ms: cell.cpu.as_millis(),
                 memory_kib: cell.memory_kib,
             });

@@ -27,7 +27,6 @@ pub struct CheckerProgram {
 
 /// How a judge reads the number in testlib's `quitp`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[expect(dead_code)]
 pub enum Unit {
     Points,
     Percent,

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 use walkdir::WalkDir;
 use whittle_checkers::text;
 use zip::ZipArchive;
 
 use crate::files::{self, Blob};
+use crate::program::is_source;
 use crate::units::MIB;
 
 const MAX_FILES: usize = 50_000;
@@ -61,6 +61,10 @@ impl File {
             size: blob.size,
             place: Place::Blob(blob),
         }
+    }
+
+    pub fn empty() -> Self {
+        Self::in_memory(Vec::new())
     }
 
     pub fn check_size(&self) -> Result<()> {
@@ -284,17 +288,17 @@ impl Files {
         text::decode(&self.require(path)?.read()?).with_context(|| format!("cannot read {path}"))
     }
 
-    /// A file that is missing or empty gives the defaults.
-    pub fn yaml<T: DeserializeOwned + Default>(&self, path: &str) -> Result<T> {
-        if !self.has(path) {
-            return Ok(T::default());
-        }
-        let value: Option<T> = serde_saphyr::from_str(&self.text(path)?)
-            .with_context(|| format!("cannot read {path}"))?;
-        Ok(value.unwrap_or_default())
+    /// The source files in `folder` itself whose stems, in lower case, are `wanted`.
+    pub fn sources_in(&self, folder: &str, wanted: impl Fn(&str) -> bool) -> Vec<&str> {
+        let is_wanted = |path: &&str| {
+            let is_there = split(path).0.eq_ignore_ascii_case(folder);
+            let path = Path::new(path);
+            is_there && is_source(path) && wanted(&files::stem_of(path).to_lowercase())
+        };
+        self.paths().filter(is_wanted).collect()
     }
 
-    /// A program as a real file. From a zip it is unpacked, with the headers beside it.
+    /// A program as a real file. From a zip it is unpacked, with the headers and modules beside it.
     pub fn on_disk(&self, path: &str) -> Result<(PathBuf, Option<TempDir>)> {
         let program = self.require(path)?;
         if let Place::Disk(path) = &program.place {
@@ -303,7 +307,10 @@ impl Files {
         let unpacked = TempDir::with_prefix("whittle-checker-")?;
         let (folder, name) = split(path);
         for (path, file) in &self.under(folder).by_path {
-            if matches!(files::extension_of(path).as_str(), "h" | "hpp" | "inc") {
+            if matches!(
+                files::extension_of(path).as_str(),
+                "h" | "hpp" | "inc" | "py"
+            ) {
                 let target = unpacked.path().join(path);
                 fs::create_dir_all(unpacked.path().join(split(path).0))?;
                 fs::write(target, file.read()?)?;

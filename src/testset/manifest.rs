@@ -178,7 +178,7 @@ impl Manifest {
             time_limit: Some(Duration::from_millis(self.time_limit_ms)),
             memory_limit: Some(self.memory_limit_bytes),
             io: file_io(&input, &output)?,
-            checker: None,
+            ..Settings::default()
         })
     }
 }

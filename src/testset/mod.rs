@@ -1,22 +1,27 @@
 //! Reads tests from a folder or a zip, with the limits and scores that stand beside them.
 //!
-//! Each judge's layout has a file of its own. [`plain`] pairs inputs with answers by name.
+//! Each judge's layout has a module of its own, which turns that judge's rules into
+//! [`Settings`], each test's [`Terms`] and a [`Scheme`]. [`plain`] pairs files by name.
 
 mod checking;
 mod cms;
 mod dmoj;
 mod files;
+mod hydro;
 mod kattis;
+mod keys;
 pub mod manifest;
 mod plain;
 mod polygon;
+mod scheme;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod themis;
 
 use std::borrow::Cow;
-use std::path::Path;
-use std::time::Duration;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use tempfile::TempDir;
@@ -25,63 +30,67 @@ use whittle_checkers::text;
 
 use crate::event::{Concern, Note};
 use crate::files::Blob;
-use crate::program::{Io, Named, Source};
-use crate::units::MIB;
+use crate::program::{Named, Source};
 pub use checking::{CheckerProgram, Checking, Protocol, Unit, is_unknown_word};
 use files::File;
 pub use files::Files;
+use keys::Doubts;
 use manifest::Manifest;
+pub use scheme::{Group, Mark};
+use scheme::{Member, Scheme};
+use settings::file_io;
+pub use settings::{Settings, Terms, Timing};
 
 /// What the tests are worth together when nothing says otherwise.
 pub const FULL_SCORE: u32 = 100;
 
-type Reader = fn(&Files) -> Result<TestSet>;
+type Reader = fn(&Files, &mut TestSet) -> Result<()>;
 
-/// The file that marks each layout, and its reader.
-const LAYOUTS: [(&str, Reader); 6] = [
+/// The file that marks each layout, and its reader. Hydro's export has a `problem.yaml` too.
+const LAYOUTS: [(&str, Reader); 9] = [
     ("problem.xml", polygon::read),
     ("init.yml", dmoj::read),
     ("task.yaml", cms::read),
+    ("testdata/config.yaml", hydro::read_export),
     ("problem.yaml", kattis::read),
     ("domjudge-problem.ini", kattis::read),
     ("Settings.cfg", themis::read),
+    ("config.yaml", hydro::read),
+    ("config.yml", hydro::read),
 ];
 
 #[derive(Default)]
 pub struct TestSet {
     pub tests: Vec<Test>,
-    pub groups: Vec<Group>,
+    pub scheme: Scheme,
     pub settings: Settings,
-    /// What the files say that Whittle cannot follow.
-    pub notes: Vec<Note>,
-    /// Holds a zipped checker for as long as `settings` names it.
-    unpacked: Option<TempDir>,
+    doubts: Doubts,
+    /// Those that a checker of the user's own puts to rest.
+    doubts_of_checker: Doubts,
+    /// The programs among the files, by path, each with the folder that a zipped one is unpacked to.
+    programs: BTreeMap<String, (PathBuf, Option<TempDir>)>,
 }
 
 pub struct Test {
     pub name: String,
     pub sample: bool,
+    pub terms: Terms,
+    /// The stem of the source file beside it that it is named after.
+    owner: Option<String>,
+    cleaning: Cleaning,
     input: File,
     answer: Option<File>,
 }
 
-/// Tests that earn their points only together. A test may be in several groups, or in none.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Group {
-    pub name: String,
-    pub points: f64,
-    /// Indices into [`TestSet::tests`].
-    pub tests: Vec<usize>,
-}
-
-#[derive(Debug, Clone, Default)]
-pub struct Settings {
-    pub name: Option<String>,
-    pub time_limit: Option<Duration>,
-    /// In bytes.
-    pub memory_limit: Option<u64>,
-    pub io: Option<Io>,
-    pub checker: Option<Checking>,
+/// What is done to a test's files before use.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+enum Cleaning {
+    None,
+    /// They become UTF-8 with LF, however they were saved.
+    #[default]
+    Usual,
+    /// Their last line is ended, too.
+    EndingLine,
 }
 
 impl TestSet {
@@ -93,48 +102,83 @@ impl TestSet {
 
     /// Tests that share the full score equally.
     pub fn sharing_points(tests: Vec<Test>) -> Self {
-        let points = f64::from(FULL_SCORE) / tests.len() as f64;
-        let groups = (0..tests.len())
-            .map(|index| Group::alone(&tests, index, points))
-            .collect();
-        Self::new(tests, groups)
+        let mut set = Self::default();
+        set.share_points(tests);
+        set
     }
 
     pub fn new(tests: Vec<Test>, groups: Vec<Group>) -> Self {
         Self {
+            scheme: Scheme::of_groups(groups, tests.len()),
             tests,
-            groups,
             ..Self::default()
         }
     }
 
-    /// The points of a program that earned this fraction on each test.
-    pub fn score(&self, fractions: &[f64]) -> f64 {
-        let earned = |group: &&Group| group.tests.iter().all(|&test| fractions[test] == 1.0);
-        total(self.groups.iter().filter(earned))
+    /// Infinite when the checker's scores have no bound.
+    pub fn max_score(&self) -> f64 {
+        self.scheme.max_score()
     }
 
-    pub fn max_score(&self) -> f64 {
-        total(self.groups.iter())
+    pub fn groups(&self) -> Vec<Group> {
+        self.scheme.groups(&self.tests)
+    }
+
+    /// What the files say that Whittle cannot follow.
+    pub fn notes(&self) -> impl Iterator<Item = &Note> {
+        self.doubts.0.iter().chain(&self.doubts_of_checker.0)
+    }
+
+    /// Makes way for a checker of the user's own.
+    pub fn forget_checkers(&mut self) {
+        self.settings.rival = None;
+        self.doubts_of_checker = Doubts::default();
+        for test in &mut self.tests {
+            test.terms.checker = None;
+        }
+    }
+
+    /// Where a contestant's tool has saved the tests of several programs in one folder, keeps
+    /// those of the program with this stem. Tells whether any were left out.
+    pub fn keep_tests_of(&mut self, stem: &str) -> bool {
+        let is_own = |test: &Test| test.owner.as_deref() == Some(stem);
+        let is_anothers = |test: &Test| test.owner.is_some() && !is_own(test);
+        let is_mixed = self.tests.iter().any(is_own) && self.tests.iter().any(is_anothers);
+        if is_mixed {
+            let tests = std::mem::take(&mut self.tests);
+            self.share_points(tests.into_iter().filter(is_own).collect());
+        }
+        is_mixed
+    }
+
+    fn share_points(&mut self, tests: Vec<Test>) {
+        let points = f64::from(FULL_SCORE) / tests.len() as f64;
+        self.scheme = Scheme::sum(Member::tests(0..tests.len(), points));
+        self.tests = tests;
     }
 
     fn read(files: Files) -> Result<Self> {
         let package = files.narrowed_to_problem(&[manifest::NAME])?;
         let files = package.narrowed_to_problem(&LAYOUTS.map(|(marker, _)| marker))?;
-        let mut set = match LAYOUTS.iter().find(|(marker, _)| files.has(marker)) {
-            Some((_, read)) => read(&files)?,
-            None => themis::read_unmarked(&files)?,
-        };
-        if !package.has(manifest::NAME) && plain::tests(&package).len() > plain::tests(&files).len()
-        {
-            set.notes.push(Note::warning(
+        let mut set = Self::default();
+        match LAYOUTS.iter().find(|(marker, _)| files.has(marker)) {
+            Some((_, read)) => {
+                set.settings.is_from_judge = true;
+                read(&files, &mut set)?;
+            }
+            None => {
+                themis::read_unmarked(&files, &mut set)?;
+                plain::survey(&files, &mut set);
+            }
+        }
+        if package.has(manifest::NAME) {
+            set.complete_from_manifest(&package)?;
+        } else if plain::tests(&package).len() > plain::tests(&files).len() {
+            set.doubts.0.push(Note::warning(
                 Concern::Tests,
                 "only the folder with a judge's settings file is read, and other tests lie \
                  beside it; name the folder of the problem that you mean",
             ));
-        }
-        if package.has(manifest::NAME) {
-            set.complete_from_manifest(&package)?;
         }
         ensure!(
             !set.tests.is_empty(),
@@ -153,57 +197,70 @@ impl TestSet {
         let manifest = match Manifest::read(files) {
             Ok(manifest) => manifest,
             Err(error) => {
-                self.notes.push(Note::remark(format!(
-                    "the manifest is left aside: {error:#}"
-                )));
+                let note = format!("the manifest is left aside: {error:#}");
+                self.doubts.0.push(Note::remark(note));
                 return Ok(());
             }
         };
         if !manifest.describes(files, self.tests.len())? {
             let note = "the package has changed since it was packed, so its manifest is left aside";
-            self.notes.push(Note::remark(note));
+            self.doubts.0.push(Note::remark(note));
             return Ok(());
         }
         for (test, listed) in self.tests.iter_mut().zip(&manifest.tests) {
             test.sample = listed.sample;
+            test.terms = Terms::default();
         }
-        self.groups = manifest.groups();
+        self.scheme = Scheme::of_groups(manifest.groups(), self.tests.len());
         let own = std::mem::replace(&mut self.settings, manifest.settings()?);
         let Some(checker) = &manifest.checker else {
             self.settings.checker = own.checker;
             return Ok(());
         };
-        self.notes.clear();
-        match Protocol::split(checker) {
-            (Some(protocol), path) => self.use_checker(files, protocol, path)?,
-            (None, name) => self.use_comparer(comparer_named(name)?),
+        self.forget_checkers();
+        self.settings.checker = Some(match Protocol::split(checker) {
+            (Some(protocol), path) => Checking::Program(self.checker(files, protocol, path)?),
+            (None, name) => {
+                Checking::BuiltIn(name.parse().with_context(|| format!("checker {name}"))?)
+            }
+        });
+        Ok(())
+    }
+
+    /// A program among the files, which lasts as long as the set.
+    fn program(&mut self, files: &Files, path: &str) -> Result<Named> {
+        if !self.programs.contains_key(path) {
+            self.programs.insert(path.to_owned(), files.on_disk(path)?);
+        }
+        Ok(Named {
+            name: path.to_owned(),
+            source: Source::File(self.programs[path].0.clone()),
+        })
+    }
+
+    fn checker(&mut self, files: &Files, protocol: Protocol, path: &str) -> Result<CheckerProgram> {
+        Ok(CheckerProgram::new(
+            self.program(files, path)?,
+            Some(protocol),
+        ))
+    }
+
+    /// Warns of it, and gives what stands in.
+    fn unusable_checker(&mut self, name: &str) -> Checking {
+        self.doubts_of_checker.warn(format!(
+            "Whittle cannot use the tests' checker, {name}, and compares tokens instead; \
+             give one with --checker"
+        ));
+        Checking::BuiltIn(Comparer::Tokens)
+    }
+
+    /// Has the package's own `solution` answer the tests that have no answer file.
+    fn answer_with(&mut self, files: &Files, solution: Option<&str>) -> Result<()> {
+        let is_needed = self.tests.iter().any(|test| test.answer.is_none());
+        if let Some(path) = solution.filter(|path| is_needed && files.has(path)) {
+            self.settings.reference = Some(self.program(files, path)?);
         }
         Ok(())
-    }
-
-    fn use_comparer(&mut self, comparer: Comparer) {
-        self.settings.checker = Some(Checking::BuiltIn(comparer));
-    }
-
-    /// Has outputs judged by a program among the files.
-    fn use_checker(&mut self, files: &Files, protocol: Protocol, path: &str) -> Result<()> {
-        let (program, unpacked) = files.on_disk(path)?;
-        let named = Named {
-            name: program.display().to_string(),
-            source: Source::File(program),
-        };
-        self.settings.checker = Some(Checking::Program(CheckerProgram::new(
-            named,
-            Some(protocol),
-        )));
-        self.unpacked = unpacked;
-        Ok(())
-    }
-
-    fn note_unusable_checker(&mut self, name: &str) {
-        self.notes.push(Note::remark(format!(
-            "Whittle cannot use the tests' checker, {name}; give one with --checker"
-        )));
     }
 }
 
@@ -220,6 +277,9 @@ impl Test {
         Self {
             name: name.into(),
             sample: false,
+            terms: Terms::default(),
+            owner: None,
+            cleaning: Cleaning::default(),
             input,
             answer,
         }
@@ -227,74 +287,29 @@ impl Test {
 
     /// In clean form, however it was saved.
     pub fn input(&self) -> Result<Cow<'_, [u8]>> {
-        self.input.read().map(cleaned)
+        Ok(self.cleaning.apply(self.input.read()?))
     }
 
     pub fn answer(&self) -> Result<Option<Cow<'_, [u8]>>> {
         let answer = self.answer.as_ref().map(File::read).transpose()?;
-        Ok(answer.map(cleaned))
+        Ok(answer.map(|answer| self.cleaning.apply(answer)))
     }
 }
 
-impl Group {
-    /// The one group of a pass-or-fail problem.
-    pub fn of_all(test_count: usize) -> Self {
-        Self {
-            name: "all".into(),
-            points: FULL_SCORE.into(),
-            tests: (0..test_count).collect(),
+impl Cleaning {
+    fn apply(self, bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
+        if self == Self::None {
+            return bytes;
         }
-    }
-
-    fn alone(tests: &[Test], index: usize, points: f64) -> Self {
-        Self {
-            name: tests[index].name.clone(),
-            points,
-            tests: vec![index],
+        let mut clean = match text::clean(&bytes) {
+            clean if clean.len() == bytes.len() && clean == bytes => bytes,
+            clean => Cow::Owned(clean.into_owned()),
+        };
+        if self == Self::EndingLine && clean.last().is_some_and(|&byte| byte != b'\n') {
+            clean.to_mut().push(b'\n');
         }
+        clean
     }
-
-    /// Makes the points depend on these tests too.
-    fn require(&mut self, tests: impl IntoIterator<Item = usize>) {
-        self.tests.extend(tests);
-        self.tests.sort_unstable();
-        self.tests.dedup();
-    }
-}
-
-/// Rounded, so that three thirds of 100 make 100.
-fn total<'a>(groups: impl Iterator<Item = &'a Group>) -> f64 {
-    let sum = groups.fold(0.0, |sum, group| sum + group.points);
-    (sum * 1e6).round() / 1e6
-}
-
-fn cleaned(bytes: Cow<'_, [u8]>) -> Cow<'_, [u8]> {
-    match text::clean(&bytes) {
-        clean if clean.len() == bytes.len() && clean == bytes => bytes,
-        clean => Cow::Owned(clean.into_owned()),
-    }
-}
-
-/// A limit in a judge's file, unless it is too odd to be meant as one.
-fn seconds(value: f64) -> Option<Duration> {
-    Duration::try_from_secs_f64(value)
-        .ok()
-        .filter(|limit| !limit.is_zero())
-}
-
-fn mebibytes(value: f64) -> Option<u64> {
-    (value > 0.0).then_some((value * MIB as f64) as u64)
-}
-
-/// Judges write a standard stream as an empty name.
-fn file_io(input: &str, output: &str) -> Result<Option<Io>> {
-    let names = [input, output].map(|name| if name.is_empty() { "-" } else { name });
-    let io = (!input.is_empty() || !output.is_empty()).then(|| names.join(",").parse());
-    io.transpose().context("in the tests' settings")
-}
-
-fn comparer_named(name: &str) -> Result<Comparer> {
-    name.parse().with_context(|| format!("checker {name}"))
 }
 
 fn refuse_interactive(interactive: bool) -> Result<()> {

@@ -1,14 +1,17 @@
 //! Pairs inputs with answers by their names alone.
 
 use std::collections::HashMap;
+use std::path::Path;
 
-use super::Test;
 use super::files::{Files, split};
-use crate::files::extension_of;
+use super::{Test, TestSet};
+use crate::files::{extension_of, stem_of};
+use crate::program::is_source;
 
 /// The first is preferred: beside an `.ans`, an `.out` is some program's output.
-const ANSWER_WORDS: [&str; 8] = [
-    "ans", "answer", "answers", "a", "ok", "out", "output", "outputs",
+const ANSWER_WORDS: [&str; 12] = [
+    "ans", "answer", "answers", "a", "ok", "expected", "exp", "sol", "out", "output", "outputs",
+    "ou",
 ];
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 
@@ -16,7 +19,27 @@ const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 type Naming = fn(&str) -> Option<(String, String)>;
 
 /// The naming in use is the one that pairs the most files; of equals, the first.
-const NAMINGS: [Naming; 5] = [by_extension, by_prefix, by_infix, by_folder, by_number];
+const NAMINGS: [Naming; 6] = [
+    by_extension,
+    by_prefix,
+    by_infix,
+    by_folder,
+    by_number,
+    by_word,
+];
+
+/// The settings files of judges that Whittle has no reader for.
+const UNREAD_SETTINGS: [&str; 9] = [
+    "config.ini",
+    "config.json",
+    "data.yml",
+    "problem.conf",
+    "problem.json",
+    "subtasks.json",
+    "info.toml",
+    "testdata.yaml",
+    "test_group.yaml",
+];
 
 /// In natural order, samples first.
 pub fn tests(files: &Files) -> Vec<Test> {
@@ -27,6 +50,35 @@ pub fn tests(files: &Files) -> Vec<Test> {
     let mut tests = best.unwrap_or_default();
     tests.sort_by(|a, b| (b.sample.cmp(&a.sample)).then_with(|| natural(&a.name, &b.name)));
     tests
+}
+
+/// Takes in what else lies among tests that came with no settings file.
+pub fn survey(files: &Files, set: &mut TestSet) {
+    for name in UNREAD_SETTINGS.into_iter().filter(|name| files.has(name)) {
+        set.doubts.unheeded(name, "this file");
+    }
+    for checker in files.sources_in("", is_checker_name) {
+        set.doubts_of_checker.warn(format!(
+            "{checker} lies among the tests, and is not used; to judge with it, add --checker"
+        ));
+    }
+    let sources = files.paths().map(Path::new).filter(|path| is_source(path));
+    let stems: Vec<_> = sources.map(stem_of).collect();
+    for test in &mut set.tests {
+        let is_owner = |stem: &&String| {
+            let rest = split(&test.name).1.strip_prefix(stem.as_str());
+            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+        };
+        test.owner = stems
+            .iter()
+            .filter(is_owner)
+            .max_by_key(|stem| stem.len())
+            .cloned();
+    }
+}
+
+pub fn is_checker_name(stem: &str) -> bool {
+    ["check", "checker", "chk", "spj"].contains(&stem)
 }
 
 pub fn natural(a: &str, b: &str) -> std::cmp::Ordering {
@@ -84,11 +136,12 @@ fn without_role_folders(name: &str) -> String {
 
 fn folder_role(folder: &str) -> Option<String> {
     let word = folder.trim_end_matches('/').to_lowercase();
-    (word != "a" && is_role(&word)).then_some(word)
+    (is_plain_role(&word) && word != "sol").then_some(word)
 }
 
-fn is_role(word: &str) -> bool {
-    INPUT_WORDS.contains(&word) || ANSWER_WORDS.contains(&word)
+/// `a` gives a role only as an extension; elsewhere it names a problem.
+fn is_plain_role(word: &str) -> bool {
+    word != "a" && (INPUT_WORDS.contains(&word) || ANSWER_WORDS.contains(&word))
 }
 
 /// Notepad adds `.txt` to whatever it saves.
@@ -138,4 +191,37 @@ fn by_number(path: &str) -> Option<(String, String)> {
         return Some(("in".into(), path.to_owned()));
     }
     by_extension(path)
+}
+
+/// The last word for a role, wherever it stands: `A_input1.txt`, `A.in1`, `ts1_input.txt`.
+fn by_word(path: &str) -> Option<(String, String)> {
+    let (folder, name) = split(without_txt(path));
+    let is_letter = |byte: &u8| byte.is_ascii_alphabetic();
+    let mut end = name.len();
+    for piece in name
+        .as_bytes()
+        .chunk_by(|a, b| is_letter(a) == is_letter(b))
+        .rev()
+    {
+        let start = end - piece.len();
+        let word = name[start..end].to_lowercase();
+        if is_plain_role(&word) {
+            let (before, after) = (&name[..start], &name[end..]);
+            // Those are other namings.
+            if before.is_empty() || (before.ends_with('.') && after.is_empty()) {
+                return None;
+            }
+            let name = format!("{before}{}", after.trim_start_matches(['.', '_', '-']));
+            return Some((
+                word,
+                format!("{folder}{}", name.trim_end_matches(['.', '_', '-'])),
+            ));
+        }
+        // A program or a document, such as `read_input.py`.
+        if is_letter(&piece[0]) && name[..start].ends_with('.') && word != "dat" {
+            return None;
+        }
+        end = start;
+    }
+    None
 }

@@ -6,10 +6,19 @@ use serde::de::IgnoredAny;
 use whittle_checkers::compare::Comparer;
 
 use super::files::{Files, split};
-use super::{
-    Checking, Group, Protocol, Settings, Test, TestSet, file_io, refuse_interactive, seconds,
-};
-use crate::event::Note;
+use super::keys::Harmless;
+use super::scheme::{Member, Scheme, require_chains};
+use super::settings::{file_io, seconds};
+use super::{Checking, Protocol, Test, TestSet, Unit, refuse_interactive};
+
+const PROBLEM: &str = "problem.xml";
+
+/// How the tests and the jury's programs were made and tried, and what people are shown.
+const HARMLESS: Harmless = "revision url names statements tutorials materials documents tags
+    properties stresses executables validators validator programs cpu-name cpu-speed test-count
+    output-path-pattern method cmd description from-file feedback-policy verify-input-output-for-statements
+    checker.type binary copy checker.testset source.type solution.note extra-tags file.path
+    file.type file.for-types file.main stages attachments xmlns:xsi xmlns:xsd";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -17,6 +26,8 @@ struct Problem {
     #[serde(rename = "@short-name")]
     name: Option<String>,
     judging: Judging,
+    #[serde(rename = "files")]
+    _files: Extras,
     assets: Assets,
 }
 
@@ -27,6 +38,10 @@ struct Judging {
     input_file: String,
     #[serde(rename = "@output-file")]
     output_file: String,
+    #[serde(rename = "@run-count")]
+    run_count: u32,
+    #[serde(rename = "@treat-points-from-checker-as-percent")]
+    points_are_percent: bool,
     testset: Vec<Listing>,
 }
 
@@ -39,7 +54,7 @@ struct Listing {
     time_limit: f64,
     memory_limit: Option<u64>,
     input_path_pattern: String,
-    answer_path_pattern: String,
+    answer_path_pattern: Option<String>,
     tests: List<Entry>,
     groups: List<Subtask>,
 }
@@ -48,7 +63,13 @@ struct Listing {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct List<T: Default> {
-    #[serde(rename = "$value")]
+    #[serde(
+        rename = "test",
+        alias = "group",
+        alias = "dependency",
+        alias = "solution",
+        alias = "file"
+    )]
     items: Vec<T>,
 }
 
@@ -80,6 +101,26 @@ struct Subtask {
 struct Assets {
     checker: Checker,
     interactor: Option<IgnoredAny>,
+    solutions: List<Solution>,
+}
+
+/// A resource's `assets` join it to solutions, as a grader; they are warned of as an unread key.
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Extras {
+    #[serde(rename = "resources")]
+    _resources: List<Resource>,
+}
+
+#[derive(Default, Deserialize)]
+struct Resource {}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Solution {
+    #[serde(rename = "@tag")]
+    tag: String,
+    source: Option<Source>,
 }
 
 #[derive(Default, Deserialize)]
@@ -96,33 +137,54 @@ struct Source {
     path: String,
 }
 
-pub fn read(files: &Files) -> Result<TestSet> {
-    let problem: Problem =
-        quick_xml::de::from_str(&files.text("problem.xml")?).context("cannot read problem.xml")?;
-    refuse_interactive(problem.assets.interactor.is_some())?;
-    let listings = &problem.judging.testset;
+pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
+    let Problem {
+        name,
+        judging,
+        assets,
+        ..
+    } = set.doubts.xml(PROBLEM, &files.text(PROBLEM)?, HARMLESS)?;
+    refuse_interactive(assets.interactor.is_some() || judging.run_count > 1)?;
+    let listings = &judging.testset;
     let main = listings.iter().find(|listing| listing.name == "tests");
     let listing = main.or(listings.first());
     let listing = listing.context("problem.xml has no <testset>")?;
-    let tests = tests(listing, files)?;
-    let groups = groups(listing, &tests);
-    let mut set = TestSet::new(tests, groups);
     for other in listings.iter().filter(|other| other.name != listing.name) {
-        let note = format!("the test set {:?} is left out", other.name);
-        set.notes.push(Note::remark(note));
+        set.doubts.warn(format!(
+            "{PROBLEM}: the test set {:?} is left out",
+            other.name
+        ));
     }
-    let checker = problem.assets.checker;
-    set.settings = Settings {
-        name: problem.name,
-        time_limit: seconds(listing.time_limit / 1000.0),
-        memory_limit: listing.memory_limit,
-        io: file_io(&problem.judging.input_file, &problem.judging.output_file)?,
-        checker: comparer(&checker.name).map(Checking::BuiltIn),
+    set.tests = tests(listing, files)?;
+    set.scheme = scheme(listing, set)?;
+    set.settings.name = name;
+    set.settings.time_limit = seconds(listing.time_limit / 1000.0);
+    set.settings.memory_limit = listing.memory_limit;
+    set.settings.io = file_io(&judging.input_file, &judging.output_file)?;
+    let main = assets.solutions.items.iter().find(|it| it.tag == "main");
+    set.answer_with(
+        files,
+        main.and_then(|it| Some(it.source.as_ref()?.path.as_str())),
+    )?;
+
+    let Checker { name, source } = assets.checker;
+    let standard = name
+        .strip_prefix("std::")
+        .and_then(|it| it.strip_suffix(".cpp"));
+    set.settings.checker = match (standard.and_then(standard_checker), source) {
+        (Some(comparer), _) => Some(Checking::BuiltIn(comparer)),
+        (None, Some(source)) => {
+            let mut checker = set.checker(files, Protocol::Testlib, &source.path)?;
+            let has_points = set.tests.iter().any(|test| test.terms.worth.is_some());
+            checker.unit = match judging.points_are_percent {
+                true => Some(Unit::Percent),
+                false => has_points.then_some(Unit::Points),
+            };
+            Some(Checking::Program(checker))
+        }
+        (None, None) => (!name.is_empty()).then(|| set.unusable_checker(&name)),
     };
-    if let (None, Some(source)) = (&set.settings.checker, checker.source) {
-        set.use_checker(files, Protocol::Testlib, &source.path)?;
-    }
-    Ok(set)
+    Ok(())
 }
 
 fn tests(listing: &Listing, files: &Files) -> Result<Vec<Test>> {
@@ -131,47 +193,64 @@ fn tests(listing: &Listing, files: &Files) -> Result<Vec<Test>> {
         let input = files
             .require(&path)
             .context("a test is not in the package; download Polygon's full package")?;
-        let answer = files.get(&numbered(&listing.answer_path_pattern, number));
-        Ok(Test {
-            sample: entry.sample,
-            ..Test::of_files(split(&path).1, input.clone(), answer.cloned())
-        })
+        let pattern = listing.answer_path_pattern.as_ref();
+        let answer = pattern.and_then(|pattern| files.get(&numbered(pattern, number)));
+        let mut test = Test::of_files(split(&path).1, input.clone(), answer.cloned());
+        test.sample = entry.sample;
+        test.terms.worth = (entry.points > 0.0).then_some(entry.points);
+        Ok(test)
     };
     listing.tests.items.iter().zip(1..).map(test).collect()
 }
 
-fn groups(listing: &Listing, tests: &[Test]) -> Vec<Group> {
-    let entries = &listing.tests.items;
-    let members = |name: &str| -> Vec<_> {
-        (0..entries.len())
-            .filter(|&test| entries[test].group == name)
-            .collect()
+fn scheme(listing: &Listing, set: &mut TestSet) -> Result<Scheme> {
+    let (entries, subtasks) = (&listing.tests.items, &listing.groups.items);
+    let place_of = |name: &str| subtasks.iter().position(|it| it.name == name);
+    let each_test = |tests: Vec<usize>| {
+        let members = tests
+            .into_iter()
+            .map(|test| Member::test(test, entries[test].points));
+        Scheme::sum(members.collect())
     };
-    let mut groups = Vec::new();
-    let mut alone = vec![true; entries.len()];
-    for subtask in &listing.groups.items {
-        if subtask.policy != "complete-group" {
-            continue;
-        }
-        let own = members(&subtask.name);
-        own.iter().for_each(|&test| alone[test] = false);
-        let sum = own.iter().map(|&test| entries[test].points).sum();
-        let mut group = Group {
-            name: subtask.name.clone(),
-            points: subtask.points.unwrap_or(sum),
-            tests: own,
+    let tests_at = |place| {
+        Vec::from_iter((0..entries.len()).filter(|&test| place_of(&entries[test].group) == place))
+    };
+    let (mut groups, mut depends) = (Vec::new(), Vec::new());
+    for (place, subtask) in subtasks.iter().enumerate() {
+        let own = tests_at(Some(place));
+        groups.push(match subtask.policy.as_str() {
+            "complete-group" => {
+                let sum = own.iter().map(|&test| entries[test].points).sum();
+                let points = subtask.points.unwrap_or(sum);
+                Scheme::worst_of(subtask.name.clone(), points, Member::tests(own, points))
+            }
+            "each-test" | "" => each_test(own),
+            other => {
+                set.doubts
+                    .unheeded(PROBLEM, &format!("`points-policy` {other}"));
+                each_test(own)
+            }
+        });
+        let named = |it: &Entry| {
+            place_of(&it.group)
+                .with_context(|| format!("a group depends on {:?}, which is no group", it.group))
         };
-        for dependency in &subtask.dependencies.items {
-            group.require(members(&dependency.group));
-        }
-        groups.push(group);
+        depends.push(
+            subtask
+                .dependencies
+                .items
+                .iter()
+                .map(named)
+                .collect::<Result<_>>()?,
+        );
     }
-    let lone = (0..entries.len()).filter(|&test| alone[test]);
-    groups.extend(lone.map(|test| Group::alone(tests, test, entries[test].points)));
-    if groups.iter().all(|group| group.points == 0.0) {
-        return vec![Group::of_all(tests.len())];
-    }
-    groups
+    require_chains(&mut groups, &depends);
+    groups.push(each_test(tests_at(None)));
+    let scheme = Scheme::sum(groups.into_iter().map(Member::Group).collect());
+    Ok(match scheme.max_score() == 0.0 {
+        true => Scheme::pass_or_fail(Member::tests(0..entries.len(), 1.0)),
+        false => scheme,
+    })
 }
 
 /// Fills in a pattern such as `tests/%02d`.
@@ -183,8 +262,8 @@ fn numbered(pattern: &str, number: usize) -> String {
 }
 
 /// testlib's standard checkers need no compiler.
-fn comparer(name: &str) -> Option<Comparer> {
-    Some(match name.strip_prefix("std::")?.strip_suffix(".cpp")? {
+pub fn standard_checker(name: &str) -> Option<Comparer> {
+    Some(match name {
         "wcmp" | "ncmp" | "hcmp" => Comparer::Tokens,
         "lcmp" => Comparer::Lines,
         "yesno" | "nyesno" => Comparer::NoCase,

@@ -2,16 +2,20 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io::Read;
+use std::path::Path;
 
 use anyhow::{Context, Result};
 use flate2::read::ZlibDecoder;
 use serde::Deserialize;
-use whittle_checkers::compare::Comparer;
+use whittle_checkers::compare::{Breaks, Comparer, Rules, Spaces};
 use whittle_checkers::text;
 
 use super::files::{Files, several_problems, split};
-use super::{MIB, Test, TestSet, file_io, mebibytes, plain, seconds};
-use crate::event::Note;
+use super::scheme::{Member, Scheme};
+use super::settings::{Rival, file_io, mebibytes, seconds};
+use super::{Checking, FULL_SCORE, Protocol, Test, TestSet, plain};
+use crate::files::stem_of;
+use crate::units::MIB;
 
 const SETTINGS: &str = "Settings.cfg";
 
@@ -54,14 +58,32 @@ struct Case {
     memory_limit: String,
 }
 
+/// The evaluator that most contests use, C1.
+fn usual_evaluator() -> Comparer {
+    Comparer::from(Rules {
+        any_case: true,
+        ..Rules::of_lines(Breaks::Inner, Spaces::None)
+    })
+}
+
+fn rival() -> Rival {
+    Rival {
+        comparer: usual_evaluator(),
+        warning: "the tests name no evaluator, so tokens are compared. Themis's usual one would \
+                  ignore case and mind line breaks, which changes a verdict here; choose with --checker",
+    }
+}
+
 /// Tests with no settings file. They are Themis's if each is an `.INP` in a folder of its own.
-pub fn read_unmarked(files: &Files) -> Result<TestSet> {
-    let mut tests = plain::tests(files);
+pub fn read_unmarked(files: &Files, set: &mut TestSet) -> Result<()> {
+    set.share_points(plain::tests(files));
+    let is_inp = |test: &Test| files.has(&format!("{}.inp", test.name));
+    set.settings.rival = set.tests.iter().all(is_inp).then(rival);
     let mut problems = BTreeMap::new();
-    for test in &tests {
+    for test in &set.tests {
         let (folder, stem) = split(&test.name);
-        if folder.is_empty() || !files.has(&format!("{}.inp", test.name)) {
-            return Ok(TestSet::sharing_points(tests));
+        if folder.is_empty() || !is_inp(test) {
+            return Ok(());
         }
         let parent = split(folder.trim_end_matches('/')).0;
         problems.entry(stem.to_uppercase()).or_insert(parent);
@@ -72,31 +94,38 @@ pub fn read_unmarked(files: &Files) -> Result<TestSet> {
         return Err(several_problems(&Vec::from_iter(problems.into_values())));
     }
     let [stem] = &stems[..] else {
-        return Ok(TestSet::sharing_points(tests));
+        return Ok(());
     };
-    for test in &mut tests {
+    for test in &mut set.tests {
         test.name = split(&test.name).0.trim_end_matches('/').to_owned();
     }
-    let mut set = TestSet::sharing_points(tests);
     set.settings.name = Some(stem.clone());
     set.settings.io = file_io(&format!("{stem}.INP"), &format!("{stem}.OUT"))?;
-    Ok(set)
+    Ok(())
 }
 
-pub fn read(files: &Files) -> Result<TestSet> {
-    let exam = exam(files);
-    let named = exam.as_ref().map(|exam| named_tests(exam, files));
-    let mut set = match named {
-        Ok(tests) if !tests.is_empty() => TestSet::sharing_points(tests),
-        _ => read_unmarked(files)?,
+pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
+    let mut exam = match exam(files, set) {
+        Ok(exam) => exam,
+        Err(error) => {
+            set.doubts.warn(format!(
+                "{SETTINGS} is left aside, with its limits and marks: {error:#}"
+            ));
+            return read_unmarked(files, set);
+        }
     };
-    match exam {
-        Ok(exam) => apply(exam, &mut set)?,
-        Err(error) => set.notes.push(Note::remark(format!(
-            "{SETTINGS} is left aside, with its limits and marks: {error:#}"
-        ))),
+    for names in [&mut exam.input_file, &mut exam.output_file] {
+        if let Some((first, others)) = names.split_once('|') {
+            set.doubts
+                .unheeded(SETTINGS, &format!("the further files {others}"));
+            *names = first.to_owned();
+        }
     }
-    Ok(set)
+    set.tests = named_tests(&exam, files);
+    if set.tests.is_empty() {
+        read_unmarked(files, set)?;
+    }
+    apply(exam, files, set)
 }
 
 /// The folders that hold the input file which the settings name.
@@ -114,7 +143,7 @@ fn named_tests(exam: &Exam, files: &Files) -> Vec<Test> {
     tests
 }
 
-fn exam(files: &Files) -> Result<Exam> {
+fn exam(files: &Files, set: &mut TestSet) -> Result<Exam> {
     let bytes = files.require(SETTINGS)?.read()?;
     let mut xml = Vec::new();
     if text::clean(&bytes).starts_with(b"<") {
@@ -126,10 +155,10 @@ fn exam(files: &Files) -> Result<Exam> {
             .context("it is not compressed XML")?;
     }
     let xml = String::from_utf8_lossy(&text::clean(&xml)).into_owned();
-    Ok(quick_xml::de::from_str(&xml)?)
+    set.doubts.xml(SETTINGS, &xml, "xmlns:xsi xmlns:xsd")
 }
 
-fn apply(exam: Exam, set: &mut TestSet) -> Result<()> {
+fn apply(exam: Exam, files: &Files, set: &mut TestSet) -> Result<()> {
     let unless = |standard: &str, name| match standard.eq_ignore_ascii_case("true") {
         true => "",
         false => name,
@@ -138,39 +167,61 @@ fn apply(exam: Exam, set: &mut TestSet) -> Result<()> {
         unless(&exam.use_stdin, exam.input_file.as_str()),
         unless(&exam.use_stdout, exam.output_file.as_str()),
     )?;
-    for group in &mut set.groups {
-        let mut cases = exam.cases.iter();
-        let case = cases.find(|case| case.name.eq_ignore_ascii_case(&group.name));
-        let mark = case.and_then(|case| number(&case.mark));
-        group.points = mark.or(number(&exam.mark)).unwrap_or(group.points);
+    let even_share = f64::from(FULL_SCORE) / set.tests.len() as f64;
+    let (mut members, unlisted) = (Vec::new(), Case::default());
+    for (index, test) in set.tests.iter_mut().enumerate() {
+        let case = exam
+            .cases
+            .iter()
+            .find(|case| case.name.eq_ignore_ascii_case(&test.name));
+        let case = case.unwrap_or(&unlisted);
+        test.terms.time = number(&case.time_limit).and_then(seconds);
+        test.terms.memory = number(&case.memory_limit).and_then(mebibytes);
+        let mark = number(&case.mark).or(number(&exam.mark));
+        members.push(Member::test(index, mark.unwrap_or(even_share)));
     }
-    let mut loosest = |what: &str, common: &str, own: fn(&Case) -> &str| {
-        let limits = exam.cases.iter().map(own);
-        let mut limits: Vec<_> = limits
-            .filter_map(|limit| number(limit).or(number(common)))
-            .collect();
-        limits.sort_by(f64::total_cmp);
-        if limits.first() != limits.last() {
-            set.notes.push(Note::remark(format!(
-                "the tests have different {what} limits; the largest holds for all"
-            )));
+    set.scheme = Scheme::sum(members);
+    for case in &exam.cases {
+        if !set
+            .tests
+            .iter()
+            .any(|test| test.name.eq_ignore_ascii_case(&case.name))
+        {
+            set.doubts.warn(format!(
+                "{SETTINGS} lists the test {}, which is missing",
+                case.name
+            ));
         }
-        limits.pop().or(number(common))
-    };
-    let time = loosest("time", &exam.time_limit, |case| &case.time_limit);
-    let memory = loosest("memory", &exam.memory_limit, |case| &case.memory_limit);
-    set.settings.time_limit = time.and_then(seconds);
-    set.settings.memory_limit = memory.and_then(mebibytes);
-    set.settings.name = exam.name.or(set.settings.name.take());
-    match exam.evaluator.get(..2).unwrap_or_default() {
-        "" => {}
-        "C1" | "C3" => set.use_comparer(Comparer::NoCase),
-        "C2" => set.use_comparer(Comparer::Lines),
-        "C4" => set.use_comparer(Comparer::Tokens),
-        "C5" => set.use_comparer(Comparer::Exact),
-        _ => set.note_unusable_checker(&exam.evaluator),
     }
+    set.settings.time_limit = number(&exam.time_limit).and_then(seconds);
+    set.settings.memory_limit = number(&exam.memory_limit).and_then(mebibytes);
+    set.settings.name = exam.name.or(set.settings.name.take());
+    set.settings.rival = exam.evaluator.is_empty().then(rival);
+    set.settings.checker = checking(&exam.evaluator, files, set)?;
     Ok(())
+}
+
+fn checking(evaluator: &str, files: &Files, set: &mut TestSet) -> Result<Option<Checking>> {
+    let stem = stem_of(Path::new(evaluator)).to_lowercase();
+    let comparer = match stem.as_str() {
+        "" => return Ok(None),
+        "c1lineswordsignorecase" => usual_evaluator(),
+        "c2lineswordscase" => Comparer::Lines,
+        "c3wordsignorecase" => Comparer::NoCase,
+        "c4wordscase" => Comparer::Tokens,
+        "c5binary" => Comparer::Exact,
+        // Themis runs a Windows program, so only a source beside the tests can serve.
+        _ => {
+            let is_checker = |it: &str| it == stem || plain::is_checker_name(it);
+            return Ok(Some(match files.sources_in("", is_checker)[..] {
+                [source] if !stem.starts_with("c6") => {
+                    Checking::Program(set.checker(files, Protocol::Themis, source)?)
+                }
+                _ => set.unusable_checker(evaluator),
+            }));
+        }
+    };
+    Ok(Some(Checking::BuiltIn(comparer)))
 }
 
 /// `None` for -1, which inherits the problem's value.

@@ -10,6 +10,7 @@ mod compatibility;
 mod docs;
 mod file_io;
 mod folders;
+mod foreign;
 mod grading;
 mod jury;
 mod languages;

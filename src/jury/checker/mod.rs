@@ -105,7 +105,10 @@ impl Checker {
             })
         });
         Ok(Ruling {
-            fraction: f64::from(complaint.is_none()),
+            fraction: match (&complaint, question.key.bytes()) {
+                (Some(_), Some(answer)) => comparer.credit(answer, output),
+                _ => 1.0,
+            },
             points: None,
             complaint,
         })

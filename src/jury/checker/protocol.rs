@@ -246,7 +246,14 @@ fn testlib_score(run: &Run) -> Option<Score> {
     match run.ending {
         Ending::Exited(0) => Some(Score::Fraction(1.0)),
         Ending::Exited(7) => {
-            Some(after("points ", char::is_whitespace).map_or(Score::Fraction(0.0), Score::Stated))
+            // COCI's checkers say `partial 2/3`.
+            let ratio = said.lines().find_map(|line| {
+                let (earned, of) = line.strip_prefix("partial ")?.split_once('/')?;
+                Some(number(earned.as_bytes())? / number(of.as_bytes()).filter(|&of| of > 0.0)?)
+            });
+            let ratio = ratio.map(|ratio| Score::Fraction(ratio.min(1.0)));
+            let stated = after("points ", char::is_whitespace).map(Score::Stated);
+            Some(ratio.or(stated).unwrap_or(Score::Fraction(0.0)))
         }
         Ending::Exited(2 | 4 | 8) => Some(Score::Fraction(0.0)),
         _ => said_no_plainly(run).then_some(Score::Fraction(0.0)),

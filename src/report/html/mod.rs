@@ -153,9 +153,9 @@ impl Page {
         let subtitle = format!("{} judged", counted(rows.len() as u64, "program"));
         let mut page = Self::of_tests(jury, &subtitle, set, rows, &[])?;
         for row in rows {
-            if let Some((test, trial)) = &row.first_failure {
-                let place = format!("test {}", set.tests[*test].name);
-                page.add_failure(jury, &row.name, &place, trial, None);
+            if let Some(failure) = &row.first_failure {
+                let place = format!("test {}", set.tests[failure.test].name);
+                page.add_failure(jury, &row.name, &place, &failure.trial(), None);
             }
             let error = row
                 .compile_error
@@ -291,11 +291,12 @@ fn shared_folder(rows: &[Row]) -> &str {
 
 /// Each test stands under the first group that it counts in, unless every test is scored alone.
 fn bands(set: &TestSet) -> Vec<(String, usize)> {
-    if set.groups.len() == 1 || set.groups.iter().all(|group| group.tests.len() == 1) {
+    let groups = set.groups();
+    if groups.len() == 1 || groups.iter().all(|group| group.tests.len() == 1) {
         return Vec::new();
     }
     let heading = |test| {
-        let group = set.groups.iter().find(|group| group.tests.contains(&test));
+        let group = groups.iter().find(|group| group.tests.contains(&test));
         group.map_or(String::new(), |group| {
             format!("{} ({})", group.name, points(group.points))
         })

@@ -4,7 +4,7 @@ use super::failure::{compile_error, trial, verdict};
 use super::{BAD, BOLD, FAINT, GOOD, WIDTH, harmless, indented, styled, table, width};
 use crate::grade::{Cell, Row};
 use crate::jury::Jury;
-use crate::testset::TestSet;
+use crate::testset::{Test, TestSet};
 use crate::units::{self, MIB, counted};
 use crate::verdict::Verdict;
 
@@ -12,8 +12,17 @@ use crate::verdict::Verdict;
 pub fn grades(jury: &Jury, set: &TestSet, rows: &[Row], expected: &[Verdict]) -> String {
     let limits = jury.setup.limits;
     let tests = counted(set.tests.len() as u64, "test");
+    let differs = |test: &Test| {
+        let own = test.terms.limits(limits);
+        (own.time, own.memory) != (limits.time, limits.memory)
+    };
+    let exception = if set.tests.iter().any(differs) {
+        " that has no limits of its own"
+    } else {
+        ""
+    };
     let mut parts = vec![format!(
-        "{tests}; {} and {} MiB for each.",
+        "{tests}; {} and {} MiB for each{exception}.",
         units::seconds(limits.time),
         limits.memory / MIB
     )];
@@ -41,7 +50,11 @@ fn test_by_test(set: &TestSet, row: &Row) -> String {
     let mut lines = vec![headings(["test", "verdict", "time", "memory"])];
     lines.extend(set.tests.iter().zip(&row.cells).map(|(test, cell)| {
         let [time, memory] = usage(cell.cpu, cell.memory_kib);
-        vec![harmless(&test.name), code(cell.verdict), time, memory]
+        let mut verdict = code(cell.verdict);
+        if cell.verdict != Verdict::Accepted && cell.mark.fraction > 0.0 {
+            verdict += &format!(" {}%", (cell.mark.fraction * 100.0).floor());
+        }
+        vec![harmless(&test.name), verdict, time, memory]
     }));
     table(&lines)
 }
@@ -83,7 +96,10 @@ fn totals(set: &TestSet, rows: &[Row]) -> String {
     for row in rows {
         let mut line = vec![styled(BOLD, harmless(&row.name))];
         line.push(row.verdict().map_or_else(|| "not judged".into(), code));
-        line.push(format!("{}/{}", points(row.score), points(set.max_score())));
+        line.push(match set.max_score() {
+            f64::INFINITY => points(row.score),
+            most => format!("{}/{}", points(row.score), points(most)),
+        });
         if let Some((cpu, memory_kib)) = row.peaks() {
             let passed = row
                 .cells
@@ -132,11 +148,11 @@ fn detail(
                 indented(&harmless(&lines.join("\n")))
             )
         }
-        (_, Some((index, failure))) => {
+        (_, Some(failure)) => {
             let head = format!(
                 "{} on test {}",
-                verdict(failure.verdict()),
-                harmless(&set.tests[*index].name)
+                verdict(failure.judgement.verdict),
+                harmless(&set.tests[failure.test].name)
             );
             let hint = failure
                 .judgement
@@ -144,7 +160,7 @@ fn detail(
                 .as_deref()
                 .map(|hint| format!("\n{}", indented(&harmless(hint))));
             if in_full {
-                format!("{head}.\n\n{}", trial(jury, failure))
+                format!("{head}.\n\n{}", trial(jury, &failure.trial()))
             } else {
                 format!(
                     "{head}: {}{}",

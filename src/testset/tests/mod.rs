@@ -1,3 +1,6 @@
+mod keys;
+mod scoring;
+
 use std::fs;
 use std::io::{Cursor, Write};
 
@@ -5,7 +8,9 @@ use flate2::write::ZlibEncoder;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
+use super::settings::seconds;
 use super::*;
+use crate::units::MIB;
 
 fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -43,13 +48,29 @@ fn pairs(set: &TestSet) -> String {
     Vec::from_iter(set.tests.iter().map(pair)).join(" ")
 }
 
+fn score(set: &TestSet, fractions: &[f64]) -> f64 {
+    let mark = |&fraction: &f64| Mark {
+        accepted: fraction == 1.0,
+        fraction,
+        points: None,
+    };
+    set.scheme
+        .score(&Vec::from_iter(fractions.iter().map(mark)))
+        .points
+}
+
+fn notes(set: &TestSet) -> String {
+    Vec::from_iter(set.notes().map(|note| note.text.as_str())).join("\n")
+}
+
 /// The score for failing each test in turn.
 fn scores(set: &TestSet) -> Vec<f64> {
     let tests = 0..set.tests.len();
     let score = |failed| {
-        set.score(&Vec::from_iter(
-            tests.clone().map(|test| f64::from(test != failed)),
-        ))
+        score(
+            set,
+            &Vec::from_iter(tests.clone().map(|test| f64::from(test != failed))),
+        )
     };
     tests.clone().map(score).collect()
 }
@@ -65,6 +86,13 @@ fn inputs_meet_their_answers_in_natural_order() {
         "in/x.txt>out/x.txt in/y.txt>out/y.txt",
         "input/1.in>output/1.out",
         "sum.in.1>sum.out.1 sum.in.2>sum.out.2",
+        "A_input2.txt>A_output2.txt A_input10.txt>A_output10.txt",
+        "A.in1>A.ans1 A.in2>A.ans2",
+        "in1.txt>ans1.txt in2.txt>ans2.txt",
+        "A_1.in>A_1.ans A_2.in>A_2.ans",
+        "in_1.txt>out_1.txt",
+        "ts1_input.txt>ts1_output.txt ts2_input.txt>ts2_output.txt",
+        "1-in.txt>1-expected.txt",
         "tests/01>tests/01.a tests/02>tests/02.a",
         "sample-1.in>sample-1.ans A.in>A.ans a.in>a.ans walled-in.in>walled-in.ans",
     ] {
@@ -80,6 +108,26 @@ fn what_is_no_test_is_passed_over() {
     let set = open(paths, &[]).unwrap();
     assert_eq!(pairs(&set), r"w\7-ab.in>w\7-ab.ans");
     assert_eq!(set.tests[0].name, "7-ab");
+}
+
+#[test]
+fn a_folder_of_several_programs_keeps_each_ones_tests_apart() {
+    let paths = "A.cpp A.in1 A.ans1 A.out1 A2.cpp A2.in1 A2.ans1 read_input.py";
+    let mut set = open(paths, &[]).unwrap();
+    assert!(!set.keep_tests_of("brute") && set.tests.len() == 2);
+    assert!(set.keep_tests_of("A"));
+    assert_eq!(
+        (pairs(&set).as_str(), set.max_score()),
+        ("A.in1>A.ans1", 100.0)
+    );
+}
+
+#[test]
+fn a_checker_or_unread_settings_among_plain_tests_are_named() {
+    let mut set = open("1.in 1.out chk.cpp problem.conf", &[]).unwrap();
+    assert!(notes(&set).contains("chk.cpp"));
+    set.forget_checkers();
+    assert!(notes(&set).contains("problem.conf") && !notes(&set).contains("chk.cpp"));
 }
 
 #[test]
@@ -109,17 +157,17 @@ fn themis_settings_give_marks_limits_and_files() {
 
     let unreadable = open(paths, &[("SUM/Settings.cfg", b"?")]).unwrap();
     assert_eq!(
-        unreadable.settings.io.unwrap().output.file(),
+        unreadable.settings.io.as_ref().unwrap().output.file(),
         Some("SUM.OUT")
     );
-    assert!(unreadable.notes[0].text.contains("Settings.cfg"));
+    assert!(notes(&unreadable).contains("Settings.cfg"));
 }
 
 #[test]
 fn a_manifest_that_cannot_be_read_does_not_hide_the_tests() {
     let set = open("1.in 1.out", &[(manifest::NAME, br#"{"format": 2}"#)]).unwrap();
     assert_eq!(pairs(&set), "1.in>1.out");
-    assert!(set.notes[0].text.contains("newer Whittle"));
+    assert!(notes(&set).contains("newer Whittle"));
 }
 
 #[test]
@@ -159,9 +207,12 @@ fn dmoj_batches_depend_on_earlier_ones() {
 - {points: 10, in: 3.in}";
     let archive = zipped(&[("1.in", b"a"), ("1.out", b"b"), ("2.in", b"c")]);
     let set = open("3.in", &[("init.yml", init), ("d.zip", &archive)]).unwrap();
-    assert_eq!(pairs(&set), "a>b c> 3.in>");
+    assert_eq!(pairs(&set), "a\n>b\n c\n> 3.in\n>");
     assert_eq!(scores(&set), [10.0, 40.0, 90.0]);
-    assert_eq!(set.settings.checker.unwrap().to_string(), "float:1e-4");
+    assert_eq!(
+        set.settings.checker.unwrap().to_string(),
+        "non-empty lines, absolute error 1e-4, relative error 1e-4"
+    );
 }
 
 #[test]
@@ -184,8 +235,9 @@ fn kattis_groups_score_as_each_version_says() {
         ];
         scores(&open(paths, &files).unwrap())
     };
-    assert_eq!(legacy(b"on_reject: continue"), [100.0, 70.0, 65.0, 65.0]);
-    assert_eq!(legacy(b"# nothing\n"), [100.0, 0.0, 65.0, 65.0]);
+    // The root breaks at a failed sample, even one that its grader would ignore.
+    assert_eq!(legacy(b"on_reject: continue"), [0.0, 70.0, 65.0, 65.0]);
+    assert_eq!(legacy(b"# nothing\n"), [0.0, 0.0, 65.0, 65.0]);
 
     let problem = b"problem_format_version: 2025-09\ntype: [scoring]\nlimits: {time_limit: 3}";
     let files: [(&str, &[u8]); 4] = [
@@ -227,8 +279,13 @@ fn a_zipped_polygon_checker_is_unpacked_with_its_header() {
     let set = open(paths, &[("problem.xml", xml)]).unwrap();
     assert_eq!(pairs(&set), "tests/01>tests/01.a tests/02> tests/03>");
     assert_eq!(scores(&set), [100.0, 0.0, 30.0]);
-    let checker = set.settings.checker.as_ref().unwrap().to_string();
-    let header = Path::new(checker.strip_prefix("testlib:").unwrap()).with_file_name("testlib.h");
+    assert_eq!(
+        set.settings.checker.as_ref().unwrap().to_string(),
+        "testlib:files/check.cpp"
+    );
+    let header = set.programs["files/check.cpp"]
+        .0
+        .with_file_name("testlib.h");
     assert_eq!(fs::read(&header).unwrap(), b"files/testlib.h");
     drop(set);
     assert!(!header.exists());
@@ -300,7 +357,7 @@ fn a_damaged_zip_is_an_error_and_never_a_panic() {
         if let Ok(set) = open_zip(&damaged)
             && let Ok(input) = set.tests[0].input()
         {
-            assert_eq!(input.as_ref(), b"1");
+            assert_eq!(input.as_ref(), b"1\n");
         }
     }
 }
@@ -322,11 +379,7 @@ fn tests_are_never_merged_or_dropped_in_silence() {
     let contest = "Bai1/T1/SUM.INP Bai1/T1/SUM.OUT Bai2/T1/MAX.INP Bai2/T1/MAX.OUT";
     assert!(refusal(open(contest, &[])).contains("several problems"));
     let set = open(contest, &[("Bai2/Settings.cfg", b"")]).unwrap();
-    assert!(
-        set.notes
-            .iter()
-            .any(|note| note.text.contains("other tests"))
-    );
+    assert!(notes(&set).contains("other tests"));
     let gap = open(
         "input/input0.txt input/input2.txt",
         &[("task.yaml", b"n_input: 3")],

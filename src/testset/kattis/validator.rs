@@ -1,0 +1,108 @@
+//! Kattis's output validator: the package's own, or the default one with its flags.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use whittle_checkers::compare::{Breaks, Rules, Spaces};
+
+use super::Problem;
+use crate::program::is_source;
+use crate::testset::files::split;
+use crate::testset::{CheckerProgram, Checking, Files, Protocol, TestSet};
+
+/// The files of the problem's own validator.
+pub fn own_files<'a>(problem: &Problem, files: &'a Files) -> Vec<&'a str> {
+    let is_custom = problem.is("custom") || !problem.is_legacy();
+    let is_validator = |path: &&str| {
+        path.starts_with("output_validator/")
+            || (is_custom && path.starts_with("output_validators/"))
+    };
+    files.paths().filter(is_validator).collect()
+}
+
+/// `arguments` are each test's. Those of the last, a secret one, become the set's.
+pub fn apply(
+    problem: &Problem,
+    arguments: Vec<Vec<String>>,
+    files: &Files,
+    set: &mut TestSet,
+) -> Result<()> {
+    let own = own_files(problem, files);
+    let program = match entry_point(&own) {
+        Some(path) => {
+            let source = String::from_utf8_lossy(&files.require(path)?.read()?).into_owned();
+            if problem.filled(source.clone()) != source {
+                set.doubts_of_checker
+                    .unheeded(path, "the `constants` in it");
+            }
+            Some(set.checker(files, Protocol::Kattis, path)?)
+        }
+        None if own.is_empty() && !problem.is("custom") => None,
+        None => {
+            let name = own.first().map_or("which is missing", |path| split(path).0);
+            set.settings.checker = Some(set.unusable_checker(name));
+            return Ok(());
+        }
+    };
+    for (index, arguments) in arguments.into_iter().enumerate().rev() {
+        let checking = match program.clone() {
+            Some(program) => Checking::Program(CheckerProgram {
+                arguments,
+                ..program
+            }),
+            None => Checking::BuiltIn(default_rules(&arguments, set)?.into()),
+        };
+        if *set.settings.checker.get_or_insert_with(|| checking.clone()) != checking {
+            set.tests[index].terms.checker = Some(checking);
+        }
+    }
+    Ok(())
+}
+
+/// The only source, or the main one of several Python modules.
+fn entry_point<'a>(own: &[&'a str]) -> Option<&'a str> {
+    let sources: Vec<_> = own
+        .iter()
+        .copied()
+        .filter(|path| is_source(Path::new(path)))
+        .collect();
+    let mains = sources
+        .iter()
+        .copied()
+        .filter(|path| ["__main__.py", "main.py"].contains(&split(path).1));
+    match (&sources[..], &Vec::from_iter(mains)[..]) {
+        ([path], _) | (_, [path]) => Some(path),
+        _ => None,
+    }
+}
+
+fn default_rules(flags: &[String], set: &mut TestSet) -> Result<Rules> {
+    let mut rules = Rules {
+        any_case: true,
+        ..Rules::default()
+    };
+    let mut flags = flags.iter().flat_map(|flag| flag.split_whitespace());
+    while let Some(flag) = flags.next() {
+        let mut tolerance = || {
+            let number = flags.next().and_then(|it| it.parse::<f64>().ok());
+            let number = number.filter(|number| *number >= 0.0);
+            number
+                .map(Some)
+                .with_context(|| format!("the validator's flag {flag} needs a number after it"))
+        };
+        match flag {
+            "case_sensitive" => rules.any_case = false,
+            "space_change_sensitive" => (rules.breaks, rules.spaces) = (Breaks::All, Spaces::All),
+            "float_absolute_tolerance" => rules.absolute = tolerance()?,
+            "float_relative_tolerance" => rules.relative = tolerance()?,
+            "float_tolerance" => {
+                rules.absolute = tolerance()?;
+                rules.relative = rules.absolute;
+            }
+            _ => set
+                .doubts_of_checker
+                .unheeded("the default validator", &format!("the flag `{flag}`")),
+        }
+    }
+    Ok(rules)
+}

@@ -1,0 +1,98 @@
+//! What a judge's files say of how programs are run and checked.
+
+use std::time::Duration;
+
+use anyhow::{Context, Result};
+use whittle_checkers::compare::Comparer;
+
+use super::Checking;
+use crate::program::{Io, Limits, Named};
+use crate::units::MIB;
+
+/// For all the tests. What is `None` is left to the problem, or to Whittle's defaults.
+#[derive(Debug, Clone, Default)]
+pub struct Settings {
+    pub name: Option<String>,
+    pub time_limit: Option<Duration>,
+    /// In bytes.
+    pub memory_limit: Option<u64>,
+    /// In bytes.
+    pub output_limit: Option<u64>,
+    pub io: Option<Io>,
+    pub checker: Option<Checking>,
+    /// The package's own solution, when answer files are missing.
+    pub reference: Option<Named>,
+    pub timing: Option<Timing>,
+    pub rival: Option<Rival>,
+    /// Whether the judge has limits of its own, though the files may not state them.
+    pub is_from_judge: bool,
+    /// Whether a checker's partial credit lets the judge go on as after a pass.
+    pub credit_passes: bool,
+    /// Whether the judge keeps the score from a program that it does not accept as a whole.
+    pub scores_only_accepted: bool,
+}
+
+/// A time limit that follows from the slowest of the jury's right solutions.
+#[derive(Debug, Clone)]
+pub struct Timing {
+    pub solutions: Vec<Named>,
+    pub multiplier: f64,
+    /// The limit is a multiple of this.
+    pub step: Duration,
+}
+
+/// A comparison that the judge may be using in place of the one in the settings.
+#[derive(Debug, Clone, Copy)]
+pub struct Rival {
+    pub comparer: Comparer,
+    /// For when the two disagree.
+    pub warning: &'static str,
+}
+
+/// What holds for one test, over the [`Settings`].
+#[derive(Debug, Clone, Default)]
+pub struct Terms {
+    pub checker: Option<Checking>,
+    pub time: Option<Duration>,
+    /// In bytes.
+    pub memory: Option<u64>,
+    /// In bytes.
+    pub output: Option<u64>,
+    /// Its full points, where a checker needs them or states its own.
+    pub worth: Option<f64>,
+}
+
+impl Terms {
+    pub fn limits(&self, usual: Limits) -> Limits {
+        let mut limits = usual;
+        limits.time = self.time.unwrap_or(usual.time);
+        limits.memory = self.memory.unwrap_or(usual.memory);
+        limits.output = self.output.unwrap_or(usual.output);
+        limits
+    }
+}
+
+impl Timing {
+    pub fn limit(&self, slowest: Duration) -> Duration {
+        let steps = slowest.as_secs_f64() * self.multiplier / self.step.as_secs_f64();
+        self.step.saturating_mul((steps.ceil() as u32).max(1))
+    }
+}
+
+/// A limit in a judge's file, unless it is too odd to be meant as one.
+pub(super) fn seconds(value: f64) -> Option<Duration> {
+    Duration::try_from_secs_f64(value)
+        .ok()
+        .filter(|limit| !limit.is_zero())
+}
+
+pub(super) fn mebibytes(value: f64) -> Option<u64> {
+    (value > 0.0).then_some((value * MIB as f64) as u64)
+}
+
+/// Judges write a standard stream as an empty name.
+pub(super) fn file_io(input: &str, output: &str) -> Result<Option<Io>> {
+    let names = [input, output].map(|name| if name.is_empty() { "-" } else { name });
+    let io = (!input.is_empty() || !output.is_empty()).then(|| names.join(",").parse());
+    io.transpose().context("in the tests' settings")
+}
