@@ -5,6 +5,7 @@
 
 pub mod builtin;
 pub mod compare;
+pub mod draft;
 mod input_error;
 pub mod spec;
 pub mod text;

@@ -1,0 +1,217 @@
+//! Drafts a spec from sample inputs.
+//!
+//! [`search`] finds the [`layout`]s that read every sample. Under the best, [`discover`] collects
+//! the [`rule`]s that all samples obey, each weighed by how likely it is to be the problem's. A
+//! choice of rules and ranges is a version of the draft: [`terms`], which [`print`] writes out.
+
+mod assumes;
+mod compare;
+mod discover;
+mod field;
+mod formula;
+mod graph;
+mod judge;
+mod layout;
+mod model;
+mod moves;
+mod names;
+mod print;
+mod readings;
+mod rule;
+mod search;
+mod shape;
+mod sheet;
+mod spell;
+mod table;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod widen;
+
+use std::sync::Arc;
+
+use self::layout::{Count, Item};
+use self::model::Model;
+use self::readings::Readings;
+use self::shape::Shape;
+use self::sheet::Sheet;
+pub use self::sheet::tidy;
+use self::terms::Terms;
+pub use self::widen::Widening;
+use super::{Draft, NoDraft, Sample};
+use crate::spec::Spec;
+use crate::text::visible;
+
+const MAX_BYTES: usize = 64 << 20;
+const MAX_ALTERNATIVES: usize = 3;
+
+/// The format that some samples show, under one reading of their lines.
+#[derive(Debug, Clone)]
+pub struct Guess {
+    model: Model,
+    spec: String,
+    samples: Arc<Samples>,
+    /// The other layouts that read the samples nearly as simply.
+    others: Vec<Vec<Item>>,
+}
+
+#[derive(Debug)]
+struct Samples {
+    inputs: Vec<String>,
+    /// How many lines each output has.
+    answers: Vec<Option<usize>>,
+}
+
+impl Guess {
+    /// The simplest reading of the samples. A generator's outputs are samples too.
+    pub fn from_samples(samples: &[Sample]) -> Result<Self, NoDraft> {
+        let samples = Arc::new(Samples::new(samples)?);
+        let sheet = samples.sheet();
+        let found = search::layouts(&sheet, |layout| {
+            judge::surcharge(&sheet, layout, &samples.answers)
+        });
+        let mut layouts = found.into_iter().map(|(_, layout)| layout);
+        let mut refusal = NoDraft(
+            "no layout of counts, lists and lines explains every sample; check that they are whole inputs of one problem, or write a spec".into(),
+        );
+        while let Some(layout) = layouts.next() {
+            match Self::under(&layout, &sheet, &samples) {
+                Ok(guess) => {
+                    let others = layouts.take(MAX_ALTERNATIVES).collect();
+                    return Ok(Self { others, ..guess });
+                }
+                Err(cause) => refusal = cause,
+            }
+        }
+        Err(refusal)
+    }
+
+    fn under(layout: &[Item], sheet: &Sheet, samples: &Arc<Samples>) -> Result<Self, NoDraft> {
+        let shape = Shape::new(layout);
+        let seen = Readings::new(sheet, &shape, None).expect("the search has read the samples so");
+        let model = Model::new(&seen, &samples.answers);
+        let spec = Terms::narrow(&model).spec();
+        samples.check(&spec)?;
+        Ok(Self {
+            model,
+            spec,
+            samples: samples.clone(),
+            others: Vec::new(),
+        })
+    }
+
+    /// The narrowest format that explains the samples. Its spec accepts each of them, once tidied.
+    pub fn draft(&self) -> Draft {
+        Draft {
+            spec: self.spec.clone(),
+            doubts: self.doubts(),
+        }
+    }
+
+    /// Ever wider specs to search after the narrow one, the safest first.
+    pub fn widenings(&self) -> Vec<Widening> {
+        let mut all = widen::widenings(&self.model);
+        all.retain(|widening| Spec::parse(&widening.spec).is_ok());
+        all
+    }
+
+    /// A spec under which a sample can shrink: sizes and values may fall to 1.
+    pub fn shrinkable(&self) -> String {
+        let spec = widen::shrinkable(&self.model);
+        match Spec::parse(&spec) {
+            Ok(_) => spec,
+            Err(_) => self.spec.clone(),
+        }
+    }
+
+    /// What `input` does that no sample did, in a few sentences, the likeliest to matter first.
+    pub fn assumes(&self, input: &str) -> Vec<String> {
+        assumes::assumes(&self.model, &tidy(input))
+    }
+
+    /// Other readings of the same samples, the likeliest first, for a reference to choose among.
+    pub fn alternatives(&self) -> Vec<Self> {
+        let sheet = self.samples.sheet();
+        let others = self.others.iter();
+        others
+            .filter_map(|layout| Self::under(layout, &sheet, &self.samples).ok())
+            .collect()
+    }
+
+    fn doubts(&self) -> Vec<String> {
+        let model = &self.model;
+        let mut doubts = vec![match model.sample_count {
+            1 => "the bounds and rules are only those of one sample".to_owned(),
+            count => format!("the bounds and rules are only those that all {count} samples keep"),
+        }];
+        for id in (0..model.names.len()).filter(|&id| model.shape.count(id) == Some(Count::Open)) {
+            doubts.push(match model.shape.fields().any(|field| field == id) {
+                true => format!(
+                    "nothing in the samples states the length of {}",
+                    model.names[id]
+                ),
+                false => "nothing in the samples states the number of lines".into(),
+            });
+        }
+        doubts
+    }
+}
+
+impl Samples {
+    fn new(samples: &[Sample]) -> Result<Self, NoDraft> {
+        let refuse = |cause: String| Err(NoDraft(cause));
+        if samples
+            .iter()
+            .map(|sample| sample.input.len())
+            .sum::<usize>()
+            > MAX_BYTES
+        {
+            return refuse("the samples hold more than 64 MB; draft from smaller ones".into());
+        }
+        let inputs: Vec<_> = samples.iter().map(|sample| tidy(&sample.input)).collect();
+        if inputs.is_empty() {
+            return refuse("there is no sample to draft from".into());
+        }
+        for (input, number) in inputs.iter().zip(1..) {
+            if input.is_empty() {
+                return refuse(format!("sample {number} is empty"));
+            }
+            let is_odd = |c: char| !c.is_ascii_graphic() && c != ' ' && c != '\n';
+            if let Some((at, odd)) = input.char_indices().find(|&(_, c)| is_odd(c)) {
+                let line = input[..at].matches('\n').count() + 1;
+                let odd = visible(odd.to_string().as_bytes());
+                return refuse(format!(
+                    "sample {number} has `{odd}` on line {line}, but a spec holds visible ASCII only"
+                ));
+            }
+        }
+        let lines = |output: &String| {
+            output
+                .lines()
+                .filter(|line| !line.trim().is_empty())
+                .count()
+        };
+        let answers = samples
+            .iter()
+            .map(|sample| sample.output.as_ref().map(lines));
+        Ok(Self {
+            inputs,
+            answers: answers.collect(),
+        })
+    }
+
+    fn sheet(&self) -> Sheet<'_> {
+        Sheet::new(self.inputs.iter().map(String::as_str))
+    }
+
+    fn check(&self, source: &str) -> Result<(), NoDraft> {
+        let refusal =
+            |what: String| NoDraft(format!("a spec cannot say what the samples show: {what}"));
+        let spec = Spec::parse(source).map_err(|error| refusal(error.message))?;
+        for (input, number) in self.inputs.iter().zip(1..) {
+            spec.tidy(input)
+                .map_err(|error| refusal(format!("in sample {number}, {error}")))?;
+        }
+        Ok(())
+    }
+}

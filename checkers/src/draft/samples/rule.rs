@@ -1,0 +1,187 @@
+//! The rules that a draft can keep, and whether some readings obey them.
+
+use std::collections::HashSet;
+use std::hash::Hash;
+
+use super::formula::{Formula, Id};
+use super::graph::{Edges, GraphRule, is_parent_list};
+use super::layout::ROOT;
+use super::readings::{Place, Readings};
+use super::table::{Cells, TableRule};
+
+/// The odds, in bits, that a rule is the problem's and no accident of the samples.
+pub type Weight = f32;
+
+/// A rule that every sample obeys.
+#[derive(Debug, Clone)]
+pub struct Finding {
+    /// The variable, or the block, that it is about.
+    pub subject: Id,
+    pub rule: Rule,
+    pub weight: Weight,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Relation {
+    AtMost,
+    AtLeast,
+    Equal,
+    Unequal,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Rule {
+    /// Of each value; of a string, its length.
+    Compare(Relation, Formula),
+    Residue {
+        modulus: i128,
+        remainder: i128,
+    },
+    Prime,
+    OneOf(Vec<String>),
+    /// Of each list.
+    Distinct,
+    Rising,
+    Falling,
+    NeighboursDiffer,
+    StartsWith(i128),
+    Total(Relation, Formula),
+    /// Of the parents of vertices 2 to n, in any order.
+    FormsTree,
+    NotAllEqual,
+    NotAllNegative,
+    /// Of each string.
+    Alphabet(Vec<u8>),
+    Brackets(Vec<u8>),
+    NoLetterTwice,
+    NoLeadingZero,
+    DiffersFrom(Id),
+    Table(Cells, TableRule),
+    /// Of a block.
+    DistinctRounds,
+    Graph(Edges, GraphRule),
+    /// The most that a size, or a product of two, adds up to over an input.
+    Budget(Formula, i128),
+}
+
+impl Relation {
+    pub fn holds(self, left: i128, right: i128) -> bool {
+        match self {
+            Self::AtMost => left <= right,
+            Self::AtLeast => left >= right,
+            Self::Equal => left == right,
+            Self::Unequal => left != right,
+        }
+    }
+}
+
+impl Rule {
+    pub fn holds(&self, id: Id, seen: &Readings) -> bool {
+        let (values, tokens) = (seen.values(id), seen.tokens(id));
+        let each_list = |test: &dyn Fn(Place, &[i128]) -> bool| {
+            let mut lists = seen.lists(id).into_iter();
+            lists.all(|(at, list)| test(at, &values[list]))
+        };
+        let each_token_list = |test: &dyn Fn(&[&str]) -> bool| {
+            let mut lists = seen.lists(id).into_iter();
+            lists.all(|(_, list)| test(&tokens[list]))
+        };
+        let compares = |relation: Relation, value, formula, at| {
+            let bound = seen.evaluate(formula, at);
+            bound.is_some_and(|bound| relation.holds(value, bound))
+        };
+        match *self {
+            Self::Compare(relation, formula) => (seen.places(id).zip(values))
+                .all(|(at, &value)| compares(relation, value, formula, at)),
+            Self::Residue { modulus, remainder } => {
+                (values.iter()).all(|value| value.rem_euclid(modulus) == remainder)
+            }
+            Self::Prime => values
+                .iter()
+                .all(|&value| u64::try_from(value).is_ok_and(primal_check::miller_rabin)),
+            Self::OneOf(ref words) => {
+                (tokens.iter()).all(|token| words.iter().any(|word| word == token))
+            }
+            Self::Distinct => each_token_list(&|list| all_differ(list)),
+            Self::Rising => each_list(&|_, list| list.is_sorted()),
+            Self::Falling => each_list(&|_, list| list.is_sorted_by(|a, b| a >= b)),
+            Self::NeighboursDiffer => each_list(&|_, list| list.is_sorted_by(|a, b| a != b)),
+            Self::StartsWith(first) => each_list(&|_, list| list[0] == first),
+            Self::Total(relation, formula) => {
+                let has_no_empty_list = || seen.lists(id).len() == list_count(id, seen);
+                each_list(&|at, list| compares(relation, list.iter().sum(), formula, at))
+                    && (relation == Relation::AtMost || has_no_empty_list())
+            }
+            Self::FormsTree => each_list(&|_, list| is_parent_list(list)),
+            Self::NotAllEqual => each_token_list(&|list| {
+                list.len() < 2 || list.iter().any(|token| *token != list[0])
+            }),
+            Self::NotAllNegative => each_list(&|_, list| list.iter().any(|&value| value >= 0)),
+            Self::Alphabet(ref alphabet) => {
+                (letters(tokens).iter()).all(|(letter, _)| alphabet.contains(letter))
+            }
+            Self::Brackets(ref pairs) => tokens.iter().all(|token| is_balanced(token, pairs)),
+            Self::NoLetterTwice => tokens.iter().all(|token| all_differ(token.bytes())),
+            Self::NoLeadingZero => tokens.iter().all(|token| !token.starts_with('0')),
+            Self::DiffersFrom(other) => tokens.iter().zip(seen.tokens(other)).all(|(a, b)| a != b),
+            Self::Table(cells, ref rule) => rule.holds(id, cells, seen),
+            Self::DistinctRounds => rounds_differ(id, seen),
+            Self::Graph(edges, rule) => edges.all_obey(rule, id, seen),
+            Self::Budget(amount, limit) => largest_total(id, amount, seen) <= limit,
+        }
+    }
+}
+
+fn list_count(id: Id, seen: &Readings) -> usize {
+    let block = seen.shape.block_of(id);
+    match seen.shape.count(id) {
+        Some(_) => seen.rounds(block),
+        None => seen.rounds(seen.shape.block_of(block)),
+    }
+}
+
+pub fn all_differ<T: Hash + Eq>(items: impl IntoIterator<Item = T>) -> bool {
+    let mut earlier = HashSet::new();
+    items.into_iter().all(|item| earlier.insert(item))
+}
+
+/// Each character that occurs, with how often.
+pub fn letters(tokens: &[&str]) -> Vec<(u8, usize)> {
+    let mut counts = [0; 256];
+    for byte in tokens.iter().flat_map(|token| token.bytes()) {
+        counts[usize::from(byte)] += 1;
+    }
+    (0..=255).zip(counts).filter(|&(_, n)| n > 0).collect()
+}
+
+fn is_balanced(token: &str, pairs: &[u8]) -> bool {
+    let mut open = Vec::new();
+    let is_nested = token.bytes().all(|byte| {
+        match pairs.iter().position(|&bracket| bracket == byte) {
+            Some(at) if at % 2 == 0 => open.push(at),
+            Some(at) => return open.pop() == Some(at - 1),
+            None => return false,
+        }
+        true
+    });
+    is_nested && open.is_empty()
+}
+
+fn rounds_differ(block: Id, seen: &Readings) -> bool {
+    let fields = seen.shape.fields_of(block);
+    let row = |round| {
+        let cells = |&id: &Id| &seen.tokens(id)[seen.in_round(id, round)];
+        fields.iter().map(cells).collect::<Vec<_>>()
+    };
+    seen.runs(block).all(|run| all_differ(run.map(row)))
+}
+
+/// The most that `amount`, taken once for each value of `id`, adds up to in a sample.
+pub fn largest_total(id: Id, amount: Formula, seen: &Readings) -> i128 {
+    let mut totals = vec![0i128; seen.rounds(ROOT)];
+    for at in seen.places(id) {
+        let total = &mut totals[seen.round_of(ROOT, at)];
+        *total = total.saturating_add(seen.evaluate(amount, at).unwrap_or(0));
+    }
+    totals.into_iter().max().unwrap_or(0)
+}
