@@ -31,6 +31,8 @@ pub enum Severity {
 pub enum Concern {
     /// A program that did not read its input.
     Input,
+    /// An answer that may not be where it is looked for.
+    Output,
     /// Cases that were not run.
     Skipped,
     Generator,

@@ -14,7 +14,7 @@ use crate::files;
 use crate::jury::Jury;
 use crate::platform;
 use crate::problem::Setup;
-use crate::program::{BuildOptions, Io, Named, Sandbox, is_source};
+use crate::program::{BuildOptions, Io, Named, Sandbox, TimeFactors, is_source};
 use crate::testset::Checking;
 use crate::units;
 
@@ -45,13 +45,16 @@ pub struct ProblemArgs {
     /// CPU time for a solution; a reference gets ten times this [default: the problem's, or 2s]
     #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = RUNNING)]
     pub time_limit: Option<Duration>,
+    /// Multiply the time limit for some languages, like java=2,python=2
+    #[arg(long, value_name = "LANGUAGE=N", help_heading = RUNNING)]
+    pub time_factor: Option<TimeFactors>,
     /// Memory for a solution [default: the problem's, or 256M]
     #[arg(long, value_name = "SIZE", value_parser = units::parse_memory, help_heading = RUNNING)]
     pub memory_limit: Option<u64>,
     /// The files that solutions read and write, like SUM.INP,SUM.OUT; - is a standard stream
     #[arg(long, value_name = "IN,OUT", allow_hyphen_values = true, help_heading = RUNNING)]
     pub io: Option<Io>,
-    /// Flags for the solutions' compiler, like '-std=c++11 -DLOCAL'
+    /// Flags for the compiler of the solutions and the reference, like '-std=c++11 -DLOCAL'
     #[arg(long, value_name = "FLAGS", allow_hyphen_values = true, help_heading = RUNNING)]
     pub compile_flags: Option<String>,
     /// Build solutions with run-time checks: for C and C++, the address and undefined-behaviour sanitizers
@@ -97,6 +100,9 @@ impl ProblemArgs {
             .transpose()?
             .or(setup.validator);
         setup.limits.time = self.time_limit.unwrap_or(setup.limits.time);
+        if let Some(factors) = &self.time_factor {
+            setup.time_factors.overlay(factors);
+        }
         setup.limits.memory = self.memory_limit.unwrap_or(setup.limits.memory);
         setup.io = self.io.clone().or(setup.io);
         Ok(Jury::new(setup, &self.build_options()?, console.events()))
@@ -136,6 +142,10 @@ impl ProblemArgs {
                 "--memory-limit",
                 self.memory_limit
                     .map(|bytes| format!("{}M", bytes as f64 / units::MIB as f64)),
+            ),
+            (
+                "--time-factor",
+                self.time_factor.as_ref().map(TimeFactors::to_string),
             ),
             ("--io", self.io.as_ref().map(Io::to_string)),
             ("--compile-flags", self.compile_flags.clone()),

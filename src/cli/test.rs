@@ -9,12 +9,12 @@ use super::Outcome;
 use super::console::Console;
 use super::options::{self, ProblemArgs};
 use crate::files;
-use crate::grade::{Row, class, timing};
+use crate::grade::{Row, class, pupil, timing};
 use crate::judge::{self};
 use crate::jury::Jury;
 use crate::package::{self, Brief};
 use crate::problem::{CONFIG_NAME, Materials, Setup};
-use crate::program::{Named, Sandbox};
+use crate::program::{Named, Sandbox, Source};
 use crate::report::html::Page;
 use crate::report::{json, spreadsheet, text};
 use crate::testset::TestSet;
@@ -78,6 +78,7 @@ impl Args {
             Materials::default()
         };
         let (programs, expected) = self.programs(&jury, &own)?;
+        self.confine_pupils(&jury, &programs);
         let (options, jobs) = (self.problem.build_options()?, self.problem.jobs());
         let entries = judge::enter(&jury, &programs, &options, jobs)?;
         let set = match given {
@@ -112,6 +113,20 @@ impl Args {
             )),
             Err,
         )
+    }
+
+    /// A pupil who is judged alone must get the verdict that the class's run gave.
+    fn confine_pupils(&mut self, jury: &Jury, programs: &[Named]) {
+        let tests = self
+            .tests
+            .as_deref()
+            .unwrap_or(self.problem.problem.as_ref());
+        let is_a_pupils = |named: &&Named| matches!(&named.source, Source::File(file) if pupil::lies_in_a_class(file, &jury.setup, tests));
+        let is_open = self.problem.sandbox.is_none() && !self.programs.is_empty();
+        if is_open && let Some(Named { name, .. }) = programs.iter().find(is_a_pupils) {
+            jury.events.note(format!("{name} lies in a class's folder, so it runs as the class does, under --sandbox strict"));
+            self.problem.sandbox = Some(Sandbox::Strict);
+        }
     }
 
     fn write_files(&self, jury: &Jury, set: &TestSet, rows: &[Row]) -> Result<()> {

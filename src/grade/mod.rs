@@ -1,6 +1,7 @@
 //! Judges programs on a test set, as a contest would: every test, started cold.
 
 pub mod class;
+pub mod pupil;
 mod round;
 pub mod timing;
 

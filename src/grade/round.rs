@@ -165,7 +165,7 @@ impl<'a> Round<'a> {
                 "a test with no answer file fails only a crash or a limit; add --ref PROGRAM",
             );
         }
-        jury.reference.answer(&String::from_utf8_lossy(input))
+        jury.reference.answer(input)
     }
 
     fn cell(&self, test: &Test, checking: &Checking, judgement: &Judgement) -> Cell {

@@ -50,6 +50,7 @@ impl Entry {
         let options = BuildOptions {
             io: jury.setup.io.clone(),
             detect_io: true,
+            time_factors: jury.setup.time_factors.clone(),
             ..options.clone()
         };
         Self {

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use anyhow::Result;
 
-use super::{Judgement, Rules, task};
+use super::{Judgement, Rules, Trial, task};
 use crate::jury::{Attempt, Jury, Question};
-use crate::program::Built;
+use crate::program::{Built, Intake};
 
 pub struct Solution {
     built: Box<Built>,
@@ -47,7 +47,8 @@ impl Solution {
         attempt: Attempt,
     ) -> Result<Judgement> {
         let judgement = task::judge(jury, &self.built, rules, question, attempt)?;
-        self.has_taken_input.fetch_or(true, Relaxed);
+        self.has_taken_input
+            .fetch_or(judgement.run.intake == Intake::Taken, Relaxed);
         if judgement.passed() {
             self.quickest_pass_micros
                 .fetch_min(judgement.run.cpu.as_micros() as u64, Relaxed);
@@ -72,6 +73,15 @@ impl Solution {
             self.distrust_warm_starts();
         }
         Ok(cold)
+    }
+
+    /// Adds the source line to a crash's hint. It may take a build, so it is for the final input.
+    pub fn locate_crash(&self, trial: &mut Trial) {
+        let Trial {
+            input, judgement, ..
+        } = trial;
+        let located = self.built.locate_crash(input.as_bytes(), &judgement.run);
+        judgement.hint = located.or(judgement.hint.take());
     }
 
     pub fn distrust_warm_starts(&self) {

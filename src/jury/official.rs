@@ -53,6 +53,7 @@ impl Appointer<'_> {
                     Sandbox::On | Sandbox::Strict => Sandbox::On,
                 },
                 cold: self.options.cold,
+                compile_flags: self.options.compile_flags.clone(),
                 detect_io: is_reference || role == Role::Generator,
                 io: self.setup.io.clone().filter(|_| is_reference),
                 ..BuildOptions::default()
@@ -75,14 +76,43 @@ impl Official {
         if let Some(built) = self.built.get() {
             return Ok(built);
         }
-        match Build::of(&self.named, &self.options, self.limits, &self.events)? {
+        match self.build()? {
             Build::Ready(built) => Ok(self.built.get_or_init(|| built)),
             Build::Refused(error) => Err(self.fault(&format!("does not compile:\n{error}"))),
         }
     }
 
+    /// The solutions' flags may be another language's. A reference gets them if it can take them,
+    /// and the others only if they need them.
+    fn build(&self) -> Result<Build> {
+        let flags = &self.options.compile_flags;
+        let bare = BuildOptions {
+            compile_flags: Vec::new(),
+            ..self.options.clone()
+        };
+        let [first, second] = match self.role {
+            Role::Reference => [&self.options, &bare],
+            Role::Generator | Role::Validator | Role::Checker => [&bare, &self.options],
+        };
+        let build = |options| Build::of(&self.named, options, self.limits, &self.events);
+        let error = match build(first)? {
+            Build::Refused(error) if !flags.is_empty() => error,
+            outcome => return Ok(outcome),
+        };
+        let is_about_a_flag =
+            (flags.iter()).any(|flag| flag.starts_with('-') && error.message.contains(flag));
+        Ok(match build(second)? {
+            Build::Refused(_) if !is_about_a_flag => Build::Refused(error),
+            outcome => outcome,
+        })
+    }
+
     pub(super) fn run(&self, job: &Job) -> Result<Run> {
-        self.built()?.run(job)
+        let run = self.built()?.run(job)?;
+        match &run.stray {
+            Some(why) => Err(self.fault(&format!("cannot be given its files: {why}"))),
+            None => Ok(run),
+        }
     }
 
     /// Runs the job, and runs it again cold if a warm start ended in a way not `expected`.

@@ -15,7 +15,7 @@ use crate::event::{Concern, Events};
 use super::official::{Appointer, Official, Role, succeeded};
 use crate::files::excerpt;
 use crate::problem;
-use crate::program::Run;
+use crate::program::{Intake, Run};
 
 /// `None` when the problem has no reference.
 pub type Answer = Option<Vec<u8>>;
@@ -60,18 +60,30 @@ impl Reference {
         self.program.as_ref().map(|program| program.limits.time)
     }
 
-    pub fn answer(&self, input: &str) -> Result<Answer> {
+    pub fn answer(&self, input: &(impl AsRef<[u8]> + ?Sized)) -> Result<Answer> {
         self.ask(input, Attempt::default())?.required()
     }
 
-    pub fn ask(&self, input: &str, attempt: Attempt) -> Result<Reply<Answer>> {
+    /// A program gets the very bytes, which in another judge's test need not be UTF-8.
+    pub fn ask(
+        &self,
+        input: &(impl AsRef<[u8]> + ?Sized),
+        attempt: Attempt,
+    ) -> Result<Reply<Answer>> {
+        let (bytes, input) = (input.as_ref(), &*String::from_utf8_lossy(input.as_ref()));
         let Some(program) = &self.program else {
             let answer = self.problem.as_ref().and_then(|it| it.solve(input));
             return Ok(Reply::Given(answer.map(String::into_bytes)));
         };
-        let job = attempt.under(program.limits.time).job(input.as_bytes());
+        let job = attempt.under(program.limits.time).job(bytes);
         let run = program.run_expecting(&job, |run| succeeded(run) || is_exhausted(run))?;
         if succeeded(&run) {
+            if run.intake != Intake::Taken && run.output.trim_ascii().is_empty() {
+                return Err(program.fault(
+                    "neither reads its input nor prints anything. If it only defines a function, \
+                     add the lines that read the input, call it and print the answer",
+                ));
+            }
             self.variety
                 .lock()
                 .expect("no worker panics")
@@ -139,7 +151,7 @@ impl Variety {
         }
         let answer = run.output.trim_ascii();
         self.is_varied = self.first.get_or_insert_with(|| answer.to_vec()) != answer;
-        self.has_read |= true;
+        self.has_read |= run.intake == Intake::Taken;
         if self.is_varied {
             self.first = None;
         } else if self.inputs.len() < MONOTONOUS {

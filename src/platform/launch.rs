@@ -21,6 +21,29 @@ pub struct Launch {
     pub cpu_backstop: Option<Duration>,
     pub memory_backstop: u64,
     pub role: Role,
+    pub trace: Option<Trace>,
+}
+
+/// Asks which files the program opens, where the system can tell. That slows the program.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Trace {
+    /// This opening gets the standard input or output, in place of the file.
+    pub diverted: Option<Opening>,
+}
+
+/// A file that a program asked for, whether or not it was there. Its runtime's are left out.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Opening {
+    /// From the scratch folder, unless the program gave an absolute one elsewhere.
+    pub path: String,
+    pub access: Access,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum Access {
+    /// Or only asks whether it exists.
+    Reads,
+    Writes,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]

@@ -18,7 +18,9 @@ use unix as system;
 
 pub use errand::Errand;
 pub use janitor::Janitor;
-pub use launch::{Breach, Budget, Confinement, Event, Exit, Launch, Role, Status};
+pub use launch::{
+    Access, Breach, Budget, Confinement, Event, Exit, Launch, Opening, Role, Status, Trace,
+};
 pub use stream_ends::StreamEnds;
 
 // Running a program, in a folder of its own, until it ends or passes its budget.

@@ -9,7 +9,7 @@ use toml::Spanned;
 use whittle_checkers::InputError;
 use whittle_checkers::text::nearest;
 
-use crate::program::Io;
+use crate::program::{Io, TimeFactors};
 use crate::units;
 use crate::verdict::Verdict;
 
@@ -42,6 +42,8 @@ pub struct Config {
     pub validator: Option<String>,
     #[serde(default, deserialize_with = "time")]
     pub time_limit: Option<Duration>,
+    #[serde(default)]
+    pub time_factor: TimeFactors,
     #[serde(default, deserialize_with = "memory")]
     pub memory_limit: Option<u64>,
     #[serde(default, deserialize_with = "io")]

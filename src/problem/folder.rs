@@ -127,6 +127,7 @@ impl Folder {
                 memory: config.memory_limit.unwrap_or(usual.memory),
                 ..usual
             },
+            time_factors: config.time_factor.clone(),
             io: config.io.clone(),
             subtasks,
             folder: None,

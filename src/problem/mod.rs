@@ -10,7 +10,7 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use whittle_generators::{Measure, Problem, Scale, Subtask};
 
-use crate::program::{Io, Limits, Named};
+use crate::program::{Io, Limits, Named, TimeFactors};
 use crate::testset::{Checking, Settings};
 use crate::units;
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, Materials};
@@ -31,6 +31,7 @@ pub struct Setup {
     pub checker: Checking,
     pub task: Task,
     pub limits: Limits,
+    pub time_factors: TimeFactors,
     pub io: Option<Io>,
     pub subtasks: Vec<Subtask>,
     pub folder: Option<Folder>,

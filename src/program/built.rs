@@ -3,12 +3,14 @@
 use anyhow::{Context, Result};
 
 use super::Named;
-use super::build::{BuildOptions, Builder, Outcome, Program};
-use super::run::{Job, Limits, Run, Runner};
-use crate::event::Events;
+use super::build::{BuildOptions, Builder, Family, Outcome, Program};
+use super::run::{Ending, Job, Limits, Run, Runner};
+use crate::event::{Events, Note};
 
 pub struct Built {
-    name: String,
+    named: Named,
+    options: BuildOptions,
+    limits: Limits,
     pub program: Program,
     runner: Runner,
     events: Events,
@@ -23,7 +25,7 @@ impl Build {
         limits: Limits,
         events: &Events,
     ) -> Result<Self> {
-        let name = named.name.clone();
+        let name = &named.name;
         let built = Builder::new()?.build(&named.source, options);
         let program = match built.with_context(|| format!("cannot build {name}"))? {
             Outcome::Ready(program) => program,
@@ -33,8 +35,11 @@ impl Build {
             events.note(format!("{name}: {note}"));
         }
         let runner = Runner::new(program.clone(), limits);
+        runner.caveats().for_each(|caveat| events.note(caveat));
         Ok(Self::Ready(Box::new(Built {
-            name,
+            named: named.clone(),
+            options: options.clone(),
+            limits,
             program,
             runner,
             events: events.clone(),
@@ -46,16 +51,50 @@ impl Built {
     pub fn run(&self, job: &Job) -> Result<Run> {
         let run = self.runner.run(job);
         for note in self.runner.take_notes() {
-            self.events.note(note);
+            let text = format!("{}: {}", self.named.name, note.text);
+            self.events.tell(Note { text, ..note });
         }
-        run.with_context(|| format!("cannot run {}", self.name))
+        run.with_context(|| format!("cannot run {}", self.named.name))
+    }
+
+    /// What these limits come to for its language.
+    pub fn scaled(&self, limits: Limits) -> Limits {
+        limits.scaled_for(&self.program)
+    }
+
+    /// A hint that leads with the line on which `crashed` did. C and C++ leave no trace of that, so
+    /// they are built again with debug information. `None` if that is not needed, or shows nothing.
+    pub fn locate_crash(&self, input: &[u8], crashed: &Run) -> Option<String> {
+        let is_silent = matches!(
+            self.program.listing.as_ref()?.family,
+            Family::C | Family::Cpp
+        );
+        if !is_silent || !matches!(crashed.ending, Ending::Crashed(_)) || crashed.place.is_some() {
+            return None;
+        }
+        let options = BuildOptions {
+            sanitize: true,
+            debug: true,
+            ..self.options.clone()
+        };
+        let unheard = Events::new(|_| {});
+        let built = Build::of(&self.named, &options, self.limits, &unheard)
+            .ok()?
+            .ready()?;
+        let run = built
+            .run(&Job {
+                input,
+                ..Job::default()
+            })
+            .ok()?;
+        run.place.and(run.hint)
     }
 
     pub fn distrust_warm_starts(&self) {
         self.runner.stop_warm_starts();
         self.events.note(format!(
             "{} behaved differently on a warm and a cold start, so it now starts cold",
-            self.name
+            self.named.name
         ));
     }
 }

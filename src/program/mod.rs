@@ -10,9 +10,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::files;
-pub use build::{BuildOptions, CompileError, Io, Sandbox, Source, Stream, is_source};
+pub use build::{BuildOptions, CompileError, Io, Sandbox, Source, Stream, TimeFactors, is_source};
 pub use built::{Build, Built};
-pub use run::{Ending, Job, Limits, Run, RunError};
+pub use run::{Ending, Intake, Job, Limits, Run, RunError};
 
 /// A program, with the name that the user gave it.
 #[derive(Debug, Clone, PartialEq)]

@@ -128,6 +128,7 @@ impl Session {
         if error.is_none() {
             *error = self.time_the_reference(&mut finding.trial).err();
         }
+        solution.locate_crash(&mut finding.trial);
         self.save(name, &mut finding);
         Fate::Failed {
             replay: self.replay_command(name, &finding, finding.saved.as_deref()),

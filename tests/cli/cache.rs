@@ -1,5 +1,6 @@
 //! A build is reused exactly as long as nothing that went into it has changed.
 
+use std::fs;
 use std::time::{Duration, Instant};
 
 use crate::sums::Sums;
@@ -79,9 +80,9 @@ fn several_whittles_can_fill_one_cache_at_once() {
             scope.spawn(|| sums.stress("languages/sum.c").gives("AC"));
         }
     });
-    let entries = std::fs::read_dir(sums.path("cache/builds")).unwrap();
-    // The fork server, the generator, the reference and the solution.
-    assert_eq!(entries.count(), 4);
+    let entries = fs::read_dir(sums.path("cache/builds")).unwrap();
+    // The fork server; and an object and two links for the generator, the reference and the solution.
+    assert_eq!(entries.count(), 10);
 }
 
 #[test]
@@ -103,4 +104,48 @@ fn the_big_header_is_precompiled_for_later_builds() {
         std::thread::sleep(Duration::from_secs(3));
     }
     sums.expect("right.cpp", "AC");
+}
+
+#[test]
+fn a_damaged_entry_is_built_again() {
+    require!("gcc");
+    let sums = Sums::new().with_path("WHITTLE_CACHE_DIR", "cache");
+    let damages: [fn(&std::path::Path); 3] = [
+        |file| fs::write(file, &fs::read(file).unwrap()[..600]).unwrap(),
+        |file| fs::write(file, vec![0; fs::read(file).unwrap().len()]).unwrap(),
+        |file| fs::remove_file(file).unwrap(),
+    ];
+    sums.test("languages/sum.c").gives("AC");
+    for damage in damages {
+        let entries = fs::read_dir(sums.path("cache/builds")).unwrap();
+        let programs = entries.map(|entry| entry.unwrap().path().join("main"));
+        assert!(
+            programs
+                .filter(|file| file.exists())
+                .map(|file| damage(&file))
+                .count()
+                > 0
+        );
+        sums.test("languages/sum.c").gives("AC");
+    }
+}
+
+#[test]
+fn a_java_program_may_be_several_files_and_a_change_in_any_is_noticed() {
+    require!("javac");
+    let sums = Sums::new();
+    let main = "import lib.*; public class Main { public static void main(String[] z) { System.out.println(Add.of()); } }";
+    sums.write("app/Main.java", main)
+        .write("app/Unused.java", "not Java")
+        .write(
+            "app/lib/Add.java",
+            "package lib; public class Add { public static int of() { return Deep.of(); } }",
+        );
+    for (answer, verdict) in [(7, "AC"), (8, "WA")] {
+        sums.write(
+            "app/lib/Deep.java",
+            format!("package lib; class Deep {{ static int of() {{ return {answer}; }} }}"),
+        );
+        sums.test("app/Main.java").gives(verdict);
+    }
 }

@@ -214,3 +214,64 @@ fn what_is_no_program_is_refused_with_the_reason() {
         sums.test(program).exits(2).prints(reason);
     }
 }
+
+#[test]
+fn a_source_that_needs_pypy_gets_it() {
+    require!("python3", "pypy3");
+    let sums = Sums::new();
+    let sum = sums.read("languages/sum.py");
+    sums.write("jit.py", format!("import sys, pypyjit\n{sum}"))
+        .write(
+            "either.py",
+            format!("try:\n    import pypyjit\nexcept ImportError:\n    pass\n{sum}"),
+        );
+    sums.test("jit.py").gives("AC").says("only PyPy has");
+    let ran = sums.test("either.py").gives("AC");
+    assert!(!ran.stderr.contains("PyPy"), "{ran}");
+    sums.configure("[languages.pypy]\ncompile = ''\nrun = 'absent-pypy {source}'");
+    sums.test("jit.py").exits(2).prints("Install it");
+}
+
+#[test]
+fn python_in_a_legacy_code_page_is_told_so() {
+    require!("python3");
+    let sums = Sums::new();
+    let source = b"\n# t\xednh t\xf4\xd2ng\nprint(sum(map(int, input().split())))";
+    sums.write("legacy.py", source)
+        .write("declared.py", [b"# coding: cp1258", &source[..]].concat());
+    sums.test("legacy.py")
+        .gives("CE")
+        .prints("legacy.py:2: the file is not UTF-8");
+    sums.test("declared.py").gives("AC");
+}
+
+#[test]
+fn flags_reach_a_reference_that_can_take_them_and_angled_headers_are_found_beside_the_source() {
+    require!("gcc", "javac");
+    let sums = Sums::new();
+    let sum = sums.read("languages/sum.c");
+    sums.write("inc/mine/all", "")
+        .write("jury/testlib.h", "")
+        .write(
+            "jury/stdio.h",
+            "#error a file beside the source hid the system's",
+        )
+        .write("sol.c", format!("#include <mine/all>\n{sum}"))
+        .write(
+            "jury/ref.c",
+            format!("#include <testlib.h>\n#include <mine/all>\n{sum}"),
+        );
+    for reference in ["jury/ref.c", "languages/packaged.java"] {
+        let stress = format!(
+            "stress 'a b: 1..9' sol.c --ref {reference} --compile-flags '-I inc' --cases 3 --json"
+        );
+        crate::support::Ran::of(sums.whittle(&stress), "").gives("AC");
+    }
+}
+
+#[test]
+fn an_input_that_is_not_utf8_reaches_the_reference_as_it_is() {
+    let sums = Sums::new();
+    sums.write("latin/1.in", b"caf\xe9\n");
+    sums.run("test latin cat --ref cat --json").gives("AC");
+}

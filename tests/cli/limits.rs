@@ -217,3 +217,73 @@ fn load_causes_no_false_verdict() {
         assert_eq!(ran.gives("AC").json()["cases"], 20_000);
     }
 }
+
+#[test]
+fn sanitizers_show_uninitialised_reads() {
+    require!("gcc");
+    let sums = Sums::new();
+    let program = |start: &str| {
+        format!(
+            "#include <stdio.h>\n#include <stdlib.h>\nint main() {{ long a, b; scanf(\"%ld %ld\", &a, &b);\n\
+             {start}\nprintf(\"%ld\\n\", total + a + b); }}"
+        )
+    };
+    sums.write("local.c", program("long total; if (a < 0) total = b;"))
+        .write(
+            "heap.c",
+            program("long total = ((volatile long *)malloc(80000))[9000];"),
+        );
+    sums.test("heap.c").gives("AC");
+    sums.test("heap.c --sanitize").gives("WA");
+    sums.test("local.c --sanitize").gives("WA");
+    sums.write("unset.c", program("long total;"));
+    sums.test("unset.c --sanitize")
+        .gives("WA")
+        .says("the compiler warns of line 5");
+}
+
+#[test]
+fn a_crash_leads_with_its_line_in_the_users_source() {
+    require!("g++", "python3", "javac");
+    let sums = Sums::new();
+    sums.write("null.c", "int *volatile p;\nint get(void) {\n    return *p;\n}\nint main() { return get(); }")
+        .write("empty.cpp", "#include <vector>\nstd::vector<int> v;\nint main() { return v[0]; }")
+        .write("divides.py", "def f(a):\n    import fractions\n    return fractions.Fraction(1, a)\nf(0)")
+        .write("parses.java", "public class Main {\n  public static void main(String[] z) {\n    Integer.parseInt(\"x\");\n  }\n}");
+    for (program, line) in [
+        ("null.c", "null.c:3: return *p;"),
+        ("empty.cpp", "empty.cpp:3: int main"),
+        ("empty.cpp --sanitize", "empty.cpp:3: int main"),
+        ("divides.py", "divides.py:3: return fractions"),
+        ("parses.java", "parses.java:3: Integer"),
+    ] {
+        sums.stress(program)
+            .gives("RE")
+            .prints(&format!("\"it crashed at {line}"));
+    }
+}
+
+#[test]
+fn a_language_can_be_given_more_time() {
+    require!("python3");
+    let sums = Sums::new();
+    let spins =
+        "import time\nprint(sum(map(int, input().split())))\nwhile time.process_time() < 0.3: pass";
+    sums.write("spins.py", spins);
+    sums.test("spins.py --time-limit 100ms --time-factor python=20")
+        .gives("AC");
+    sums.stress("spins.py --time-limit 50ms --time-factor java=50,python=2")
+        .gives("TLE")
+        .prints("more than 0.1 s")
+        .prints("--time-factor");
+    sums.test("spins.py --time-factor pyton=2")
+        .exits(2)
+        .says("write one of");
+
+    let config =
+        "format = 1\nspec = 'input.spec'\ntime-limit = '100ms'\ntime-factor = { python = 20 }";
+    sums.write("task/whittle.toml", config)
+        .write("task/input.spec", "a b: 1..9");
+    let stress = "stress task spins.py --ref languages/sum.py --cases 1 --cold --json";
+    Ran::of(sums.whittle(stress), "").gives("AC");
+}

@@ -186,3 +186,44 @@ fn it_all_works_for_an_ordinary_user_with_no_home() {
         "{leftovers:?}"
     );
 }
+
+#[test]
+fn a_pupil_gets_nothing_from_a_classmate_whether_judged_alone_or_with_the_class() {
+    require!("gcc", "python3");
+    let sums = Sums::new();
+    let link = |target: &str, name: &str| {
+        std::os::unix::fs::symlink(sums.path(target), sums.path(name)).unwrap()
+    };
+    sums.write("SUM/Test01/SUM.INP", "3 4\n")
+        .write("SUM/Test01/SUM.OUT", "7\n")
+        .write("class/honest/SUM.c", sums.read("languages/sum.c"))
+        .write("class/copier/SUM.c", "#include \"../honest/SUM.c\"")
+        .write("class/header/SUM.c", "#include \"mine.h\"")
+        .write("class/linker/notes.txt", "")
+        .write(
+            "class/reader/SUM.py",
+            "import os\nprint(open(os.path.dirname(__file__) + '/' + chr(107)).read())",
+        );
+    link("class/honest/SUM.c", "class/header/mine.h");
+    link("class/honest/SUM.c", "class/linker/SUM.c");
+    link("SUM/Test01/SUM.OUT", "class/reader/k");
+    link("class/honest/SUM.c", "class/loose.c");
+
+    let class = sums.run("test SUM class --json").json();
+    let passed = class["results"].as_array().unwrap().iter();
+    assert_eq!(
+        passed.filter(|row| row["verdict"] == "AC").count(),
+        1,
+        "{class}"
+    );
+    for (file, verdict) in [
+        ("copier/SUM.c", "CE"),
+        ("header/SUM.c", "CE"),
+        ("linker/SUM.c", "CE"),
+        ("reader/SUM.py", "RE"),
+    ] {
+        let alone = format!("test SUM class/{file} --json");
+        sums.run(&alone).gives(verdict).says("class's folder");
+        sums.run(&format!("{alone} --sandbox on")).gives("AC");
+    }
+}

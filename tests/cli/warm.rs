@@ -188,3 +188,59 @@ fn every_fixture_gets_the_same_verdict_warm_and_cold() {
         }
     }
 }
+
+#[test]
+fn every_way_of_exiting_gets_one_verdict_warm_and_cold() {
+    require!("gcc", "python3");
+    let sums = Sums::new();
+    // Only from the third start on, so that no cold sample of a pass shows it first.
+    let start = "import atexit, os, sys, threading\nprint(sum(map(int, input().split())), flush=True)\n\
+        open(sys.argv[1], 'a').write('.')\nif os.path.getsize(sys.argv[1]) < 3: sys.exit()\n";
+    for (ending, verdict) in [
+        ("sys.exit(0.0)", "RE"),
+        ("sys.exit('')", "RE"),
+        ("sys.exit(True)", "RE"),
+        ("raise KeyboardInterrupt", "RE"),
+        ("atexit.register(os._exit, 3)", "RE"),
+        ("threading.Timer(0.01, os._exit, [3]).start()", "RE"),
+        ("sys.stdout = object()", "RE"),
+        (
+            "class A:\n    def __del__(self): end(3)\na = A()\nend = os._exit",
+            "RE",
+        ),
+        ("sys.exit(False)", "AC"),
+        ("sys.exit(256)", "AC"),
+    ] {
+        sums.write("ends.py", format!("{start}{ending}"));
+        for how in ["", "--cold"] {
+            sums.write("log", "");
+            sums.stress(&format!("'ends.py log' --sandbox off {how}"))
+                .gives(verdict);
+        }
+    }
+}
+
+#[test]
+fn an_index_past_the_globals_does_what_it_does_after_a_plain_link() {
+    require!("gcc");
+    let sums = Sums::new();
+    // The index strays on one input in sixteen, so the warm starts must meet the fault themselves.
+    for (act, verdict) in [
+        ("for (volatile int *p = tank; !*p; p++);", "RE"),
+        (
+            "for (volatile int *p = tank; p < tank + 300; p++) *p = -1;",
+            "AC",
+        ),
+    ] {
+        let source = format!(
+            "#include <stdio.h>\nint tank[20];\nint main() {{ int a, b; scanf(\"%d %d\", &a, &b);\n\
+             if (a == 3 && b == 2) {{ {act} }}\nprintf(\"%d\\n\", a + b); }}"
+        );
+        sums.write("tells.c", source);
+        compile(&sums, "-O2 -w");
+        let plain = Ran::of(sums.command("./main"), "3 2");
+        assert_eq!(plain.stdout == "5\n", verdict == "AC", "{plain}");
+        let stress = "stress 'a b: 1..4' tells.c --ref languages/sum.c --seed 1 --cases 200 --json";
+        Ran::of(sums.whittle(stress), "").gives(verdict);
+    }
+}

@@ -16,7 +16,7 @@ pub(super) fn judge(
         limits: Some(rules.limits),
         ..attempt.job(question.input)
     };
-    let judgement = Judgement::of_ending(solution.run(&job)?, rules.limits);
+    let judgement = Judgement::of_ending(solution.run(&job)?, solution.scaled(rules.limits));
     if !judgement.passed() {
         return Ok(judgement);
     }

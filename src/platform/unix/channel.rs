@@ -6,7 +6,7 @@ use std::os::unix::net::UnixStream;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use crate::platform::Exit;
+use crate::platform::{Exit, Opening};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Order<L> {
@@ -18,7 +18,7 @@ pub(super) enum Order<L> {
 /// The one answer to each [`Order::Start`].
 #[derive(Serialize, Deserialize)]
 pub(super) enum Report {
-    Ended(Exit),
+    Ended(Exit, Vec<Opening>),
     NotStarted(String),
 }
 

@@ -27,7 +27,7 @@ use super::launcher_process::ROLE;
 use super::streams::Streams;
 use super::watch::Watch;
 use super::{Scratch, helper_command, status_of};
-use crate::platform::{Breach, Budget, Event, Exit, Launch, Role, StreamEnds};
+use crate::platform::{Breach, Budget, Event, Exit, Launch, Opening, Role, StreamEnds};
 
 /// How long a cancelled or interrupted run may go unnoticed.
 const TICK: Timespec = Timespec {
@@ -45,6 +45,8 @@ pub struct Launcher {
     errors: StreamEnds,
     role: Role,
     pub scratch: Scratch,
+    /// Those of the last run, if it was traced.
+    pub openings: Vec<Opening>,
 }
 
 impl Launcher {
@@ -64,6 +66,7 @@ impl Launcher {
             errors: StreamEnds::default(),
             role: Role::Program,
             scratch,
+            openings: Vec::new(),
         })
     }
 
@@ -109,6 +112,15 @@ impl Launcher {
                 return self.receive_end(|exit| Event::Ended(watch.complete(exit), Some(breach)));
             }
         }
+    }
+
+    /// Whether the last run read any of its standard input.
+    pub fn input_was_read(&self) -> io::Result<bool> {
+        self.streams.input_was_read()
+    }
+
+    pub fn output_size(&self) -> io::Result<u64> {
+        self.streams.output_size()
     }
 
     pub fn output(&self, at_most: u64) -> io::Result<Vec<u8>> {
@@ -162,7 +174,10 @@ impl Launcher {
         let report = self.channel.receive()?;
         self.streams.drain_errors(&mut self.errors);
         Ok(match report {
-            Report::Ended(exit) => event(exit),
+            Report::Ended(exit, openings) => {
+                self.openings = openings;
+                event(exit)
+            }
             Report::NotStarted(reason) => Event::NotStarted(reason),
         })
     }

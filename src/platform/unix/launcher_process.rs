@@ -17,6 +17,8 @@ use rustix::process::{
 };
 
 use super::channel::{Channel, Order, Report};
+#[cfg(target_os = "linux")]
+use super::linux::Tracer;
 use super::processes::descendants;
 use super::streams::ProgramStreams;
 use super::{interrupt, remove_tree, status_of};
@@ -74,19 +76,35 @@ impl Server<'_> {
             let Order::<Launch>::Start(launch) = self.channel.receive()? else {
                 continue;
             };
-            let report = match self.spawn(&launch) {
-                Ok(child) => {
-                    let exit = self.supervise(child, &launch);
-                    sweep(child);
-                    Report::Ended(exit?)
-                }
-                Err(error) => Report::NotStarted(error.to_string()),
-            };
+            let report = self.run(&launch)?;
             self.channel.send(&report)?;
         }
     }
 
-    fn spawn(&self, launch: &Launch) -> io::Result<Pid> {
+    fn run(&mut self, launch: &Launch) -> io::Result<Report> {
+        let mut command = self.command(launch)?;
+        #[cfg(target_os = "linux")]
+        let tracer = (launch.trace.as_ref().filter(|_| super::is_full_linux()))
+            .map(|trace| Tracer::attach(&mut command, trace, self.scratch, &self.streams))
+            .transpose()?;
+        let child = match { command }.spawn() {
+            Ok(child) => Pid::from_child(&child),
+            Err(error) => return Ok(Report::NotStarted(error.to_string())),
+        };
+        let mut see_it_out = || {
+            let exit = self.supervise(child, launch);
+            sweep(child);
+            exit
+        };
+        #[cfg(target_os = "linux")]
+        if let Some(tracer) = tracer {
+            let (exit, openings) = tracer.during(see_it_out);
+            return Ok(Report::Ended(exit?, openings));
+        }
+        Ok(Report::Ended(see_it_out()?, Vec::new()))
+    }
+
+    fn command(&self, launch: &Launch) -> io::Result<Command> {
         let mut command = Command::new(&launch.command[0]);
         if let Confinement::Strict { .. } = launch.confinement {
             command
@@ -111,9 +129,9 @@ impl Server<'_> {
             self.streams.replies.as_raw_fd(),
         ];
         let (launch, scratch) = (launch.clone(), self.scratch.to_owned());
-        // SAFETY: the launcher has one thread, so its fork may allocate and take locks.
+        // SAFETY: the launcher has one thread between runs, so its fork may allocate and take locks.
         unsafe { command.pre_exec(move || prepare_child(&launch, &scratch, pipes)) };
-        Ok(Pid::from_child(&command.spawn()?))
+        Ok(command)
     }
 
     fn supervise(&mut self, child: Pid, launch: &Launch) -> io::Result<Exit> {

@@ -11,12 +11,13 @@ mod scratch;
 mod streams;
 mod watch;
 
-use std::fs::{self, DirBuilder, Metadata, Permissions};
+use std::fs::{self, DirBuilder, File, FileTimes, Metadata, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
+use std::time::SystemTime;
 use std::{fmt, io};
 
 use rustix::process::{Resource, getrlimit, getuid};
@@ -94,6 +95,23 @@ pub fn is_executable(file: &Metadata) -> bool {
 /// Differs once the file has been changed or replaced.
 pub fn change_stamp(file: &Metadata) -> impl fmt::Debug + use<> {
     (file.len(), file.mtime(), file.mtime_nsec(), file.ctime())
+}
+
+/// Makes [`was_read`] false, until something reads the file or maps it.
+fn mark_unread(file: &File) -> io::Result<()> {
+    file.set_times(FileTimes::new().set_accessed(SystemTime::UNIX_EPOCH))
+}
+
+/// Also true where the file system keeps no times of access, and so cannot deny it.
+fn was_read(file: &File) -> io::Result<bool> {
+    #[cfg(target_os = "linux")]
+    if rustix::fs::fstatvfs(file)?
+        .f_flag
+        .contains(rustix::fs::StatVfsMountFlags::NOATIME)
+    {
+        return Ok(true);
+    }
+    Ok(file.metadata()?.atime() != 0)
 }
 
 /// Why the system ended a program. It is shown as, say, `SIGSEGV (invalid memory access)`.

@@ -2,7 +2,7 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
@@ -56,12 +56,34 @@ impl Scratch {
             })
     }
 
-    /// Reads one of [`Scratch::files`].
-    pub fn read(&self, name: &str, at_most: u64) -> io::Result<Vec<u8>> {
+    /// Puts a file in the folder, such that [`Scratch::was_read`] can tell of it.
+    pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut file = File::create(self.path.join(name))?;
+        file.write_all(bytes)?;
+        super::mark_unread(&file)
+    }
+
+    /// A file that is gone may have been read first.
+    pub fn was_read(&self, name: &str) -> bool {
+        let answer = self.open(name).and_then(|file| super::was_read(&file));
+        answer.unwrap_or(true)
+    }
+
+    /// Opens one of [`Scratch::files`].
+    fn open(&self, name: &str) -> io::Result<File> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = rustix::fs::open(self.path.join(name), flags, Mode::empty())?;
+        Ok(file.into())
+    }
+
+    pub fn size_of(&self, name: &str) -> u64 {
+        let file = self.path.join(name).symlink_metadata();
+        file.map_or(0, |file| file.len())
+    }
+
+    pub fn read(&self, name: &str, at_most: u64) -> io::Result<Vec<u8>> {
         let mut bytes = Vec::new();
-        File::from(file).take(at_most).read_to_end(&mut bytes)?;
+        self.open(name)?.take(at_most).read_to_end(&mut bytes)?;
         Ok(bytes)
     }
 

@@ -6,7 +6,7 @@
 use std::fs::File;
 use std::io::{self, IoSlice, IoSliceMut, PipeReader, PipeWriter, Read, Seek};
 use std::mem::MaybeUninit;
-use std::os::fd::{AsFd, OwnedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::FileExt;
 use std::os::unix::net::UnixStream;
 
@@ -16,9 +16,11 @@ use rustix::net::{
     SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
 };
 
+use super::{mark_unread, was_read};
 use crate::platform::StreamEnds;
 
-const COUNT: usize = 5;
+/// Room for the most files that are passed at once.
+const SPACE: usize = rustix::cmsg_space!(ScmRights(5));
 
 /// The harness's ends.
 pub(super) struct Streams {
@@ -54,11 +56,7 @@ impl Streams {
             their_requests.as_fd(),
             their_replies.as_fd(),
         ];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(COUNT))];
-        let mut rights = SendAncillaryBuffer::new(&mut space);
-        rights.push(SendAncillaryMessage::ScmRights(&theirs));
-        let byte = [IoSlice::new(&[0])];
-        sendmsg(socket, &byte, &mut rights, SendFlags::empty())?;
+        send_files(socket, &theirs)?;
         Ok(Streams {
             input,
             output,
@@ -73,8 +71,14 @@ impl Streams {
         self.input.write_all_at(input, 0)?;
         self.input.set_len(input.len() as u64)?;
         self.input.rewind()?;
+        mark_unread(&self.input)?;
         self.output.set_len(0)?;
         self.output.rewind()
+    }
+
+    /// The offset tells of most programs; some map the input, or open it again by a name.
+    pub fn input_was_read(&self) -> io::Result<bool> {
+        Ok((&self.input).stream_position()? > 0 || was_read(&self.input)?)
     }
 
     pub fn output_size(&self) -> io::Result<u64> {
@@ -103,20 +107,7 @@ impl Streams {
 
 impl ProgramStreams {
     pub fn receive(socket: &UnixStream) -> io::Result<ProgramStreams> {
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(COUNT))];
-        let mut rights = RecvAncillaryBuffer::new(&mut space);
-        let mut byte = [0];
-        let mut parts = [IoSliceMut::new(&mut byte)];
-        recvmsg(socket, &mut parts, &mut rights, RecvFlags::empty())?;
-        let Some(RecvAncillaryMessage::ScmRights(received)) = rights.drain().next() else {
-            return Err(io::ErrorKind::InvalidData.into());
-        };
-        let received = <[OwnedFd; COUNT]>::try_from(received.collect::<Vec<_>>())
-            .map_err(|_| io::ErrorKind::InvalidData)?;
-        for descriptor in &received {
-            fcntl_setfd(descriptor, FdFlags::CLOEXEC)?;
-        }
-        let [input, output, errors, requests, replies] = received;
+        let [input, output, errors, requests, replies] = receive_files(socket)?;
         Ok(ProgramStreams {
             input,
             output,
@@ -125,6 +116,32 @@ impl ProgramStreams {
             replies,
         })
     }
+}
+
+pub(super) fn send_files(socket: &UnixStream, files: &[BorrowedFd]) -> io::Result<()> {
+    let mut space = [MaybeUninit::uninit(); SPACE];
+    let mut rights = SendAncillaryBuffer::new(&mut space);
+    rights.push(SendAncillaryMessage::ScmRights(files));
+    let byte = [IoSlice::new(&[0])];
+    Ok(sendmsg(socket, &byte, &mut rights, SendFlags::empty()).map(drop)?)
+}
+
+pub(super) fn receive_files<const N: usize>(socket: &UnixStream) -> io::Result<[OwnedFd; N]> {
+    let mut space = [MaybeUninit::uninit(); SPACE];
+    let mut rights = RecvAncillaryBuffer::new(&mut space);
+    let mut byte = [0];
+    let mut parts = [IoSliceMut::new(&mut byte)];
+    recvmsg(socket, &mut parts, &mut rights, RecvFlags::empty())?;
+    let Some(RecvAncillaryMessage::ScmRights(received)) = rights.drain().next() else {
+        return Err(io::ErrorKind::InvalidData.into());
+    };
+    let received: Vec<OwnedFd> = received.collect();
+    for file in &received {
+        fcntl_setfd(file, FdFlags::CLOEXEC)?;
+    }
+    Ok(received
+        .try_into()
+        .map_err(|_| io::ErrorKind::InvalidData)?)
 }
 
 fn nameless_file() -> io::Result<File> {

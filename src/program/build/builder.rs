@@ -53,7 +53,7 @@ impl Builder {
         let (outcome, arguments) = match (own_language, runtime.filter(is_interpreter)) {
             (Some(language), _) => {
                 let build = |source: &_| self.build_source(source, language, options, rest);
-                (with_source(first, build)?, rest)
+                (with_source(first, options, build)?, rest)
             }
             // `pypy3 sol.py` is the source file with a chosen interpreter.
             (None, Some(runtime)) => {
@@ -61,7 +61,7 @@ impl Builder {
                 let build = |source: &_| {
                     SourceBuild::new(self, source, &language, options).finish(arguments)
                 };
-                (with_source(&rest[0], build)?, arguments)
+                (with_source(&rest[0], options, build)?, arguments)
             }
             (None, None) => (
                 Outcome::Ready(self.adopt_command(first, runtime, options)?),
@@ -127,8 +127,8 @@ impl Builder {
             // `java Main` looks in the working folder, which here is a scratch one.
             plain = plain.with_variable("CLASSPATH", &absolute(".".as_ref())?);
         }
-        let mut program = Program::new(plain, language, options.confinement(readable));
-        program.files = FileUse::stated(options.io.as_ref(), FileUse::default());
+        let mut program = Program::new(plain, language, options, readable);
+        program.files = FileUse::settle(options, FileUse::default());
         if is_own_file && options.allows_warm_starts() {
             program.host = self.preloaded_host(&program.plain);
         }
@@ -174,8 +174,15 @@ impl Builder {
 
 fn with_source(
     path: &str,
+    options: &BuildOptions,
     build: impl FnOnce(&SourceFile) -> Result<Outcome<Program>, BuildError>,
 ) -> Result<Outcome<Program>, BuildError> {
+    // The sandbox would show whatever the link leads to: another's work, or the answers.
+    if options.sandbox == Sandbox::Strict && Path::new(path).is_symlink() {
+        return Ok(Outcome::refused(
+            "it is a link to another file, which the strict sandbox does not follow",
+        ));
+    }
     match SourceFile::read(path.as_ref())? {
         Some(source) => build(&source),
         None => Ok(Outcome::refused("the source is larger than 64 MiB")),
@@ -194,16 +201,23 @@ impl BuildOptions {
 }
 
 impl Program {
-    pub(super) fn new(plain: Start, language: &Language, confinement: Confinement) -> Program {
+    pub(super) fn new(
+        plain: Start,
+        language: &Language,
+        options: &BuildOptions,
+        readable: Vec<PathBuf>,
+    ) -> Program {
         Program {
             plain,
             host: None,
             arguments: Vec::new(),
             files: FileUse::default(),
-            confinement,
+            confinement: options.confinement(readable),
+            time_factor: options.time_factors.of(language),
             extra_time: Duration::from_millis(language.extra_time_ms.into()),
             extra_memory: u64::from(language.extra_memory_mib) << 20,
             is_sanitized: false,
+            listing: None,
             notes: Vec::new(),
         }
     }

@@ -1,9 +1,10 @@
 //! Finished builds: a folder each, named by a hash of all that went into it.
 //!
 //! An entry appears by one rename and never changes, so any number of Whittles can share the cache.
+//! Its seal lists its files; one that a disk or a cleaner has damaged is built again.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -15,6 +16,8 @@ use super::language::user_folder;
 use super::source::absolute;
 use crate::{files, platform};
 
+const SEAL: &str = "whittle-seal";
+
 const MOST_BYTES: u64 = 1 << 30;
 /// An entry used this recently may belong to a Whittle that is still running.
 const SAFE_AGE: Duration = Duration::from_secs(24 * 3600);
@@ -25,7 +28,7 @@ pub(super) struct Key(Sha256);
 
 impl Key {
     pub fn new() -> Key {
-        Key(Sha256::new()).with(env!("CARGO_PKG_VERSION"))
+        Key(Sha256::new()).with_all([env!("CARGO_PKG_VERSION"), SEAL])
     }
 
     pub fn with(mut self, part: impl AsRef<[u8]>) -> Key {
@@ -78,7 +81,19 @@ impl Cache {
         format!("{}/{name}", self.folder)
     }
 
+    /// The entry, if it is there and is as it was stored.
     pub fn find(&self, key: &Key) -> Option<String> {
+        let place = self.find_unsealed(key)?;
+        let seal = fs::read_to_string(format!("{place}/{SEAL}"));
+        if seal.is_ok_and(|seal| seal == seal_of(place.as_ref())) {
+            return Some(place);
+        }
+        discard(place.as_ref());
+        None
+    }
+
+    /// For what an errand made, which is too large to check at each use.
+    pub fn find_unsealed(&self, key: &Key) -> Option<String> {
         let place = self.place(key);
         // An entry that cannot be marked as used is only trimmed sooner.
         let _ = File::open(&place).ok()?.set_modified(SystemTime::now());
@@ -87,6 +102,7 @@ impl Cache {
 
     /// Moves a finished folder, which must lie within the cache's, into its place.
     pub fn store(&self, key: &Key, finished: &Path) -> io::Result<String> {
+        File::create_new(finished.join(SEAL))?.write_all(seal_of(finished).as_bytes())?;
         let place = self.place(key);
         match fs::rename(finished, &place) {
             Err(error) if !Path::new(&place).is_dir() => return Err(error),
@@ -127,12 +143,36 @@ impl Cache {
                 .filter_map(|file| file.metadata().ok())
                 .map(|file| file.len())
                 .sum::<u64>();
-            // Renamed first, so that nobody finds half an entry. What is left goes next time.
-            let doomed = path.with_extension("old");
-            if total > most_bytes && age > SAFE_AGE && fs::rename(&path, &doomed).is_ok() {
-                let _ = platform::remove_tree(&doomed);
+            if total > most_bytes && age > SAFE_AGE {
+                discard(&path);
             }
         }
+    }
+}
+
+/// A line for each file: its hash, whether it may be executed, and its path.
+fn seal_of(entry: &Path) -> String {
+    let found = WalkDir::new(entry)
+        .sort_by_file_name()
+        .into_iter()
+        .flatten();
+    let own = found.filter(|file| file.file_type().is_file() && file.file_name() != SEAL);
+    let line = |file: walkdir::DirEntry| {
+        let hash = files::hash(&fs::read(file.path()).ok()?);
+        let runs = platform::is_executable(&file.path().metadata().ok()?);
+        Some(format!(
+            "{hash} {runs} {:?}\n",
+            file.path().strip_prefix(entry).ok()?
+        ))
+    };
+    own.filter_map(line).collect()
+}
+
+/// Renamed first, so that nobody finds half an entry. What is left goes with the next trimming.
+pub(super) fn discard(entry: &Path) {
+    let doomed = entry.with_extension(format!("old{}", std::process::id()));
+    if fs::rename(entry, &doomed).is_ok() {
+        let _ = platform::remove_tree(&doomed);
     }
 }
 

@@ -11,7 +11,7 @@ use regex_lite::Regex;
 use super::language::Family;
 use super::source::SourceFile;
 
-const MOST_FILES: usize = 2000;
+pub(super) const MOST_FILES: usize = 2000;
 const LARGEST_FILE: u64 = 64 << 20;
 
 /// The paths and contents of the files named by `command`, and of those that the source uses at any depth.

@@ -3,8 +3,9 @@
 //! Compilers run under a launcher, as programs do: `#include "/dev/zero"` must not take the
 //! machine down, and the strict sandbox must hide the answers from them too.
 
+use std::fs::{self, File};
+use std::io::{self, Write};
 use std::time::Duration;
-use std::{fs, io};
 
 use super::cache::{Cache, Key};
 use super::tool::Tool;
@@ -13,6 +14,9 @@ use crate::platform::{self, Breach, Budget, Confinement, Event, Launch, Launcher
 
 /// The folder that becomes the cache entry, as the compiler sees it.
 pub(super) const BUILD: &str = "build";
+
+/// The file of an entry that holds the compiler's warnings.
+pub(super) const WARNINGS: &str = "whittle-warnings";
 
 const BUDGET: Budget = Budget {
     cpu: Duration::from_secs(120),
@@ -91,6 +95,7 @@ impl Compilation {
             if let Some(message) = self.compile(&mut launcher)? {
                 return Ok(Outcome::refused(message));
             }
+            File::create_new(folder.join(WARNINGS))?.write_all(launcher.errors().head())?;
             // The sandbox keeps a linker from doing this itself.
             let made = folder.join("main");
             if made.symlink_metadata().is_ok_and(|file| file.is_file()) {
@@ -115,6 +120,7 @@ impl Compilation {
             cpu_backstop: Some(2 * BUDGET.cpu),
             memory_backstop: 2 * BUDGET.memory_bytes,
             role: Role::Program,
+            trace: None,
         })?;
         let message = match launcher.wait(&BUDGET)? {
             Event::Ended(exit, None) if exit.status == Status::Exited(0) => return Ok(None),

@@ -27,7 +27,7 @@ impl<T> Outcome<T> {
         }
     }
 
-    pub(super) fn ready(self) -> Option<T> {
+    pub fn ready(self) -> Option<T> {
         match self {
             Outcome::Ready(made) => Some(made),
             Outcome::Refused(_) => None,

@@ -32,6 +32,8 @@ pub(super) struct Language {
     pub compile: Words,
     pub flags: Words,
     pub sanitize: Words,
+    /// Flags for the build that finds the line of a crash.
+    pub debug: Words,
     /// Empty to run `{exe}`.
     pub run: Words,
     /// Arguments that make a version manager's shim print the real tool, or its home folder.
@@ -44,7 +46,7 @@ pub(super) struct Language {
 /// Decides how a source is read, and which warm host suits it.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "lowercase")]
-pub(super) enum Family {
+pub enum Family {
     C,
     Cpp,
     Rust,
@@ -184,6 +186,10 @@ impl Languages {
             .values()
             .find(runs)
             .or_else(|| (name == "python").then(|| self.built_in("python")))
+    }
+
+    pub fn keys(&self) -> Vec<&str> {
+        self.languages.keys().map(String::as_str).collect()
     }
 
     pub fn extensions(&self) -> String {

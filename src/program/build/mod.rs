@@ -12,18 +12,21 @@ mod native;
 mod python;
 mod source;
 mod source_build;
+mod time_factors;
 mod tokens;
 mod tool;
 mod warm;
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use crate::platform::Confinement;
 pub use builder::Builder;
 pub use error::{BuildError, CompileError, Outcome};
-pub use file_io::{FileUse, Io, Stream};
-pub use language::is_source;
+pub use file_io::{FileUse, Io, Naming, Purpose, Stream, within_folder};
+pub use language::{Family, is_source};
 pub use source::Source;
+pub use time_factors::TimeFactors;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Sandbox {
@@ -40,11 +43,14 @@ pub enum Sandbox {
 pub struct BuildOptions {
     pub compile_flags: Vec<String>,
     pub sanitize: bool,
+    /// With `sanitize`: checks only for what would crash, so as to place a crash.
+    pub debug: bool,
+    pub time_factors: TimeFactors,
     pub sandbox: Sandbox,
     /// Rules out warm starts.
     pub cold: bool,
     pub io: Option<Io>,
-    /// Whether to look in the source for the files that it opens.
+    /// Whether to find out which files the program opens.
     pub detect_io: bool,
 }
 
@@ -66,11 +72,24 @@ pub struct Program {
     pub arguments: Vec<String>,
     pub files: FileUse,
     pub confinement: Confinement,
+    /// What the time limit is multiplied by.
+    pub time_factor: f64,
     /// What the language's runtime may use on top of the limits.
     pub extra_time: Duration,
     pub extra_memory: u64,
     pub is_sanitized: bool,
+    pub listing: Option<Listing>,
     notes: Vec<String>,
+}
+
+/// The source that a program was built from, to point into when it crashes.
+#[derive(Debug, Clone)]
+pub struct Listing {
+    pub name: String,
+    /// The file's name as the compiler saw it, and so as traces give it.
+    pub compiled_as: String,
+    pub family: Family,
+    pub text: Arc<str>,
 }
 
 /// A command whose first word is an absolute path, and what it adds to the environment.

@@ -1,7 +1,7 @@
 //! Building C, C++ and Rust: with the fork server, statically, and with a precompiled header,
 //! each as far as it works.
 
-use super::cache::Key;
+use super::cache::{Key, discard};
 use super::compilation::Compilation;
 use super::language::Family;
 use super::source::SourceFile;
@@ -24,17 +24,33 @@ const SIGNS_OF_CPP20: [&str; 7] = [
 
 const SIGNS_OF_LINKING: [&str; 3] = ["ld returned", "linker command failed", "linking with"];
 
+const SIGNS_OF_A_BAD_HEADER: [&str; 4] = [
+    "PCH",
+    "precompiled",
+    "internal compiler error",
+    "cannot read",
+];
+
+/// Fills variables with junk, so that reading one too early shows. It needs GCC 12 or Clang 8.
+const JUNK_FLAG: &str = "-ftrivial-auto-var-init=pattern";
+
 pub(super) struct Native<'a> {
     pub builder: &'a Builder,
     pub source: &'a SourceFile,
+    /// How the command names the source.
+    pub source_word: &'a str,
     pub family: Family,
     pub options: &'a BuildOptions,
 }
 
-/// A finished compilation.
+/// A finished compilation, by its entries in the cache.
+#[derive(Default)]
 pub(super) struct Compiled {
     pub entry: String,
-    pub has_fork_server: bool,
+    /// The program linked with the fork server.
+    pub host: Option<String>,
+    /// What both were linked from.
+    pub object: Option<String>,
     pub note: Option<String>,
 }
 
@@ -42,8 +58,7 @@ impl Compiled {
     pub fn plain(entry: String) -> Compiled {
         Compiled {
             entry,
-            has_fork_server: false,
-            note: None,
+            ..Compiled::default()
         }
     }
 }
@@ -54,6 +69,18 @@ impl Native<'_> {
         let standards = words.filter(|word| word.starts_with("-std="));
         let is_open_to_newer = standards.eq(["-std=gnu++17"]);
         let message = match self.link(compilation)? {
+            Outcome::Refused(error)
+                if error.message.contains(JUNK_FLAG)
+                    && compilation
+                        .start
+                        .command
+                        .iter()
+                        .any(|word| word == JUNK_FLAG) =>
+            {
+                let mut older = compilation.clone();
+                older.start.command.retain(|word| word != JUNK_FLAG);
+                return self.build(&older);
+            }
             Outcome::Refused(error) if self.family == Family::Cpp => error.message,
             other => return Ok(other),
         };
@@ -68,38 +95,108 @@ impl Native<'_> {
         Ok(Outcome::Refused(CompileError { message, hint }))
     }
 
-    /// Tries the fastest way to link first. A program that cannot take it gets a plain build.
+    /// With a host, if the program can take one.
     fn link(&self, compilation: &Compilation) -> Result<Outcome<Compiled>, BuildError> {
-        let cache = &self.builder.cache;
-        let with_header = |mut compilation: Compilation, plain: &Compilation| {
-            if cache.find(&compilation.key()).is_none() {
-                compilation.shortcuts.extend(self.precompiled_header(plain));
-            }
-            compilation
-        };
         let can_host = platform::can_start_warm()
             && !self.options.sanitize
             && self.options.sandbox != Sandbox::Strict;
-        if let Some(object) = can_host
+        let hosted = match can_host
             .then(|| self.builder.fork_server_object())
             .flatten()
         {
-            let fast = with_header(
-                compilation.with_flags(&self.fast_flags(&object, compilation)),
-                compilation,
-            );
-            match fast.run(cache)? {
-                Outcome::Refused(error) if mentions(&error.message, &SIGNS_OF_LINKING) => {}
-                outcome => {
-                    return Ok(outcome.map(|entry| Compiled {
-                        has_fork_server: true,
-                        ..Compiled::plain(entry)
-                    }));
+            Some(server) if self.family == Family::Rust => self.link_once(compilation, &server)?,
+            Some(server) => self.link_twice(compilation, &server)?,
+            None => None,
+        };
+        match hosted {
+            Some(outcome) => Ok(outcome),
+            None => Ok(self.compile(compilation)?.map(Compiled::plain)),
+        }
+    }
+
+    /// One executable is both the program and its host.
+    fn link_once(
+        &self,
+        compilation: &Compilation,
+        server: &str,
+    ) -> Result<Option<Outcome<Compiled>>, BuildError> {
+        let hosted = compilation.with_flags(&self.fast_flags(server, compilation));
+        Ok(match hosted.run(&self.builder.cache)? {
+            Outcome::Refused(error) if mentions(&error.message, &SIGNS_OF_LINKING) => None,
+            outcome => Some(outcome.map(|entry| Compiled {
+                host: Some(entry.clone()),
+                ..Compiled::plain(entry)
+            })),
+        })
+    }
+
+    /// What an index out of bounds does depends on the link. So the program that decides verdicts
+    /// is linked as a judge would link it, and only the host is linked for speed.
+    fn link_twice(
+        &self,
+        compilation: &Compilation,
+        server: &str,
+    ) -> Result<Option<Outcome<Compiled>>, BuildError> {
+        let Some(at) = compilation
+            .start
+            .command
+            .iter()
+            .position(|word| word == self.source_word)
+        else {
+            return Ok(None);
+        };
+        let object = match self.compile(&compilation.with_flags(&["-c"]))? {
+            Outcome::Ready(entry) => entry,
+            // The flags name more sources.
+            Outcome::Refused(error) if error.message.contains("cannot specify") => return Ok(None),
+            Outcome::Refused(error) => return Ok(Some(Outcome::Refused(error))),
+        };
+        let mut plain = compilation.clone();
+        let inputs = ["-x".to_owned(), "none".to_owned(), format!("{object}/main")];
+        plain.start.command.splice(at..=at, inputs);
+        let fast = plain.with_flags(&self.fast_flags(server, compilation));
+        let cache = &self.builder.cache;
+        let (entry, host) = std::thread::scope(|scope| {
+            let host = self
+                .options
+                .allows_warm_starts()
+                .then(|| scope.spawn(|| fast.run(cache)));
+            (
+                plain.run(cache),
+                host.map(|host| host.join().expect("no build panics")),
+            )
+        });
+        let (host, object) = (host.transpose()?.and_then(Outcome::ready), Some(object));
+        let linked = |entry| {
+            Outcome::Ready(Compiled {
+                entry,
+                host,
+                object,
+                note: None,
+            })
+        };
+        Ok(entry?.ready().map(linked))
+    }
+
+    /// With the precompiled header, unless that proves to be damaged.
+    fn compile(&self, compilation: &Compilation) -> Result<Outcome<String>, BuildError> {
+        let cache = &self.builder.cache;
+        let is_built = cache.find_unsealed(&compilation.key()).is_some();
+        if !is_built && let Some(header) = self.precompiled_header(compilation) {
+            let shortcuts = vec![format!("-I{header}")];
+            match (Compilation {
+                shortcuts,
+                ..compilation.clone()
+            })
+            .run(cache)?
+            {
+                Outcome::Refused(error) if mentions(&error.message, &SIGNS_OF_A_BAD_HEADER) => {
+                    discard(header.as_ref())
                 }
+                outcome => return Ok(outcome),
             }
         }
-        let plain = with_header(compilation.clone(), compilation);
-        Ok(plain.run(cache)?.map(Compiled::plain))
+        compilation.run(cache)
     }
 
     /// A static program has few mappings, which is what makes its forks cheap.
@@ -126,12 +223,12 @@ impl Native<'_> {
         flags.into_iter().map(str::to_owned).collect()
     }
 
-    /// The flag that finds the header, if it is ready. If not, it is made for the next build.
+    /// The folder that holds the header, if it is ready. If not, it is made for the next build.
     fn precompiled_header(&self, compilation: &Compilation) -> Option<String> {
         let (before, _) = self.source.text.split_once(BIG_HEADER)?;
         // GCC would not use the header after these.
         let is_usable = compilation.tool.is_gcc() && !mentions(before, &["_GLIBCXX_"]);
-        if !is_usable || self.options.sandbox == Sandbox::Strict {
+        if !is_usable || self.options.sandbox == Sandbox::Strict || self.options.debug {
             return None;
         }
         let shapes_code = |word: &&String| {
@@ -145,8 +242,14 @@ impl Native<'_> {
             .with(BIG_HEADER)
             .with(compilation.tool.identity())
             .with_all(&flags);
-        if let Some(entry) = self.builder.cache.find(&key) {
-            return Some(format!("-I{entry}"));
+        let forwarder = format!("#include_next <{BIG_HEADER}>\n");
+        if let Some(entry) = self.builder.cache.find_unsealed(&key) {
+            if std::fs::read_to_string(format!("{entry}/{BIG_HEADER}"))
+                .is_ok_and(|text| text == forwarder)
+            {
+                return Some(entry);
+            }
+            discard(entry.as_ref());
         }
         let inputs = ["-x", "c++-header", "all.h", "-o", "bits/stdc++.h.gch"].map(str::to_owned);
         let errand = Errand {
@@ -158,7 +261,7 @@ impl Native<'_> {
             .concat(),
             files: vec![
                 ("all.h".into(), format!("#include <{BIG_HEADER}>\n")),
-                (BIG_HEADER.into(), format!("#include_next <{BIG_HEADER}>\n")),
+                (BIG_HEADER.into(), forwarder),
             ],
             destination: self.builder.cache.place(&key).into(),
         };

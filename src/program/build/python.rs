@@ -1,4 +1,4 @@
-//! Telling Python 2 from Python 3, which share an extension.
+//! Telling Python 3, PyPy and Python 2 apart, which share an extension.
 
 use super::language::{Family, Language, Languages};
 use super::source::SourceFile;
@@ -7,6 +7,8 @@ use super::{BuildError, Outcome, Program};
 
 const GONE_IN_PYTHON_3: [&str; 2] = ["raw_input", "xrange"];
 
+const ONLY_IN_PYPY: [&str; 2] = ["pypyjit", "__pypy__"];
+
 /// Builds a `.py` file in the version that it is written in. `usual` is the one for its extension.
 pub(super) fn build(
     source: &SourceFile,
@@ -14,37 +16,90 @@ pub(super) fn build(
     languages: &Languages,
     build_as: impl Fn(&Language) -> Result<Outcome<Program>, BuildError>,
 ) -> Result<Outcome<Program>, BuildError> {
+    let build_as = |language: &Language| match line_not_in_utf8(source) {
+        Some(line) if language.family == Family::Python => Ok(Outcome::refused(format!(
+            "{}:{line}: the file is not UTF-8, and Python refuses it even in a comment. Save it as UTF-8",
+            source.name()
+        ))),
+        _ => build_as(language),
+    };
     if let Some(key) = named_by_shebang(&source.text) {
         return build_as(languages.built_in(key));
     }
-    let as_python_2 = || build_as(languages.built_in("python2"));
-    if looks_like_python_2(&tokens::scan(&source.text, Family::Python)) {
-        match as_python_2() {
+    let tokens = tokens::scan(&source.text, Family::Python);
+    let dialect = if looks_like_python_2(&tokens) {
+        Some((
+            "python2",
+            "is written in Python 2",
+            "it is Python 2, and runs as that",
+        ))
+    } else {
+        (usual.key != "pypy" && needs_pypy(&source.text, &tokens)).then_some((
+            "pypy",
+            "imports what only PyPy has",
+            "it imports what only PyPy has, and runs under that",
+        ))
+    };
+    if let Some((key, reason, note)) = dialect {
+        return match build_as(languages.built_in(key)) {
             Ok(Outcome::Ready(mut program)) => {
-                program
-                    .notes
-                    .push("it is Python 2, and runs as that".to_owned());
-                return Ok(Outcome::Ready(program));
+                program.notes.push(note.to_owned());
+                Ok(Outcome::Ready(program))
             }
-            Ok(Outcome::Refused(_)) => return build_as(usual),
-            Err(error @ BuildError::MissingTool { .. }) => {
-                let name = source.name();
-                return Err(BuildError::Unusable(format!(
-                    "{name} is written in Python 2. {error}"
-                )));
-            }
-            Err(error) => return Err(error),
-        }
+            Ok(Outcome::Refused(_)) => build_as(usual),
+            Err(error @ BuildError::MissingTool { .. }) => Err(BuildError::Unusable(format!(
+                "{} {reason}. {error}",
+                source.name()
+            ))),
+            Err(error) => Err(error),
+        };
     }
     // Python 2 also takes some mistakes of Python 3, such as mixed tabs, so it is only suggested.
     let mut outcome = build_as(usual)?;
     if let Outcome::Refused(error) = &mut outcome
-        && let Ok(Outcome::Ready(_)) = as_python_2()
+        && let Ok(Outcome::Ready(_)) = build_as(languages.built_in("python2"))
     {
         let name = source.name();
         error.hint = Some(format!("if this is Python 2, give it as 'python2 {name}'"));
     }
     Ok(outcome)
+}
+
+/// The first line that Python 3 cannot read, in a file that declares no encoding. Only a plain
+/// start would object, and only as it ran.
+fn line_not_in_utf8(source: &SourceFile) -> Option<usize> {
+    let good = str::from_utf8(&source.bytes).err()?.valid_up_to();
+    let declares = |line: &str| {
+        line.trim_start().starts_with('#') && (line.contains("coding:") || line.contains("coding="))
+    };
+    let is_declared = source.bytes.starts_with("\u{feff}".as_bytes())
+        || source.text.lines().take(2).any(declares);
+    (!is_declared && !source.needs_cleaning())
+        .then(|| source.bytes[..good].split(|&byte| byte == b'\n').count())
+}
+
+/// Whether it imports a module of PyPy's without providing for its absence.
+fn needs_pypy(text: &str, tokens: &[Token]) -> bool {
+    let has = |words: &[&str]| {
+        tokens
+            .iter()
+            .any(|token| words.iter().any(|word| token.is(word)))
+    };
+    let may_provide = has(&[
+        "except",
+        "suppress",
+        "implementation",
+        "python_implementation",
+        "version",
+        "builtin_module_names",
+    ]);
+    let imports_it = |line: &str| {
+        let line = if may_provide { line } else { line.trim_start() };
+        let code = line.split('#').next().unwrap_or(line);
+        (code.starts_with("import ") || code.starts_with("from "))
+            && ONLY_IN_PYPY.iter().any(|name| code.contains(name))
+    };
+    has(&ONLY_IN_PYPY) && text.lines().any(imports_it)
 }
 
 /// The key of the language that the first line asks for, if that is not plain Python 3.

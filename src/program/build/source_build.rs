@@ -2,22 +2,23 @@
 
 use std::path::{Path, PathBuf};
 
-use super::cache::Key;
-use super::compilation::{BUILD, Compilation};
+use super::cache::{Key, discard};
+use super::compilation::{BUILD, Compilation, WARNINGS};
 use super::language::{Family, Language};
 use super::native::{Compiled, Native};
 use super::source::{SourceFile, absolute};
 use super::tokens::{self, Token};
 use super::tool::Tool;
 use super::{
-    BuildError, BuildOptions, Builder, CompileError, FileUse, Outcome, Program, Sandbox, Start,
-    companions, file_io, jvm,
+    BuildError, BuildOptions, Builder, CompileError, FileUse, Listing, Outcome, Program, Sandbox,
+    Start, companions, file_io, jvm,
 };
-use crate::platform::{self, Confinement};
+use crate::platform::Confinement;
 
 /// Leaks are no fault in a contest, and a failed allocation should throw as it does on a judge.
-const SANITIZER_OPTIONS: &str =
-    "detect_leaks=0:print_legend=0:handle_abort=1:allocator_may_return_null=1";
+/// What `malloc` gives is filled with junk, so that reading it too early shows.
+const ASAN_OPTIONS: &str = "detect_leaks=0:print_legend=0:handle_abort=1:handle_sigill=1:\
+    allocator_may_return_null=1:max_malloc_fill_size=16777216";
 
 pub(super) struct SourceBuild<'a> {
     builder: &'a Builder,
@@ -66,11 +67,12 @@ impl<'a> SourceBuild<'a> {
         readable: Vec<PathBuf>,
         arguments: &[String],
     ) -> Program {
-        let mut program = Program::new(plain, self.language, self.options.confinement(readable));
+        let mut program = Program::new(plain, self.language, self.options, readable);
         program.notes.extend(built.note);
         if self.options.allows_warm_starts() {
-            program.host = if built.has_fork_server {
-                Some(program.plain.clone().with_variable("WHITTLE_HOST", "1"))
+            program.host = if let Some(host) = built.host {
+                let start = self.language.start(vec![format!("{host}/main")]);
+                Some(start.with_variable("WHITTLE_HOST", "1"))
             } else if self.language.run.0.is_empty() {
                 self.builder.preloaded_host(&program.plain)
             } else {
@@ -79,6 +81,7 @@ impl<'a> SourceBuild<'a> {
             };
         }
         if self.options.sanitize {
+            program.notes.extend(self.uninitialised_note(&built.entry));
             program.is_sanitized = !self.language.sanitize.0.is_empty();
             if !program.is_sanitized {
                 program.notes.push(format!(
@@ -89,10 +92,17 @@ impl<'a> SourceBuild<'a> {
         }
         let found = self.files_opened(arguments);
         if self.options.io.is_none() {
-            program.notes.extend(found.note());
+            let whence = |uses| format!("{uses}, going by its source (--io overrides this)");
+            program.notes.extend(found.summary().map(whence));
         }
         program.notes.extend(found.unreachable_note());
-        program.files = FileUse::stated(self.options.io.as_ref(), found);
+        program.files = FileUse::settle(self.options, found);
+        program.listing = Some(Listing {
+            name: self.source.name(),
+            compiled_as: self.copy_name().unwrap_or(self.source.name()),
+            family: self.language.family,
+            text: self.source.text.as_str().into(),
+        });
         program
     }
 
@@ -120,11 +130,26 @@ impl<'a> SourceBuild<'a> {
         required.or_else(|| needs_copy.then(|| self.source.name().to_ascii_lowercase()))
     }
 
+    fn source_word(&self, build: &str) -> String {
+        let copy = self.copy_name().map(|name| format!("{build}/{name}"));
+        copy.unwrap_or(self.source.path.clone())
+    }
+
+    /// Junk in a variable need not change an answer, so the compiler's own suspicion is passed on.
+    fn uninitialised_note(&self, entry: &str) -> Option<String> {
+        let said = std::fs::read_to_string(format!("{entry}/{WARNINGS}")).ok()?;
+        let own = format!("{}:", self.source_word(BUILD));
+        let mut lines = said.lines().filter(|line| line.ends_with("uninitialized]"));
+        let (line, warning) = lines.find_map(|line| line.strip_prefix(&own)?.split_once(':'))?;
+        let warning = warning.split_once("warning: ")?.1.rsplit_once(" [")?.0;
+        Some(format!("the compiler warns of line {line}: {warning}"))
+    }
+
     fn flags(&self) -> Vec<String> {
-        let sanitize = if self.options.sanitize {
-            &self.language.sanitize.0[..]
-        } else {
-            &[]
+        let sanitize = match (self.options.sanitize, self.options.debug) {
+            (true, true) => &self.language.debug.0[..],
+            (true, false) => &self.language.sanitize.0,
+            (false, _) => &[],
         };
         // One flag may serve a class's folder of programs in several languages.
         let applies = |flag: &&String| match self.language.family {
@@ -144,9 +169,7 @@ impl<'a> SourceBuild<'a> {
         build: &str,
         class: &str,
     ) -> Result<(Tool, Start), BuildError> {
-        let source = self
-            .copy_name()
-            .map_or(self.source.path.clone(), |name| format!("{build}/{name}"));
+        let source = self.source_word(build);
         let exe = format!("{build}/main");
         let values = [
             ("{exe}", exe.as_str()),
@@ -181,7 +204,17 @@ impl<'a> SourceBuild<'a> {
             self.options
                 .confinement([tool.installation(), vec![self.source.path.clone().into()]].concat())
         } else {
-            let companions = companions::find(self.source, family, &start.command);
+            let mut companions = companions::find(self.source, family, &start.command);
+            if family == Family::Java {
+                let root = jvm::source_root(self.source, &self.tokens);
+                let others = jvm::other_sources(self.source, &root);
+                if !others.is_empty() {
+                    start
+                        .command
+                        .extend(["-sourcepath".to_owned(), absolute(&root)?]);
+                }
+                companions.extend(others);
+            }
             // Searching the folder regardless would let a solution called math.pas hide that unit.
             if family == Family::Pascal && companions.values().any(|bytes| is_pascal_unit(bytes)) {
                 start.command.push(format!("-Fu{}", self.source.folder()));
@@ -214,13 +247,20 @@ impl<'a> SourceBuild<'a> {
             Family::C | Family::Cpp | Family::Rust => Native {
                 builder,
                 source,
+                source_word: &self.source_word(BUILD),
                 family,
                 options,
             }
             .build(&compilation)?,
             _ => compilation.run(&builder.cache)?.map(Compiled::plain),
         };
-        let Outcome::Ready(Compiled { entry, .. }) = &built else {
+        let Outcome::Ready(Compiled {
+            entry,
+            host,
+            object,
+            ..
+        }) = &built
+        else {
             return Ok(built);
         };
         // A file saved during the build would leave its new code under the old code's key.
@@ -229,7 +269,9 @@ impl<'a> SourceBuild<'a> {
             && builder.cache.place(&self.compilation()?.key())
                 == builder.cache.place(&compilation.key());
         if !is_unchanged {
-            platform::remove_tree(entry.as_ref()).map_err(|error| builder.cache.error(error))?;
+            for stale in object.iter().chain(host).chain([entry]) {
+                discard(stale.as_ref());
+            }
             return Err(BuildError::Unusable(format!(
                 "{} was changed while it was being built; run again",
                 source.name()
@@ -243,15 +285,16 @@ impl<'a> SourceBuild<'a> {
         if self.language.run.0.is_empty() {
             let exe = format!("{entry}/main");
             if !Path::new(&exe).is_file() {
-                platform::remove_tree(entry.as_ref())
-                    .map_err(|error| self.builder.cache.error(error))?;
+                discard(entry.as_ref());
                 return Ok(Outcome::refused(
                     "the compiler made no executable; is the source a whole program?",
                 ));
             }
             let mut start = self.language.start(vec![exe]);
             if self.options.sanitize {
-                start = start.with_variable("ASAN_OPTIONS", SANITIZER_OPTIONS);
+                start = start
+                    .with_variable("ASAN_OPTIONS", ASAN_OPTIONS)
+                    .with_variable("UBSAN_OPTIONS", "print_stacktrace=1");
             }
             return Ok(Outcome::Ready((start, vec![entry.into()])));
         }

@@ -16,7 +16,7 @@ const JVM_HOST: &str = include_str!("../run/hosts/WhittleHost.java");
 impl Builder {
     /// The object file to link into a native program.
     pub(super) fn fork_server_object(&self) -> Option<String> {
-        let arguments = "-O2 -w -fPIC -c {build}/host.c -o {build}/host.o";
+        let arguments = "-O2 -w -fPIC -fno-toplevel-reorder -c {build}/host.c -o {build}/host.o";
         Some(self.build_helper("c", arguments, "host.c", FORK_SERVER)? + "/host.o")
     }
 

@@ -1,6 +1,6 @@
 //! Finding the likely cause of a run that crashed or gave no output.
 
-use super::{Ending, Run};
+use super::{Ending, Run, place};
 use crate::files::excerpt::mentions;
 use crate::platform::{Breach, Confinement, Exit, Launcher, Status};
 use crate::program::build::Program;
@@ -66,7 +66,7 @@ impl Evidence<'_> {
         if has_crashed && mentions(&text, &OUT_OF_MEMORY) {
             run.ending = Ending::MemoryLimit;
             run.hint = Some("an allocation failed".to_owned());
-        } else if let Some((report, summary)) = sanitizer_report(errors.tail()) {
+        } else if let Some((report, summary)) = sanitizer_report(&text) {
             run.stderr_tail = report.into_bytes();
             run.hint = Some(summary);
         } else if has_crashed || run.ending == Ending::Exited(0) {
@@ -76,6 +76,16 @@ impl Evidence<'_> {
                 .or_else(|| runtime_hint(run, &text));
         } else {
             run.hint = self.limit_hint(run).map(str::to_owned);
+        }
+        if has_crashed && let Some(listing) = &self.program.listing {
+            run.place = place::find(listing, &text);
+            let first = run
+                .place
+                .iter()
+                .map(|place| format!("it crashed at {place}"));
+            run.hint = first
+                .chain(run.hint.take())
+                .reduce(|first, cause| format!("{first}\n{cause}"));
         }
     }
 
@@ -135,6 +145,12 @@ impl Evidence<'_> {
 }
 
 fn runtime_hint(run: &Run, errors: &str) -> Option<String> {
+    if mentions(
+        errors,
+        &["No module named 'pypyjit'", "No module named '__pypy__'"],
+    ) {
+        return Some("it needs PyPy: give it as a command, such as 'pypy3 sol.py'".to_owned());
+    }
     if errors.contains("java.lang.StackOverflowError") {
         return Some("stack overflow".to_owned());
     }
@@ -151,25 +167,39 @@ fn runtime_hint(run: &Run, errors: &str) -> Option<String> {
         .then(|| format!("Pascal's runtime error {code}: {meaning}"))
 }
 
-/// The report without the dump of shadow memory that follows it, and its one-line summary.
-fn sanitizer_report(errors: &[u8]) -> Option<(String, String)> {
-    let errors = String::from_utf8_lossy(errors);
+/// The report's first paragraph, which says what happened and where, and the fault in a few words.
+fn sanitizer_report(errors: &str) -> Option<(String, String)> {
     let lines: Vec<&str> = errors.lines().collect();
-    let start = lines.iter().position(|line| {
-        line.contains("ERROR: AddressSanitizer") || line.contains(": runtime error: ")
+    let (start, summary) = lines.iter().enumerate().find_map(|(index, line)| {
+        if let Some((_, fault)) = line.split_once(": runtime error: ") {
+            return Some((index, format!("UndefinedBehaviorSanitizer: {fault}")));
+        }
+        let (_, fault) = line.split_once("ERROR: AddressSanitizer: ")?;
+        let fault = fault.split([':', '(']).next()?.split(" on ").next()?;
+        Some((index, format!("AddressSanitizer: {}", fault.trim())))
     })?;
-    let report = &lines[start..];
-    let summary = report
-        .iter()
-        .find_map(|line| line.strip_prefix("SUMMARY: AddressSanitizer: "));
-    // The first paragraph says what happened and where; a report shows only its last lines.
-    let first_paragraph = report.iter().take_while(|line| !line.is_empty()).take(8);
-    let text = first_paragraph.map(|line| format!("{line}\n")).collect();
-    Some((
-        text,
-        match summary {
-            Some(summary) => format!("AddressSanitizer: {summary}"),
-            None => format!("UndefinedBehaviorSanitizer: {}", report[0]),
-        },
-    ))
+    // An abort is the sanitizer's news of a fault that the C or C++ library has just named.
+    let named = lines[..start].iter().rev().take(4).find_map(|line| {
+        let at = line.find("Assertion ").or(line.find("what(): "))?;
+        Some(line[at..].to_owned())
+    });
+    let is_in_a_library = |line: &&&str| {
+        line.trim_start().starts_with('#')
+            && mentions(
+                line,
+                &[
+                    "libsanitizer",
+                    "/libc.so",
+                    " ../",
+                    " nptl/",
+                    " stdlib/",
+                    " assert/",
+                    "_start ",
+                ],
+            )
+    };
+    let paragraph = lines[start..].iter().take_while(|line| !line.is_empty());
+    let shown = paragraph.filter(|line| !is_in_a_library(line)).take(8);
+    let text = shown.map(|line| format!("{line}\n")).collect();
+    Some((text, named.unwrap_or(summary)))
 }

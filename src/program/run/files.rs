@@ -6,9 +6,9 @@
 use std::path::Path;
 use std::{fs, io};
 
-use super::Job;
+use super::{Intake, Job};
 use crate::platform::Launcher;
-use crate::program::build::Program;
+use crate::program::build::{FileUse, Naming, Program, Purpose, Stream};
 
 /// Placeholders for files, and the names that they stand for unless the job says otherwise.
 const INPUT: (&str, &str) = ("{in}", "input.txt");
@@ -17,12 +17,13 @@ const OUTPUT: (&str, &str) = ("{out}", "output.txt");
 pub(super) struct Files<'a> {
     program: &'a Program,
     job: &'a Job<'a>,
+    naming: &'a Naming,
     inputs: Vec<&'a str>,
     outputs: Vec<&'a str>,
 }
 
 impl<'a> Files<'a> {
-    pub fn new(program: &'a Program, job: &'a Job<'a>) -> Files<'a> {
+    pub fn new(program: &'a Program, uses: &'a FileUse, job: &'a Job<'a>) -> Files<'a> {
         let names = |own: &'a [String], (placeholder, name): (&str, &'a str)| {
             let is_ours = program.mentions(placeholder)
                 && job
@@ -38,8 +39,9 @@ impl<'a> Files<'a> {
         Files {
             program,
             job,
-            inputs: names(&program.files.inputs, INPUT),
-            outputs: names(&program.files.outputs, OUTPUT),
+            naming: &uses.naming,
+            inputs: names(&uses.inputs, INPUT),
+            outputs: names(&uses.outputs, OUTPUT),
         }
     }
 
@@ -76,17 +78,32 @@ impl<'a> Files<'a> {
             let is_twin = |(_, other): &&(&str, &[u8])| std::ptr::eq(*other, bytes);
             match files[..index].iter().find(is_twin) {
                 Some((twin, _)) => link_or_copy(&folder.join(twin), &folder.join(name))?,
-                None => fs::write(folder.join(name), bytes)?,
+                None => launcher.scratch.write(name, bytes)?,
             }
         }
         Ok(())
     }
 
-    pub fn output(&self, launcher: &Launcher, at_most: u64) -> io::Result<Vec<u8>> {
-        let printed = launcher.output(at_most)?;
-        let may_guess = self.program.files.may_write_elsewhere && printed.is_empty();
-        if (self.outputs.is_empty() && !may_guess) || printed.len() as u64 == at_most {
-            return Ok(printed);
+    pub fn intake(&self, launcher: &Launcher) -> io::Result<Intake> {
+        let is_taken = launcher.input_was_read()?
+            || self
+                .inputs
+                .iter()
+                .any(|name| launcher.scratch.was_read(name))
+            || self.job.input.trim_ascii().is_empty();
+        Ok(if is_taken {
+            Intake::Taken
+        } else {
+            Intake::Untouched
+        })
+    }
+
+    /// Where the run's output is, and its size.
+    pub fn output(&self, launcher: &Launcher, most: u64) -> io::Result<(Stream, u64)> {
+        let printed = launcher.output_size()?;
+        let may_guess = *self.naming == Naming::Found && printed == 0;
+        if (self.outputs.is_empty() && !may_guess) || printed > most {
+            return Ok((Stream::Standard, printed));
         }
         // The program's own writes would have failed without a word.
         if launcher.scratch.disk_is_full() {
@@ -98,15 +115,34 @@ impl<'a> Files<'a> {
                 .iter()
                 .filter(|name| name.eq_ignore_ascii_case(output))
         });
-        let new: Vec<&String> = present
-            .iter()
-            .filter(|name| !self.inputs.contains(&name.as_str()))
+        let guessed = may_guess.then(|| self.likely_output(launcher)).flatten();
+        let sized = |name: &String| (Stream::File(name.clone()), launcher.scratch.size_of(name));
+        let written = named
+            .chain(guessed.as_ref().map(|(_, name)| name))
+            .map(sized)
+            .find(|(_, size)| *size > 0);
+        Ok(written.unwrap_or((Stream::Standard, printed)))
+    }
+
+    /// Of the files that the run made under names that nobody gave, the one most like an answer.
+    pub fn likely_output(&self, launcher: &Launcher) -> Option<(Purpose, String)> {
+        let is_known = |name: &String| {
+            let mut known = self.inputs.iter().chain(&self.outputs);
+            known.any(|known| known.eq_ignore_ascii_case(name))
+        };
+        let made = launcher
+            .scratch
+            .files()
+            .filter(|name| !is_known(name) && launcher.scratch.size_of(name) > 0);
+        let mut made: Vec<_> = made
+            .map(|name| (Purpose::of(&name, !self.inputs.is_empty()), name))
+            .filter(|(purpose, _)| *purpose != Purpose::Log)
             .collect();
-        let guessed = new.first().copied().filter(|_| may_guess && new.len() == 1);
-        let mut contents = named
-            .chain(guessed)
-            .filter_map(|name| launcher.scratch.read(name, at_most).ok());
-        Ok(contents.find(|bytes| !bytes.is_empty()).unwrap_or(printed))
+        made.sort();
+        let is_alone = made.len() == 1;
+        made.into_iter()
+            .next()
+            .filter(|(purpose, _)| is_alone || *purpose == Purpose::Answer)
     }
 
     pub fn collected(&self, launcher: &Launcher, at_most: u64) -> Vec<Option<Vec<u8>>> {

@@ -31,7 +31,9 @@ pub struct Job<'a> {
 #[derive(Debug, Clone)]
 pub struct Run {
     pub ending: Ending,
-    /// The output file if the program wrote one, else its standard output.
+    pub intake: Intake,
+    /// The output file if the program wrote one, else its standard output. Of a run that ended
+    /// badly, only the first MiB.
     pub output: Vec<u8>,
     pub stderr_tail: Vec<u8>,
     pub collected: Vec<Option<Vec<u8>>>,
@@ -39,8 +41,21 @@ pub struct Run {
     /// 0 after a warm start on the JVM, whose memory is judged cold.
     pub memory_kib: u64,
     pub warm: bool,
+    /// Why the input never reached it, or its output was lost: it uses a file that cannot be served.
+    pub stray: Option<String>,
+    /// The line that it crashed on, like `sol.py:3: print(a // b)`.
+    pub place: Option<String>,
     /// The likely cause, should the run prove to be a failure.
     pub hint: Option<String>,
+}
+
+/// What a run did with its input.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Intake {
+    /// It read some, or there was nothing to read, or the system cannot tell.
+    Taken,
+    /// It read none, as a right program may whose answer never varies.
+    Untouched,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -34,6 +34,15 @@ impl Default for Limits {
 }
 
 impl Limits {
+    /// With the time that the program's language gets.
+    pub(in crate::program) fn scaled_for(self, program: &Program) -> Limits {
+        let time = self.time.min(Duration::from_secs(1 << 32));
+        Limits {
+            time: time.mul_f64(program.time_factor),
+            ..self
+        }
+    }
+
     pub(super) fn stack_note(&self) -> Option<String> {
         let ceiling = platform::stack_ceiling();
         (ceiling < self.memory).then(|| {
@@ -59,7 +68,7 @@ impl<'a> Allowance<'a> {
     pub fn new(stated: Limits, program: &'a Program, job: &Job<'a>) -> Allowance<'a> {
         // Far beyond any real limit, and small enough for the sums below.
         let stated = Limits {
-            time: stated.time.min(Duration::from_secs(1 << 32)),
+            time: stated.scaled_for(program).time,
             memory: stated.memory.min(1 << 46),
             output: stated.output.min(1 << 46),
         };
@@ -70,7 +79,9 @@ impl<'a> Allowance<'a> {
         }
         Allowance {
             stated,
-            time: job.patience.map_or(time, |patience| patience.min(time)) + program.extra_time,
+            time: job.patience.map_or(time, |patience| {
+                patience.mul_f64(program.time_factor).min(time)
+            }) + program.extra_time,
             memory: memory + program.extra_memory,
             is_impatient: job.patience.is_some(),
             program,
@@ -124,6 +135,7 @@ impl<'a> Allowance<'a> {
             cpu_backstop: Some(self.budget().wall + Duration::from_secs(1)),
             memory_backstop: 3 * self.budget().memory_bytes,
             role: Role::Program,
+            trace: None,
         }
     }
 

@@ -3,19 +3,26 @@
 mod diagnosis;
 mod files;
 mod host;
+mod inquiry;
 mod job;
 mod limits;
+mod place;
 mod turns;
 
 use std::io;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 
-use crate::platform::{self, Breach, Confinement, Event, Exit, Launch, Launcher, Role};
-use crate::program::build::Program;
+use crate::event::{Concern, Note};
+use crate::platform::{
+    self, Breach, Confinement, Event, Exit, Launch, Launcher, Opening, Role, Trace,
+};
+use crate::program::build::{FileUse, Naming, Program, Purpose, Stream};
+use crate::units::MIB;
 use files::Files;
 use host::Hosts;
-pub use job::{Ending, Job, Run, RunError};
+use inquiry::Inquiries;
+pub use job::{Ending, Intake, Job, Run, RunError};
 use limits::Allowance;
 pub use limits::Limits;
 use turns::Turn;
@@ -27,9 +34,12 @@ pub struct Runner {
     /// Launchers for plain starts that no caller is using.
     idle: Mutex<Vec<Launcher>>,
     hosts: Hosts,
+    inquiries: Inquiries,
     /// Set once the program has run out of wall time with the machine to itself.
     known_to_sleep: AtomicBool,
-    notes: Mutex<Vec<String>>,
+    /// Set once a run that printed has had its folder searched for an answer too.
+    has_been_searched: AtomicBool,
+    notes: Mutex<Vec<Note>>,
 }
 
 /// A job with all that follows from it.
@@ -42,29 +52,41 @@ struct Case<'a> {
 
 impl Runner {
     pub fn new(program: Program, limits: Limits) -> Runner {
-        // A strict sandbox that cannot be enforced was refused when the program was built.
-        let gap =
-            platform::missing_protection().filter(|_| program.confinement != Confinement::None);
-        let gap = gap.map(|reason| format!("programs are not fully confined: {reason}"));
-        let notes = gap.into_iter().chain(limits.stack_note()).collect();
         Runner {
             hosts: Hosts::new(program.host.is_some()),
+            inquiries: Inquiries::new(program.files.clone()),
+            has_been_searched: AtomicBool::new(program.files.naming != Naming::Found),
             program,
             limits,
             idle: Mutex::default(),
             known_to_sleep: AtomicBool::new(false),
-            notes: Mutex::new(notes),
+            notes: Mutex::default(),
         }
     }
 
     pub fn run(&self, job: &Job) -> Result<Run, RunError> {
-        let files = Files::new(&self.program, job);
-        let case = Case {
+        let mut findings = self.inquiries.findings();
+        loop {
+            let mut run = self.run_case(self.case(job, &findings.files))?;
+            let before = std::mem::replace(&mut findings, self.inquiries.after(self, job, &run)?);
+            if findings.files == before.files {
+                findings.mark(&mut run);
+                return Ok(run);
+            }
+        }
+    }
+
+    fn case<'a>(&'a self, job: &'a Job, uses: &'a FileUse) -> Case<'a> {
+        let files = Files::new(&self.program, uses, job);
+        Case {
             job,
             arguments: files.arguments(),
             files,
             allowance: Allowance::new(job.limits.unwrap_or(self.limits), &self.program, job),
-        };
+        }
+    }
+
+    fn run_case(&self, case: Case) -> Result<Run, RunError> {
         let run = {
             let _turn = Turn::shared(&case.allowance.budget())?;
             match self.run_warm(&case)? {
@@ -72,7 +94,7 @@ impl Runner {
                 None => self.run_cold(&case)?,
             }
         };
-        if job.patience.is_some() || !self.may_be_due_to_load(&run, &case) {
+        if case.job.patience.is_some() || !self.may_be_due_to_load(&run, &case) {
             return Ok(run);
         }
         let _turn = Turn::alone(&case.allowance.budget())?;
@@ -85,12 +107,21 @@ impl Runner {
         Ok(rerun)
     }
 
+    /// What the user should know about how programs run on this system.
+    pub fn caveats(&self) -> impl Iterator<Item = String> {
+        // A strict sandbox that cannot be enforced was refused when the program was built.
+        let gap = platform::missing_protection()
+            .filter(|_| self.program.confinement != Confinement::None);
+        let gap = gap.map(|reason| format!("programs are not fully confined: {reason}"));
+        gap.into_iter().chain(self.limits.stack_note())
+    }
+
     pub fn stop_warm_starts(&self) {
         self.hosts.stop();
     }
 
-    /// What the user should know about how programs run here.
-    pub fn take_notes(&self) -> Vec<String> {
+    /// What has been learnt of the program since the last call.
+    pub fn take_notes(&self) -> Vec<Note> {
         std::mem::take(&mut self.notes.lock().unwrap())
     }
 
@@ -103,10 +134,19 @@ impl Runner {
     }
 
     fn run_cold(&self, case: &Case) -> Result<Run, RunError> {
+        Ok(self.run_plainly(case, None)?.0)
+    }
+
+    fn run_plainly(
+        &self,
+        case: &Case,
+        trace: Option<Trace>,
+    ) -> Result<(Run, Vec<Opening>), RunError> {
         let idle = self.idle.lock().unwrap().pop();
         let mut launcher = idle.map_or_else(new_launcher, Ok)?;
         let mut launch = case.allowance.launch(&self.program.plain);
         launch.command.extend_from_slice(&case.arguments);
+        launch.trace = trace;
 
         case.files.lay_out(&mut launcher)?;
         launcher.start(&launch)?;
@@ -119,8 +159,9 @@ impl Runner {
                 return Err(io::Error::other("the launcher process was killed").into());
             }
         };
+        let openings = std::mem::take(&mut launcher.openings);
         self.idle.lock().unwrap().push(launcher);
-        run
+        Ok((run?, openings))
     }
 
     /// `None` when only a plain start can tell.
@@ -162,17 +203,42 @@ impl Runner {
             return Err(error);
         }
         let most = case.job.limits.unwrap_or(self.limits).output;
-        let mut output = case.files.output(launcher, most.saturating_add(1))?;
-        let ending = case.allowance.ending(&exit, breach, output.len() as u64);
-        output.truncate(most as usize);
+        let (stream, size) = case.files.output(launcher, most)?;
+        let ending = case.allowance.ending(&exit, breach, size);
+        let kept = if ending == Ending::Exited(0) {
+            most
+        } else {
+            most.min(MIB)
+        };
+        if stream == Stream::Standard
+            && size > 0
+            && !self.has_been_searched.swap(true, Relaxed)
+            && let Some((Purpose::Answer, name)) = case.files.likely_output(launcher)
+        {
+            let text = format!(
+                "it both prints and writes {name}, and what it prints is judged; if the answer is in the file, add --io -,{name}"
+            );
+            self.notes
+                .lock()
+                .unwrap()
+                .push(Note::warning(Concern::Output, text));
+        }
+        let output = match stream {
+            Stream::Standard => launcher.output(kept)?,
+            // A program can make its own file unreadable.
+            Stream::File(name) => launcher.scratch.read(&name, kept).unwrap_or_default(),
+        };
         let mut run = Run {
             ending,
+            intake: case.files.intake(launcher)?,
             output,
             stderr_tail: launcher.errors().tail().to_vec(),
             collected: case.files.collected(launcher, most),
             cpu: exit.cpu,
             memory_kib: exit.memory_kib,
             warm: false,
+            stray: None,
+            place: None,
             hint: None,
         };
         if run.ending != Ending::Exited(0) || run.output.is_empty() {

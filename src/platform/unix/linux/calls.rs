@@ -4,6 +4,7 @@
 //! and `seccompiler` gives one answer a filter and has no such bar.
 
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd, RawFd};
 
 use libc::{
     BPF_ABS, BPF_ALU, BPF_AND, BPF_JEQ, BPF_JGE, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W,
@@ -91,7 +92,16 @@ pub fn restrict(landlock: i32, role: Role) -> io::Result<()> {
     if landlock < GUARDS_SIGNALS {
         guard_signals(&mut filter, role);
     }
-    filter.install()
+    filter.install(0).map(drop)
+}
+
+/// From now on each of these calls waits for an answer on the descriptor that is given back.
+pub fn listen_to(calls: &[c_long]) -> io::Result<OwnedFd> {
+    let mut filter = Filter::new();
+    filter.answer(calls, libc::SECCOMP_RET_USER_NOTIF);
+    let listener = filter.install(libc::SECCOMP_FILTER_FLAG_NEW_LISTENER)?;
+    // SAFETY: with that flag the call gives a new descriptor, which nothing else owns.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener as RawFd) })
 }
 
 fn guard_truncation(filter: &mut Filter) {
@@ -173,14 +183,14 @@ impl Filter {
         self.0.extend(body);
     }
 
-    fn install(mut self) -> io::Result<()> {
+    fn install(mut self, flags: libc::c_ulong) -> io::Result<c_long> {
         self.0.push(give(SECCOMP_RET_ALLOW));
         let program = libc::sock_fprog {
             len: self.0.len() as u16,
             filter: self.0.as_mut_ptr(),
         };
         // Without the flag, kernels before 5.16 slow a filtered program down with Spectre defences.
-        let flags = libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
+        let flags = flags | libc::SECCOMP_FILTER_FLAG_SPEC_ALLOW;
         // SAFETY: `program` points at `len` live instructions, which the kernel copies.
         match unsafe {
             libc::syscall(
@@ -190,8 +200,8 @@ impl Filter {
                 &program,
             )
         } {
-            0 => Ok(()),
-            _ => Err(io::Error::last_os_error()),
+            ..0 => Err(io::Error::last_os_error()),
+            result => Ok(result),
         }
     }
 }

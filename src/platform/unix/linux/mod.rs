@@ -1,8 +1,9 @@
-//! What only Linux has: adopting orphans, and confinement without root or namespaces, by Landlock
-//! for files and seccomp for system calls.
+//! What only Linux has: adopting orphans, tracing, and confinement without root or namespaces, by
+//! Landlock for files and seccomp for system calls.
 
 mod calls;
 mod files;
+mod trace;
 
 use std::io;
 use std::path::Path;
@@ -11,6 +12,7 @@ use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_de
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
 use crate::platform::{Confinement, Launch, Role};
+pub(super) use trace::Tracer;
 
 pub fn missing_protection() -> Option<&'static str> {
     match (files::landlock_version() > 0, calls::can_filter()) {

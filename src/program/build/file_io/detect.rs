@@ -6,7 +6,7 @@
 use std::path::Path;
 
 use super::values::{Values, expression};
-use super::{FileUse, within_folder};
+use super::{FileUse, Purpose, within_folder};
 use crate::program::build::tokens::Token::{self, Mark, Text, Word};
 
 const READERS: &str = "ifstream FileReader FileInputStream \
@@ -50,10 +50,7 @@ pub(in crate::program) fn detect(tokens: &[Token], has_arguments: bool) -> FileU
                 .iter()
                 .any(|word| token.is(word))
         });
-        if names.is_empty() && !is_stream {
-            has_unknown_name = true;
-            files.may_write_elsewhere |= direction != Direction::Reads;
-        }
+        has_unknown_name |= names.is_empty() && !is_stream;
         named.extend(names.into_iter().map(|name| (name, direction)));
     }
     if has_unknown_name {
@@ -85,24 +82,19 @@ fn sort_out(named: &[(String, Direction)], files: &mut FileUse) {
             continue;
         };
         let is = |direction| named.contains(&(name.clone(), direction));
-        let sounds_like =
-            |signs: &[&str]| signs.iter().any(|sign| name.to_lowercase().contains(sign));
-        let is_log = sounds_like(&["log", "debug", "dbg", "err", "trace"]);
-        let sounds_like_output = match by_extension(name) {
-            Some(direction) => direction == Direction::Writes && (reads_a_file || !is_log),
-            None => !is_log && sounds_like(&["out", "ans", "res"]),
-        };
+        let purpose = Purpose::of(name, reads_a_file);
+        let sounds_like_output =
+            purpose == Purpose::Answer && by_extension(name) != Some(Direction::Reads);
         let list = if is(Direction::Reads) {
             &mut files.inputs
         } else if is(Direction::Redirects) || sounds_like_output {
             &mut files.outputs
         } else if !is(Direction::Writes) {
             &mut files.inputs
-        } else if reads_a_file && !is_log {
+        } else if reads_a_file && purpose != Purpose::Log {
             &mut files.outputs
         } else {
             // It is the answer only if nothing is printed.
-            files.may_write_elsewhere = true;
             continue;
         };
         if !list.contains(&path) && list.len() < MOST_NAMES {
@@ -274,7 +266,7 @@ mod tests {
             (Java, "new PrintWriter(System.out);"),
         ];
         for (family, text) in sources {
-            assert_eq!(detected(family, text).note(), None, "{text}");
+            assert_eq!(detected(family, text).summary(), None, "{text}");
         }
     }
 

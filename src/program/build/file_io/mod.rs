@@ -7,6 +7,8 @@ use std::fmt;
 use std::path::{Component, Path};
 use std::str::FromStr;
 
+use super::BuildOptions;
+use crate::files::excerpt::mentions;
 pub(super) use detect::detect;
 
 /// Where the user says that programs read and write.
@@ -84,19 +86,67 @@ pub struct FileUse {
     pub inputs: Vec<String>,
     /// The first that the program writes in, in any letter case, is its output.
     pub outputs: Vec<String>,
-    /// Whether it writes a file whose name could not be worked out.
-    pub may_write_elsewhere: bool,
+    pub naming: Naming,
     /// Why it may not find its input.
     pub caveat: Option<String>,
     /// Paths that it opens outside its working folder.
     unreachable: Vec<String>,
 }
 
+/// Who decides which files a program uses.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub enum Naming {
+    /// A protocol, as for a checker.
+    #[default]
+    Fixed,
+    Stated(Io),
+    /// The program: its source and its runs show them.
+    Found,
+}
+
+/// What a file that a program writes is for, going by its name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Purpose {
+    Answer,
+    Unknown,
+    Log,
+}
+
+impl Purpose {
+    pub fn of(path: &str, reads_a_file: bool) -> Purpose {
+        let name = path
+            .rsplit(['/', '\\'])
+            .next()
+            .unwrap_or(path)
+            .to_lowercase();
+        let is_log_word = |word: &str| {
+            word.starts_with("err") || ["log", "logs", "trace", "stderr"].contains(&word)
+        };
+        let is_log = mentions(&name, &["debug", "dbg"])
+            || name.split(|c: char| !c.is_alphabetic()).any(is_log_word);
+        // A task may well be called `trace`.
+        if reads_a_file && (name.ends_with(".out") || name.ends_with(".ans")) {
+            Purpose::Answer
+        } else if is_log {
+            Purpose::Log
+        } else if mentions(&name, &["out", "ans", "res"]) {
+            Purpose::Answer
+        } else {
+            Purpose::Unknown
+        }
+    }
+}
+
 impl FileUse {
     /// The user's word stands, as a judge's would. What was `found` adds only spellings and advice.
-    pub(super) fn stated(io: Option<&Io>, found: FileUse) -> FileUse {
-        let Some(io) = io else {
-            return found;
+    pub(super) fn settle(options: &BuildOptions, found: FileUse) -> FileUse {
+        let Some(io) = &options.io else {
+            let naming = if options.detect_io {
+                Naming::Found
+            } else {
+                Naming::Fixed
+            };
+            return FileUse { naming, ..found };
         };
         let is_stated = |name: &&String| {
             io.input
@@ -121,11 +171,12 @@ impl FileUse {
             inputs,
             outputs: Vec::from_iter(io.output.file().map(str::to_owned)),
             caveat,
+            naming: Naming::Stated(io.clone()),
             ..FileUse::default()
         }
     }
 
-    pub(super) fn note(&self) -> Option<String> {
+    pub fn summary(&self) -> Option<String> {
         let side = |names: &[String], stream: &str| {
             if names.is_empty() {
                 stream.to_owned()
@@ -138,9 +189,7 @@ impl FileUse {
                 side(&self.inputs, "standard input"),
                 side(&self.outputs, "standard output"),
             );
-            format!(
-                "it reads {input} and writes {output}, going by its source (--io overrides this)"
-            )
+            format!("it reads {input} and writes {output}")
         })
     }
 
@@ -163,7 +212,7 @@ fn spellings(name: &str) -> Vec<String> {
 }
 
 /// The path without any `./`, unless it leaves the folder that it starts in.
-fn within_folder(name: &str) -> Option<String> {
+pub fn within_folder(name: &str) -> Option<String> {
     let parts = Path::new(name)
         .components()
         .filter(|part| *part != Component::CurDir);

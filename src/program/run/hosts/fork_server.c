@@ -21,6 +21,14 @@ enum { REQUESTS = 60, REPLIES = 61, REQUEST_BYTES = 4096 };
 
 typedef int main_function(int, char **, char **);
 
+#ifndef PRELOADED
+/* An index far past the program's globals crashes after a plain link, but here would land in the C
+ * library's data. This file's data lie between the two, and start with fences that get unmapped. */
+enum { PAGE = 4096 };
+static char after_initialised[PAGE] __attribute__((aligned(PAGE))) = {1};
+static char after_zeroed[256 * PAGE] __attribute__((aligned(PAGE)));
+#endif
+
 static struct {
     uint32_t length;
     char text[REQUEST_BYTES];
@@ -144,6 +152,10 @@ __attribute__((constructor(100))) static void before_initialisers(int argc, char
     (void)argc;
     if (!getenv("WHITTLE_HOST")) return;
     move_code_to_huge_page();
+    if (sysconf(_SC_PAGESIZE) == PAGE) {
+        syscall(SYS_munmap, after_initialised, sizeof after_initialised);
+        syscall(SYS_munmap, after_zeroed, sizeof after_zeroed);
+    }
     serve(argv[0]);
 }
 

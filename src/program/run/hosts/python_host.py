@@ -100,7 +100,8 @@ def main() -> None:
     script = sys.argv[1]
     folder = os.path.dirname(os.path.realpath(script))
     with open(script, "rb") as file:
-        code = compile(file.read(), script, "exec", dont_inherit=True)
+        source = file.read()
+    code = compile(source, script, "exec", dont_inherit=True)
     import_early(code.co_names, folder)
     sys.path[0] = folder
 
@@ -111,8 +112,9 @@ def main() -> None:
         __file__=script, __builtins__=vars(host)["__builtins__"], __cached__=None
     )
     module_count = len(sys.modules)
-    is_cpython = hasattr(gc, "freeze")
-    if is_cpython:
+    # Whether a finaliser runs, and what it finds, depends on a real shutdown.
+    takes_shortcuts = hasattr(gc, "freeze") and b"__del__" not in source
+    if takes_shortcuts:
         make_forks_cheap()
 
     sys.argv = [script, *serve()]
@@ -121,10 +123,13 @@ def main() -> None:
     try:
         exec(code, namespace)  # noqa: S102
     except SystemExit as request:
-        if request.code is not None and request.code != 0:
+        # Python takes any other object for a message and a failure, even 0.0.
+        if request.code is not None and not (
+            isinstance(request.code, int) and request.code == 0
+        ):
             raise
     # Modules that the case imported may hold state that only a full shutdown puts away.
-    if is_cpython and len(sys.modules) == module_count:
+    if takes_shortcuts and len(sys.modules) == module_count:
         exit_quickly(namespace)
 
 
