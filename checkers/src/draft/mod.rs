@@ -1,6 +1,7 @@
 //! Drafting a spec from what a contestant already has.
 
 mod samples;
+pub mod statement;
 
 pub use samples::{Guess, Widening, tidy};
 
