@@ -40,6 +40,8 @@ pub enum Concern {
     Checker,
     Tests,
     Package,
+    /// Which file a person is graded on.
+    Class,
 }
 
 impl Note {

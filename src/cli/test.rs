@@ -9,6 +9,7 @@ use super::Outcome;
 use super::console::Console;
 use super::options::{self, ProblemArgs};
 use crate::files;
+use crate::grade::class::Work;
 use crate::grade::{Row, class, pupil, timing};
 use crate::judge::{self};
 use crate::jury::Jury;
@@ -77,7 +78,8 @@ impl Args {
         } else {
             Materials::default()
         };
-        let (programs, expected) = self.programs(&jury, &own)?;
+        let (work, expected) = self.work(&jury, &own)?;
+        let programs: Vec<_> = work.iter().filter_map(Work::program).cloned().collect();
         self.confine_pupils(&jury, &programs);
         let (options, jobs) = (self.problem.build_options()?, self.problem.jobs());
         let entries = judge::enter(&jury, &programs, &options, jobs)?;
@@ -89,6 +91,7 @@ impl Args {
             )?,
         };
         let rows = timing::grade(&mut jury, &entries, &set, &options, jobs)?;
+        let rows = class::with_absentees(rows, work);
 
         let trouble = rows.iter().find_map(|row| row.trouble.as_ref());
         let unwritten = self.write_files(&jury, &set, &rows).err();
@@ -106,7 +109,8 @@ impl Args {
         } else {
             console.print(&text::grades(&jury, &set, &rows, &expected))?;
         }
-        let is_as_expected = |(row, verdict): (&Row, &Verdict)| row.meets(*verdict);
+        let is_as_expected =
+            |(row, verdict): (&Row, &Verdict)| row.absence.is_some() || row.meets(*verdict);
         error.map_or(
             Ok(Outcome::passed_if(
                 rows.iter().zip(&expected).all(is_as_expected),
@@ -196,25 +200,30 @@ impl Args {
     }
 
     /// The programs to judge, and the verdict that each should get.
-    fn programs(&self, jury: &Jury, own: &Materials) -> Result<(Vec<Named>, Vec<Verdict>)> {
+    fn work(&self, jury: &Jury, own: &Materials) -> Result<(Vec<Work>, Vec<Verdict>)> {
         if self.programs.is_empty() {
             ensure!(
                 !own.solutions.is_empty(),
                 "name the programs to judge, or a folder of them"
             );
             let listed = own.solutions.iter();
-            return Ok(listed.map(|it| (it.named.clone(), it.verdict)).unzip());
+            return Ok(listed
+                .map(|it| (Work::Program(it.named.clone()), it.verdict))
+                .unzip());
         }
         let mut programs = Vec::new();
         for argument in &self.programs {
             if Path::new(argument).is_dir() {
-                programs.extend(class::programs(
+                programs.extend(class::work(
                     Path::new(argument),
                     &jury.setup.name,
+                    self.tests
+                        .as_deref()
+                        .unwrap_or(self.problem.problem.as_ref()),
                     &jury.events,
                 )?);
             } else {
-                programs.push(options::program(argument)?);
+                programs.push(Work::Program(options::program(argument)?));
             }
         }
         let expected = vec![Verdict::Accepted; programs.len()];

@@ -23,6 +23,7 @@ pub use round::Failure;
 use round::Round;
 
 /// One program's results.
+#[derive(Default)]
 pub struct Row {
     pub name: String,
     /// One for each test; none if the program was not built.
@@ -32,6 +33,8 @@ pub struct Row {
     pub compile_error: Option<CompileError>,
     /// Why it could not be judged at all, through no fault of its own.
     pub trouble: Option<String>,
+    /// Why there is nothing to judge, for a person who did not hand in this task.
+    pub absence: Option<String>,
 }
 
 pub struct Cell {
@@ -47,6 +50,9 @@ impl Row {
         match self {
             Self {
                 trouble: Some(_), ..
+            }
+            | Self {
+                absence: Some(_), ..
             } => None,
             Self {
                 compile_error: Some(_),
@@ -58,6 +64,19 @@ impl Row {
             } => Some(failure.judgement.verdict),
             _ => Some(Verdict::Accepted),
         }
+    }
+
+    /// For a row with no verdict.
+    pub fn status(&self) -> &'static str {
+        match self.absence {
+            Some(_) => "not handed in",
+            None => "not judged",
+        }
+    }
+
+    /// `None` for a person who handed nothing in, which is not the same as earning nothing.
+    pub fn earned(&self) -> Option<f64> {
+        self.absence.is_none().then_some(self.score)
     }
 
     /// A wrong solution may well fail other tests in other ways too.
@@ -76,12 +95,21 @@ impl Row {
         cpu.zip(self.cells.iter().map(|cell| cell.memory_kib).max())
     }
 
+    pub fn absent(person: String, reason: String) -> Self {
+        Self {
+            name: person,
+            absence: Some(reason),
+            ..Self::default()
+        }
+    }
+
     fn new(entry: &Entry) -> Self {
         Self {
             name: entry.name.clone(),
             cells: Vec::new(),
             score: 0.0,
             first_failure: None,
+            absence: None,
             compile_error: match &entry.readiness {
                 Readiness::DidNotCompile(error) => Some(error.clone()),
                 _ => None,

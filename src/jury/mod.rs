@@ -18,7 +18,7 @@ use crate::problem::Setup;
 use crate::program::BuildOptions;
 use crate::testset::Checking;
 pub use attempt::{Attempt, Reply};
-pub use checker::{Checker, Complaint, Key, Question, Ruling};
+pub use checker::{Checker, Complaint, DMOJ_HOST, Key, Question, Ruling, themis_names};
 pub use depth::Depth;
 use generator::Generator;
 use official::{Appointer, Official};

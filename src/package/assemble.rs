@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::design::{self, Brief, Design, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
@@ -80,7 +80,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
             .clone()
             .map(|io| request.format.fit_io(io, &jury.events)),
         statements: statements(jury, materials)?,
-        checker: checker(jury, &design)?,
+        checker: checker(jury, &design, request.format)?,
         validators: validators(jury)?,
         solutions: shipped(jury, &candidates)?,
         samples: samples(&design)?,
@@ -360,25 +360,18 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
     Ok(statements)
 }
 
-fn checker(jury: &Jury, design: &Design) -> Result<ShippedChecker> {
-    let named = match &jury.setup.checker {
+fn checker(jury: &Jury, design: &Design, format: Format) -> Result<ShippedChecker> {
+    let program = match &jury.setup.checker {
         Checking::BuiltIn(comparer) => return Ok(ShippedChecker::BuiltIn(*comparer)),
-        Checking::Program(program) => &program.named,
+        Checking::Program(program) => program,
     };
-    let Some(path) = source_path(named) else {
+    let Some(path) = source_path(&program.named) else {
         bail!(
             "a package needs the checker's source file, and {} is none",
-            named.name
+            program.named.name
         );
     };
-    let test = &design.tests[0];
-    let protocol = jury
-        .checker
-        .protocol(&test.input.bytes()?, &test.answer.bytes()?)?;
-    Ok(ShippedChecker::Program(
-        SourceFile::read(path)?,
-        protocol.context("the checker has no protocol")?,
-    ))
+    super::checker::examine(jury, program, path, design, format).map(ShippedChecker::Program)
 }
 
 fn validators(jury: &Jury) -> Result<Vec<ShippedValidator>> {

@@ -3,6 +3,7 @@
 
 mod archive;
 mod assemble;
+mod checker;
 mod design;
 mod destination;
 mod formats;

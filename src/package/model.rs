@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use super::programs::{ShippedChecker, ShippedValidator, SourceFile};
+use super::programs::{Credit, ShippedChecker, ShippedValidator, SourceFile};
 use super::statement::Statement;
 use crate::files::Blob;
 use crate::program::Io;
@@ -80,6 +80,19 @@ impl Package {
     /// The subtasks whose tests also count in this one.
     pub fn required_by(&self, subtask: usize) -> Range<usize> {
         0..if self.scoring.nested { subtask } else { 0 }
+    }
+
+    /// Whether a subtask's points may be earned in part.
+    pub fn has_partial_credit(&self) -> bool {
+        self.is_scored() && self.checker.may_give_fractions()
+    }
+
+    /// `form` where the points may be earned in part.
+    pub fn credit_as(&self, form: Credit) -> Credit {
+        match self.has_partial_credit() {
+            true => form,
+            false => Credit::Lost,
+        }
     }
 
     pub fn max_score(&self) -> u32 {

@@ -70,7 +70,8 @@ struct ProgramResult {
 
 #[derive(Serialize)]
 struct Grades {
-    score: f64,
+    score: Option<f64>,
+    absent: bool,
     tests: Vec<TestResult>,
 }
 
@@ -189,7 +190,7 @@ impl ProgramResult {
             (Some(failure), _) => Self::of_trial(&failure.trial()),
             (_, Some(error)) => Self::of_compile_error(error),
             _ => Self {
-                message: row.trouble.clone(),
+                message: row.trouble.clone().or(row.absence.clone()),
                 ..Self::default()
             },
         };
@@ -205,7 +206,8 @@ impl ProgramResult {
                 memory_kib: cell.memory_kib,
             });
         let grades = Some(Grades {
-            score: row.score,
+            score: row.earned(),
+            absent: row.absence.is_some(),
             tests: tests.collect(),
         });
         Self {

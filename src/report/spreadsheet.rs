@@ -21,10 +21,15 @@ pub fn csv(set: &TestSet, rows: &[Row]) -> Result<Vec<u8>> {
             .verdict()
             .map(|verdict| verdict.to_string())
             .unwrap_or_default();
+        let overall = match row.absence {
+            Some(_) => row.status().into(),
+            None => verdict.clone(),
+        };
+        let score = row.earned().map(|score| score.to_string());
         let usage = row
             .peaks()
             .map(|(cpu, memory)| [cpu.as_millis().to_string(), memory.to_string()]);
-        let mut record = vec![as_text(&row.name), verdict.clone(), row.score.to_string()];
+        let mut record = vec![as_text(&row.name), overall, score.unwrap_or_default()];
         record.extend(usage.unwrap_or_default());
         let cell = |index| {
             row.cells

@@ -215,6 +215,10 @@ impl TestSet {
         let own = std::mem::replace(&mut self.settings, manifest.settings()?);
         let Some(checker) = &manifest.checker else {
             self.settings.checker = own.checker;
+            // They tell it one group's points, and the manifest does the scoring.
+            if let Some(Checking::Program(program)) = &mut self.settings.checker {
+                program.arguments.clear();
+            }
             return Ok(());
         };
         self.forget_checkers();

@@ -60,14 +60,20 @@ fn a_class_is_graded_by_person_whatever_each_handed_in() {
     let ran = desk
         .run("test SUM/ class/ --json")
         .exits(1)
-        .says("Em handed in no source file");
+        .says("Chi is graded on bai1.py");
     let results = &ran.json()["results"];
     assert_eq!(
         column(results, "solution"),
-        json!(["Bình", "Chi", "Dũng", "Nguyễn An"])
+        json!(["Bình", "Chi", "Dũng", "Em", "Nguyễn An"])
     );
-    assert_eq!(column(results, "verdict"), json!(["WA", "AC", "CE", "AC"]));
-    assert_eq!(column(results, "score"), json!([75.0, 100.0, 0.0, 100.0]));
+    assert_eq!(
+        column(results, "verdict"),
+        json!(["WA", "AC", "CE", null, "AC"])
+    );
+    assert_eq!(
+        column(results, "score"),
+        json!([75.0, 100.0, 0.0, null, 100.0])
+    );
     assert_eq!(
         column(&results[0]["tests"], "name"),
         json!(["Test1", "Test2", "Test9", "Test10"])
@@ -77,6 +83,90 @@ fn a_class_is_graded_by_person_whatever_each_handed_in() {
         .prints("AC  AC  AC  WA")
         .prints("75/100")
         .prints("oops");
+}
+
+/// Each row's name, with `-` after that of a person who is absent.
+fn roll(desk: &Desk, arguments: &str) -> String {
+    let report = desk.run(&format!("test {arguments} --json")).json();
+    let name = |row: &Value| {
+        let mark = if row["absent"] == true { "-" } else { "" };
+        format!("{}{mark}", row["solution"].as_str().unwrap())
+    };
+    Vec::from_iter(report["results"].as_array().unwrap().iter().map(name)).join(" ")
+}
+
+#[test]
+fn nobody_is_graded_on_a_file_for_another_task() {
+    require!("python3");
+    for (handed_in, expected) in [
+        ("a/SUM.py a/max.py b/max.py c/mine.py", "a b- c"),
+        ("a/SUM.py b/MAX.py c/MAIN.py", "a b- c"),
+        ("a/SUM.py a/main.py b/main.py", "a b"),
+        (
+            "a/sum.py b/bai1.py b/bai2.py c/SUM_v2.py c/MAX.py",
+            "a b- c",
+        ),
+        ("a/count.py b/count.py b/max.py", "a- b-"),
+        ("a/bai1.py b/x.py", "a b"),
+        ("a/one.py a/two.py b/two.py", "a/one.py a/two.py b/two.py"),
+    ] {
+        let desk = Desk::new();
+        for task in ["SUM", "COUNT"] {
+            desk.write(&format!("{task}/1.in"), "1 2")
+                .write(&format!("{task}/1.out"), "3");
+        }
+        for file in handed_in.split(' ') {
+            desk.write(&format!("class/{file}"), PYTHON);
+        }
+        assert_eq!(roll(&desk, "SUM class"), expected, "{handed_in}");
+    }
+}
+
+#[test]
+fn absence_is_no_score_of_0_in_any_report() {
+    require!("python3");
+    let desk = desk_with_tests();
+    desk.write("class/an/SUM.py", PYTHON)
+        .write("class/binh/max.py", "open('MAX.INP')");
+    let ran = desk
+        .run("test SUM class --csv m.csv --report m.html")
+        .exits(0);
+    let ran = ran.prints("not handed in").prints("only max.py");
+    assert!(!ran.stdout.contains(" 0/100"), "{ran}");
+    assert!(desk.read("m.csv").contains("binh,not handed in,,,,,,,\n"));
+    assert!(desk.read("m.html").contains(">not handed in<"));
+}
+
+#[cfg(unix)]
+#[test]
+fn a_link_reaches_neither_a_classmate_nor_the_answers() {
+    require!("python3");
+    let desk = desk_with_tests();
+    desk.write("class/an/SUM.py", PYTHON);
+    for person in ["file", "inner", "answer"] {
+        desk.write(&format!("class/{person}/notes"), "");
+    }
+    let reader = "import os\nprint(open(os.path.dirname(__file__) + '/key').read())";
+    desk.write("class/reader/SUM.py", reader)
+        .write("class/module/SUM.py", "import theirs");
+    for (link, target) in [
+        ("file/SUM.py", "class/an/SUM.py"),
+        ("inner/work", "class/an"),
+        ("answer/SUM.py", "SUM/Test1/SUM.OUT"),
+        ("folder", "class/an"),
+        ("loose.py", "class/an/SUM.py"),
+        ("reader/key", "SUM/Test1/SUM.OUT"),
+        ("module/theirs.py", "class/an/SUM.py"),
+    ] {
+        std::os::unix::fs::symlink(desk.path(target), desk.path("class").join(link)).unwrap();
+    }
+    let expected = "an answer- file- folder- inner- loose.py- module reader";
+    assert_eq!(roll(&desk, "SUM class"), expected);
+    let results = &desk.run("test SUM class --json").json()["results"];
+    assert_eq!(
+        [0, 6, 7].map(|row| &results[row]["score"]),
+        [100.0, 0.0, 0.0]
+    );
 }
 
 #[test]

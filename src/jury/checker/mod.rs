@@ -10,6 +10,7 @@ use whittle_checkers::compare::{self, Comparer, Hint, Mismatch};
 use super::official::{Appointer, Official};
 use crate::testset::{Checking, Protocol};
 use outside::Outside;
+pub use protocol::{DMOJ_HOST, themis_names};
 
 pub enum Checker {
     BuiltIn(Comparer),

@@ -8,11 +8,12 @@ use anyhow::{Error, Result};
 use super::Question;
 use crate::files::{self, excerpt};
 use crate::jury::official::{Appointer, Official, Role, said_no_plainly};
+use crate::problem::Setup;
 use crate::program::{Ending, Job, Named, Run, Source};
 use crate::testset::{CheckerProgram, Protocol};
 
 /// Calls `check` in a DMOJ module, and replies as a CMS checker does.
-const DMOJ_HOST: &str = include_str!("dmoj_host.py");
+pub const DMOJ_HOST: &str = include_str!("dmoj_host.py");
 
 /// What Lemon's checkers are told that a test is worth. They give whole points.
 const LEMON_FULL_SCORE: f64 = 100.0;
@@ -23,7 +24,6 @@ pub struct Caller {
     /// For a Python source, which may be a DMOJ module and not a script.
     module_host: Option<Official>,
     arguments: Vec<String>,
-    /// The names under which a Themis checker looks for the input, and for the outputs.
     themis_names: [BTreeSet<String>; 2],
 }
 
@@ -58,19 +58,11 @@ impl Caller {
                     .into(),
             ),
         });
-        let setup = appointer.setup;
-        let io = setup.io.as_ref();
-        let name = |file: Option<&str>, ending| {
-            spellings(file.unwrap_or(&format!("{}.{ending}", setup.name)))
-        };
         Self {
             program: appointer.appoint(Role::Checker, &checker.named),
             module_host: host.map(|host| appointer.appoint(Role::Checker, &host)),
             arguments: checker.arguments.clone(),
-            themis_names: [
-                name(io.and_then(|io| io.input.file()), "INP"),
-                name(io.and_then(|io| io.output.file()), "OUT"),
-            ],
+            themis_names: themis_names(appointer.setup),
         }
     }
 
@@ -185,6 +177,17 @@ impl Caller {
         });
         files.collect()
     }
+}
+
+/// The names under which a Themis checker looks for the input, and for the outputs.
+pub fn themis_names(setup: &Setup) -> [BTreeSet<String>; 2] {
+    let io = setup.io.as_ref();
+    let name =
+        |file: Option<&str>, ending| spellings(file.unwrap_or(&format!("{}.{ending}", setup.name)));
+    [
+        name(io.and_then(|io| io.input.file()), "INP"),
+        name(io.and_then(|io| io.output.file()), "OUT"),
+    ]
 }
 
 /// Themis's checkers are written for Windows, where case is ignored and `\` joins a path.

@@ -56,11 +56,16 @@ fn checker(package: &Package, export: &mut Export<'_>) -> Result<Value> {
     }
     let source = package.checker.for_caller(Caller::Dmoj)?;
     export.add(source.name.as_str(), source.text.as_str());
+    export.add_own_checker();
     if source.language() == Language::Python {
-        export.add_own_checker();
         return Ok(source.name.into());
     }
-    let arguments = json!({ "files": [source.name], "lang": "CPP17", "type": "testlib" });
+    // COCI's is testlib's protocol with a fraction, in the one form that both judges read.
+    let protocol = match package.checker.may_give_fractions() {
+        true => "coci",
+        false => "testlib",
+    };
+    let arguments = json!({ "files": [source.name], "lang": "CPP17", "type": protocol });
     Ok(json!({ "name": "bridged", "args": arguments }))
 }
 

@@ -7,7 +7,7 @@ use whittle_checkers::compare::Comparer;
 use super::{Export, Package};
 use crate::files;
 use crate::package::model::ShippedSolution;
-use crate::package::programs::{Caller, ShippedValidator};
+use crate::package::programs::{Caller, Credit, ShippedValidator};
 use crate::package::statement::tex;
 use crate::verdict::Verdict;
 
@@ -54,7 +54,7 @@ pub fn add_validators(package: &Package, export: &mut Export<'_>) -> Result<()> 
         export.note("the input validator checks only the layout; give a spec or --validator");
     }
     for validator in validators {
-        let source = validator.for_caller(Caller::Kattis)?;
+        let source = validator.for_caller(Caller::Kattis(Credit::Lost))?;
         let folder = match validator {
             ShippedValidator::Standalone(_) => "validator",
             ShippedValidator::Own(_) => "own",
@@ -73,6 +73,7 @@ pub fn flags_or_checker(
     package: &Package,
     export: &mut Export<'_>,
     folder: &str,
+    credit: Credit,
 ) -> Result<Option<String>> {
     Ok(Some(match package.checker.comparer() {
         Some(Comparer::NoCase) => String::new(),
@@ -80,7 +81,7 @@ pub fn flags_or_checker(
         Some(Comparer::Exact) => "case_sensitive space_change_sensitive".into(),
         Some(Comparer::Float(error)) => format!("case_sensitive float_tolerance {error:e}"),
         _ => {
-            let source = package.checker.for_caller(Caller::Kattis)?;
+            let source = package.checker.for_caller(Caller::Kattis(credit))?;
             export.add(format!("{folder}/{}", source.name), source.text);
             return Ok(None);
         }

@@ -5,13 +5,15 @@ use serde_json::{Value, json};
 
 use super::{Export, Package, kattis};
 use crate::package::model::Failing;
+use crate::package::programs::Credit;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_yaml("problem.yaml", problem(package))?;
     // The format allows Markdown too, but BAPCtools reads only TeX.
     kattis::add_statements(package, export, "statement");
     kattis::add_tests(package, export, true);
-    let flags = kattis::flags_or_checker(package, export, "output_validator")?;
+    let credit = package.credit_as(Credit::Multiplier);
+    let flags = kattis::flags_or_checker(package, export, "output_validator", credit)?;
     add_groups(package, export, &flags.unwrap_or_default())?;
     kattis::add_submissions(package, export, |solution| {
         let folder = kattis::verdict_folder(solution.verdict?);
@@ -63,6 +65,7 @@ fn add_groups(package: &Package, export: &mut Export<'_>, flags: &str) -> Result
         let required = Vec::from_iter(package.required_by(index).map(folder));
         let settings = json!({
             "max_score": subtask.points,
+            "score_aggregation": package.has_partial_credit().then_some("min"),
             "input_validator_args": ["--group", subtask.name],
             "require_pass": (!required.is_empty()).then_some(required),
         });

@@ -4,6 +4,7 @@ use anyhow::Result;
 use serde_json::json;
 
 use super::{Export, Package, kattis};
+use crate::package::programs::Credit;
 use crate::verdict::Verdict;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -35,7 +36,11 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
     if scored {
         add_scoring(package, export)?;
     }
-    let flags = kattis::flags_or_checker(package, export, "output_validators/checker")?;
+    let (credit, validation) = match scored && package.has_partial_credit() {
+        true => (Credit::Points, "custom score"),
+        false => (Credit::Lost, "custom"),
+    };
+    let flags = kattis::flags_or_checker(package, export, "output_validators/checker", credit)?;
     let problem = json!({
         "name": package.title(),
         "uuid": kattis::uuid(package),
@@ -44,7 +49,7 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
         "type": scored.then_some("scoring"),
         "grading": scored.then(|| json!({ "show_test_data_groups": true })),
         "limits": kattis::limits(package),
-        "validation": flags.is_none().then_some("custom"),
+        "validation": flags.is_none().then_some(validation),
         "validator_flags": flags,
     });
     export.add_yaml("problem.yaml", problem)?;
@@ -62,7 +67,15 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
 }
 
 fn add_scoring(package: &Package, export: &mut Export<'_>) -> Result<()> {
-    let group = |on_reject: &str, flags: &str, most: u32| json!({ "on_reject": on_reject, "grader_flags": flags, "range": format!("0 {most}") });
+    let group = |on_reject: &str, flags: &str, most: u32| {
+        let worth = format!("--worth {most}");
+        json!({
+            "on_reject": on_reject,
+            "grader_flags": flags,
+            "range": format!("0 {most}"),
+            "output_validator_flags": package.has_partial_credit().then_some(worth),
+        })
+    };
     let total = package.max_score();
     export.add_yaml(
         "data/testdata.yaml",

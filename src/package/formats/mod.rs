@@ -17,7 +17,7 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use super::Package;
-use super::programs::{ShippedChecker, SourceFile};
+use super::programs::{OwnChecker, ShippedChecker, SourceFile};
 use super::statement::{Statement, Terms, pdf};
 use crate::event::{Events, Note};
 use crate::files::Blob;
@@ -91,7 +91,28 @@ impl Format {
             Self::Cms => cms::write,
         };
         write(package, &mut export)?;
+        if package.checker.may_give_fractions() {
+            export
+                .notes
+                .extend(self.partial_credit_caveat(package).map(Note::remark));
+        }
         Ok(export)
+    }
+
+    /// Where the judge would not score a checker's fraction as Whittle does.
+    fn partial_credit_caveat(self, package: &Package) -> Option<&'static str> {
+        match (self, package.is_scored()) {
+            (Self::Domjudge, _) | (Self::Kattis | Self::Kattis2025 | Self::Polygon, false) => Some(
+                "this package is pass or fail, so any partial credit from the checker is a wrong answer",
+            ),
+            (Self::Dmoj | Self::Cms, false) => Some(
+                "on this judge, any partial credit from the checker earns points, though the problem has no subtasks",
+            ),
+            (Self::Kattis | Self::Kattis2025 | Self::Dmoj, true) if package.scoring.nested => Some(
+                "on this judge, any partial credit from the checker lowers only the first subtask that holds the test",
+            ),
+            _ => None,
+        }
     }
 
     /// As `--format` spells it.
@@ -216,7 +237,10 @@ impl<'a> Export<'a> {
 
     /// Lets `whittle test` check outputs where the judge's form of the checker is of no use to it.
     fn add_own_checker(&mut self) {
-        if let ShippedChecker::Program(source, protocol) = &self.package.checker {
+        if let ShippedChecker::Program(OwnChecker {
+            source, protocol, ..
+        }) = &self.package.checker
+        {
             let path = format!("checker/{}", source.name);
             self.own_checker = Some(protocol.before(&path));
             self.add(path, source.text.as_str());

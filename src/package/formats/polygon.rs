@@ -8,7 +8,7 @@ use whittle_checkers::compare::Comparer;
 use super::markup::{Element, element, text_element, xml};
 use super::{Export, Package};
 use crate::event::{Concern, Events};
-use crate::package::programs::{Caller, SourceFile};
+use crate::package::programs::{Caller, Credit, SourceFile};
 use crate::package::statement::{Statement, tex};
 use crate::program::{Io, Stream};
 use crate::verdict::Verdict;
@@ -44,6 +44,9 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         testset.into_iter().chain(groups),
     );
     let (input, output) = package.io_files();
+    let mut judging = vec![("input-file", input), ("output-file", output)];
+    let as_percent = ("treat-points-from-checker-as-percent", "true");
+    judging.extend(package.has_partial_credit().then_some(as_percent));
     let assets = [
         add_checker(package, export)?,
         add_validators(package, export),
@@ -52,11 +55,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     let parts = [
         element("names", &[], names),
         element("statements", &[], statements),
-        element(
-            "judging",
-            &[("input-file", input), ("output-file", output)],
-            [testset],
-        ),
+        element("judging", &judging, [testset]),
         element("assets", &[], assets),
     ];
     let problem = element(
@@ -214,7 +213,9 @@ fn add_source(export: &mut Export<'_>, folder: &str, source: &SourceFile) -> Ele
 }
 
 fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<Element> {
-    let source = package.checker.for_caller(Caller::Polygon)?;
+    let source = package
+        .checker
+        .for_caller(Caller::Polygon(package.credit_as(Credit::Percent)))?;
     let source = add_source(export, "files", &source);
     // The one name for which VNOJ's own checker gives the same verdicts.
     let attributes: &[_] = match package.checker.comparer() {
@@ -227,7 +228,7 @@ fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<Element> {
 fn add_validators(package: &Package, export: &mut Export<'_>) -> Element {
     let mut validators = Vec::new();
     for (validator, number) in package.validators.iter().zip(1..) {
-        match validator.for_caller(Caller::Polygon) {
+        match validator.for_caller(Caller::Polygon(Credit::Lost)) {
             Ok(source) => {
                 let source = SourceFile::new(&format!("validator{number}.cpp"), source.text);
                 let source = add_source(export, "files", &source);

@@ -77,13 +77,12 @@ fn evaluator(
         Some(Comparer::Tokens) => "C4WordsCase",
         // C5Binary is not used for `exact`: on Windows, programs print CRLF.
         _ => {
-            export.add(
-                "themis-checker.cpp",
-                package.checker.for_caller(caller)?.text,
-            );
-            export.note(
-                "compile themis-checker.cpp on Windows, and give the .exe to Themis's C7External",
-            );
+            let source = package.checker.for_caller(caller)?;
+            let name = format!("themis-checker.{}", source.extension());
+            export.note(format!(
+                "compile {name} on Windows, and give the .exe to Themis's C7External"
+            ));
+            export.add(name, source.text);
             "C7External"
         }
     })

@@ -1,16 +1,17 @@
 //! The programs that a package ships: each one self-contained file, in the judge's protocol.
 
+mod adapter;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 
 use crate::files;
-use crate::testset::Protocol;
+pub use adapter::{Caller, Credit, OwnChecker, ShippedChecker, ShippedValidator};
 
 #[derive(Debug, Clone)]
 pub struct SourceFile {
@@ -24,30 +25,6 @@ pub enum Language {
     Cpp,
     Python,
     Other,
-}
-
-/// Who calls a checker or a validator.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Caller<'a> {
-    Kattis,
-    Dmoj,
-    /// testlib's protocol, or Kattis's once the package is converted.
-    Polygon,
-    Cms,
-    /// With the names of a test's input and output files.
-    Themis(&'a str, &'a str),
-}
-
-pub enum ShippedChecker {
-    BuiltIn(Comparer),
-    Program(SourceFile, Protocol),
-}
-
-pub enum ShippedValidator {
-    /// One of Whittle's, which exits 42 or 43.
-    Standalone(SourceFile),
-    /// The user's, in either protocol.
-    Own(SourceFile),
 }
 
 impl SourceFile {
@@ -106,107 +83,6 @@ impl SourceFile {
         ensure!(compiled.status.success(), "g++ says: {complaint}");
         files::read(&folder.path().join("checker"))
     }
-
-    /// Behind an adapter. `protocol` is the checker's own; a validator has none.
-    fn adapted(&self, protocol: Option<Protocol>, caller: Caller<'_>) -> Result<Self> {
-        let role = protocol.map_or("validator", |_| "checker");
-        let program = protocol.map_or("testlib", Protocol::name);
-        let (judge, input, output) = match caller {
-            Caller::Kattis => ("kattis", "", ""),
-            Caller::Dmoj | Caller::Polygon => ("testlib", "", ""),
-            Caller::Cms => ("cms", "", ""),
-            Caller::Themis(input, output) => ("themis", input, output),
-        };
-        let takes_python = !matches!(caller, Caller::Polygon | Caller::Themis(..));
-        match self.language() {
-            Language::Cpp => {
-                let settings = [
-                    ("WHITTLE_VALIDATOR", protocol.is_none().to_string()),
-                    ("WHITTLE_PROGRAM", program.to_uppercase()),
-                    ("WHITTLE_JUDGE", judge.to_uppercase()),
-                ];
-                let text = defines(&settings)
-                    + &file_names(input, output)
-                    + include_str!("adapter.cpp")
-                    + &self.text;
-                Ok(Self::new(&format!("{role}.cpp"), text))
-            }
-            Language::Python if takes_python => {
-                let settings = json!({
-                    "validator": protocol.is_none(),
-                    "program": program,
-                    "judge": judge,
-                    "source": self.text,
-                });
-                // A JSON string is also a Python one.
-                let literal = json!(settings.to_string()).to_string();
-                let text = include_str!("adapter.py").replacen(r#""{}""#, &literal, 1);
-                Ok(Self::new(&format!("{role}.py"), text))
-            }
-            _ => bail!(
-                "this format cannot call the {role} {}; write it in C++{}",
-                self.name,
-                if takes_python { " or Python" } else { "" }
-            ),
-        }
-    }
-}
-
-impl ShippedChecker {
-    /// A program that gives Whittle's verdicts when `caller` runs it.
-    pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
-        let (source, protocol) = match self {
-            Self::BuiltIn(comparer) => (comparing(*comparer), Protocol::Testlib),
-            Self::Program(source, protocol) => (source.clone(), *protocol),
-        };
-        match (self, protocol, caller) {
-            (Self::BuiltIn(_), _, Caller::Dmoj)
-            | (_, Protocol::Kattis, Caller::Kattis)
-            | (_, Protocol::Cms, Caller::Cms) => Ok(source),
-            (_, Protocol::Cms, _) => bail!(
-                "only CMS can call {}; write it in testlib's or Kattis's protocol",
-                source.name
-            ),
-            _ => source.adapted(Some(protocol), caller),
-        }
-    }
-
-    pub fn comparer(&self) -> Option<Comparer> {
-        match self {
-            Self::BuiltIn(comparer) => Some(*comparer),
-            Self::Program(..) => None,
-        }
-    }
-}
-
-impl ShippedValidator {
-    /// For a judge that insists on a validator when the problem has none.
-    pub fn of_layout() -> Self {
-        Self::Standalone(SourceFile::new(
-            "layout.cpp",
-            include_str!("layout.cpp").into(),
-        ))
-    }
-
-    pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
-        match self {
-            Self::Standalone(source) if caller == Caller::Kattis => Ok(source.clone()),
-            Self::Standalone(source) | Self::Own(source) => source.adapted(None, caller),
-        }
-    }
-}
-
-fn comparing(comparer: Comparer) -> SourceFile {
-    let name = comparer.to_string();
-    let (rule, tolerance) = name.split_once(':').unwrap_or((&name, "0"));
-    let settings = [
-        ("RULE", json!(rule).to_string()),
-        ("TOLERANCE", tolerance.into()),
-    ];
-    SourceFile::new(
-        "checker.cpp",
-        defines(&settings) + include_str!("compare.cpp"),
-    )
 }
 
 fn file_names(input: &str, output: &str) -> String {

@@ -157,6 +157,7 @@ impl Page {
                 let place = format!("test {}", set.tests[failure.test].name);
                 page.add_failure(jury, &row.name, &place, &failure.trial(), None);
             }
+            page.add_warnings(row.absence.iter().map(|it| format!("{}: {it}", row.name)));
             let error = row
                 .compile_error
                 .iter()
@@ -269,8 +270,8 @@ impl Page {
                 name: row.name[folder.len()..].to_owned(),
                 verdict: row
                     .verdict()
-                    .map_or("not judged".into(), |verdict| verdict.to_string()),
-                score: points(row.score),
+                    .map_or(row.status().into(), |verdict| verdict.to_string()),
+                score: row.earned().map(points).unwrap_or_default(),
                 time: format!("{} ms", slowest.as_millis()),
                 percent: (100 * slowest.as_micros() / jury.setup.limits.time.as_micros().max(1))
                     .min(100),

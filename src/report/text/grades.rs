@@ -95,11 +95,11 @@ fn totals(set: &TestSet, rows: &[Row]) -> String {
     ])];
     for row in rows {
         let mut line = vec![styled(BOLD, harmless(&row.name))];
-        line.push(row.verdict().map_or_else(|| "not judged".into(), code));
-        line.push(match set.max_score() {
-            f64::INFINITY => points(row.score),
-            most => format!("{}/{}", points(row.score), points(most)),
-        });
+        line.push(row.verdict().map_or_else(|| row.status().into(), code));
+        line.extend(row.earned().map(|score| match set.max_score() {
+            f64::INFINITY => points(score),
+            most => format!("{}/{}", points(score), points(most)),
+        }));
         if let Some((cpu, memory_kib)) = row.peaks() {
             let passed = row
                 .cells
@@ -128,6 +128,9 @@ fn detail(
     } else {
         format!(" (listed as {expected})")
     };
+    if let Some(reason) = &row.absence {
+        return Some(format!("{name}: Not handed in: {}.", harmless(reason)));
+    }
     let text = match (&row.compile_error, &row.first_failure) {
         (Some(error), _) if in_full => compile_error(error),
         (Some(error), _) => {

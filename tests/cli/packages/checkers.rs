@@ -177,6 +177,17 @@ fn a_custom_checker_reads_back_from_every_format() {
 }
 
 #[test]
+fn a_checker_that_minds_the_last_newline_is_warned_of() {
+    require!("g++", "python3");
+    let desk = desk_with_sum("");
+    let source = "import sys\nexit(open(sys.argv[2]).read() != open(sys.argv[3]).read())";
+    desk.write("brittle.py", source);
+    pack_with(&desk, "brittle.py", "kattis")
+        .exits(0)
+        .says("warning: the checker brittle.py rejects right output that lacks the last newline");
+}
+
+#[test]
 fn a_testlib_validator_is_made_to_exit_as_kattis_wants() {
     require!("g++");
     let desk = desk_with_sum("");

@@ -3,6 +3,7 @@
 mod checkers;
 mod design;
 mod formats;
+mod fractions;
 mod pinned;
 mod report;
 mod safety;
