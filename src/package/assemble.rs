@@ -69,6 +69,11 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
     let entries = judge::enter(jury, &programs, &request.options, request.brief.jobs)?;
     let (design, surprises) = try_out(jury, materials, request, &mut tried, entries)?;
 
+    if !setup.time_factors.is_empty() || !request.options.time_factors.is_empty() {
+        let text = "no package holds a time factor for a language; set that on the judge";
+        jury.events.warn(Concern::Package, text);
+    }
+
     let package = Package {
         name: short_name(&task_name(setup)),
         source: materials.source.clone(),

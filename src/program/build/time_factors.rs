@@ -14,6 +14,10 @@ use super::language::{Family, Language, Languages};
 pub struct TimeFactors(BTreeMap<String, f64>);
 
 impl TimeFactors {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
     /// Where both give a factor for a language, that of `other` holds.
     pub fn overlay(&mut self, other: &TimeFactors) {
         self.0.extend(other.0.clone());
