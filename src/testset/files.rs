@@ -13,6 +13,7 @@ use walkdir::WalkDir;
 use whittle_checkers::text;
 use zip::ZipArchive;
 
+use super::cph;
 use crate::files::{self, Blob};
 use crate::program::is_source;
 use crate::units::MIB;
@@ -337,7 +338,8 @@ pub fn several_problems(folders: &[&str]) -> anyhow::Error {
 
 fn is_litter(name: &str) -> bool {
     let is_from_windows = ["desktop.ini", "thumbs.db"].contains(&name.to_lowercase().as_str());
-    is_from_windows || name == "__MACOSX" || (name.starts_with('.') && name != ".timelimit")
+    let is_needed = [".timelimit", cph::FOLDER].contains(&name) || name.ends_with(cph::ENDING);
+    is_from_windows || name == "__MACOSX" || (name.starts_with('.') && !is_needed)
 }
 
 /// `name` as seen from `folder`, unless it leaves the zip.

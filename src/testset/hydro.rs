@@ -16,6 +16,8 @@ use super::settings::{file_io, mebibytes, seconds};
 use super::{Checking, FULL_SCORE, Protocol, Test, TestSet, plain, polygon, refuse_interactive};
 use crate::units::MIB;
 
+pub const SETTINGS: [&str; 2] = ["config.yaml", "config.yml"];
+
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 const MEMORY_LIMIT: u64 = 256 * MIB;
 
@@ -75,16 +77,29 @@ struct Case {
     found: Option<Test>,
 }
 
+/// Many programs have a `config.yaml`. Hydro's lists tests, or lies right beside them.
+pub fn is_among(files: &Files) -> bool {
+    let is_hydros = |path: &str| {
+        let lists = |text: String| text.contains("subtasks:") || text.contains("cases:");
+        let beside = || plain::tests(&files.under(split(path).0));
+        files.text(path).is_ok_and(lists) || beside().iter().any(is_found)
+    };
+    files
+        .paths()
+        .filter(|path| SETTINGS.contains(&split(path).1))
+        .any(is_hydros)
+}
+
+fn is_found(test: &Test) -> bool {
+    test.answer.is_some() && !test.name.contains('/')
+}
+
 pub fn read_export(files: &Files, set: &mut TestSet) -> Result<()> {
     read(&files.under("testdata/"), set)
 }
 
 pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
-    let path = if files.has("config.yaml") {
-        "config.yaml"
-    } else {
-        "config.yml"
-    };
+    let path = SETTINGS[usize::from(!files.has(SETTINGS[0]))];
     let mut config: Config = set.doubts.yaml(files, path, HARMLESS)?;
     match config.kind.as_deref().unwrap_or("default") {
         "default" => refuse_interactive(config.multi_pass > 1)?,
@@ -93,6 +108,11 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     }
     set.settings.time_limit = Some(time(&config.time)?.unwrap_or(TIME_LIMIT));
     set.settings.memory_limit = Some(memory(&config.memory)?.unwrap_or(MEMORY_LIMIT));
+    if config.checker_type.is_none() && !config.checker.is_null() {
+        set.doubts_of_checker.warn(format!(
+            "{path}: Hydro uses no `checker` without a `checker_type`"
+        ));
+    }
     set.settings.checker = Some(checking(&config, files, set)?);
     if let Some(name) = config.filename.as_ref().filter(|name| !name.is_empty()) {
         set.settings.io = file_io(&format!("{name}.in"), &format!("{name}.out"))?;
@@ -115,10 +135,7 @@ fn found_by_name(files: &Files, stated: Vec<Subtask>) -> Vec<Subtask> {
     let numbers = Regex::new(r"(\d+)[-_]\d+$").expect("the pattern is valid");
     let with_id = |subtask: Subtask| Some((subtask.id?, subtask));
     let mut subtasks: BTreeMap<_, _> = stated.into_iter().filter_map(with_id).collect();
-    for test in plain::tests(files) {
-        if test.answer.is_none() || !split(&test.name).0.is_empty() {
-            continue;
-        }
+    for test in plain::tests(files).into_iter().filter(is_found) {
         let id = numbers
             .captures(&test.name)
             .and_then(|it| it[1].parse().ok());

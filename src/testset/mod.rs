@@ -5,6 +5,7 @@
 
 mod checking;
 mod cms;
+mod cph;
 mod dmoj;
 mod files;
 mod hydro;
@@ -55,8 +56,8 @@ const LAYOUTS: [(&str, Reader); 9] = [
     ("problem.yaml", kattis::read),
     ("domjudge-problem.ini", kattis::read),
     ("Settings.cfg", themis::read),
-    ("config.yaml", hydro::read),
-    ("config.yml", hydro::read),
+    (hydro::SETTINGS[0], hydro::read),
+    (hydro::SETTINGS[1], hydro::read),
 ];
 
 #[derive(Default)]
@@ -159,9 +160,13 @@ impl TestSet {
 
     fn read(files: Files) -> Result<Self> {
         let package = files.narrowed_to_problem(&[manifest::NAME])?;
-        let files = package.narrowed_to_problem(&LAYOUTS.map(|(marker, _)| marker))?;
+        let mut layouts = LAYOUTS.to_vec();
+        layouts
+            .retain(|(marker, _)| !hydro::SETTINGS.contains(marker) || hydro::is_among(&package));
+        let markers: Vec<_> = layouts.iter().map(|(marker, _)| *marker).collect();
+        let files = package.narrowed_to_problem(&markers)?;
         let mut set = Self::default();
-        match LAYOUTS.iter().find(|(marker, _)| files.has(marker)) {
+        match layouts.iter().find(|(marker, _)| files.has(marker)) {
             Some((_, read)) => {
                 set.settings.is_from_judge = true;
                 read(&files, &mut set)?;
@@ -169,6 +174,12 @@ impl TestSet {
             None => {
                 themis::read_unmarked(&files, &mut set)?;
                 plain::survey(&files, &mut set);
+                if set.tests.iter().all(|test| test.answer.is_none()) {
+                    let saved = cph::tests(&files)?;
+                    if !saved.is_empty() {
+                        set.share_points(saved);
+                    }
+                }
             }
         }
         if package.has(manifest::NAME) {

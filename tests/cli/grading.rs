@@ -275,3 +275,25 @@ fn a_result_file_that_cannot_be_written_is_an_error_in_the_json() {
         assert_eq!(ran.result()["verdict"], "AC");
     }
 }
+
+#[test]
+fn a_long_wrong_output_is_shown_in_place_alone_and_cut_in_a_class() {
+    require!("python3");
+    let desk = Desk::new();
+    let late = "n = int(input())\nprint('1\\n' * n + '2')";
+    desk.write("t/1.in", "99999")
+        .write("t/1.out", "1\n".repeat(100_000));
+    desk.write("a.py", late).write("b.py", late);
+    let place = r#"line 100000: expected "1", got "2""#;
+    desk.run("test t a.py")
+        .prints(place)
+        .prints("(99,993 more lines)");
+    let result = desk
+        .run("test t a.py b.py --json --report r.html")
+        .exits(1)
+        .result();
+    assert_eq!(
+        (&result["message"], &result["truncated"]),
+        (&json!(place), &json!(true))
+    );
+}

@@ -110,6 +110,10 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     }
 
     let cases: Vec<_> = entries.iter().flat_map(Node::cases).collect();
+    if entries.iter().chain(&cases).any(|it| it.file_io.is_some()) {
+        set.doubts
+            .unheeded(INIT, "a batch's or a case's own `file_io`");
+    }
     let mut tests = Vec::new();
     for case in &cases {
         let mut test = test(case, [files, archive])?;
@@ -212,13 +216,12 @@ fn scheme(entries: &[Node], indices: Vec<usize>) -> Result<Scheme> {
                 format!("`dependencies` names batch {number}, which is no earlier one")
             })
         };
-        depends.push(
-            entry
-                .dependencies
-                .iter()
-                .map(earlier)
-                .collect::<Result<Vec<usize>>>()?,
-        );
+        // DMOJ heeds them only in a batch.
+        let numbers = entry
+            .dependencies
+            .iter()
+            .filter(|_| entry.batched.is_some());
+        depends.push(numbers.map(earlier).collect::<Result<Vec<usize>>>()?);
         if entry.batched.is_none() {
             groups.push(Scheme::sum(members));
             continue;

@@ -156,7 +156,7 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     let mut tree = Tree {
         files,
         problem: &problem,
-        arguments: vec![Vec::new(); set.tests.len()],
+        arguments: vec![words(&problem.validator_flags); set.tests.len()],
         set,
     };
     let scheme = if is_legacy {

@@ -100,6 +100,7 @@ fn kattis_legacy() {
 fn kattis_2025() {
     let group = |text| ("data/secret/g/test_group.yaml", text);
     assert_fates(KATTIS, &[group("max_score: 100"), ("problem.yaml", "problem_format_version: 2025-09\n@")], "
+        + validator_flags: case_sensitive
         + type: [scoring] | limits: {time_limit: 3} | limits: {time_resolution: 0.5}
         + limits: {time_multipliers: {ac_to_time_limit: 3}} | limits: {memory: 9} | limits: {output: 9}
         = name: {en: a} | uuid: a | version: a | credits: {authors: a} | source: [a] | license: cc0
@@ -160,7 +161,7 @@ fn dmoj() {
     assert_fates(
         paths,
         &[("init.yml", "test_cases: [{in: 1.in, @}]")],
-        "+ out: 2.out\nx generator: c.cpp",
+        "+ out: 2.out\nx generator: c.cpp\n! file_io: {input: a}",
     );
     assert_fates(
         paths,
@@ -217,6 +218,7 @@ fn hydro() {
         + checker_type: kattis // checker: {file: c.cpp, lang: cc} | checker_type: lemon // checker: c.cpp
         = type: default | detail: false | validator: c.cpp | judge_extra_files: [c.cpp] | interactor: c.cpp
         = manager: c.cpp | num_processes: 2 | subType: a | target: a | answers: {}
+        ! checker: c.cpp
         ! checker_type: syzoj | checker_type: hustoj | checker_type: qduoj | user_extra_files: [c.cpp]
         ! langs: [cc] | time_limit_rate: {py: 2} | memory_limit_rate: {py: 2} | redirect: a | score: 5 | novel: 1
         x type: interactive | type: communication | type: submit_answer | type: objective

@@ -123,6 +123,26 @@ fn a_folder_of_several_programs_keeps_each_ones_tests_apart() {
 }
 
 #[test]
+fn samples_saved_by_cph_are_read() {
+    let saved = br#"{"name": "A", "tests": [{"id": 5, "input": "1 2", "output": "3"}]}"#;
+    let files: [(&str, &[u8]); 2] = [
+        (".cph/.my_a.cpp_9f.prob", saved),
+        (".cph/.b.py_0c.prob", saved),
+    ];
+    let mut set = open("my_a.cpp b.py input.txt", &files).unwrap();
+    assert!(set.keep_tests_of("my_a"));
+    assert_eq!(pairs(&set), "1 2>3");
+}
+
+#[test]
+fn another_programs_config_hides_no_test() {
+    for path in ["config.yaml", "tool/config.yml"] {
+        let set = open("test/1.in test/1.out", &[(path, b"theme: dark")]).unwrap();
+        assert_eq!((set.tests.len(), notes(&set)), (1, String::new()));
+    }
+}
+
+#[test]
 fn a_checker_or_unread_settings_among_plain_tests_are_named() {
     let mut set = open("1.in 1.out chk.cpp problem.conf", &[]).unwrap();
     assert!(notes(&set).contains("chk.cpp"));
@@ -349,7 +369,7 @@ fn a_zip_with_too_many_entries_is_refused() {
 
 #[test]
 fn a_damaged_zip_is_an_error_and_never_a_panic() {
-    let bytes = zipped(&[("init.yml", b"test_cases: [{in: 1.in}]"), ("1.in", b"1")]);
+    let bytes = zipped(&[("init.yml", b"test_cases: [{in: 1.in}]"), ("1.in", b"1\n")]);
     assert!(refusal(open_zip(&bytes[..bytes.len() / 2])).contains("whole zip"));
     for at in 0..bytes.len() {
         let mut damaged = bytes.clone();
