@@ -45,6 +45,17 @@ fn main() -> Result<(), Box<dyn Error>> {
             measure(&name, folder.path(), "test tests class", 1)?;
         }
     }
+    for comparer in ["unordered", "unordered-lines"] {
+        if is_wanted(comparer) {
+            let folder = tempfile::tempdir()?;
+            // 30 MiB each; the program prints the input, which lacks the answer's first line.
+            let lines = |first| String::from_iter((first..4_000_000).map(|it| format!("{it}\n")));
+            fs::write(folder.path().join("1.in"), lines(1))?;
+            fs::write(folder.path().join("1.out"), lines(0))?;
+            let arguments = format!("test . cat --checker {comparer}");
+            measure(comparer, folder.path(), &arguments, 1)?;
+        }
+    }
     Ok(())
 }
 
