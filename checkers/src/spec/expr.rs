@@ -1,4 +1,5 @@
-//! Integer expressions, in checked 128-bit arithmetic. A condition is true when it is not 0.
+//! Integer expressions, and their operators in checked 128-bit arithmetic.
+//! A condition is true when it is not 0.
 
 use num_integer::Integer;
 use primal_check::miller_rabin as is_prime;
@@ -14,6 +15,10 @@ pub enum Expr {
     Summary(Summary, VariableId),
     /// How many elements equal a value.
     Count(VariableId, Box<Expr>),
+    /// The element before the current one, along an array or down a column.
+    Previous(VariableId),
+    /// Whether no earlier element equals the current one.
+    IsNew(VariableId),
     /// Whether two strings are equal.
     Same(VariableId, VariableId),
     Unary(Unary, Box<Expr>),
@@ -26,6 +31,7 @@ pub enum Summary {
     Sum,
     Min,
     Max,
+    Gcd,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,14 +110,60 @@ impl Expr {
                 left.walk(visit);
                 right.walk(visit);
             }
-            Expr::Constant(_) | Expr::Variable(_) | Expr::Summary(..) | Expr::Same(..) => {}
+            Expr::IsNew(id) => visit(&Expr::Variable(*id)),
+            Expr::Constant(_)
+            | Expr::Variable(_)
+            | Expr::Summary(..)
+            | Expr::Previous(_)
+            | Expr::Same(..) => {}
         }
     }
 
-    pub fn any(&self, mut test: impl FnMut(&Expr) -> bool) -> bool {
-        let mut found = false;
-        self.walk(&mut |part| found |= test(part));
+    /// Replaces each part for which `replacement` gives one, and looks no further into it.
+    pub fn replaced(&self, replacement: &impl Fn(&Expr) -> Option<Expr>) -> Expr {
+        let inner = |part: &Expr| Box::new(part.replaced(replacement));
+        replacement(self).unwrap_or_else(|| match self {
+            Expr::Element(id, index) => Expr::Element(*id, inner(index)),
+            Expr::Count(id, value) => Expr::Count(*id, inner(value)),
+            Expr::Unary(operator, operand) => Expr::Unary(*operator, inner(operand)),
+            Expr::Binary(operator, left, right) => {
+                Expr::Binary(*operator, inner(left), inner(right))
+            }
+            Expr::Constant(_)
+            | Expr::Variable(_)
+            | Expr::Summary(..)
+            | Expr::Previous(_)
+            | Expr::IsNew(_)
+            | Expr::Same(..) => self.clone(),
+        })
+    }
+
+    /// The first answer that `test` gives for a part.
+    pub fn find<T>(&self, mut test: impl FnMut(&Expr) -> Option<T>) -> Option<T> {
+        let mut found = None;
+        self.walk(&mut |part| found = found.take().or_else(|| test(part)));
         found
+    }
+
+    /// For `<` and `<=`: the lesser side, the greater, and the least difference between them.
+    pub fn sides(&self) -> Option<(&Expr, &Expr, i128)> {
+        match self {
+            Expr::Binary(Binary::Less, left, right) => Some((left, right, 1)),
+            Expr::Binary(Binary::AtMost, left, right) => Some((left, right, 0)),
+            _ => None,
+        }
+    }
+
+    /// The variable whose previous element it uses.
+    pub fn looks_back(&self) -> Option<VariableId> {
+        self.find(|part| match *part {
+            Expr::Previous(id) => Some(id),
+            _ => None,
+        })
+    }
+
+    pub fn any(&self, mut test: impl FnMut(&Expr) -> bool) -> bool {
+        self.find(|part| test(part).then_some(())).is_some()
     }
 
     /// Whether it changes gradually with its variables, unlike a remainder or a primality test.
@@ -122,6 +174,7 @@ impl Expr {
                 Expr::Binary(Binary::Remainder | Binary::Gcd | Binary::Unequal, ..)
                     | Expr::Unary(Unary::Prime, _)
                     | Expr::Same(..)
+                    | Expr::IsNew(_)
             )
         })
     }
@@ -130,14 +183,16 @@ impl Expr {
     pub fn inspected(&self) -> Vec<VariableId> {
         let mut ids = Vec::new();
         self.walk(&mut |part| match *part {
-            Expr::Element(id, _) | Expr::Summary(_, id) | Expr::Count(id, _) => ids.push(id),
+            Expr::Element(id, _) | Expr::Summary(_, id) | Expr::Count(id, _) | Expr::IsNew(id) => {
+                ids.push(id)
+            }
             Expr::Same(left, right) => ids.extend([left, right]),
             _ => {}
         });
         ids
     }
 
-    /// Every variable that it mentions, in the order of declaration.
+    /// Every variable that it mentions, but for its previous element, in the order of declaration.
     pub fn variables(&self) -> Vec<VariableId> {
         let mut ids = self.inspected();
         self.walk(&mut |part| {

@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::list::List;
 use super::*;
 
 /// Why an expression has no value.
@@ -27,19 +28,6 @@ pub struct Memory {
     pub totals: [i128; MAX_SUMS],
 }
 
-/// The elements of an inspected variable.
-#[derive(Debug, Clone, Default)]
-struct List {
-    items: Vec<i128>,
-    /// The index of the first item.
-    first: i128,
-    /// Whether the variable's value is an element that is being tried, after `items`.
-    is_open: bool,
-    /// `None` after an overflow.
-    sum: Option<i128>,
-    extremes: Option<(i128, i128)>,
-}
-
 impl Memory {
     pub fn new(spec: &Spec) -> Self {
         Self {
@@ -61,28 +49,32 @@ impl Memory {
     pub fn set_text(&mut self, id: VariableId, variable: &Variable, characters: &[u8]) {
         self.values[id] = characters.len() as i128;
         if variable.is_inspected && variable.axes.is_empty() {
-            self.reset_list(id, 1);
+            self.lists[id].open(1);
             self.lists[id].is_open = false;
             for &character in characters {
-                self.push(id, character.into());
+                self.lists[id].push(character.into());
             }
         }
     }
 
-    /// Starts an array or a table afresh.
-    pub fn open(&mut self, id: VariableId, variable: &Variable) -> Result<(), Undefined> {
-        let first = match variable.axes.as_slice() {
+    pub fn items(&self, id: VariableId) -> &[i128] {
+        &self.lists[id].items
+    }
+
+    /// Starts an array, a table or a column afresh.
+    pub fn open(&mut self, id: VariableId, axes: &[Extent]) -> Result<(), Undefined> {
+        let first = match axes {
             [axis] if let Some(counter) = &axis.counter => self.evaluate(&counter.first)?,
             _ => 1,
         };
-        self.reset_list(id, first);
+        self.lists[id].open(first);
         Ok(())
     }
 
     /// Makes the variable's value the next of its elements.
     pub fn keep(&mut self, id: VariableId, variable: &Variable) {
         if variable.is_inspected {
-            self.push(id, self.values[id]);
+            self.lists[id].push(self.values[id]);
         }
     }
 
@@ -90,18 +82,64 @@ impl Memory {
         self.lists[id].is_open = false;
     }
 
-    fn reset_list(&mut self, id: VariableId, first: i128) {
-        let list = &mut self.lists[id];
-        list.items.clear();
-        (list.first, list.is_open, list.sum, list.extremes) = (first, true, Some(0), None);
+    /// Starts the columns of a `repeat` that something looks at.
+    pub fn open_columns(&mut self, spec: &Spec, repeat: &Repeat) -> Result<(), Undefined> {
+        let mut listed = spec.blocks[repeat.body].listed.iter();
+        listed.try_for_each(|&id| self.open(id, std::slice::from_ref(&repeat.extent)))
     }
 
-    fn push(&mut self, id: VariableId, value: i128) {
-        let list = &mut self.lists[id];
-        list.items.push(value);
-        list.sum = list.sum.and_then(|sum| sum.checked_add(value));
-        let (min, max) = list.extremes.unwrap_or((value, value));
-        list.extremes = Some((min.min(value), max.max(value)));
+    /// Adds a round to its columns. Only a whole round is added, so one can be tried again.
+    pub fn keep_round(&mut self, body: &Block) {
+        for &id in &body.listed {
+            self.lists[id].push(self.values[id]);
+        }
+    }
+
+    /// Ends a `repeat`. Gives a rule on its whole columns that is broken, with the round to blame.
+    pub fn close_columns<'a>(
+        &mut self,
+        spec: &'a Spec,
+        repeat: &Repeat,
+    ) -> Option<(&'a Condition, Option<usize>)> {
+        let body = &spec.blocks[repeat.body];
+        body.listed.iter().for_each(|&id| self.close(id));
+        if let Some(condition) = self.broken(&body.finals) {
+            return Some((condition, None));
+        }
+        let rounds = body.listed.first().filter(|_| !body.rechecks.is_empty());
+        (0..self.items(*rounds?).len()).find_map(|round| {
+            self.count(&repeat.extent, round).ok()?;
+            for &id in &body.listed {
+                self.values[id] = self.lists[id].items[round];
+            }
+            Some((self.broken(&body.rechecks)?, Some(round)))
+        })
+    }
+
+    /// Goes over a whole array or table again. Gives a rule that is broken, with the row and
+    /// column of the element to blame, which is then the variable's value.
+    pub fn recheck<'a>(
+        &mut self,
+        id: VariableId,
+        variable: &'a Variable,
+    ) -> Option<(&'a Condition, [usize; 2])> {
+        variable.rechecks.first()?;
+        let width = match variable.axes.get(1) {
+            Some(columns) => self.extent(columns).ok()?.0,
+            None => 1,
+        };
+        (0..self.items(id).len()).find_map(|at| {
+            let position = [at / width, at % width];
+            for (axis, position) in variable.axes.iter().zip(position) {
+                self.count(axis, position).ok()?;
+            }
+            self.values[id] = self.lists[id].items[at];
+            let is_exempt = variable.table.diagonal.is_some() && position[0] == position[1];
+            Some((
+                self.broken(&variable.rechecks).filter(|_| !is_exempt)?,
+                position,
+            ))
+        })
     }
 
     /// Sets the extent's counter, if it has one, for the item at `position`.
@@ -149,53 +187,59 @@ impl Memory {
         Ok(self.totals[sum].cmp(&self.evaluate(&spec.sums[sum].limit)?))
     }
 
+    /// The block's sums that can fall as well as rise, each with how it compares with its limit.
+    pub fn signed_sums(
+        &self,
+        spec: &Spec,
+        block: &Block,
+    ) -> impl Iterator<Item = (SumId, Ordering)> {
+        let signed = block.sums.iter().filter(|&&sum| spec.sums[sum].is_signed);
+        signed.filter_map(|&sum| {
+            let limit = self.evaluate(&spec.sums[sum].limit).ok()?;
+            Some((sum, self.totals[sum].cmp(&limit)))
+        })
+    }
+
+    /// Exact, however large its steps. A result beyond 128 bits gives the nearest value within them.
     #[inline]
     pub fn evaluate(&self, expr: &Expr) -> Result<i128, Undefined> {
+        match self.quick(expr) {
+            Err(Undefined::Overflow) => self.evaluate_exactly(expr),
+            value => value,
+        }
+    }
+
+    #[inline]
+    fn quick(&self, expr: &Expr) -> Result<i128, Undefined> {
         match *expr {
             Expr::Constant(value) => Ok(value),
             Expr::Variable(id) => Ok(self.values[id]),
-            _ => self.evaluate_compound(expr),
+            _ => self.checked(expr, Self::quick),
         }
     }
 
-    fn evaluate_compound(&self, expr: &Expr) -> Result<i128, Undefined> {
-        match expr {
-            Expr::Constant(_) | Expr::Variable(_) => self.evaluate(expr),
-            Expr::Element(id, index) => self.element(*id, self.evaluate(index)?),
-            Expr::Summary(summary, id) => {
-                let list = &self.lists[*id];
-                let extremes = list.extremes.ok_or(Undefined::NoElement);
-                match summary {
-                    Summary::Length => Ok(list.items.len() as i128),
-                    Summary::Sum => list.sum.ok_or(Undefined::Overflow),
-                    Summary::Min => Ok(extremes?.0),
-                    Summary::Max => Ok(extremes?.1),
-                }
-            }
-            Expr::Count(id, value) => {
-                let value = self.evaluate(value)?;
-                let items = self.lists[*id].items.iter();
-                Ok(items.filter(|&&item| item == value).count() as i128)
-            }
-            Expr::Same(left, right) => {
-                Ok((self.lists[*left].items == self.lists[*right].items).into())
-            }
-            Expr::Unary(operator, inner) => operator.apply(self.evaluate(inner)?),
-            Expr::Binary(operator, left, right) => match (operator, self.evaluate(left)?) {
+    /// One step, in 128 bits, on the values that `part` gives for the parts of `expr`.
+    pub(super) fn checked(
+        &self,
+        expr: &Expr,
+        part: impl Fn(&Self, &Expr) -> Result<i128, Undefined>,
+    ) -> Result<i128, Undefined> {
+        let part = |inner: &Expr| part(self, inner);
+        match *expr {
+            Expr::Constant(value) => Ok(value),
+            Expr::Variable(id) => Ok(self.values[id]),
+            Expr::Element(id, ref index) => self.lists[id].element(part(index)?, self.values[id]),
+            Expr::Previous(id) => self.items(id).last().copied().ok_or(Undefined::NoElement),
+            Expr::Summary(summary, id) => self.lists[id].summary(summary),
+            Expr::Count(id, ref value) => Ok(self.lists[id].count(part(value)?) as i128),
+            Expr::IsNew(id) => Ok((self.lists[id].count(self.values[id]) == 0).into()),
+            Expr::Same(left, right) => Ok((self.items(left) == self.items(right)).into()),
+            Expr::Unary(operator, ref inner) => operator.apply(part(inner)?),
+            Expr::Binary(operator, ref left, ref right) => match (operator, part(left)?) {
                 (Binary::And, 0) => Ok(0),
                 (Binary::Or, left) if left != 0 => Ok(1),
-                (_, left) => operator.apply(left, self.evaluate(right)?),
+                (_, left) => operator.apply(left, part(right)?),
             },
-        }
-    }
-
-    fn element(&self, id: VariableId, index: i128) -> Result<i128, Undefined> {
-        let list = &self.lists[id];
-        let position = usize::try_from(index.saturating_sub(list.first));
-        match position {
-            Ok(position) if position < list.items.len() => Ok(list.items[position]),
-            Ok(position) if position == list.items.len() && list.is_open => Ok(self.values[id]),
-            _ => Err(Undefined::NoElement),
         }
     }
 }

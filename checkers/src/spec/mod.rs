@@ -3,8 +3,11 @@
 //! [`parse`], [`read`] and [`standalone`] walk lines and blocks. What each kind of value
 //! means to all three is in one file of [`kind`].
 
+mod exact;
 mod expr;
+mod interval;
 mod kind;
+mod list;
 mod memory;
 mod model;
 mod parse;
@@ -13,6 +16,7 @@ mod recognize;
 mod standalone;
 
 pub use expr::{Binary, Expr, Summary, Unary};
+pub use interval::{Interval, Ranges};
 pub use kind::*;
 pub use memory::{Memory, Undefined};
 pub use model::*;

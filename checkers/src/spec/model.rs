@@ -41,6 +41,16 @@ pub struct Block {
     pub parent: Option<BlockId>,
     /// The sums that start from 0 each time this block does.
     pub sums: Vec<SumId>,
+    /// Whether it is the body of a `repeat`, a `tree` or a `graph`. The rest is for such a body.
+    pub is_repeated: bool,
+    /// The `i` of `repeat i in 1..n`.
+    pub counter: Option<VariableId>,
+    /// The columns whose elements an expression looks at.
+    pub listed: Vec<VariableId>,
+    /// Rules on whole columns, checked after the last round.
+    pub finals: Vec<Condition>,
+    /// Rules that each round must meet once the columns are whole.
+    pub rechecks: Vec<Condition>,
 }
 
 #[derive(Debug, Clone)]
@@ -102,6 +112,10 @@ pub struct Variable {
     pub conditions: Vec<Condition>,
     /// Each element adds these amounts to sums.
     pub tallies: Vec<(SumId, Expr)>,
+    /// Each element meets these once the array is whole, as `count(a, a) <= 2` needs.
+    pub rechecks: Vec<Condition>,
+    /// The whole array adds these, as for `sum max(a) <= 1e6`.
+    pub final_tallies: Vec<(SumId, Expr)>,
     pub table: TableRules,
     /// Whether an expression looks at its elements or characters.
     pub is_inspected: bool,
@@ -133,11 +147,25 @@ pub struct Condition {
     pub test: Expr,
     pub place: Place,
     pub wording: String,
+    pub is_of_subtask: bool,
+}
+
+impl Condition {
+    pub fn new(test: Expr, place: Place, wording: impl Into<String>) -> Self {
+        Self {
+            test,
+            place,
+            wording: wording.into(),
+            is_of_subtask: false,
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
 pub struct Sum {
     pub limit: Expr,
+    /// Whether an amount may be negative, so that only the last total counts.
+    pub is_signed: bool,
     pub place: Place,
     pub wording: String,
 }
@@ -163,6 +191,60 @@ impl Spec {
             Statement::Repeat(repeat) => Some(&**repeat),
             _ => None,
         })
+    }
+
+    pub fn extents(&self) -> impl Iterator<Item = &Extent> {
+        let of_variables = self.variables.iter().flat_map(|variable| {
+            let length = variable.text().map(|text| &text.length);
+            variable.axes.iter().chain(length)
+        });
+        of_variables.chain(self.repeats().map(|repeat| &repeat.extent))
+    }
+
+    /// Every expression of the self.
+    pub fn expressions(&self) -> Vec<&Expr> {
+        let mut rules: Vec<_> = self.sums.iter().map(|sum| &sum.limit).collect();
+        for extent in self.extents() {
+            rules.extend([&extent.least, extent.upper()]);
+            rules.extend(extent.counter.as_ref().map(|counter| &counter.first));
+        }
+        for variable in &self.variables {
+            let (numbers, table) = (variable.number().into_iter(), &variable.table);
+            rules.extend(numbers.flat_map(|number| [&number.low, &number.high]));
+            let conditions = variable.conditions.iter().chain(&variable.rechecks);
+            rules.extend(conditions.map(|condition| &condition.test));
+            let tallies = variable.tallies.iter().chain(&variable.final_tallies);
+            rules.extend(tallies.map(|(_, amount)| amount));
+            rules.extend(table.counts.iter().flat_map(|it| [&it.low, &it.high]));
+            rules.extend(table.pins.iter().flat_map(|pin| [&pin.row, &pin.column]));
+        }
+        rules.extend(
+            self.blocks
+                .iter()
+                .flat_map(|block| {
+                    block
+                        .conditions()
+                        .chain(&block.finals)
+                        .chain(&block.rechecks)
+                })
+                .map(|condition| &condition.test),
+        );
+        rules
+    }
+
+    /// Whether it is a number or a word that has a value in each round of a `repeat`.
+    pub fn is_column(&self, id: VariableId) -> bool {
+        self.is_in_rounds(id) && self.blocks[self.variables[id].block].is_repeated
+    }
+
+    /// Like [`Spec::is_column`], but some rounds may lack it.
+    pub fn is_in_rounds(&self, id: VariableId) -> bool {
+        let variable = &self.variables[id];
+        variable.axes.is_empty()
+            && matches!(variable.kind, Kind::Number(_) | Kind::Word(_))
+            && self
+                .outwards(variable.block)
+                .any(|block| self.blocks[block].is_repeated)
     }
 
     /// The block and those around it, outwards.
@@ -198,6 +280,18 @@ impl Spec {
         let statements = self.blocks[body].statements.iter();
         let declared = statements.flat_map(Statement::variables);
         declared.filter(|&id| self.variables[id].axes.is_empty())
+    }
+}
+
+impl Block {
+    /// Those that stand on their own, between its lines.
+    pub fn conditions(&self) -> impl Iterator<Item = &Condition> {
+        self.statements
+            .iter()
+            .filter_map(|statement| match statement {
+                Statement::Where(condition) => Some(condition),
+                _ => None,
+            })
     }
 }
 

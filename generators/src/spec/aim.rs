@@ -2,7 +2,7 @@
 
 use super::analysis::Analysis;
 use super::build::Shape;
-use super::interval::Interval;
+use super::interval::{Interval, of_size};
 use super::strategy::*;
 use crate::{Recipe, Refusal, Stream};
 
@@ -42,7 +42,7 @@ impl Aim {
             "max" | "max-total" => Tier::Full,
             _ => tier_of(recipe.seed),
         };
-        let allowed = Interval::of_size(recipe.size);
+        let allowed = of_size(recipe.size);
         let mut stream = Stream::new("spec", recipe.seed);
         Ok((
             Self::draw(analysis, style, tier, allowed, &mut stream),

@@ -22,6 +22,8 @@ pub struct Analysis {
     pub heaviest: i128,
     /// Whether the lines of one alternative might be read as another's.
     pub is_ambiguous: bool,
+    /// Asked now and then while an input is made.
+    pub must_stop: fn() -> bool,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -68,6 +70,7 @@ impl Analysis {
             traits: vec![Traits::default(); spec.variables.len()],
             inner_sizes: vec![0; spec.blocks.len()],
             heaviest: 0,
+            must_stop: || false,
             is_ambiguous: is_ambiguous(&spec),
             spec,
         };
@@ -135,7 +138,7 @@ impl Analysis {
     fn find_ranges(&mut self) -> Result<(), InputError> {
         let mut lookahead = self.lookahead();
         lookahead.block(ROOT).map_err(Obstacle::error)?;
-        let ranges = lookahead.values;
+        let ranges = lookahead.ranges.values;
         for ((traits, variable), range) in
             self.traits.iter_mut().zip(&self.spec.variables).zip(ranges)
         {
@@ -154,7 +157,7 @@ impl Analysis {
                 }
             }
         }
-        for id in rules(spec).into_iter().flat_map(Expr::variables) {
+        for id in spec.expressions().into_iter().flat_map(Expr::variables) {
             self.traits[id].steers = true;
         }
         for (id, variable) in spec.variables.iter().enumerate() {
@@ -178,7 +181,9 @@ impl Analysis {
 
     fn find_dimensions(&mut self) {
         let spec = &self.spec;
-        let lengths = extents(spec).flat_map(|extent| [&extent.least, extent.upper()]);
+        let lengths = spec
+            .extents()
+            .flat_map(|extent| [&extent.least, extent.upper()]);
         let listed: Vec<_> = lengths.flat_map(Expr::variables).collect();
         let references = spec.variables.iter().filter_map(Variable::reference);
         let mut unlisted: Vec<_> = references.flat_map(|to| to.count.variables()).collect();
@@ -270,7 +275,7 @@ impl Analysis {
     /// The block and the greatest length of each list whose length the input does not state.
     fn uncounted_sizes(&self) -> Vec<(BlockId, i128)> {
         let mut lookahead = self.lookahead();
-        lookahead.values = self.traits.iter().map(|traits| traits.range).collect();
+        lookahead.ranges.values = self.traits.iter().map(|traits| traits.range).collect();
         let arrays = (self.spec.variables.iter())
             .flat_map(|variable| variable.axes.iter().map(|axis| (variable.block, axis)));
         let repeats = self.spec.repeats().map(|repeat| (ROOT, &repeat.extent));
@@ -307,7 +312,9 @@ impl Analysis {
             let Expr::Variable(id) = repeat.extent.least else {
                 continue;
             };
-            let uses = extents(spec).filter(|extent| extent.least.variables().contains(&id));
+            let uses = spec
+                .extents()
+                .filter(|extent| extent.least.variables().contains(&id));
             let points_back =
                 (spec.variables.iter().zip(&self.traits)).any(|(variable, traits)| {
                     spec.is_within(variable.block, repeat.body)
@@ -359,36 +366,6 @@ fn followed(bound: &Expr, limiter: Binary) -> Option<VariableId> {
         }
         _ => None,
     }
-}
-
-fn extents(spec: &Spec) -> impl Iterator<Item = &Extent> {
-    let of_variables = spec.variables.iter().flat_map(|variable| {
-        let length = variable.text().map(|text| &text.length);
-        variable.axes.iter().chain(length)
-    });
-    of_variables.chain(spec.repeats().map(|repeat| &repeat.extent))
-}
-
-/// Every expression of the spec.
-fn rules(spec: &Spec) -> Vec<&Expr> {
-    let mut rules: Vec<_> = spec.sums.iter().map(|sum| &sum.limit).collect();
-    for extent in extents(spec) {
-        rules.extend([&extent.least, extent.upper()]);
-        rules.extend(extent.counter.as_ref().map(|counter| &counter.first));
-    }
-    for variable in &spec.variables {
-        let (numbers, table) = (variable.number().into_iter(), &variable.table);
-        rules.extend(numbers.flat_map(|number| [&number.low, &number.high]));
-        rules.extend(variable.conditions.iter().map(|condition| &condition.test));
-        rules.extend(variable.tallies.iter().map(|(_, amount)| amount));
-        rules.extend(table.counts.iter().flat_map(|it| [&it.low, &it.high]));
-        rules.extend(table.pins.iter().flat_map(|pin| [&pin.row, &pin.column]));
-    }
-    rules.extend(spec.statements().filter_map(|statement| match statement {
-        Statement::Where(condition) => Some(&condition.test),
-        _ => None,
-    }));
-    rules
 }
 
 fn is_ambiguous(spec: &Spec) -> bool {

@@ -6,7 +6,7 @@
 use whittle_checkers::spec::*;
 
 use super::analysis::Analysis;
-use super::interval::Interval;
+use super::interval::{Interval, of_size};
 use super::kind;
 use super::writer::{Source, write};
 use crate::problem::with_commas;
@@ -154,7 +154,7 @@ impl Space {
             spec: spec.clone(),
             is_free: is_free.collect(),
             is_sized: is_sized.collect(),
-            allowed: Interval::of_size(size),
+            allowed: of_size(size),
             has_dimensions,
         }
     }

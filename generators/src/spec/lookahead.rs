@@ -21,10 +21,7 @@ pub struct Needs {
 pub struct Lookahead<'a> {
     pub spec: &'a Spec,
     traits: &'a [Traits],
-    /// Each variable's value, or the range of those it may get.
-    pub values: Vec<Interval>,
-    /// Each array's length.
-    pub lengths: Vec<Interval>,
+    pub ranges: Ranges,
     /// For each variable, the least that it is supposed to be, as far as its range allows.
     floors: Vec<i128>,
     /// Suppose that this variable occurs, and is at least this.
@@ -36,8 +33,7 @@ impl<'a> Lookahead<'a> {
         Self {
             spec,
             traits,
-            values: vec![Interval::default(); spec.variables.len()],
-            lengths: vec![Interval::default(); spec.variables.len()],
+            ranges: Ranges::new(spec, Interval::default()),
             floors: vec![i128::MIN; spec.variables.len()],
             pinned: None,
         }
@@ -55,25 +51,7 @@ impl<'a> Lookahead<'a> {
     }
 
     pub fn range(&self, expr: &Expr) -> Interval {
-        let is_text = |id: VariableId| self.spec.variables[id].text().is_some();
-        match *expr {
-            Expr::Constant(value) => Interval::point(value),
-            Expr::Element(id, _) if is_text(id) => Interval::new(0, 255),
-            Expr::Variable(id)
-            | Expr::Element(id, _)
-            | Expr::Summary(Summary::Min | Summary::Max, id) => self.values[id],
-            Expr::Summary(Summary::Length, id) => self.lengths[id],
-            Expr::Summary(Summary::Sum, id) => {
-                self.values[id].binary(Binary::Multiply, self.lengths[id])
-            }
-            Expr::Count(id, _) if is_text(id) => Interval::new(0, self.values[id].high),
-            Expr::Count(id, _) => Interval::new(0, self.lengths[id].high),
-            Expr::Same(..) => Interval::truth(false, true),
-            Expr::Unary(operator, ref inner) => self.range(inner).unary(operator),
-            Expr::Binary(operator, ref left, ref right) => {
-                self.range(left).binary(operator, self.range(right))
-            }
-        }
+        self.ranges.of(self.spec, expr)
     }
 
     /// Whether the needs fit in the sums' limits, of which `taken` is gone.
@@ -92,7 +70,7 @@ impl<'a> Lookahead<'a> {
 
     /// What a single value, and the rest of its block, need if it is `value`.
     pub fn after(&mut self, id: VariableId, value: i128) -> Met<'a, Needs> {
-        self.values[id] = Interval::point(value);
+        self.ranges.values[id] = Interval::point(value);
         let mut needs = Needs::default();
         self.add_elements(id, 1, &mut needs);
         let statements = &self.spec.blocks[self.spec.variables[id].block].statements;
@@ -143,7 +121,9 @@ impl<'a> Lookahead<'a> {
         let may_miss = |part: &Expr| {
             matches!(
                 part,
-                Expr::Element(..) | Expr::Summary(Summary::Min | Summary::Max, _)
+                Expr::Element(..)
+                    | Expr::Previous(_)
+                    | Expr::Summary(Summary::Min | Summary::Max, _)
             )
         };
         match self.range(&condition.test).is_false() && !condition.test.any(may_miss) {
@@ -164,11 +144,7 @@ impl<'a> Lookahead<'a> {
         if count.is_empty() {
             return Err(Cause::Undefined(Undefined::NegativeCount).at(place));
         }
-        if let Some(counter) = &extent.counter {
-            let first = self.range(&counter.first);
-            let last = first.high.saturating_add(count.high.max(1) - 1);
-            self.values[counter.variable] = Interval::new(first.low, last);
-        }
+        self.ranges.count(self.spec, extent, count.high);
         Ok(count)
     }
 
@@ -180,7 +156,7 @@ impl<'a> Lookahead<'a> {
             needs.bytes = needs.bytes.saturating_add(length.low);
             length = length.binary(Binary::Multiply, count);
         }
-        self.lengths[id] = length;
+        self.ranges.lengths[id] = length;
         let is_pinned = self.pinned.is_some_and(|(pinned, _)| pinned == id);
         let fits = self
             .element(id)
@@ -194,17 +170,18 @@ impl<'a> Lookahead<'a> {
 
     fn element(&mut self, id: VariableId) -> Met<'a, ()> {
         let variable = &self.spec.variables[id];
-        let mut range = self.own_range(id);
+        let mut range = self.ranges.of_bounds(self.spec, id);
         match self.pinned {
             Some((pinned, least)) if pinned == id => range.low = range.low.max(least),
             _ => range.low = range.clamp(self.floors[id]),
         }
         // An even length starts from 2, not 1; a sum must leave room for that.
-        self.values[id] = Interval::point(range.low);
+        self.ranges.values[id] = Interval::point(range.low);
         if range.low < range.high && self.conditions(variable).is_err() {
             range.low += 1;
         }
-        self.values[id] = Interval::new(range.low.min(range.high), range.high.max(range.low));
+        self.ranges.values[id] =
+            Interval::new(range.low.min(range.high), range.high.max(range.low));
         self.conditions(variable)?;
         match (range.is_empty(), variable.conditions.last()) {
             (false, _) => Ok(()),
@@ -221,7 +198,7 @@ impl<'a> Lookahead<'a> {
     fn add_elements(&self, id: VariableId, count: i128, needs: &mut Needs) {
         let variable = &self.spec.variables[id];
         let width = match variable.kind {
-            Kind::Text(_) => self.values[id].low.saturating_add(1),
+            Kind::Text(_) => self.ranges.values[id].low.saturating_add(1),
             _ => self.traits[id].width,
         };
         needs.bytes = needs.bytes.saturating_add(width.saturating_mul(count));
@@ -249,6 +226,9 @@ impl<'a> Lookahead<'a> {
         count.low = count.low.max(self.holds_pin(repeat.body).into());
         if let Some(graph) = &repeat.graph {
             count.low = self.fewest_edges(graph, count, repeat.place)?;
+        }
+        for &id in &self.spec.blocks[repeat.body].listed {
+            self.ranges.lengths[id] = count;
         }
         let round = match self.block(repeat.body) {
             Err(_) if count.low == 0 => return Ok(()),

@@ -49,12 +49,22 @@ impl SpecProblem {
         })
     }
 
+    /// Once `must_stop` says so, as after Ctrl-C, whatever is being generated is refused.
+    pub fn stopping_when(mut self, must_stop: fn() -> bool) -> Self {
+        let subtasks = self.subtasks.iter_mut().map(|(_, analysis)| analysis);
+        for analysis in subtasks.chain([&mut self.whole]) {
+            analysis.must_stop = must_stop;
+        }
+        self
+    }
+
     /// `bounds` is like `n <= 100, a: 0..1`, or empty for the full bounds. Errors are placed in it.
     pub fn add_subtask(&mut self, name: &str, points: u32, bounds: &str) -> Result<(), InputError> {
-        let analysis = satisfiable(self.whole.spec.restricted(bounds)?).map_err(|error| {
+        let mut analysis = satisfiable(self.whole.spec.restricted(bounds)?).map_err(|error| {
             InputError::new(1, 1, format!("with these bounds, {}", error.message))
                 .with_help("keep a subtask's bounds within the spec's")
         })?;
+        analysis.must_stop = self.whole.must_stop;
         let subtask = Subtask {
             name: name.into(),
             points,

@@ -26,6 +26,8 @@ pub enum Cause<'a> {
     Alternatives,
     /// The input outgrows the limit on its bytes.
     Size,
+    /// The user interrupted.
+    Stopped,
 }
 
 impl<'a> Obstacle<'a> {
@@ -88,6 +90,7 @@ impl<'a> Obstacle<'a> {
                 "the alternatives of `one of` cannot be told apart".into(),
                 "start each with a fixed token of its own",
             ),
+            Cause::Stopped => ("generating was interrupted".into(), "run it again"),
             Cause::Size => (
                 "this makes an input of more than 256 MB".into(),
                 "lower the bound, or limit a total with `sum n <= 2e5` or `where n*m <= 1e6`",

@@ -155,7 +155,7 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         item: impl FnMut(&mut Self, usize) -> Option<()>,
     ) -> Option<()> {
         self.histories[id] = History::default();
-        self.memory.open(id, &self.spec.variables[id]).ok()?;
+        self.memory.open(id, &self.spec.variables[id].axes).ok()?;
         self.list(axis, Listed::Items(id), item)?;
         self.memory.close(id);
         Some(())
@@ -165,23 +165,23 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         for id in self.spec.columns(repeat.body) {
             self.histories[id] = History::default();
         }
+        self.memory.open_columns(self.spec, repeat).ok()?;
         self.list(&repeat.extent, Listed::Rounds(repeat), |writer, _| {
             writer.source.open(None);
             writer.block(repeat.body)?;
             writer.source.close();
+            writer.memory.keep_round(&writer.spec.blocks[repeat.body]);
             Some(())
-        })
+        })?;
+        let broken = self.memory.close_columns(self.spec, repeat);
+        broken.is_none().then_some(())
     }
 
     /// Ends a walk as soon as it passes a sum, which spares enumerating all that would follow.
     pub fn tally(&mut self, variable: &Variable) -> Option<()> {
-        let mut tallies = variable.tallies.iter();
-        tallies.try_for_each(|(sum, amount)| {
-            self.memory
-                .add(self.spec, *sum, amount)
-                .ok()?
-                .is_le()
-                .then_some(())
+        variable.tallies.iter().try_for_each(|(sum, amount)| {
+            let to_limit = self.memory.add(self.spec, *sum, amount).ok()?;
+            (to_limit.is_le() || self.spec.sums[*sum].is_signed).then_some(())
         })
     }
 }

@@ -7,6 +7,7 @@ mod common;
 mod skips;
 
 mod challenges;
+mod conditions;
 mod designing;
 mod enumerating;
 mod finding;

@@ -4,6 +4,7 @@ use std::io::Write;
 use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
+use whittle_checkers::spec::{Spec, standalone_validator};
 use whittle_generators::spec::SpecProblem;
 use whittle_generators::{Problem, Stream};
 
@@ -60,6 +61,37 @@ fn accepts(program: &PathBuf, group: &str, input: &str) -> bool {
     code == Some(42)
 }
 
+/// A spec, a subtask's bounds, valid inputs and invalid ones. In an input, `;` ends a line.
+pub type Verdicts<'a> = (&'a str, &'a str, &'a [&'a str], &'a [&'a str]);
+
+/// Both validators give these verdicts.
+pub fn assert_verdicts(name: &str, cases: &[Verdicts]) {
+    let parse = |(source, bounds, ..): &Verdicts| {
+        let spec = Spec::parse(source).and_then(|spec| spec.restricted(bounds));
+        (
+            format!("{source} with {bounds}"),
+            spec.unwrap_or_else(|error| panic!("{source} with {bounds}: {error}")),
+        )
+    };
+    let specs: Vec<_> = cases.iter().map(parse).collect();
+    let groups: Vec<_> = specs.iter().map(|(group, spec)| (&**group, spec)).collect();
+    let program = compile(name, &standalone_validator(groups[0].1, &groups));
+    for ((group, spec), (_, _, valid, invalid)) in groups.into_iter().zip(cases) {
+        for input in valid.iter().chain(*invalid) {
+            let (text, is_valid) = (input.replace(';', "\n") + "\n", valid.contains(input));
+            let verdict = spec.validate(&text).map(drop);
+            assert_eq!(verdict.is_ok(), is_valid, "{group}: {input}: {verdict:?}");
+            if let Some(program) = &program {
+                assert_eq!(
+                    accepts(program, group, &text),
+                    is_valid,
+                    "C++, {group}: {input}"
+                );
+            }
+        }
+    }
+}
+
 /// Changes a character, or copies one token or line over another.
 fn mutated(input: &str, stream: &mut Stream) -> String {
     let mut parts: Vec<_> = match stream.below(4) {
@@ -85,13 +117,10 @@ fn the_standalone_validator_agrees_on_generated_and_mutated_inputs() {
         .collect();
     let specs: Vec<_> = sources
         .iter()
-        .map(|source| whittle_checkers::spec::Spec::parse(source).unwrap())
+        .map(|source| Spec::parse(source).unwrap())
         .collect();
     let groups: Vec<_> = sources.iter().map(String::as_str).zip(&specs).collect();
-    let Some(program) = compile(
-        "all-specs",
-        &whittle_checkers::spec::standalone_validator(&specs[0], &groups),
-    ) else {
+    let Some(program) = compile("all-specs", &standalone_validator(&specs[0], &groups)) else {
         return;
     };
     let mut stream = Stream::new("mutations", 1);

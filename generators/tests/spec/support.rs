@@ -57,7 +57,7 @@ pub fn rows(text: &str) -> Vec<Vec<i64>> {
 }
 
 /// Specs for the corners of the language, which no usual format has.
-pub const ODDITIES: [&str; 28] = [
+pub const ODDITIES: [&str; 38] = [
     "n: 0..5; a[n]: -3..3; blank; \"END\"",
     "n: 1..100; a[n]: 1..10 distinct",
     "n: 1..10; k: 2..n; a[k]: 0..9 decreasing",
@@ -86,6 +86,16 @@ pub const ODDITIES: [&str; 28] = [
     "h w: 1..9; grid h, w of \"ab\" { count \"a\": 2..20; count \"b\": 0..30 }",
     "n: 1..5; a[n][n]: 1..n*n distinct; b[i in 1..n][j in 1..n]: 0..i+j",
     "t: 1..9; repeat t { n: 0..9, m: 1..4; repeat m { k: 0..n, a[k]: 1..9 }; sum k <= 12 }; sum n + m <= 40; sum a <= 500",
+    "n: 1..99; a[i in 1..n]: 0..n where a == 0 or count(a, a[i]) == 1",
+    "n: 1..99; a[i in 1..n]: 1..1e9 where a[i] + 2 <= a[i+1]",
+    "n: 1..9; a[n][n]: 1..99 where count(a, a) <= 2",
+    "x y z: 1..1e18; p q r: 1..1e18; where x*y*z >= p*q*r",
+    "a: 1..1e18, b: 1..200, k: 0..min(1e30, a^b / 7 % 10^25)",
+    "n: 1..99; repeat n { x: -9..9 }; sum x <= 5",
+    "t: 1..9; repeat t { n: 1..9; a[n]: 1..99 }; sum max(a) <= 150",
+    "n: 1..99; repeat n { w: 1..1e9 where max(w) - min(w) <= 5 }; k: 1..sum(w)",
+    "n: 2..99; tree n { u v: edge where v == u + 1 }",
+    "n: 1..99; repeat i in 0..n-1 { x y: 1..1e6 decreasing where x < y[i-1] }",
 ];
 
 /// Every format and oddity, by name.

@@ -6,7 +6,7 @@ use disjoint::DisjointSet;
 
 use crate::spec::parse::{Parsed, Parser, unknown_word};
 use crate::spec::read::{Read, fault};
-use crate::spec::standalone::{Code, expr};
+use crate::spec::standalone::Code;
 use crate::spec::*;
 
 #[derive(Debug, Clone)]
@@ -52,7 +52,8 @@ impl Parser {
         };
         let rules = self.graph_rules(tree)?;
         let outer = self.vertices.replace(vertices.clone());
-        let body = self.nested(true, |parser| parser.braces(Self::statements))?;
+        let extent = Extent::exactly(edges);
+        let body = self.nested(Some(&extent), |parser| parser.braces(Self::statements))?;
         self.vertices = outer;
         let Some((ends, first)) = self.edge_of(body) else {
             return Err(place
@@ -61,7 +62,7 @@ impl Parser {
         };
         self.push(Statement::Repeat(Box::new(Repeat {
             place,
-            extent: Extent::exactly(edges),
+            extent,
             body,
             distinct: false,
             graph: Some(Graph {
@@ -247,7 +248,7 @@ impl Code<'_> {
     }
 
     pub fn check_graph(&mut self, graph: &Graph) {
-        let (it, vertices) = (graph.rules, expr(&graph.vertices));
+        let (it, vertices) = (graph.rules, self.expr(&graph.vertices));
         let rules = [
             it.tree,
             it.simple,

@@ -184,6 +184,22 @@ impl Memory {
     }
 }
 
+impl Ranges {
+    /// Like [`Memory::bounds`], before what the bounds rest on is known.
+    pub fn of_bounds(&self, spec: &Spec, id: VariableId) -> Interval {
+        let between = |low, high| Interval::new(self.of(spec, low).low, self.of(spec, high).high);
+        match &spec.variables[id].kind {
+            Kind::Number(number) => between(&number.low, &number.high),
+            Kind::Word(words) => Interval::new(0, words.len() as i128 - 1),
+            Kind::Text(Text { length, .. }) => {
+                let lengths = between(&length.least, length.upper());
+                Interval::new(lengths.low.max(0), lengths.high)
+            }
+            Kind::Counter => self.values[id],
+        }
+    }
+}
+
 impl Reader<'_> {
     pub fn element(&mut self, id: VariableId) -> Read<()> {
         match &self.spec.variables[id].kind {

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use crate::spec::parse::{Class, MAX_PLACES, Parsed, Parser};
 use crate::spec::read::{Layout, Read, Reader, quote};
-use crate::spec::standalone::{Code, expr};
+use crate::spec::standalone::Code;
 use crate::spec::*;
 
 #[derive(Debug, Clone)]
@@ -44,8 +44,8 @@ impl Parser {
             self.cursor.take();
         }
         Ok(Kind::Number(Number {
-            low: self.without_arrays(low.scaled_to(places), None, place)?,
-            high: self.without_arrays(high.scaled_to(places), None, place)?,
+            low: self.known(low.scaled_to(places), place)?,
+            high: self.known(high.scaled_to(places), place)?,
             places,
             wording,
             reference: None,
@@ -73,11 +73,7 @@ pub fn property(id: VariableId, word: &str, place: Place) -> Condition {
         "nonzero" => value.with(Binary::Unequal, Expr::Constant(0)),
         _ => Expr::Unary(Unary::Prime, Box::new(value)),
     };
-    Condition {
-        test,
-        place,
-        wording: word.into(),
-    }
+    Condition::new(test, place, word)
 }
 
 impl Reader<'_> {
@@ -109,7 +105,7 @@ impl Reader<'_> {
 
 impl Code<'_> {
     pub fn number_bounds(&mut self, id: VariableId, number: &Number) {
-        let (low, high) = (expr(&number.low), expr(&number.high));
+        let (low, high) = (self.expr(&number.low), self.expr(&number.high));
         let rule = format!(
             "{} is outside {}",
             self.spec.variables[id].name, number.wording

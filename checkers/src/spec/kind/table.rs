@@ -2,7 +2,7 @@
 
 use crate::spec::parse::{Class, Parsed, Parser, unknown_word};
 use crate::spec::read::{MAX_EMPTY_ROUNDS, Read, Reader, fault};
-use crate::spec::standalone::{Code, constant, expr};
+use crate::spec::standalone::{Code, constant};
 use crate::spec::*;
 
 #[derive(Debug, Clone, Default)]
@@ -239,7 +239,7 @@ impl Reader<'_> {
             self.record(Piece::Close);
             self.end_line()?;
         }
-        self.close_list(id);
+        self.close_list(id)?;
         let rules = variable.table.counts.iter().zip(counts);
         for ((rule, (low, _)), (allowed, needed)) in rules.zip(progress.counts) {
             if needed > 0 || allowed < 0 {
@@ -311,7 +311,7 @@ impl Reader<'_> {
         } else {
             self.accept(id, value)?;
         }
-        self.memory.keep(id, variable);
+        self.keep(id);
         if variable.table.symmetric {
             progress.cells.push(value);
         }
@@ -333,13 +333,13 @@ impl Code<'_> {
     pub fn table(&mut self, id: VariableId) {
         let variable = &self.spec.variables[id];
         let rules = &variable.table;
-        self.open_list(id);
+        self.open_list(id, &variable.axes);
         let counts = rules.counts.len();
         self.line(format!("std::vector<Int> cells, counts({counts});"));
         self.each(&variable.axes[0], "row", "true", |code| {
             let mut source = "token()".to_owned();
             if let (true, Kind::Word(cells)) = (rules.joined, &variable.kind) {
-                let (width, columns) = (cells[0].len(), expr(&variable.axes[1].least));
+                let (width, columns) = (cells[0].len(), code.expr(&variable.axes[1].least));
                 let line = format!("{columns} > 0 ? token() : \"\"");
                 code.line(format!("const std::string line = {line};"));
                 let fits = format!("Int(line.size()) == multiply({columns}, {width})");
@@ -352,9 +352,9 @@ impl Code<'_> {
             });
             code.line("end_line();");
         });
-        self.line(format!("v[{id}].is_open = false;"));
+        self.close_list(id);
         for (position, CellCount { value, low, high }) in rules.counts.iter().enumerate() {
-            let (low, high, cell) = (expr(low), expr(high), variable.spelled(*value));
+            let (low, high, cell) = (self.expr(low), self.expr(high), variable.spelled(*value));
             let test = format!("{low} <= counts[{position}] && counts[{position}] <= {high}");
             self.require(test, format!("the grid has the wrong count of {cell}"));
         }
@@ -372,7 +372,11 @@ impl Code<'_> {
             fixed.push(("row == column".into(), constant(value), "diagonal"));
         }
         for Pin { row, column, value } in &rules.pins {
-            let here = format!("row + 1 == {} && column + 1 == {}", expr(row), expr(column));
+            let here = format!(
+                "row + 1 == {} && column + 1 == {}",
+                self.expr(row),
+                self.expr(column)
+            );
             fixed.push((here, constant(*value), "at"));
         }
         if rules.symmetric {

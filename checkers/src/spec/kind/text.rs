@@ -3,7 +3,7 @@
 use super::number::property;
 use crate::spec::parse::{Class, Parsed, Parser, wording};
 use crate::spec::read::{Read, Reader, quote};
-use crate::spec::standalone::{Code, extent, quoted};
+use crate::spec::standalone::{Code, quoted};
 use crate::spec::*;
 
 #[derive(Debug, Clone)]
@@ -73,6 +73,24 @@ impl Parser {
         Ok(alphabet)
     }
 
+    /// Keeps only the letters that come next, for a subtask.
+    pub fn narrow_alphabet(&mut self, id: VariableId) -> Parsed<()> {
+        let (place, letters) = (self.cursor.place(), self.alphabet()?);
+        match &mut self.spec.variables[id].kind {
+            Kind::Text(text)
+                if matches!(text.form, Form::Plain)
+                    && letters.iter().all(|it| text.alphabet.contains(it)) =>
+            {
+                text.alphabet.retain(|letter| letters.contains(letter));
+                Ok(())
+            }
+            _ => {
+                Err(place
+                    .error("only a plain string can be narrowed, and only to letters that it has"))
+            }
+        }
+    }
+
     fn alphabet_part(&mut self, is_first: bool) -> Option<Vec<u8>> {
         if let Some(text) = self.cursor.eat_quoted() {
             return Some(spans(&text).unwrap_or_else(|| text.into_bytes()));
@@ -122,11 +140,7 @@ pub fn length_rule(id: VariableId, variable: &Variable) -> Option<Condition> {
         Form::Unique => (Expr::Variable(id).with(Binary::AtMost, letters), "unique"),
         Form::Plain | Form::Digits => return None,
     };
-    Some(Condition {
-        test,
-        place: variable.place,
-        wording: wording.into(),
-    })
+    Some(Condition::new(test, variable.place, wording))
 }
 
 impl Text {
@@ -199,7 +213,10 @@ impl Code<'_> {
         let variable = &self.spec.variables[id];
         let name = &variable.name;
         let alphabet = quoted(&String::from_utf8_lossy(&text.alphabet));
-        self.line(format!("const Extent length = {};", extent(&text.length)));
+        self.line(format!(
+            "const Extent length = {};",
+            self.extent(&text.length)
+        ));
         let read = format!("string_of({alphabet}, length)");
         self.line(format!("const std::string found = {read};"));
         self.line(format!("v[{id}].value = found.size();"));

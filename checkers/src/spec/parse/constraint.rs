@@ -1,6 +1,7 @@
 //! `where` and `sum`. Each is attached to the last variable that it mentions,
 //! so that it is checked, and met, as soon as that variable has a value.
 
+use super::along::Sight;
 use super::expression::relation;
 use super::{Parsed, Parser};
 use crate::spec::*;
@@ -12,59 +13,60 @@ impl Parser {
         let (start, place) = (self.cursor.position.saturating_sub(1), self.cursor.place());
         let test = self.test()?;
         let wording = self.cursor.wording_since(start);
-        for test in conjuncts(test) {
-            let wording = wording.clone();
-            let condition = Condition {
-                test,
-                place,
-                wording,
-            };
+        for test in conjuncts(self.with_first_occurrences(&test, field)) {
+            let mut condition = Condition::new(test, place, &wording);
+            condition.is_of_subtask = self.subject.is_some();
             self.require(condition, field)?;
         }
         Ok(())
     }
 
-    /// Attaches the condition to a variable of this block, or leaves it pending.
+    /// Attaches the condition to a variable of this block, or to its rounds, or leaves it pending.
     fn require(&mut self, mut condition: Condition, field: Option<VariableId>) -> Parsed<()> {
-        let test = &condition.test;
-        let mentioned = test.variables();
-        let counts_through = |&id: &VariableId| {
-            let mut counters = self.spec.variables[id]
-                .axes
-                .iter()
-                .flat_map(|axis| &axis.counter);
-            counters.any(|counter| mentioned.contains(&counter.variable))
-        };
+        let test = self.of_each_value(condition.test);
+        let array = field.filter(|&id| self.counts_through(id, &test));
+        let test = self.looking_back(test, array);
         let is_elementwise = |&id: &VariableId| {
             let variable = &self.spec.variables[id];
             let is_bare = variable.axes.is_empty() || test.any(|part| *part == Expr::Variable(id));
             is_bare && variable.block == self.block && !matches!(variable.kind, Kind::Counter)
         };
-        let owner = field
-            .filter(counts_through)
-            .or(mentioned.last().copied().filter(is_elementwise));
-        condition.test = self.without_arrays(condition.test, owner, condition.place)?;
-        match owner {
-            Some(id) => {
+        let mut mentioned = test.variables();
+        // A subtask's position is declared after all else.
+        mentioned.retain(|&id| !self.spec.variables[id].name.is_empty());
+        let owner = array.or(mentioned.last().copied().filter(is_elementwise));
+        self.refuse_idle(&test, condition.place)?;
+        condition.test = self.without_arrays(test, owner, condition.place)?;
+        match (self.sight(&condition.test, owner), owner) {
+            (Sight::Behind, None) => self.pending.push(condition),
+            (Sight::Behind, Some(id)) => {
                 self.tighten(id, &condition.test);
                 self.spec.variables[id].conditions.push(condition);
             }
-            None => self.pending.push(condition),
+            (sight, _) => self.defer(condition, owner, sight)?,
         }
         Ok(())
     }
 
+    /// Whether the test uses the position in this array.
+    fn counts_through(&self, id: VariableId, test: &Expr) -> bool {
+        let mut counters = self.spec.variables[id]
+            .axes
+            .iter()
+            .flat_map(|axis| &axis.counter);
+        counters.any(|counter| test.variables().contains(&counter.variable))
+    }
+
     /// Turns `x <= limit` and the like into bounds, which generating meets without search.
     fn tighten(&mut self, id: VariableId, test: &Expr) {
-        let Expr::Binary(operator @ (Binary::Less | Binary::AtMost), left, right) = test else {
+        let Some((left, right, gap)) = test.sides() else {
             return;
         };
-        let gap = i128::from(*operator == Binary::Less);
         let own = Expr::Variable(id);
         let is_own = |side: &Expr| *side == own;
         let is_size =
             |side: &Expr| matches!(side, Expr::Unary(Unary::Abs, inner) if **inner == own);
-        let (low, high) = match (&**left, &**right) {
+        let (low, high) = match (left, right) {
             (side, limit) if is_own(side) => (None, Some(limit.clone().plus(-gap))),
             (limit, side) if is_own(side) => (Some(limit.clone().plus(gap)), None),
             (side, limit) if is_size(side) => {
@@ -77,6 +79,7 @@ impl Parser {
         let is_unfit = |limit: &Expr| {
             limit.variables().contains(&id)
                 || !limit.inspected().is_empty()
+                || limit.looks_back().is_some()
                 || (!variable.order.is_free() && self.spec.varies(limit, id))
         };
         // Bounds that grew with every condition could nest too deep to evaluate.
@@ -117,12 +120,9 @@ impl Parser {
                 false => total.with(operator, limit),
             };
             let test = self.without_arrays(test, None, place)?;
+            let parts = conjuncts(test).into_iter();
             self.pending
-                .extend(conjuncts(test).into_iter().map(|test| Condition {
-                    test,
-                    place,
-                    wording: wording.clone(),
-                }));
+                .extend(parts.map(|test| Condition::new(test, place, &wording)));
             return Ok(());
         }
         if operator == Binary::Equal || is_mirrored {
@@ -143,11 +143,16 @@ impl Parser {
         self.spec.blocks[owner].sums.push(sum);
         self.spec.sums.push(Sum {
             limit: limit.plus(-i128::from(operator == Binary::Less)),
+            is_signed: false,
             place,
             wording,
         });
         for (id, amount) in amounts {
-            self.spec.variables[id].tallies.push((sum, amount));
+            let variable = &mut self.spec.variables[id];
+            match !variable.axes.is_empty() && amount.inspected().contains(&id) {
+                true => variable.final_tallies.push((sum, amount)),
+                false => variable.tallies.push((sum, amount)),
+            }
         }
         Ok(())
     }
@@ -182,6 +187,7 @@ impl Parser {
                 return Err(place.error("only whole numbers can be added up"));
             }
             if amount.expr.variables().last() == Some(&id) {
+                parser.refuse_partial_amount(&amount.expr, id, place)?;
                 amounts.push((id, parser.without_arrays(amount.expr, Some(id), place)?));
             }
             Ok(())

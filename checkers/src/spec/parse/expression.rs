@@ -1,5 +1,6 @@
 //! Bounds and conditions.
 
+use super::subscript::POSITION;
 use super::tokens::{Class, MAX_PLACES, Token};
 use super::{Parsed, Parser};
 use crate::spec::{Binary, Expr, Kind, Place, Summary, Unary, VariableId};
@@ -7,7 +8,9 @@ use crate::text::nearest;
 
 /// Bounds both the depth of recursion and the cost of evaluating.
 const MAX_OPERANDS: usize = 100;
-pub const FUNCTIONS: [&str; 8] = ["min", "max", "abs", "gcd", "len", "sum", "count", "prime"];
+pub const FUNCTIONS: [&str; 9] = [
+    "min", "max", "abs", "gcd", "len", "sum", "count", "prime", "previous",
+];
 
 /// An expression whose value is held times 10^places.
 #[derive(Clone)]
@@ -71,7 +74,7 @@ impl Parser {
     pub fn integer(&mut self) -> Parsed<Expr> {
         let place = self.cursor.place();
         let expr = self.term()?.scaled_to_whole(place)?;
-        self.without_arrays(expr, None, place)
+        self.known(expr, place)
     }
 
     pub fn test(&mut self) -> Parsed<Expr> {
@@ -86,10 +89,17 @@ impl Parser {
         allowed: Option<VariableId>,
         place: Place,
     ) -> Parsed<Expr> {
-        for id in expr.variables() {
-            let variable = &self.spec.variables[id];
-            let is_bare = expr.any(|part| *part == Expr::Variable(id));
-            if is_bare && !variable.axes.is_empty() && Some(id) != allowed {
+        let mut bare = Vec::new();
+        expr.walk(&mut |part| match *part {
+            Expr::Variable(id) => bare.push((id, false)),
+            Expr::Previous(id) => bare.push((id, true)),
+            _ => {}
+        });
+        bare.sort_unstable();
+        for (id, looks_back) in bare {
+            let variable = &mut self.spec.variables[id];
+            variable.is_inspected |= looks_back;
+            if !variable.axes.is_empty() && Some(id) != allowed {
                 let name = &variable.name;
                 return Err(place
                     .error(format!("`{name}` is an array, not one value"))
@@ -235,6 +245,10 @@ impl Parser {
                 self.cursor.expect("|", "close the bars, as in `|x|`")?;
                 Ok(inner)
             }
+            Class::Sign(POSITION) => {
+                self.cursor.take();
+                self.position(place).map(Term::whole)
+            }
             Class::Name if self.cursor.ahead(1).is("(") => self.call(),
             Class::Name => self.mention(),
             _ => Err(self.cursor.expected(
@@ -271,9 +285,15 @@ impl Parser {
         })
     }
 
-    fn variable(&mut self) -> Parsed<(VariableId, u32)> {
+    /// As a list, it may be a column whose block has ended.
+    fn variable(&mut self, is_list: bool) -> Parsed<(VariableId, u32)> {
         let token = self.cursor.take();
-        let id = self.find(&token).ok_or_else(|| self.unknown(&token))?;
+        let found = if is_list {
+            self.find_list(&token)
+        } else {
+            self.find(&token)
+        };
+        let id = found.ok_or_else(|| self.unknown(&token))?;
         let variable = &self.spec.variables[id];
         if matches!(variable.kind, Kind::Word(_) | Kind::Text(_)) {
             self.last_symbolic = Some(id);
@@ -283,11 +303,11 @@ impl Parser {
 
     fn mention(&mut self) -> Parsed<Term> {
         let place = self.cursor.place();
-        let (id, places) = self.variable()?;
+        let (id, places) = self.variable(self.cursor.ahead(1).is("["))?;
         let variable = &self.spec.variables[id];
         let name = variable.name.clone();
         let is_text = variable.text().is_some();
-        let depth = variable.axes.len() + usize::from(is_text);
+        let depth = variable.axes.len() + usize::from(is_text || self.spec.is_column(id));
         let expr = match self.cursor.eat("[") {
             true if depth == 1 => {
                 let index = self.addition()?.scaled_to_whole(place)?;
@@ -298,7 +318,12 @@ impl Parser {
             false if is_text => {
                 return Err(place
                     .error(format!("`{name}` is a string, not a number"))
-                    .with_help(format!("for its length, write `len({name})`")));
+                    .with_help(match self.subject {
+                        None => format!("for its length, write `len({name})`"),
+                        Some(_) => {
+                            format!("write `len({name}) <= 9`, or `{name}: \"ab\"` for its letters")
+                        }
+                    }));
             }
             false => Expr::Variable(id),
         };
@@ -309,8 +334,11 @@ impl Parser {
         let function = self.cursor.take();
         self.cursor.take();
         let place = function.place;
-        let is_list = self.find(self.cursor.peek()).is_some_and(|id| {
-            !self.spec.variables[id].axes.is_empty() && self.cursor.ahead(1).is(")")
+        let lone = self
+            .find_list(self.cursor.peek())
+            .filter(|_| self.cursor.ahead(1).is(")"));
+        let is_list = lone.is_some_and(|id| {
+            !self.spec.variables[id].axes.is_empty() || self.spec.is_in_rounds(id)
         });
         let term = match function.text.as_str() {
             "len" if let Some(length) = self.measured(")") => length,
@@ -318,6 +346,8 @@ impl Parser {
             "sum" if is_list => self.summary(Summary::Sum)?,
             "min" if is_list => self.summary(Summary::Min)?,
             "max" if is_list => self.summary(Summary::Max)?,
+            "gcd" if is_list => self.summary(Summary::Gcd)?,
+            "previous" => self.previous(place)?,
             "min" => self.arguments(Binary::Min)?,
             "max" => self.arguments(Binary::Max)?,
             "gcd" => self.arguments(Binary::Gcd)?,
@@ -345,20 +375,54 @@ impl Parser {
     }
 
     fn arguments(&mut self, operator: Binary) -> Parsed<Term> {
-        self.chain(&[(",", operator)], Self::addition)
+        let before = self.cursor.behind(3).cloned();
+        let place = self.cursor.place();
+        let mut term = self.addition()?;
+        if !self.cursor.peek().is(",") && self.has_many_values(&term.expr) {
+            // `max(x + y) <= 9` says the same of each value as of all. Little else does.
+            let opens = before.is_none_or(|token| token.is("where") || token.is("and"));
+            let holds_of_each = matches!(
+                (operator, relation(self.cursor.ahead(1))),
+                (Binary::Max, Some((Binary::Less | Binary::AtMost, false)))
+                    | (Binary::Min, Some((Binary::Less | Binary::AtMost, true)))
+            );
+            if !(opens && holds_of_each) {
+                return Err(place
+                    .error("only a name can be taken over a whole list, not an expression")
+                    .with_help("write `max(a)`, or a rule for each value, as in `x + y <= 9`"));
+            }
+        }
+        while self.cursor.eat(",") {
+            term = term.with(operator, self.addition()?, place)?;
+        }
+        Ok(term)
+    }
+
+    fn previous(&mut self, place: Place) -> Parsed<Term> {
+        let help = "use it on an array, or after every name that it needs in a `repeat`: `l r: 1..9 sorted where l > previous(r)`";
+        let (id, places) = self
+            .variable(false)
+            .map_err(|error| error.with_help(help))?;
+        let variable = &self.spec.variables[id];
+        if !self.spec.is_column(id) && (variable.axes.len() != 1 || variable.text().is_some()) {
+            let message = format!("`{}` is not a list of numbers or words", variable.name);
+            return Err(place.error(message).with_help(help));
+        }
+        let expr = Expr::Previous(id);
+        Ok(Term { expr, places })
     }
 
     fn summary(&mut self, summary: Summary) -> Parsed<Term> {
-        let (id, places) = self.variable()?;
+        let (id, places) = self.variable(true)?;
         let expr = Expr::Summary(summary, id);
         Ok(Term { expr, places })
     }
 
     fn count(&mut self, place: Place) -> Parsed<Term> {
         let help = "write `count(a, 0)` for an array, or `count(s, \"1\")` for a string";
-        let (id, places) = self.variable()?;
+        let (id, places) = self.variable(true)?;
         let variable = &self.spec.variables[id];
-        if variable.axes.is_empty() != variable.text().is_some() {
+        if variable.axes.is_empty() != variable.text().is_some() && !self.spec.is_column(id) {
             return Err(place.error("this cannot be counted in").with_help(help));
         }
         self.cursor.expect(",", help)?;

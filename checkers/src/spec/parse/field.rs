@@ -211,7 +211,7 @@ impl Parser {
         let variable = &self.spec.variables[id];
         let (name, word) = (&variable.name, order.name());
         let refusal = |message: String, help| Err(variable.place.error(message).with_help(help));
-        if variable.axes.is_empty() && !self.is_repeated {
+        if variable.axes.is_empty() && !self.spec.blocks[self.block].is_repeated {
             let help = "use it on an array, on several names, or on a field directly in a `repeat`";
             return refusal(
                 format!("`{name}` is one value, so it cannot be {word}"),
@@ -283,11 +283,8 @@ impl Parser {
             (Some(Direction::Falling), false) => (right.with(Binary::AtMost, left), ">="),
         };
         let Variable { name, place, .. } = self.spec.variables[later].clone();
-        let condition = Condition {
-            test: self.without_arrays(test, None, place)?,
-            place,
-            wording: format!("{} {sign} {name}", self.spec.variables[earlier].name),
-        };
+        let wording = format!("{} {sign} {name}", self.spec.variables[earlier].name);
+        let condition = Condition::new(self.without_arrays(test, None, place)?, place, wording);
         self.spec.variables[later].conditions.push(condition);
         Ok(())
     }

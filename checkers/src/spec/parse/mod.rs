@@ -1,8 +1,10 @@
 //! From a spec's text to a [`Spec`]: statements, blocks and names.
 
+mod along;
 mod constraint;
 mod expression;
 mod field;
+mod subscript;
 
 mod subtask;
 mod tokens;
@@ -35,7 +37,26 @@ impl Spec {
             return Err(InputError::new(1, 1, "the spec describes no input")
                 .with_help("write a line for each line of the input, like `n: 1..100`"));
         }
-        Ok(parser.spec)
+        Ok(parser.spec.finished())
+    }
+
+    /// Notes what only the whole spec shows.
+    fn finished(mut self) -> Spec {
+        for block in 0..self.blocks.len() {
+            let is_listed =
+                |&id: &VariableId| self.is_column(id) && self.variables[id].is_inspected;
+            self.blocks[block].listed = self.columns(block).filter(is_listed).collect();
+        }
+        let ranges = Ranges::declared(&self);
+        let tallies = self
+            .variables
+            .iter()
+            .flat_map(|it| it.tallies.iter().chain(&it.final_tallies));
+        let falling = tallies.filter(|(_, amount)| ranges.of(&self, amount).low < 0);
+        for sum in falling.map(|(sum, _)| *sum).collect::<Vec<_>>() {
+            self.sums[sum].is_signed = true;
+        }
+        self
     }
 }
 
@@ -46,8 +67,8 @@ pub struct Parser {
     /// The last visible variable.
     pub scope: Option<VariableId>,
     pub depth: usize,
-    /// Whether the block is the body of a `repeat`, a `tree` or a `graph`.
-    pub is_repeated: bool,
+    /// In a subtask's bounds, the variable that the current one is being read for.
+    pub subject: Option<VariableId>,
     /// The vertex count, in the body of a `tree` or a `graph` that awaits its `edge`.
     pub vertices: Option<Expr>,
     /// Conditions that wait for the end of their line.
@@ -65,7 +86,7 @@ impl Parser {
             block: ROOT,
             scope: None,
             depth: 0,
-            is_repeated: false,
+            subject: None,
             vertices: None,
             pending: Vec::new(),
             operands: 0,
@@ -138,10 +159,10 @@ impl Parser {
         }
     }
 
-    /// Parses a new block with `contents`. Its names end with it.
+    /// Parses a new block with `contents`. Its names end with it. `rounds` repeats it.
     pub fn nested(
         &mut self,
-        is_repeated: bool,
+        rounds: Option<&Extent>,
         contents: impl FnOnce(&mut Self) -> Parsed<()>,
     ) -> Parsed<BlockId> {
         let place = self.cursor.place();
@@ -150,17 +171,19 @@ impl Parser {
                 .error(format!("blocks are nested more than {MAX_DEPTH} deep"))
                 .with_help("flatten the spec"));
         }
-        let outer = (self.block, self.scope, self.is_repeated);
+        let outer = (self.block, self.scope);
         let block = self.spec.blocks.len();
         self.spec.blocks.push(Block {
             parent: Some(self.block),
+            is_repeated: rounds.is_some(),
+            counter: rounds.and_then(|it| Some(it.counter.as_ref()?.variable)),
             ..Block::default()
         });
-        (self.block, self.is_repeated) = (block, is_repeated);
+        self.block = block;
         self.depth += 1;
         contents(self)?;
         self.depth -= 1;
-        (self.block, self.scope, self.is_repeated) = outer;
+        (self.block, self.scope) = outer;
         if self.has_no_line(block) {
             return Err(place
                 .error("this block has no line")
@@ -202,7 +225,7 @@ impl Parser {
             return Err(self.cursor.expected("`{`", help));
         }
         let vertices = self.vertices.take();
-        let body = self.nested(true, |parser| parser.braces(Self::statements))?;
+        let body = self.nested(Some(&extent), |parser| parser.braces(Self::statements))?;
         (self.scope, self.vertices) = (scope, vertices);
         self.push(Statement::Repeat(Box::new(Repeat {
             place,
@@ -221,7 +244,7 @@ impl Parser {
         let mut alternatives = Vec::new();
         self.braces(|parser| {
             while parser.has_statement() {
-                alternatives.push(parser.nested(false, Self::alternative)?);
+                alternatives.push(parser.nested(None, Self::alternative)?);
             }
             Ok(())
         })?;
@@ -284,6 +307,8 @@ impl Parser {
             order: Order::default(),
             conditions: Vec::new(),
             tallies: Vec::new(),
+            rechecks: Vec::new(),
+            final_tallies: Vec::new(),
             table: TableRules::default(),
             is_inspected: false,
         });

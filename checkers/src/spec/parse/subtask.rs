@@ -13,62 +13,75 @@ impl Spec {
         let mut tokens = tokens::split(bounds)?;
         let end = tokens.pop().expect("the end is a token");
         let mut spec = self.clone();
-        for mut clause in share_bounds(clauses(self.plain_names(tokens))) {
+        let clauses = clauses(self.with_brackets(tokens)?)
+            .into_iter()
+            .map(|clause| self.with_positions(clause));
+        for mut clause in share_bounds(clauses.collect::<Parsed<_>>()?) {
             clause.push(end.clone());
-            let mut parser = Parser::new(spec, as_comparison(clause));
+            let mut parser = Parser::new(spec, self.as_comparison(clause));
             parser.clause()?;
             spec = parser.spec;
         }
-        Ok(spec)
+        Ok(spec.finished())
     }
 
-    /// Rewrites `N`, `a_i` and `a[i]` to the spec's own `n` and `a`.
-    fn plain_names(&self, tokens: Vec<Token>) -> Vec<Token> {
-        let names = || self.variables.iter().map(|variable| &variable.name);
-        let mut plain: Vec<Token> = Vec::new();
-        let mut is_subscript = false;
-        for (position, mut token) in tokens.iter().cloned().enumerate() {
-            let opens = token.is("[") && tokens.get(position + 1).is_some_and(Token::is_name);
-            if opens || is_subscript {
-                is_subscript = !token.is("]");
-                continue;
-            }
-            if token.is_name() && !names().any(|name| *name == token.text) {
-                let stem = token.text.split('_').next().unwrap_or_default();
-                let meant = names().find(|name| name.eq_ignore_ascii_case(stem));
-                token.text = meant.unwrap_or(&token.text).clone();
-            }
-            plain.push(token);
+    /// Rewrites `n: 1..100` as `1 <= n <= 100`, and `n: 5` as `n == 5`.
+    fn as_comparison(&self, clause: Vec<Token>) -> Vec<Token> {
+        let [name, colon, bounds @ ..] = clause.as_slice() else {
+            return clause;
+        };
+        let is_text = |variable: &Variable| name.is(&variable.name) && variable.text().is_some();
+        if !(colon.is(":") || colon.is("in"))
+            || is_modifier(&bounds[0])
+            || self.variables.iter().any(is_text)
+        {
+            return clause;
         }
-        plain
+        let sign = |text: &'static str| Token {
+            class: Class::Sign(text),
+            text: text.into(),
+            ..colon.clone()
+        };
+        let mut comparison = match bounds.iter().position(|token| token.is("..")) {
+            Some(dots) => {
+                let middle = [sign("<="), name.clone(), sign("<=")];
+                [&bounds[..dots], &middle, &bounds[dots + 1..]].concat()
+            }
+            None => [&[name.clone(), sign("==")], bounds].concat(),
+        };
+        for position in 1..comparison.len() {
+            let pair = &comparison[position - 1..=position];
+            comparison[position].spaced |= pair.iter().any(|token| relation(token).is_some());
+        }
+        comparison
     }
 }
 
 impl Parser {
     fn clause(&mut self) -> Parsed<()> {
         let place = self.cursor.place();
+        // `sum(w) <= 9` of a column bounds a total, as `sum w <= 9` does; a total has no other bounds.
+        let first_relation = self.cursor.rest().iter().find_map(relation);
+        let is_upper = matches!(first_relation, Some((Binary::Less | Binary::AtMost, false)));
         let is_call = self.cursor.ahead(1).is("(") && {
             let argument = self.cursor.ahead(2);
             let mut variables = self.spec.variables.iter();
-            variables.any(|variable| argument.is(&variable.name) && !variable.axes.is_empty())
+            !is_upper
+                || variables
+                    .any(|variable| argument.is(&variable.name) && !variable.axes.is_empty())
         };
         if !is_call && self.cursor.eat("sum") {
             self.scope =
                 (0..self.spec.variables.len()).rfind(|&id| self.spec.variables[id].block == ROOT);
             self.sum(place)?;
             self.push_pending();
-        } else if self
-            .cursor
-            .rest()
-            .iter()
-            .any(|token| relation(token).is_some())
-        {
+        } else if first_relation.is_some() || self.cursor.rest().iter().any(|token| token.is("(")) {
             self.for_each_meaning(Token::ends_statement, |parser, id| {
-                parser.in_block_of(id, |parser| parser.condition(None))
+                parser.in_block_of(id, |parser| parser.condition(Some(id)))
             })?;
         } else {
             self.for_each_meaning(Token::ends_statement, |parser, id| {
-                parser.in_block_of(id, |parser| parser.ordered(id))
+                parser.in_block_of(id, |parser| parser.modified(id))
             })?;
         }
         match self.cursor.peek().class {
@@ -83,52 +96,108 @@ impl Parser {
         parse: impl FnOnce(&mut Self) -> Parsed<()>,
     ) -> Parsed<()> {
         self.block = self.spec.variables[id].block;
-        self.is_repeated = self.spec.repeats().any(|repeat| repeat.body == self.block);
+        self.subject = Some(id);
         let outcome = parse(self);
         self.push_pending();
         self.block = ROOT;
         outcome
     }
 
-    /// `a distinct`, `a sorted` and the like.
-    fn ordered(&mut self, id: VariableId) -> Parsed<()> {
+    /// `a distinct`, `a even` and the like; or `s: "ab"`, for fewer letters.
+    fn modified(&mut self, id: VariableId) -> Parsed<()> {
         let name = self.cursor.take();
         if self.find(&name) != Some(id) {
             return Err(self.unknown(&name));
         }
-        self.cursor.eat(":");
-        let help = "write bounds like `n <= 100`, `a: 0..1`, `sum n <= 500` or `a distinct`";
-        let variable = &self.spec.variables[id];
-        let given = Order::named(&self.cursor.peek().text)
-            .filter(|order| order.direction.is_none() || variable.number().is_some())
-            .ok_or_else(|| self.cursor.expected("a bound", help))?;
+        let has_colon = self.cursor.eat(":") || self.cursor.eat("in");
+        let (word, variable) = (self.cursor.peek().clone(), &mut self.spec.variables[id]);
+        let is_whole = variable.number().is_some_and(|number| number.places == 0);
+        match Order::named(&word.text) {
+            Some(order) if order.direction.is_none() || variable.number().is_some() => {
+                self.ordered(id, order)
+                    .map_err(|error| name.place.error(error.message))?;
+            }
+            None if is_modifier(&word) && is_whole => variable
+                .conditions
+                .push(property(id, &word.text, word.place)),
+            None if has_colon && variable.text().is_some() => return self.narrow_alphabet(id),
+            _ => {
+                let help =
+                    "write bounds like `n <= 100`, `a: 0..1`, `sum n <= 500` or `a distinct`";
+                return Err(self.cursor.expected("a bound", help));
+            }
+        }
         self.cursor.take();
-        let order = Order {
-            distinct: given.distinct || variable.order.distinct,
-            direction: variable.order.direction.or(given.direction),
-        };
-        self.order(id, order)
-            .map_err(|error| name.place.error(error.message))
+        Ok(())
+    }
+
+    fn ordered(&mut self, id: VariableId, given: Order) -> Parsed<()> {
+        let Variable {
+            order, place, name, ..
+        } = &self.spec.variables[id];
+        if let (Some(own), Some(other)) = (order.direction, given.direction)
+            && own != other
+        {
+            let message = format!(
+                "`{name}` is {}, so it cannot be {}",
+                order.name(),
+                given.name()
+            );
+            return Err(place.error(message));
+        }
+        self.order(
+            id,
+            Order {
+                distinct: given.distinct || order.distinct,
+                direction: order.direction.or(given.direction),
+            },
+        )
     }
 }
 
-/// Splits at `,`, `;` and `and`, outside brackets.
+fn is_modifier(token: &Token) -> bool {
+    Order::named(&token.text).is_some()
+        || ["even", "odd", "nonzero", "prime"]
+            .iter()
+            .any(|word| token.is(word))
+}
+
+/// Splits at `,` and `;`, and at each `and` that no `or` takes in.
 fn clauses(tokens: Vec<Token>) -> Vec<Vec<Token>> {
+    let mut clauses = Vec::new();
+    for part in split(&tokens, &[",", ";"]) {
+        let parts = match split(part, &["or"]).len() {
+            1 => split(part, &["and"]),
+            _ => vec![part],
+        };
+        clauses.extend(
+            parts
+                .into_iter()
+                .filter(|part| !part.is_empty())
+                .map(<[_]>::to_vec),
+        );
+    }
+    clauses
+}
+
+/// At these signs, outside brackets.
+fn split<'a>(tokens: &'a [Token], signs: &[&str]) -> Vec<&'a [Token]> {
     let mut depth = 0;
     let parts = tokens.split(|token| {
-        depth += i32::from(token.is("(")) - i32::from(token.is(")"));
-        depth == 0 && (token.is(",") || token.is(";") || token.is("and"))
+        let is_any = |signs: &[&str]| signs.iter().any(|sign| token.is(sign));
+        depth += i32::from(is_any(&["(", "[", "{"])) - i32::from(is_any(&[")", "]", "}"]));
+        depth == 0 && is_any(signs)
     });
-    parts
-        .filter(|part| !part.is_empty())
-        .map(<[_]>::to_vec)
-        .collect()
+    parts.collect()
 }
 
 /// Spells out `1 <= n, m <= 100` and `n m: 1..100` as a clause for each name.
 fn share_bounds(clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
     let is_variable = |token: &Token| {
-        token.is_name() && !FUNCTIONS.contains(&&*token.text) && Order::named(&token.text).is_none()
+        token.is_name()
+            && !FUNCTIONS.contains(&&*token.text)
+            && !is_modifier(token)
+            && !["in", "or", "xor"].contains(&&*token.text)
     };
     let count = clauses.len();
     let mut spelled = Vec::new();
@@ -141,7 +210,9 @@ fn share_bounds(clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
         let is_lower_bound = before
             .last()
             .is_some_and(|sign| sign.is("<=") || sign.is("<"))
-            && !before.iter().any(Token::is_name);
+            && !before.iter().any(Token::is_name)
+ // In `2 <= n, m == 5`, the second bound shares nothing with the first.
+ && clauses.get(position + 1).is_some_and(|next| matches!(next.iter().find_map(relation), None | Some((Binary::Less | Binary::AtMost, false))));
         if is_continued && is_variable(last) && (before.is_empty() || is_lower_bound) {
             lower.extend_from_slice(before);
             names.push(last.clone());
@@ -161,31 +232,4 @@ fn share_bounds(clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
         }
     }
     spelled
-}
-
-/// Rewrites `n: 1..100` as `1 <= n <= 100`, and `n: 5` as `n == 5`.
-fn as_comparison(clause: Vec<Token>) -> Vec<Token> {
-    let [name, colon, bounds @ ..] = clause.as_slice() else {
-        return clause;
-    };
-    if !(colon.is(":") || colon.is("in")) || Order::named(&bounds[0].text).is_some() {
-        return clause;
-    }
-    let sign = |text: &'static str| Token {
-        class: Class::Sign(text),
-        text: text.into(),
-        ..colon.clone()
-    };
-    let mut comparison = match bounds.iter().position(|token| token.is("..")) {
-        Some(dots) => {
-            let middle = [sign("<="), name.clone(), sign("<=")];
-            [&bounds[..dots], &middle, &bounds[dots + 1..]].concat()
-        }
-        None => [&[name.clone(), sign("==")], bounds].concat(),
-    };
-    for position in 1..comparison.len() {
-        let pair = &comparison[position - 1..=position];
-        comparison[position].spaced |= pair.iter().any(|token| relation(token).is_some());
-    }
-    comparison
 }

@@ -200,6 +200,10 @@ impl Cursor {
         &self.tokens[(self.position + distance).min(self.tokens.len() - 1)]
     }
 
+    pub fn behind(&self, distance: usize) -> Option<&Token> {
+        self.tokens.get(self.position.checked_sub(distance)?)
+    }
+
     pub fn place(&self) -> Place {
         self.peek().place
     }

@@ -94,6 +94,8 @@ pub struct Reader<'a> {
     pub seen: Vec<Seen<'a>>,
     /// The row and column, or the position, of the element being read.
     pub position: [usize; 2],
+    /// Where each element began, in an array that is checked again.
+    starts: Vec<usize>,
     pub observed: Observed,
     pub pieces: Option<Vec<Piece>>,
     pub clean: Option<String>,
@@ -108,6 +110,7 @@ impl<'a> Reader<'a> {
 
             seen: vec![Seen::default(); spec.variables.len()],
             position: [0; 2],
+            starts: Vec::new(),
             observed: Observed {
                 variables: vec![None; spec.variables.len()],
                 blocks: vec![false; spec.blocks.len()],
@@ -164,10 +167,22 @@ impl<'a> Reader<'a> {
                 Statement::OneOf(alternatives) => self.one_of(alternatives)?,
                 Statement::Where(condition) if self.memory.holds(condition) => {}
                 Statement::Where(condition) => {
-                    let message = format!("the input breaks `{}`", condition.wording);
-                    return fault(self.scanner.start, message);
+                    return fault(
+                        self.scanner.start,
+                        format!("the input {}", self.breach(condition)),
+                    );
                 }
             }
+        }
+        for (sum, to_limit) in self.memory.signed_sums(self.spec, block) {
+            if to_limit.is_gt() {
+                let (total, wording) = (self.memory.totals[sum], &self.spec.sums[sum].wording);
+                return fault(
+                    self.scanner.start,
+                    format!("the total is {total}, which breaks `{wording}`"),
+                );
+            }
+            self.observed.sums[sum] |= to_limit.is_eq();
         }
         self.observed.blocks[id] = true;
         Ok(())
@@ -210,14 +225,14 @@ impl<'a> Reader<'a> {
             if self.scanner.offset == before {
                 return fault(before, format!("`{}` holds an empty string", variable.name));
             }
-            self.memory.keep(id, variable);
+            self.keep(id);
             if is_shuffled {
                 parents.push((self.memory.get(id), self.scanner.start));
             }
             length += 1;
         }
-        self.close_list(id);
         self.check_length(axis, length, most)?;
+        self.close_list(id)?;
         check_parents(variable, &parents)
     }
 
@@ -225,13 +240,31 @@ impl<'a> Reader<'a> {
         let variable = &self.spec.variables[id];
         self.record(Piece::Open);
         self.seen[id] = Seen::default();
-        let opened = self.memory.open(id, variable);
+        self.starts.clear();
+        let opened = self.memory.open(id, &variable.axes);
         self.defined(opened, &variable.name)
     }
 
-    pub fn close_list(&mut self, id: VariableId) {
+    pub fn keep(&mut self, id: VariableId) {
+        let variable = &self.spec.variables[id];
+        self.memory.keep(id, variable);
+        if !variable.rechecks.is_empty() {
+            self.starts.push(self.scanner.start);
+        }
+    }
+
+    pub fn close_list(&mut self, id: VariableId) -> Read<()> {
+        let variable = &self.spec.variables[id];
         self.record(Piece::Close);
         self.memory.close(id);
+        if let Some((condition, [row, column])) = self.memory.recheck(id, variable) {
+            let width = self.position[1] * (variable.axes.len() - 1) + 1;
+            (self.position, self.scanner.start) =
+                ([row, column], self.starts[row * width + column]);
+            return self.breaks(id, condition);
+        }
+        let mut tallies = variable.final_tallies.iter();
+        tallies.try_for_each(|(sum, amount)| self.tally(id, *sum, amount))
     }
 
     pub fn count(&mut self, extent: &Extent, position: usize) -> Read<()> {
@@ -264,7 +297,10 @@ impl<'a> Reader<'a> {
             }
             None => None,
         };
-        let mut rounds = HashSet::new();
+        let opened = self.memory.open_columns(self.spec, repeat);
+        self.defined(opened, "`repeat`")?;
+        let body = &self.spec.blocks[repeat.body];
+        let (mut rounds, mut starts) = (HashSet::new(), Vec::new());
         self.record(Piece::Open);
         let mut length = 0;
         while length < least || (length < most && !self.scanner.is_at_end()) {
@@ -284,6 +320,8 @@ impl<'a> Reader<'a> {
             if let Some(graph) = &mut graph {
                 graph.add(&self.memory, start);
             }
+            self.memory.keep_round(body);
+            starts.extend((!body.rechecks.is_empty()).then_some(start));
             length += 1;
             // Rounds that read nothing would go on for as long as the input claims.
             if round.is_empty() && length > self.scanner.text.len() + MAX_EMPTY_ROUNDS {
@@ -292,7 +330,17 @@ impl<'a> Reader<'a> {
         }
         self.record(Piece::Close);
         self.check_length(&repeat.extent, length, most)?;
-        graph.map_or(Ok(()), |graph| graph.finish(self.scanner.start))
+        graph.map_or(Ok(()), |graph| graph.finish(self.scanner.start))?;
+        match self.memory.close_columns(self.spec, repeat) {
+            None => Ok(()),
+            Some((rule, None)) => fault(
+                self.scanner.start,
+                format!("the input {}", self.breach(rule)),
+            ),
+            Some((rule, Some(round))) => {
+                fault(starts[round], format!("this line {}", self.breach(rule)))
+            }
+        }
     }
 
     /// Takes the first alternative that fits; else reports the one that came furthest.

@@ -36,6 +36,25 @@ impl<'a> Reader<'a> {
         )
     }
 
+    /// What an input does to a condition that does not hold.
+    pub fn breach(&self, condition: &Condition) -> String {
+        match self.memory.evaluate(&condition.test) {
+            Err(Undefined::Overflow) => {
+                format!("makes `{}` too large to work out", condition.wording)
+            }
+            _ => format!("breaks `{}`", condition.wording),
+        }
+    }
+
+    pub fn breaks(&self, id: VariableId, condition: &Condition) -> Read<()> {
+        let (variable, value) = (&self.spec.variables[id], self.memory.get(id));
+        let subject = match variable.text() {
+            Some(_) => format!("of length {value}"),
+            None => format!("= {}", variable.spelled(value)),
+        };
+        self.broken(id, format!("{subject} {}", self.breach(condition)))
+    }
+
     /// Checks a number or a word against all its rules.
     pub fn accept(&mut self, id: VariableId, value: i128) -> Read<()> {
         let variable = &self.spec.variables[id];
@@ -62,11 +81,7 @@ impl<'a> Reader<'a> {
         let variable = &self.spec.variables[id];
         let (low, high) = self.defined(self.memory.bounds(variable), &variable.name)?;
         if let Some(condition) = self.memory.broken(&variable.conditions) {
-            let subject = match variable.kind {
-                Kind::Text(_) => format!("of length {value}"),
-                _ => format!("= {}", variable.spelled(value)),
-            };
-            return self.broken(id, format!("{subject} breaks `{}`", condition.wording));
+            return self.breaks(id, condition);
         }
         if value < low || value > high {
             return self.out_of_bounds(id, value, low, high);
@@ -105,9 +120,12 @@ impl<'a> Reader<'a> {
         self.broken(id, rule)
     }
 
-    fn tally(&mut self, id: VariableId, sum: SumId, amount: &Expr) -> Read<()> {
+    pub fn tally(&mut self, id: VariableId, sum: SumId, amount: &Expr) -> Read<()> {
         let to_limit = self.memory.add(self.spec, sum, amount);
         let to_limit = self.defined(to_limit, "a sum")?;
+        if self.spec.sums[sum].is_signed {
+            return Ok(());
+        }
         if to_limit.is_gt() {
             let (total, wording) = (self.memory.totals[sum], &self.spec.sums[sum].wording);
             let rule = format!("brings the total to {total}, which breaks `{wording}`");

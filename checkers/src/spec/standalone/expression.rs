@@ -1,51 +1,12 @@
 //! Expressions and literals, in C++.
 
+use super::Code;
 use crate::spec::*;
-
-pub fn extent(extent: &Extent) -> String {
-    format!("Extent({}, {})", expr(&extent.least), expr(extent.upper()))
-}
 
 pub fn constant(value: i128) -> String {
     match value.unsigned_abs() <= i64::MAX as u128 {
         true => format!("Int({value})"),
         false => format!("wide({}ULL, {}ULL)", (value >> 64) as u64, value as u64),
-    }
-}
-
-pub fn expr(whole: &Expr) -> String {
-    match whole {
-        Expr::Constant(value) => constant(*value),
-        Expr::Variable(id) => format!("v[{id}].value"),
-        Expr::Element(id, index) => format!("v[{id}].element({})", expr(index)),
-        Expr::Summary(Summary::Length, id) => format!("v[{id}].length()"),
-        Expr::Summary(Summary::Sum, id) => format!("v[{id}].sum()"),
-        Expr::Summary(Summary::Min, id) => format!("v[{id}].min()"),
-        Expr::Summary(Summary::Max, id) => format!("v[{id}].max()"),
-        Expr::Count(id, value) => format!("v[{id}].count({})", expr(value)),
-        Expr::Same(left, right) => format!("Int(v[{left}].items == v[{right}].items)"),
-        Expr::Unary(Unary::Abs, inner) => format!("absolute({})", expr(inner)),
-        Expr::Unary(Unary::Prime, inner) => format!("prime({})", expr(inner)),
-        Expr::Binary(operator, left, right) => {
-            let (function, sign) = match operator {
-                Binary::Add => ("add", ","),
-                Binary::Subtract => ("subtract", ","),
-                Binary::Multiply => ("multiply", ","),
-                Binary::Divide => ("divide", ","),
-                Binary::Remainder => ("modulo", ","),
-                Binary::Power => ("power", ","),
-                Binary::Min => ("smaller", ","),
-                Binary::Max => ("larger", ","),
-                Binary::Gcd => ("common_divisor", ","),
-                Binary::Less => ("Int", " <"),
-                Binary::AtMost => ("Int", " <="),
-                Binary::Equal => ("Int", " =="),
-                Binary::Unequal => ("Int", " !="),
-                Binary::And => ("Int", " &&"),
-                Binary::Or => ("Int", " ||"),
-            };
-            format!("{function}({}{sign} {})", expr(left), expr(right))
-        }
     }
 }
 
@@ -57,4 +18,98 @@ pub fn quoted(text: &str) -> String {
         _ => format!("\\{byte:03o}"),
     });
     format!("\"{}\"", escaped.collect::<String>())
+}
+
+impl Code<'_> {
+    pub fn extent(&self, extent: &Extent) -> String {
+        format!(
+            "Extent({}, {})",
+            self.expr(&extent.least),
+            self.expr(extent.upper())
+        )
+    }
+
+    /// Of type `Int`. It is worked out in `Big` if a step may pass 128 bits.
+    pub fn expr(&self, whole: &Expr) -> String {
+        match whole.any(|part| self.may_overflow(part)) {
+            true => format!("narrow({})", self.part(whole, true)),
+            false => self.part(whole, false),
+        }
+    }
+
+    fn may_overflow(&self, part: &Expr) -> bool {
+        matches!(
+            part,
+            Expr::Binary(..) | Expr::Unary(..) | Expr::Summary(Summary::Sum, _)
+        ) && !self.ranges.of(self.spec, part).is_bounded()
+    }
+
+    fn part(&self, part: &Expr, is_big: bool) -> String {
+        let int = match part {
+            Expr::Constant(value) => constant(*value),
+            Expr::Variable(id) => format!("v[{id}].value"),
+            Expr::Element(id, index) => format!("v[{id}].element({})", self.expr(index)),
+            Expr::Previous(id) => format!("previous(v[{id}])"),
+            Expr::Summary(Summary::Sum, id) if is_big => return format!("exact_sum(v[{id}])"),
+            Expr::Summary(Summary::Length, id) => format!("v[{id}].length()"),
+            Expr::Summary(Summary::Sum, id) => format!("v[{id}].sum()"),
+            Expr::Summary(Summary::Min, id) => format!("v[{id}].min()"),
+            Expr::Summary(Summary::Max, id) => format!("v[{id}].max()"),
+            Expr::Summary(Summary::Gcd, id) => format!("table_of(v[{id}]).divisor"),
+            Expr::Count(id, value) if self.has_table[*id] => {
+                format!("occurrences(v[{id}], {})", self.expr(value))
+            }
+            Expr::Count(id, value) => format!("v[{id}].count({})", self.expr(value)),
+            Expr::IsNew(id) => format!("Int(occurrences(v[{id}], v[{id}].value) == 0)"),
+            Expr::Same(left, right) => format!("Int(v[{left}].items == v[{right}].items)"),
+            Expr::Unary(Unary::Abs, inner) => {
+                return format!("absolute({})", self.part(inner, is_big));
+            }
+            Expr::Unary(Unary::Prime, inner) => format!("prime({})", self.expr(inner)),
+            Expr::Binary(operator, left, right) => {
+                let (function, sign) = spelling(*operator);
+                format!(
+                    "{function}({}{sign} {})",
+                    self.part(left, is_big),
+                    self.part(right, is_big)
+                )
+            }
+        };
+        if is_big { format!("Big({int})") } else { int }
+    }
+}
+
+/// The function, and what stands between its operands.
+fn spelling(operator: Binary) -> (&'static str, &'static str) {
+    match operator {
+        Binary::Add => ("add", ","),
+        Binary::Subtract => ("subtract", ","),
+        Binary::Multiply => ("multiply", ","),
+        Binary::Divide => ("divide", ","),
+        Binary::Remainder => ("modulo", ","),
+        Binary::Power => ("power", ","),
+        Binary::Min => ("smaller", ","),
+        Binary::Max => ("larger", ","),
+        Binary::Gcd => ("common_divisor", ","),
+        Binary::Less => ("Int", " <"),
+        Binary::AtMost => ("Int", " <="),
+        Binary::Equal => ("Int", " =="),
+        Binary::Unequal => ("Int", " !="),
+        Binary::And => ("Int", " &&"),
+        Binary::Or => ("Int", " ||"),
+    }
+}
+
+/// Whether a list may be searched or summed up so often that it needs a table.
+pub fn needs_table(spec: &Spec, id: VariableId) -> bool {
+    let variable = &spec.variables[id];
+    let is_rechecked = !variable.rechecks.is_empty() || spec.is_column(id);
+    let needs = |part: &Expr| match *part {
+        Expr::Count(list, ref value) => {
+            list == id && variable.text().is_none() && (is_rechecked || value.constant().is_none())
+        }
+        Expr::Summary(Summary::Gcd, list) | Expr::IsNew(list) => list == id,
+        _ => false,
+    };
+    variable.is_inspected && spec.expressions().into_iter().any(|expr| expr.any(needs))
 }

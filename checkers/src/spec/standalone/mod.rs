@@ -2,14 +2,22 @@
 
 mod expression;
 
-pub use self::expression::{constant, expr, extent, quoted};
+pub use self::expression::{constant, quoted};
 use super::*;
+
+/// C++ that few validators need, each with the names by which one uses it.
+const EXTRAS: [(&[&str], &str); 2] = [
+    (&["narrow("], include_str!("exact.hpp")),
+    (&["previous(", "forget("], include_str!("lists.hpp")),
+];
 
 /// `subtasks` are the names that `--group` takes, each with its own spec.
 pub fn standalone_validator(whole: &Spec, subtasks: &[(&str, &Spec)]) -> String {
     let mut code = Code {
         spec: whole,
-        text: include_str!("prelude.hpp").to_owned(),
+        ranges: Ranges::declared(whole),
+        has_table: Vec::new(),
+        text: String::new(),
         depth: 0,
     };
     for (position, &(_, spec)) in subtasks.iter().enumerate() {
@@ -25,13 +33,19 @@ pub fn standalone_validator(whole: &Spec, subtasks: &[(&str, &Spec)]) -> String 
         code.line("(void)group;");
         code.line("read_whole();");
     });
-    code.text
+    let is_used = |names: &[&str]| names.iter().any(|name| code.text.contains(name));
+    let extras = EXTRAS.iter().filter(|(names, _)| is_used(names));
+    let extras: String = extras.map(|(_, source)| *source).collect();
+    [include_str!("prelude.hpp"), &extras, &code.text].concat()
 }
 
 pub struct Code<'a> {
     pub spec: &'a Spec,
-    pub text: String,
-    pub depth: usize,
+    ranges: Ranges,
+    /// For each variable, whether `lists.hpp` keeps a table of its elements.
+    has_table: Vec<bool>,
+    text: String,
+    depth: usize,
 }
 
 impl<'a> Code<'a> {
@@ -54,6 +68,10 @@ impl<'a> Code<'a> {
 
     fn function(&mut self, name: &str, spec: &'a Spec) {
         self.spec = spec;
+        self.ranges = Ranges::declared(spec);
+        self.has_table = (0..spec.variables.len())
+            .map(|id| expression::needs_table(spec, id))
+            .collect();
         self.line("");
         self.braced(format!("static void {name}()"), "", |code| {
             let (variables, sums) = (spec.variables.len(), spec.sums.len());
@@ -80,10 +98,17 @@ impl<'a> Code<'a> {
                 Statement::Where(condition) => self.condition(condition),
             }
         }
+        for &sum in block
+            .sums
+            .iter()
+            .filter(|&&sum| self.spec.sums[sum].is_signed)
+        {
+            self.check_sum(sum);
+        }
     }
 
     fn condition(&mut self, condition: &Condition) {
-        let test = format!("holds([&] {{ return {}; }})", expr(&condition.test));
+        let test = format!("holds([&] {{ return {}; }})", self.expr(&condition.test));
         self.require(test, format!("the input breaks `{}`", condition.wording));
     }
 
@@ -106,24 +131,78 @@ impl<'a> Code<'a> {
         is_over: &str,
         body: impl FnOnce(&mut Self),
     ) {
-        self.line(format!("const Extent {index}s = {};", extent(list)));
+        self.line(format!("const Extent {index}s = {};", self.extent(list)));
         let head =
             format!("for (Int {index} = 0; {index}s.continues({index}, {is_over}); ++{index})");
         self.braced(head, "", |code| {
-            if let Some(Counter { variable, first }) = &list.counter {
-                let first = expr(first);
-                code.line(format!("v[{variable}].value = add({first}, {index});"));
-            }
+            code.count(list, index);
             body(code);
         });
     }
 
-    pub fn open_list(&mut self, id: VariableId) {
-        let first = match self.spec.variables[id].axes.as_slice() {
-            [axis] if let Some(counter) = &axis.counter => expr(&counter.first),
+    pub fn open_list(&mut self, id: VariableId, axes: &[Extent]) {
+        let first = match axes {
+            [axis] if let Some(counter) = &axis.counter => self.expr(&counter.first),
             _ => "1".into(),
         };
         self.line(format!("v[{id}].restart(), v[{id}].open({first});"));
+        if self.has_table[id] {
+            self.line(format!("forget(v[{id}]);"));
+        }
+    }
+
+    pub fn close_list(&mut self, id: VariableId) {
+        let variable = &self.spec.variables[id];
+        self.line(format!("v[{id}].is_open = false;"));
+        self.recheck(&[id], &variable.axes, &variable.rechecks);
+        self.tally(&variable.final_tallies);
+    }
+
+    /// Goes over whole lists again, side by side.
+    fn recheck(&mut self, lists: &[VariableId], axes: &[Extent], conditions: &[Condition]) {
+        let (Some(&id), [_, ..]) = (lists.first(), conditions) else {
+            return;
+        };
+        let width = axes
+            .get(1)
+            .map_or("1".into(), |columns| self.expr(&columns.least));
+        let head = format!("for (Int again = 0; again < v[{id}].length(); ++again)");
+        self.braced(head, "", |code| {
+            let [row, column] = ["/", "%"].map(|sign| format!("again {sign} {width}"));
+            if code.spec.variables[id].table.diagonal.is_some() {
+                code.line(format!("if ({row} == {column}) continue;"));
+            }
+            axes.iter()
+                .zip([row, column])
+                .for_each(|(axis, position)| code.count(axis, &position));
+            for id in lists {
+                code.line(format!("v[{id}].value = v[{id}].items[again];"));
+            }
+            conditions.iter().for_each(|rule| code.condition(rule));
+        });
+    }
+
+    fn count(&mut self, list: &Extent, position: &str) {
+        if let Some(Counter { variable, first }) = &list.counter {
+            let first = self.expr(first);
+            self.line(format!("v[{variable}].value = add({first}, {position});"));
+        }
+    }
+
+    fn tally(&mut self, tallies: &[(SumId, Expr)]) {
+        for (sum, amount) in tallies {
+            let amount = self.expr(amount);
+            self.line(format!("totals[{sum}] = add(totals[{sum}], {amount});"));
+            if !self.spec.sums[*sum].is_signed {
+                self.check_sum(*sum);
+            }
+        }
+    }
+
+    fn check_sum(&mut self, sum: SumId) {
+        let Sum { limit, wording, .. } = &self.spec.sums[sum];
+        let test = format!("totals[{sum}] <= {}", self.expr(limit));
+        self.require(test, format!("the input breaks `{wording}`"));
     }
 
     pub fn keep(&mut self, id: VariableId) {
@@ -135,7 +214,7 @@ impl<'a> Code<'a> {
     fn array(&mut self, id: VariableId) {
         let variable = &self.spec.variables[id];
         let is_tree = variable.role() == Some(Role::Parent { shuffled: true });
-        self.open_list(id);
+        self.open_list(id, &variable.axes);
         if is_tree {
             self.line("Edges edges;");
         }
@@ -150,7 +229,7 @@ impl<'a> Code<'a> {
                 code.line(format!("edges.emplace_back({value} - {first}, item + 1);"));
             }
         });
-        self.line(format!("v[{id}].is_open = false;"));
+        self.close_list(id);
         if is_tree {
             let rules = ["true"; 6].join(", ");
             self.line(format!(
@@ -168,13 +247,7 @@ impl<'a> Code<'a> {
         for condition in &variable.conditions {
             self.condition(condition);
         }
-        for (sum, amount) in &variable.tallies {
-            let Sum { limit, wording, .. } = &self.spec.sums[*sum];
-            let (total, amount, limit) = (format!("totals[{sum}]"), expr(amount), expr(limit));
-            self.line(format!("{total} = add({total}, {amount});"));
-            let rule = format!("the input breaks `{wording}`");
-            self.require(format!("{total} <= {limit}"), rule);
-        }
+        self.tally(&variable.tallies);
         let sign = match variable.order.direction {
             _ if variable.order.is_free() => return,
             Some(Direction::Rising) => 1,
@@ -194,6 +267,11 @@ impl<'a> Code<'a> {
                 self.line(format!("v[{id}].restart();"));
             }
         }
+        let (body, axes) = (
+            &self.spec.blocks[repeat.body],
+            std::slice::from_ref(&repeat.extent),
+        );
+        body.listed.iter().for_each(|&id| self.open_list(id, axes));
         if repeat.distinct {
             self.line("std::set<std::string> earlier;");
         }
@@ -210,10 +288,14 @@ impl<'a> Code<'a> {
                 code.require(is_new, "a round comes twice");
             }
             repeat.graph.iter().for_each(|graph| code.add_edge(graph));
+            body.listed.iter().for_each(|&id| code.keep(id));
         });
         if let Some(graph) = &repeat.graph {
             self.check_graph(graph);
         }
+        body.listed.iter().for_each(|&id| self.close_list(id));
+        body.finals.iter().for_each(|rule| self.condition(rule));
+        self.recheck(&body.listed, axes, &body.rechecks);
     }
 
     fn one_of(&mut self, alternatives: &[BlockId]) {

@@ -6,7 +6,7 @@ use super::arrange::disturb;
 use super::scalar::History;
 use super::{Arrangement, Builder, Mode, Sampler, defined};
 use crate::spec::interval::Interval;
-use crate::spec::obstacle::{Cause, Met};
+use crate::spec::obstacle::{Cause, Met, Obstacle};
 
 /// Longer lists are not kept for later ones to resemble.
 const MAX_REMEMBERED: usize = 1000;
@@ -25,11 +25,20 @@ impl<'a> Builder<'a> {
                 self.memory.count(&variable.axes[0], position),
                 variable.place,
             )?;
+            self.go_on()?;
             element(self, position)?;
             self.memory.keep(id, variable);
         }
+        self.close_list(id)
+    }
+
+    pub fn close_list(&mut self, id: VariableId) -> Met<'a, ()> {
+        let variable = &self.spec.variables[id];
         self.memory.close(id);
-        Ok(())
+        match self.memory.recheck(id, variable) {
+            Some((broken, _)) => Err(Obstacle::condition(broken)),
+            None => self.add_up(&variable.final_tallies),
+        }
     }
 
     /// An array of numbers or words.
@@ -49,13 +58,13 @@ impl<'a> Builder<'a> {
     pub fn open_list(&mut self, id: VariableId, length: usize) -> Met<'a, ()> {
         let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
         self.make_room(length, traits.width, variable.place)?;
-        self.lookahead.lengths[id] = Interval::point(length as i128);
-        self.lookahead.values[id] = traits.range;
+        self.lookahead.ranges.lengths[id] = Interval::point(length as i128);
+        self.lookahead.ranges.values[id] = traits.range;
         self.states[id].history = History::default();
         if !self.is_in_rows {
             self.states[id].sampler = None;
         }
-        defined(self.memory.open(id, variable), variable.place)
+        defined(self.memory.open(id, &variable.axes), variable.place)
     }
 
     /// The next element. `wishes` starts with its own; it is empty when bounds vary.
@@ -96,33 +105,58 @@ impl<'a> Builder<'a> {
         if let Some(reference) = variable.reference()
             && let Role::Parent { shuffled } = reference.role
         {
-            return Ok(self.parents(length + 1, shuffled, reference.first));
+            return self.fitting_parents(id, length + 1, shuffled, reference.first);
         }
         if length == 0 || self.analysis.traits[id].varies {
             return Ok(Vec::new());
         }
-        let mut range = self.bounds(id)?;
-        if variable.order.distinct && range.count() < length as i128 {
+        let range = self.within_sums(id, self.bounds(id)?);
+        if let Some(chain) = self.chain(id).filter(|chain| chain.last == id) {
+            return self.chained(&chain, length);
+        }
+        let values = match self.rare_values(id, length, range)? {
+            Some(values) => values,
+            None => self.drawn(id, length, range, variable.order)?,
+        };
+        self.fit_whole(id, values, range)
+    }
+
+    /// A list in the style of the aim, within `range` and in this order.
+    pub fn drawn(
+        &mut self,
+        id: VariableId,
+        length: usize,
+        mut range: Interval,
+        order: Order,
+    ) -> Met<'a, Vec<i128>> {
+        let variable = &self.spec.variables[id];
+        if order.distinct && range.count() < length as i128 {
             return Err(Cause::FewValues(&variable.name).at(variable.place));
         }
         // Distinct values are drawn as sorted ones from a shorter range, and then spread out.
-        let spread = if variable.order.distinct {
+        let spread = if order.distinct {
             length as i128 - 1
         } else {
             0
         };
         range.high -= spread;
-        let mut values = self.draw_list(id, length, range);
+        let mut values = self.draw_list(id, length, range, order);
         if let Some(total) = self.total_bounds(id) {
             let offsets = spread * (spread + 1) / 2;
             let total = total.binary(Binary::Subtract, Interval::point(offsets));
             fit_total(&mut values, range, total, self.stream.index(length));
         }
-        self.order_list(&mut values, variable.order);
+        self.order_list(&mut values, order);
         Ok(values)
     }
 
-    fn draw_list(&mut self, id: VariableId, length: usize, mut range: Interval) -> Vec<i128> {
+    fn draw_list(
+        &mut self,
+        id: VariableId,
+        length: usize,
+        mut range: Interval,
+        order: Order,
+    ) -> Vec<i128> {
         let variable = &self.spec.variables[id];
         if self.analysis.traits[id].is_dimension {
             let share = (self.share.end - self.text.len() as i128) / 8 / length as i128;
@@ -130,8 +164,7 @@ impl<'a> Builder<'a> {
             range.high = range.clamp(self.share.size.min(share));
         }
         let is_symbolic = matches!(variable.kind, Kind::Word(_)) || range.count() <= 3;
-        let mut values: Vec<i128> = if is_symbolic && range.count() > 1 && variable.order.is_free()
-        {
+        let mut values: Vec<i128> = if is_symbolic && range.count() > 1 && order.is_free() {
             let symbols = self.symbols(length, range.count() as usize).into_iter();
             symbols
                 .map(|symbol| range.low + i128::from(symbol))
@@ -140,23 +173,38 @@ impl<'a> Builder<'a> {
         {
             self.relative(id, range)
         } else {
-            self.samples(id, length, range)
+            self.samples(id, length, range, order)
         };
         let is_tight = range.count() < length as i128;
-        if variable.order.distinct && is_tight && self.theme != Mode::Top {
+        if order.distinct && is_tight && self.theme != Mode::Top {
             values.fill_with(|| self.stream.integer(range.low, range.high));
         }
         let arrangement = self.arrangement();
-        if !variable.order.distinct {
+        if !order.distinct {
             arrangement.apply(&mut values, &mut self.stream);
         }
         values
     }
 
-    fn samples(&mut self, id: VariableId, length: usize, range: Interval) -> Vec<i128> {
-        let mut values: Vec<_> = (0..length).map(|_| self.sample(id, range)).collect();
+    fn samples(
+        &mut self,
+        id: VariableId,
+        length: usize,
+        range: Interval,
+        order: Order,
+    ) -> Vec<i128> {
+        let must_stop = self.analysis.must_stop;
+        // After an interrupt, any values do.
+        let draw = |_| {
+            if must_stop() {
+                range.low
+            } else {
+                self.sample(id, range)
+            }
+        };
+        let mut values: Vec<_> = (0..length).map(draw).collect();
         let mode = self.states[id].sampler.as_ref().map(Sampler::mode);
-        if mode == Some(Mode::Consecutive) && !self.spec.variables[id].order.distinct {
+        if mode == Some(Mode::Consecutive) && !order.distinct {
             let first =
                 *self
                     .stream
@@ -217,42 +265,6 @@ impl<'a> Builder<'a> {
             }
             (None, arrangement) => arrangement.apply(values, &mut self.stream),
         }
-    }
-
-    /// What `where sum(a) <= k` and the sums allow the array's total to be, if they say.
-    fn total_bounds(&self, id: VariableId) -> Option<Interval> {
-        let variable = &self.spec.variables[id];
-        let anything = Interval::new(i128::MIN, i128::MAX);
-        let mut total = anything;
-        for (sum, _) in variable
-            .tallies
-            .iter()
-            .filter(|(_, amount)| *amount == Expr::Variable(id))
-        {
-            total.high = total.high.min(self.allowance(*sum));
-        }
-        let own = Expr::Summary(Summary::Sum, id);
-        let known = |limit: &Expr| {
-            let is_earlier = limit.variables().last() < Some(&id);
-            self.memory.evaluate(limit).ok().filter(|_| is_earlier)
-        };
-        for statement in &self.spec.blocks[variable.block].statements {
-            if let Statement::Where(Condition { test, .. }) = statement
-                && let Expr::Binary(operator @ (Binary::Less | Binary::AtMost), left, right) = test
-            {
-                let gap = i128::from(*operator == Binary::Less);
-                if **left == own
-                    && let Some(limit) = known(right)
-                {
-                    total.high = total.high.min(limit.saturating_sub(gap));
-                } else if **right == own
-                    && let Some(limit) = known(left)
-                {
-                    total.low = total.low.max(limit.saturating_add(gap));
-                }
-            }
-        }
-        (total != anything).then_some(total)
     }
 
     /// Keeps elements and sums of stretches: what a target or a query is often made of.

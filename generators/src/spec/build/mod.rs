@@ -2,6 +2,7 @@
 //! the aim's style, and then moves to the nearest value that the rules allow.
 
 mod arrange;
+mod chain;
 mod figure;
 mod list;
 mod repeat;
@@ -10,6 +11,7 @@ mod scalar;
 mod shape;
 mod size;
 mod special;
+mod whole_list;
 
 use whittle_checkers::spec::*;
 
@@ -18,7 +20,7 @@ pub use self::figure::Figure;
 pub use self::repeat::Column;
 pub use self::sampler::{Mode, Sampler};
 use self::scalar::History;
-pub use self::shape::{Request, Shape, labels};
+pub use self::shape::{Edge, Request, Shape, labels};
 use super::aim::{Aim, TINY};
 use super::analysis::{Analysis, MAX_BYTES};
 use super::interval::Interval;
@@ -55,7 +57,7 @@ pub fn build<'a>(
         }
         failures += 1;
         builder.patience -= 50 + builder.text.len().min(100_000) as i64 / 4;
-        if builder.patience < 0 || matches!(obstacle.cause, Cause::Size) {
+        if !builder.may_retry(&Err(obstacle)) {
             return Err(obstacle);
         }
         builder.loosen(aim, failures);
@@ -103,6 +105,8 @@ pub struct Builder<'a> {
     pub palette: u64,
     /// What the points of the current test lie on; drawn with the first of them.
     pub figure: Option<Figure>,
+    /// How many edges beyond a tree's the rules on their ends left room for, once that was too few.
+    pub spare_edges: Option<i128>,
 }
 
 /// What the current round may use.
@@ -154,6 +158,7 @@ impl<'a> Builder<'a> {
             strings: Vec::new(),
             palette: 0,
             figure: None,
+            spare_edges: None,
         }
     }
 
@@ -171,6 +176,7 @@ impl<'a> Builder<'a> {
     }
 
     fn whole_input(&mut self) -> Met<'a, ()> {
+        self.go_on()?;
         self.text.clear();
         self.share = Share::whole(&self.aim, self.analysis);
         (self.boldness, self.is_in_rows, self.memory.totals) = (0, false, [0; MAX_SUMS]);
@@ -242,17 +248,19 @@ impl<'a> Builder<'a> {
         let block = &self.spec.blocks[id];
         self.memory.enter(block);
         block.sums.iter().for_each(|&sum| self.share.held[sum] = 0);
-        block
-            .statements
-            .iter()
-            .try_for_each(|statement| match statement {
-                Statement::Line(fields) => self.line(fields),
-                Statement::Table(id) => self.table(*id),
-                Statement::Repeat(repeat) => self.repeat(repeat),
-                Statement::OneOf(alternatives) => self.one_of(alternatives),
-                Statement::Where(condition) if self.memory.holds(condition) => Ok(()),
-                Statement::Where(condition) => Err(Obstacle::condition(condition)),
-            })
+        for statement in &block.statements {
+            match statement {
+                Statement::Line(fields) => self.line(fields)?,
+                Statement::Table(id) => self.table(*id)?,
+                Statement::Repeat(repeat) => self.repeat(repeat)?,
+                Statement::OneOf(alternatives) => self.one_of(alternatives)?,
+                Statement::Where(condition) if self.memory.holds(condition) => {}
+                Statement::Where(condition) => return Err(Obstacle::condition(condition)),
+            }
+        }
+        let mut signed = self.memory.signed_sums(self.spec, block);
+        let passed = signed.find(|(_, to_limit)| to_limit.is_gt());
+        passed.map_or(Ok(()), |(sum, _)| Err(Obstacle::sum(&self.spec.sums[sum])))
     }
 
     fn line(&mut self, fields: &[Field]) -> Met<'a, ()> {
@@ -312,11 +320,21 @@ impl<'a> Builder<'a> {
     }
 
     pub fn may_retry(&self, outcome: &Met<'a, ()>) -> bool {
-        outcome.is_err_and(|obstacle| self.patience >= 0 && !matches!(obstacle.cause, Cause::Size))
+        outcome.is_err_and(|obstacle| {
+            self.patience >= 0 && !matches!(obstacle.cause, Cause::Size | Cause::Stopped)
+        })
+    }
+
+    pub fn go_on(&self) -> Met<'a, ()> {
+        match (self.analysis.must_stop)() {
+            true => Err(Cause::Stopped.at(Place::START)),
+            false => Ok(()),
+        }
     }
 
     /// Refuses before the memory is taken.
     pub fn make_room(&self, items: usize, width: i128, place: Place) -> Met<'a, ()> {
+        self.go_on()?;
         let bytes = (items as i128)
             .saturating_mul(width)
             .saturating_add(self.text.len() as i128);

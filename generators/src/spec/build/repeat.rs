@@ -9,7 +9,7 @@ use super::{Builder, Share, defined};
 use crate::spec::aim::TINY;
 use crate::spec::interval::Interval;
 use crate::spec::lookahead::Needs;
-use crate::spec::obstacle::{Cause, Met};
+use crate::spec::obstacle::{Cause, Met, Obstacle};
 use crate::spec::strategy::Split;
 
 /// How often one round is tried again before the whole input is.
@@ -42,11 +42,13 @@ impl<'a> Builder<'a> {
         let mut division = self.division(repeat, count)?;
         self.is_in_rows = !are_tests;
         let columns = self.columns(repeat, count)?;
+        let body = &self.spec.blocks[repeat.body];
+        defined(self.memory.open_columns(self.spec, repeat), repeat.place)?;
         let mut rounds = HashSet::new();
         for round in 0..count {
             defined(self.memory.count(&repeat.extent, round), repeat.place)?;
             if let Some(counter) = &repeat.extent.counter {
-                self.lookahead.values[counter.variable] =
+                self.lookahead.ranges.values[counter.variable] =
                     Interval::point(self.memory.get(counter.variable));
             }
             if are_tests {
@@ -65,9 +67,15 @@ impl<'a> Builder<'a> {
             };
             self.boldness = boldness.max(carried);
             self.round(repeat, &mut division, [round, count], &mut rounds)?;
+            self.memory.keep_round(body);
         }
         (self.share, self.is_in_rows, self.boldness) = (share, is_in_rows, boldness);
-        Ok(())
+        for &id in &body.listed {
+            self.lookahead.ranges.values[id] = self.analysis.traits[id].range;
+            self.lookahead.ranges.lengths[id] = Interval::point(count as i128);
+        }
+        let broken = self.memory.close_columns(self.spec, repeat);
+        broken.map_or(Ok(()), |(rule, _)| Err(Obstacle::condition(rule)))
     }
 
     fn round(
@@ -120,7 +128,7 @@ impl<'a> Builder<'a> {
     fn division(&mut self, repeat: &'a Repeat, count: usize) -> Met<'a, Division> {
         if let Some(counter) = &repeat.extent.counter {
             let first = defined(self.memory.evaluate(&counter.first), repeat.place)?;
-            self.lookahead.values[counter.variable] =
+            self.lookahead.ranges.values[counter.variable] =
                 Interval::new(first, first.saturating_add(count as i128));
         }
         let least = match count {
@@ -194,17 +202,18 @@ impl<'a> Builder<'a> {
         if let Some(columns) = self.crowded_columns(repeat, count)? {
             return Ok(columns);
         }
-        let mut columns = Vec::new();
+        let mut columns = self.chained_columns(repeat.body, count)?;
         if let Some(graph) = &repeat.graph {
-            columns.extend(self.edges(graph, count, repeat.place)?);
+            columns.extend(self.edges(repeat, graph, count)?);
         }
         for id in self.spec.columns(repeat.body) {
             let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
             self.states[id].history = History::default();
-            let is_plain = self.is_in_rows && !traits.is_dimension && traits.partner.is_none();
-            let is_drawn = variable.role() == Some(Role::Edge)
+            let is_plain = (self.is_in_rows && !traits.is_dimension && traits.partner.is_none())
+                || variable.is_inspected;
+            let is_drawn = columns.iter().any(|(drawn, _)| *drawn == id)
                 || variable.text().is_some()
-                || self.is_on_figure(id);
+                || (self.is_on_figure(id) && !variable.is_inspected);
             if count > 0 && !is_drawn && !traits.varies && (is_plain || !variable.order.is_free()) {
                 let wishes = self.wishes(id, count)?;
                 self.remember_list(id, &wishes);
@@ -225,7 +234,7 @@ impl<'a> Builder<'a> {
         let ids: Vec<_> = self.spec.columns(repeat.body).collect();
         let is_listable = |&id: &VariableId| {
             let variable = &self.spec.variables[id];
-            variable.order.is_free() && variable.text().is_none()
+            variable.order.is_free() && variable.text().is_none() && !variable.is_inspected
         };
         if ids.is_empty() || repeat.extent.counter.is_some() || !ids.iter().all(is_listable) {
             return Ok(None);

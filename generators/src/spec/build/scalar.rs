@@ -34,7 +34,12 @@ impl<'a> Builder<'a> {
     }
 
     pub fn tally(&mut self, id: VariableId) -> Met<'a, ()> {
-        for (sum, amount) in &self.spec.variables[id].tallies {
+        self.add_up(&self.spec.variables[id].tallies)
+    }
+
+    /// Even a sum that could fall again is kept within its limit all the way.
+    pub fn add_up(&mut self, tallies: &[(SumId, Expr)]) -> Met<'a, ()> {
+        for (sum, amount) in tallies {
             let rule = &self.spec.sums[*sum];
             if defined(self.memory.add(self.spec, *sum, amount), rule.place)?.is_gt() {
                 return Err(Obstacle::sum(rule));

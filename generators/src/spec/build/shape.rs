@@ -66,6 +66,7 @@ enum Extra {
     Ring,
 }
 
+#[derive(Clone, Copy)]
 pub struct Request {
     pub vertices: usize,
     pub edges: usize,

@@ -63,7 +63,11 @@ impl<'a> Builder<'a> {
                 let vertices = self.memory.evaluate(vertices).unwrap_or(size);
                 self.edge_count(vertices, range)
             }
-            Counted::Vertices if self.aim.density == Density::Dense && size > TINY => {
+            Counted::Vertices
+                if self.aim.density == Density::Dense
+                    && size > TINY
+                    && self.spare_edges.is_none() =>
+            {
                 size.saturating_mul(2).isqrt()
             }
             // More queries cost a brute force little, and find more.
@@ -171,7 +175,10 @@ impl<'a> Builder<'a> {
             Density::Dense => pairs - *self.stream.pick(&[0, 0, 1, 2]),
             Density::Utmost => most,
         };
-        range.clamp(wish.min(most.max(vertices.min(size))))
+        let fitting = self
+            .spare_edges
+            .map_or(i128::MAX, |spare| vertices.saturating_add(spare - 1));
+        range.clamp(wish.min(most.max(vertices.min(size))).min(fitting))
     }
 
     fn test_count(&mut self, id: VariableId, range: Interval) -> i128 {

@@ -43,7 +43,8 @@ impl<'a> Lookahead<'a> {
 }
 
 impl<'a> Builder<'a> {
-    pub fn edges(&mut self, graph: &Graph, count: usize, place: Place) -> Met<'a, [Column; 2]> {
+    pub fn edges(&mut self, repeat: &Repeat, graph: &Graph, count: usize) -> Met<'a, [Column; 2]> {
+        let place = repeat.place;
         let vertices = defined(self.memory.evaluate(&graph.vertices), place)?;
         let second = &self.spec.variables[graph.ends[1]];
         let follows = |bound: &Expr| bound.variables().contains(&graph.ends[0]);
@@ -63,12 +64,16 @@ impl<'a> Builder<'a> {
             shape: self.shape(),
             keeps_labels: rules.tree && rules.directed != graph.rules.directed,
         };
-        let mut edges = request.build(&mut self.stream);
-        for edge in &mut edges {
-            if (is_rising && edge[0] > edge[1]) || (is_falling && edge[0] < edge[1]) {
-                edge.reverse();
+        let draw = |builder: &mut Self, shape| {
+            let mut edges = Request { shape, ..request }.build(&mut builder.stream);
+            for edge in &mut edges {
+                if (is_rising && edge[0] > edge[1]) || (is_falling && edge[0] < edge[1]) {
+                    edge.reverse();
+                }
             }
-        }
+            edges
+        };
+        let edges = self.fitting_edges(repeat, graph, request, draw);
         let column = |end: usize| {
             edges
                 .iter()
@@ -78,8 +83,13 @@ impl<'a> Builder<'a> {
         Ok([0, 1].map(|end| (graph.ends[end], column(end))))
     }
 
-    pub fn parents(&mut self, vertices: usize, is_shuffled: bool, first: i128) -> Vec<i128> {
-        let shape = self.shape();
+    pub fn parents(
+        &mut self,
+        shape: Shape,
+        vertices: usize,
+        is_shuffled: bool,
+        first: i128,
+    ) -> Vec<i128> {
         let edges = shape.tree(vertices, &mut self.stream);
         let labels = match is_shuffled {
             true => labels(vertices, true, &mut self.stream),

@@ -1,6 +1,7 @@
 //! The kinds of value and of structure. Each file has all that is special in generating,
 //! enumerating and shrinking one kind. The matches here list what a new kind needs.
 
+mod fitted_graph;
 mod graph;
 mod number;
 mod table;
@@ -28,37 +29,21 @@ pub fn width(variable: &Variable, range: Interval) -> i128 {
 
 /// Whether some values that its bounds allow are not valid, so that enumerating must try each.
 pub fn is_ruled(variable: &Variable, traits: &Traits) -> bool {
-    match &variable.kind {
-        Kind::Text(text) => {
-            variable.is_inspected || matches!(text.form, Form::Unique | Form::Brackets)
+    variable.is_inspected
+        || match &variable.kind {
+            Kind::Text(text) => matches!(text.form, Form::Unique | Form::Brackets),
+            Kind::Word(_) | Kind::Counter => traits.steers || !variable.table.counts.is_empty(),
+            Kind::Number(_) => match variable.role() {
+                Some(Role::Edge | Role::Parent { shuffled: true }) => true,
+                Some(Role::Index | Role::Parent { shuffled: false }) | None => traits.steers,
+            },
         }
-        Kind::Word(_) | Kind::Counter => traits.steers || !variable.table.counts.is_empty(),
-        Kind::Number(_) => match variable.role() {
-            Some(Role::Edge | Role::Parent { shuffled: true }) => true,
-            Some(Role::Index | Role::Parent { shuffled: false }) | None => traits.steers,
-        },
-    }
 }
 
 impl Lookahead<'_> {
-    /// The values of a number, the positions of a word, or the lengths of a string.
-    pub fn own_range(&self, id: VariableId) -> Interval {
-        match &self.spec.variables[id].kind {
-            Kind::Number(number) => {
-                Interval::new(self.range(&number.low).low, self.range(&number.high).high)
-            }
-            Kind::Word(words) => Interval::new(0, words.len() as i128 - 1),
-            Kind::Text(Text { length, .. }) => Interval::new(
-                self.range(&length.least).low.max(0),
-                self.range(length.upper()).high,
-            ),
-            Kind::Counter => self.values[id],
-        }
-    }
-
     /// At most how many different values the variable has.
     pub fn choices(&self, id: VariableId) -> i128 {
-        let range = self.values[id];
+        let range = self.ranges.values[id];
         match &self.spec.variables[id].kind {
             Kind::Text(text) => (range.low.min(128)..=range.high.min(128))
                 .map(|length| (text.alphabet.len() as i128).saturating_pow(length as u32))

@@ -34,7 +34,7 @@ impl<'a> Builder<'a> {
             true => self.settle(id, range, wish)?,
             false => wish,
         };
-        self.lookahead.values[id] = Interval::point(value);
+        self.lookahead.ranges.values[id] = Interval::point(value);
         if variable.number().is_some() && variable.role().is_none() {
             self.remember(value);
         }

@@ -20,8 +20,7 @@ impl<'a> Builder<'a> {
             Kind::Word(cells) if variable.table.joined => self.grid(id, cells, &fixed)?,
             _ => self.matrix(id, &fixed)?,
         }
-        self.memory.close(id);
-        Ok(())
+        self.close_list(id)
     }
 
     fn matrix(&mut self, id: VariableId, fixed: &FixedCells) -> Met<'a, ()> {
@@ -31,6 +30,7 @@ impl<'a> Builder<'a> {
         let mut wishes = self.wishes(id, if is_lone_diagonal { 0 } else { rows * columns })?;
         let mut mirror = Vec::new();
         for row in 0..rows {
+            self.go_on()?;
             defined(self.memory.count(&variable.axes[0], row), variable.place)?;
             for column in 0..columns {
                 defined(self.memory.count(&variable.axes[1], column), variable.place)?;
@@ -75,6 +75,10 @@ impl<'a> Builder<'a> {
         for (rule, (low, high)) in variable.table.counts.iter().zip(counts) {
             quotas[rule.value as usize] = Interval::new(low, high);
         }
+        for (value, quota) in (0..).zip(&mut quotas) {
+            let allowed = self.allowed_count(id, value);
+            *quota = Interval::new(quota.low.max(allowed.low), quota.high.min(allowed.high));
+        }
         let area = (rows * columns) as i128;
         let mut common: Vec<_> = (0..words.len() as Symbol).collect();
         common.retain(|&symbol| quotas[usize::from(symbol)].high >= area);
@@ -82,6 +86,7 @@ impl<'a> Builder<'a> {
         self.place_cells(&mut cells, fixed, quotas, common.is_empty())
             .ok_or(Cause::Cells.at(variable.place))?;
         for row in 0..rows {
+            self.go_on()?;
             for column in 0..columns {
                 let is_mirrored = variable.table.symmetric && column < row;
                 let mirror = is_mirrored.then_some(column * columns + row);

@@ -26,7 +26,10 @@ impl<'a> Builder<'a> {
         let characters = loop {
             let length = self.string_length(id, left)?;
             self.make_room(length, 1, variable.place)?;
-            let characters = self.characters(text, length);
+            let mut characters = self.characters(text, length);
+            if text.form == Form::Plain {
+                self.fit_counts(id, &mut characters, |stream| *stream.pick(&text.alphabet));
+            }
             let outcome = self.admit_string(id, &characters);
             tries -= 1;
             if tries == 0 || !self.may_retry(&outcome) {
@@ -37,7 +40,7 @@ impl<'a> Builder<'a> {
         };
         self.states[id].history.boldness = std::mem::replace(&mut self.boldness, boldness);
         if variable.axes.is_empty() {
-            self.lookahead.values[id] = Interval::point(characters.len() as i128);
+            self.lookahead.ranges.values[id] = Interval::point(characters.len() as i128);
         }
         if !characters.is_empty() {
             self.token()
