@@ -34,6 +34,14 @@ pub trait Problem: Send + Sync {
     /// It stays within `subtask`. When the oracle stops, the best so far is returned.
     fn shrink(&self, input: &str, subtask: Option<&str>, oracle: &mut dyn Oracle) -> String;
 
+    /// Each test of `input` alone, as a valid input. `None` if the format is not a count and
+    /// then tests, or if a test cannot stand alone. A plain list of rows looks the same as
+    /// one-line tests: only the answers can tell them apart.
+    fn split_tests(&self, input: &str) -> Option<Vec<String>>;
+
+    /// The one valid input that holds all the tests of these, in order, if there is one.
+    fn join_tests(&self, inputs: &[&str]) -> Option<String>;
+
     /// Every valid input within the recipe's size and subtask, or why that is out of reach.
     fn enumerate(&self, recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal>;
 

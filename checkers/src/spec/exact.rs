@@ -56,8 +56,9 @@ fn apply(operator: Binary, left: BigInt, right: BigInt) -> Result<BigInt, Undefi
         Min => left.min(right),
         Max => left.max(right),
         Gcd => left.gcd(&right),
+        BitAnd | BitOr | Xor if long > 127 => return Err(Undefined::Overflow),
         Less | AtMost | Equal | Unequal => operator.apply(left.cmp(&right) as i128, 0)?.into(),
-        And | Or => operator.apply(narrow(&left), narrow(&right))?.into(),
+        And | Or | BitAnd | BitOr | Xor => operator.apply(narrow(&left), narrow(&right))?.into(),
     })
 }
 

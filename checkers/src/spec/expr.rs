@@ -21,6 +21,14 @@ pub enum Expr {
     IsNew(VariableId),
     /// Whether two strings are equal.
     Same(VariableId, VariableId),
+    /// Whether the first string comes before the second in a dictionary.
+    Precedes(VariableId, VariableId),
+    /// Whether a value lies in one of these ranges.
+    Among(Box<Expr>, Vec<[Expr; 2]>),
+    /// Whether at some one position each of these lists has its value.
+    Row(Vec<(VariableId, Expr)>),
+    /// How many lines of this kind there have been: a position in [`super::Spec::line_kinds`].
+    Lines(usize),
     Unary(Unary, Box<Expr>),
     Binary(Binary, Box<Expr>, Box<Expr>),
 }
@@ -32,6 +40,7 @@ pub enum Summary {
     Min,
     Max,
     Gcd,
+    Xor,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,6 +60,9 @@ pub enum Binary {
     Min,
     Max,
     Gcd,
+    BitAnd,
+    BitOr,
+    Xor,
     Less,
     AtMost,
     Equal,
@@ -76,6 +88,10 @@ impl Expr {
 
     pub fn plus(self, amount: i128) -> Expr {
         self.with(Binary::Add, Expr::Constant(amount))
+    }
+
+    pub fn negated(self) -> Expr {
+        self.with(Binary::Equal, Expr::Constant(0))
     }
 
     pub fn constant(&self) -> Option<i128> {
@@ -110,12 +126,19 @@ impl Expr {
                 left.walk(visit);
                 right.walk(visit);
             }
+            Expr::Among(value, parts) => {
+                value.walk(visit);
+                parts.as_flattened().iter().for_each(|end| end.walk(visit));
+            }
+            Expr::Row(cells) => cells.iter().for_each(|(_, value)| value.walk(visit)),
             Expr::IsNew(id) => visit(&Expr::Variable(*id)),
             Expr::Constant(_)
             | Expr::Variable(_)
             | Expr::Summary(..)
             | Expr::Previous(_)
-            | Expr::Same(..) => {}
+            | Expr::Same(..)
+            | Expr::Precedes(..)
+            | Expr::Lines(_) => {}
         }
     }
 
@@ -134,7 +157,16 @@ impl Expr {
             | Expr::Summary(..)
             | Expr::Previous(_)
             | Expr::IsNew(_)
-            | Expr::Same(..) => self.clone(),
+            | Expr::Same(..)
+            | Expr::Precedes(..)
+            | Expr::Lines(_) => self.clone(),
+            Expr::Among(value, parts) => {
+                let parts = parts
+                    .iter()
+                    .map(|part| part.each_ref().map(|end| *inner(end)));
+                Expr::Among(inner(value), parts.collect())
+            }
+            Expr::Row(cells) => Expr::Row(cells.iter().map(|(id, it)| (*id, *inner(it))).collect()),
         })
     }
 
@@ -173,7 +205,12 @@ impl Expr {
                 part,
                 Expr::Binary(Binary::Remainder | Binary::Gcd | Binary::Unequal, ..)
                     | Expr::Unary(Unary::Prime, _)
+                    | Expr::Binary(Binary::BitAnd | Binary::BitOr | Binary::Xor, ..)
+                    | Expr::Summary(Summary::Xor, _)
                     | Expr::Same(..)
+                    | Expr::Precedes(..)
+                    | Expr::Among(..)
+                    | Expr::Row(_)
                     | Expr::IsNew(_)
             )
         })
@@ -186,7 +223,8 @@ impl Expr {
             Expr::Element(id, _) | Expr::Summary(_, id) | Expr::Count(id, _) | Expr::IsNew(id) => {
                 ids.push(id)
             }
-            Expr::Same(left, right) => ids.extend([left, right]),
+            Expr::Same(left, right) | Expr::Precedes(left, right) => ids.extend([left, right]),
+            Expr::Row(ref cells) => ids.extend(cells.iter().map(|(id, _)| id)),
             _ => {}
         });
         ids
@@ -236,6 +274,9 @@ impl Binary {
             Binary::Min => Some(left.min(right)),
             Binary::Max => Some(left.max(right)),
             Binary::Gcd => (left.min(right) > i128::MIN).then(|| left.gcd(&right)),
+            Binary::BitAnd => Some(left & right),
+            Binary::BitOr => Some(left | right),
+            Binary::Xor => Some(left ^ right),
             Binary::Less => Some((left < right).into()),
             Binary::AtMost => Some((left <= right).into()),
             Binary::Equal => Some((left == right).into()),

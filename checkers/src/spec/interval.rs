@@ -150,6 +150,12 @@ impl Interval {
                     base.saturating_pow(power.min(128) as u32)
                 }),
             Binary::Power => ANYTHING,
+            Binary::BitAnd if self.low >= 0 && right.low >= 0 => {
+                Self::new(0, self.high.min(right.high))
+            }
+            Binary::BitAnd | Binary::BitOr | Binary::Xor => {
+                Self::new(self.low.min(right.low), self.high.max(right.high)).of_same_bits()
+            }
             Binary::Gcd => Self::new(0, self.magnitude().max(right.magnitude())),
             Binary::Less | Binary::AtMost
                 if !is_apart && !self.is_bounded() && !right.is_bounded() =>
@@ -176,6 +182,12 @@ impl Interval {
         let [a, b] = [self.low, self.high].map(|left| apply(left, right.low));
         let [c, d] = [self.low, self.high].map(|left| apply(left, right.high));
         Self::new(a.min(b).min(c.min(d)), a.max(b).max(c.max(d)))
+    }
+
+    /// All the values that need no more bits than these do.
+    fn of_same_bits(self) -> Self {
+        let mask = i128::MAX >> (self.magnitude().leading_zeros() - 1);
+        Self::new(if self.low < 0 { !mask } else { 0 }, mask)
     }
 }
 
@@ -235,7 +247,25 @@ impl Ranges {
             Expr::Summary(Summary::Gcd, id) => Interval::new(0, self.values[id].magnitude()),
             Expr::Count(id, _) if is_text(id) => Interval::new(0, self.values[id].high),
             Expr::Count(id, _) => Interval::new(0, self.lengths[id].high),
-            Expr::Same(..) | Expr::IsNew(_) => Interval::truth(false, true),
+            Expr::Summary(Summary::Xor, id) => self.values[id].of_same_bits(),
+            Expr::Same(..) | Expr::Precedes(..) | Expr::IsNew(_) => Interval::truth(false, true),
+            Expr::Row(ref cells) => Interval::truth(false, self.lengths[cells[0].0].high > 0),
+            Expr::Among(ref value, ref parts) => {
+                let value = self.of(spec, value);
+                let meets = |[low, high]: &[Expr; 2]| {
+                    self.of(spec, low).low <= value.high && value.low <= self.of(spec, high).high
+                };
+                Interval::truth(false, parts.iter().any(meets))
+            }
+            Expr::Lines(kind) => {
+                let repeat = spec
+                    .repeats()
+                    .find(|it| it.body == spec.line_kinds[kind].body);
+                Interval::new(
+                    0,
+                    repeat.map_or(MAX_ITEMS, |it| self.of(spec, it.extent.upper()).high.max(0)),
+                )
+            }
             Expr::Unary(operator, ref inner) => self.of(spec, inner).unary(operator),
             Expr::Binary(operator, ref left, ref right) => {
                 self.of(spec, left).binary(operator, self.of(spec, right))

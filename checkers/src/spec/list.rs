@@ -63,6 +63,7 @@ impl List {
             Summary::Min => Ok(extremes?.0),
             Summary::Max => Ok(extremes?.1),
             Summary::Gcd => self.fold(Binary::Gcd),
+            Summary::Xor => self.fold(Binary::Xor),
         }
     }
 
@@ -89,7 +90,21 @@ impl List {
         }
     }
 
-    pub fn with_positions<T>(&self, value: i128, take: impl FnOnce(&[u32]) -> T) -> T {
+    /// Whether at some one position each list has its value. The rarest value leads the search.
+    pub fn share_a_row(cells: &[(&List, i128)]) -> bool {
+        let rarest = cells
+            .iter()
+            .min_by_key(|(list, value)| list.with_positions(*value, <[_]>::len));
+        let is_row = |&at: &u32| {
+            cells
+                .iter()
+                .all(|(list, value)| list.items.get(at as usize) == Some(value))
+        };
+        rarest
+            .is_some_and(|(list, value)| list.with_positions(*value, |all| all.iter().any(is_row)))
+    }
+
+    fn with_positions<T>(&self, value: i128, take: impl FnOnce(&[u32]) -> T) -> T {
         let Derived {
             positions, placed, ..
         } = &mut *self.derived.borrow_mut();

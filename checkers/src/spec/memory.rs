@@ -24,8 +24,8 @@ pub enum Undefined {
 pub struct Memory {
     values: Vec<i128>,
     lists: Vec<List>,
-    /// What each sum has come to.
-    pub totals: [i128; MAX_SUMS],
+    /// What each sum has come to; then how many lines of each kind there have been.
+    pub totals: [i128; MAX_SUMS + MAX_LINE_KINDS],
 }
 
 impl Memory {
@@ -33,7 +33,7 @@ impl Memory {
         Self {
             values: vec![0; spec.variables.len()],
             lists: vec![List::default(); spec.variables.len()],
-            totals: [0; MAX_SUMS],
+            totals: Default::default(),
         }
     }
 
@@ -179,6 +179,28 @@ impl Memory {
 
     pub fn enter(&mut self, block: &Block) {
         block.sums.iter().for_each(|&sum| self.totals[sum] = 0);
+        for &kind in &block.inner_line_kinds {
+            self.totals[MAX_SUMS + kind] = 0;
+        }
+    }
+
+    pub fn leave(&mut self, block: &Block) {
+        for &kind in &block.line_kinds {
+            self.totals[MAX_SUMS + kind] += 1;
+        }
+    }
+
+    /// The block of an `if` that applies.
+    pub fn branch(&self, choice: &Choice) -> BlockId {
+        choice.blocks[usize::from(!self.holds(&choice.condition))]
+    }
+
+    /// How many of `all` letters or words `first k` leaves the variable.
+    pub fn letters(&self, variable: &Variable, all: usize) -> Result<usize, Undefined> {
+        match &variable.letters {
+            Some(count) => Ok(self.evaluate(count)?.clamp(0, all as i128) as usize),
+            None => Ok(all),
+        }
     }
 
     /// Adds an amount to a sum, and tells how its total now compares with its limit.
@@ -234,6 +256,23 @@ impl Memory {
             Expr::Count(id, ref value) => Ok(self.lists[id].count(part(value)?) as i128),
             Expr::IsNew(id) => Ok((self.lists[id].count(self.values[id]) == 0).into()),
             Expr::Same(left, right) => Ok((self.items(left) == self.items(right)).into()),
+            Expr::Precedes(left, right) => Ok((self.items(left) < self.items(right)).into()),
+            Expr::Lines(kind) => Ok(self.totals[MAX_SUMS + kind]),
+            Expr::Among(ref value, ref parts) => {
+                let value = part(value)?;
+                for [low, high] in parts {
+                    if part(low)? <= value && value <= part(high)? {
+                        return Ok(1);
+                    }
+                }
+                Ok(0)
+            }
+            Expr::Row(ref cells) => {
+                let cells = cells
+                    .iter()
+                    .map(|(id, value)| Ok((&self.lists[*id], part(value)?)));
+                Ok(List::share_a_row(&cells.collect::<Result<Vec<_>, _>>()?).into())
+            }
             Expr::Unary(operator, ref inner) => operator.apply(part(inner)?),
             Expr::Binary(operator, ref left, ref right) => match (operator, part(left)?) {
                 (Binary::And, 0) => Ok(0),

@@ -12,12 +12,22 @@ pub type SumId = usize;
 /// The block that is the whole spec.
 pub const ROOT: BlockId = 0;
 pub const MAX_SUMS: usize = 8;
+pub const MAX_LINE_KINDS: usize = 4;
 
 #[derive(Debug, Clone, Default)]
 pub struct Spec {
     pub variables: Vec<Variable>,
     pub blocks: Vec<Block>,
     pub sums: Vec<Sum>,
+    pub line_kinds: Vec<LineKind>,
+}
+
+/// The lines that `lines("2")` counts: those of a `repeat`'s body that begin with the keyword.
+#[derive(Debug, Clone)]
+pub struct LineKind {
+    pub keyword: String,
+    pub body: BlockId,
+    pub place: Place,
 }
 
 /// Where something is written in a spec.
@@ -41,6 +51,10 @@ pub struct Block {
     pub parent: Option<BlockId>,
     /// The sums that start from 0 each time this block does.
     pub sums: Vec<SumId>,
+    /// The kinds of line whose counts do too.
+    pub inner_line_kinds: Vec<usize>,
+    /// The kinds of line that it counts as.
+    pub line_kinds: Vec<usize>,
     /// Whether it is the body of a `repeat`, a `tree` or a `graph`. The rest is for such a body.
     pub is_repeated: bool,
     /// The `i` of `repeat i in 1..n`.
@@ -60,13 +74,23 @@ pub enum Statement {
     Table(VariableId),
     Repeat(Box<Repeat>),
     OneOf(Vec<BlockId>),
+    If(Choice),
     Where(Condition),
+}
+
+#[derive(Debug, Clone)]
+pub struct Choice {
+    pub condition: Condition,
+    /// For when it holds, and for when it does not. Either may have no line.
+    pub blocks: [BlockId; 2],
 }
 
 #[derive(Debug, Clone)]
 pub enum Field {
     Literal(String),
     Variable(VariableId),
+    /// No space comes before the next token.
+    Glue,
 }
 
 #[derive(Debug, Clone)]
@@ -76,8 +100,35 @@ pub struct Repeat {
     pub body: BlockId,
     /// No two rounds may read the same.
     pub distinct: bool,
-    /// Set when each round is an edge.
-    pub graph: Option<Graph>,
+    pub structure: Structure,
+}
+
+/// What the rounds of a `repeat` form together.
+#[derive(Debug, Clone)]
+pub enum Structure {
+    Plain,
+    /// Each round is an edge.
+    Graph(Graph),
+    /// Each round is a corner.
+    Polygon(Polygon),
+}
+
+impl Repeat {
+    pub fn graph(&self) -> Option<&Graph> {
+        match &self.structure {
+            Structure::Graph(graph) => Some(graph),
+            Structure::Plain | Structure::Polygon(_) => None,
+        }
+    }
+
+    /// The two columns that its structure rests on: an edge's ends, or a corner's coordinates.
+    pub fn pair(&self) -> Option<[VariableId; 2]> {
+        match &self.structure {
+            Structure::Plain => None,
+            Structure::Graph(graph) => Some(graph.ends),
+            Structure::Polygon(polygon) => Some(polygon.point),
+        }
+    }
 }
 
 /// How many items a list has.
@@ -87,6 +138,8 @@ pub struct Extent {
     /// `None` when the count is exactly `least`; otherwise the input does not state it.
     pub most: Option<Expr>,
     pub counter: Option<Counter>,
+    /// The token, or the line, that follows the last item and that no item may be.
+    pub until: Option<String>,
 }
 
 /// The `i` of `i in 1..n`.
@@ -117,6 +170,12 @@ pub struct Variable {
     /// The whole array adds these, as for `sum max(a) <= 1e6`.
     pub final_tallies: Vec<(SumId, Expr)>,
     pub table: TableRules,
+    /// The `k` of `first k`: only so many of its letters or words are in use.
+    pub letters: Option<Expr>,
+    /// What stands between its elements, if not a space.
+    pub separator: Option<String>,
+    /// Whether something may follow it with no space between.
+    pub is_glued: bool,
     /// Whether an expression looks at its elements or characters.
     pub is_inspected: bool,
 }
@@ -174,9 +233,10 @@ impl Spec {
     /// The token that every reading of `block` starts with, if there is one.
     pub fn keyword(&self, block: BlockId) -> Option<&str> {
         match self.blocks[block].statements.first()? {
-            Statement::Line(fields) => match fields.first()? {
-                Field::Literal(token) => Some(token),
-                Field::Variable(_) => None,
+            Statement::Line(fields) => match fields.as_slice() {
+                [_, Field::Glue, ..] => None,
+                [Field::Literal(token), ..] => Some(token),
+                _ => None,
             },
             _ => None,
         }
@@ -204,6 +264,18 @@ impl Spec {
     /// Every expression of the self.
     pub fn expressions(&self) -> Vec<&Expr> {
         let mut rules: Vec<_> = self.sums.iter().map(|sum| &sum.limit).collect();
+        for statement in self.statements() {
+            match statement {
+                Statement::If(choice) => rules.push(&choice.condition.test),
+                Statement::Repeat(repeat) => {
+                    rules.extend(repeat.graph().and_then(|it| it.source.as_ref()))
+                }
+                Statement::Line(_)
+                | Statement::Table(_)
+                | Statement::OneOf(_)
+                | Statement::Where(_) => {}
+            }
+        }
         for extent in self.extents() {
             rules.extend([&extent.least, extent.upper()]);
             rules.extend(extent.counter.as_ref().map(|counter| &counter.first));
@@ -211,6 +283,7 @@ impl Spec {
         for variable in &self.variables {
             let (numbers, table) = (variable.number().into_iter(), &variable.table);
             rules.extend(numbers.flat_map(|number| [&number.low, &number.high]));
+            rules.extend(&variable.letters);
             let conditions = variable.conditions.iter().chain(&variable.rechecks);
             rules.extend(conditions.map(|condition| &condition.test));
             let tallies = variable.tallies.iter().chain(&variable.final_tallies);
@@ -270,6 +343,7 @@ impl Spec {
         let is_local =
             |&other: &VariableId| other != id && self.variables[other].block == variable.block;
         mentioned.iter().any(is_local)
+            || expr.any(|part| matches!(part, Expr::Lines(_)))
             || self
                 .repeats()
                 .any(|repeat| self.is_within(variable.block, repeat.body) && counts(&repeat.extent))
@@ -301,11 +375,13 @@ impl Statement {
         let (fields, table) = match self {
             Statement::Line(fields) => (fields.as_slice(), None),
             Statement::Table(id) => (&[][..], Some(*id)),
-            Statement::Repeat(_) | Statement::OneOf(_) | Statement::Where(_) => (&[][..], None),
+            Statement::Repeat(_) | Statement::OneOf(_) | Statement::If(_) | Statement::Where(_) => {
+                (&[][..], None)
+            }
         };
         let on_line = fields.iter().filter_map(|field| match *field {
             Field::Variable(id) => Some(id),
-            Field::Literal(_) => None,
+            Field::Literal(_) | Field::Glue => None,
         });
         on_line.chain(table)
     }
@@ -317,6 +393,7 @@ impl Extent {
             least: count,
             most: None,
             counter: None,
+            until: None,
         }
     }
 

@@ -10,7 +10,7 @@ pub fn looks_like_spec(text: &str) -> bool {
                 .all(|next| next.is_alphanumeric() || next == '_')
     };
     let is_block = match text.split_once(char::is_whitespace) {
-        Some(("repeat" | "tree" | "graph" | "one", rest)) => {
+        Some(("repeat" | "tree" | "graph" | "polygon" | "one", rest)) => {
             rest.contains('{') && (rest.contains([':', '"']) || rest.contains("blank"))
         }
         Some(("parents" | "parents0", rest)) => !rest.contains('{'),
@@ -19,7 +19,11 @@ pub fn looks_like_spec(text: &str) -> bool {
     };
     // Literal tokens may come first, as in `"P", n: 1..9`.
     let fields = match text.strip_prefix('"').and_then(|rest| rest.split_once('"')) {
-        Some((_, rest)) if rest.trim_start_matches(' ').starts_with([',', ';', '\n']) => {
+        Some((_, rest))
+            if rest
+                .trim_start_matches(' ')
+                .starts_with([',', ';', '~', '\n']) =>
+        {
             return rest.contains(':');
         }
         _ => text.split_once([':', '[']),

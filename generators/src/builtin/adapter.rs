@@ -88,6 +88,22 @@ impl<P: Builtin> Problem for Adapter<P> {
         }
     }
 
+    fn split_tests(&self, input: &str) -> Option<Vec<String>> {
+        Some(
+            Self::read(input)?
+                .split()?
+                .iter()
+                .map(P::to_string)
+                .collect(),
+        )
+    }
+
+    fn join_tests(&self, inputs: &[&str]) -> Option<String> {
+        let inputs = inputs.iter().map(|input| Self::read(input));
+        let joined = P::join(inputs.collect::<Option<_>>()?)?.to_string();
+        self.validate(&joined, None).is_ok().then_some(joined)
+    }
+
     fn enumerate(&self, recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal> {
         if recipe.strategy.is_some() {
             return Err(Refusal(

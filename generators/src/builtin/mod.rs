@@ -72,6 +72,15 @@ pub(crate) trait Builtin: Input {
         true
     }
 
+    /// Each test alone, for a problem whose input holds many.
+    fn split(&self) -> Option<Vec<Self>> {
+        None
+    }
+
+    fn join(_inputs: Vec<Self>) -> Option<Self> {
+        None
+    }
+
     /// One round of passes. Rounds repeat until one changes nothing.
     fn shrink(gate: &mut Shrinker<Self>) -> Result<(), Stopped>;
 

@@ -1,5 +1,7 @@
 //! What each variable of a spec is for, worked out once.
 
+use std::collections::HashSet;
+
 use whittle_checkers::InputError;
 use whittle_checkers::spec::*;
 
@@ -20,7 +22,7 @@ pub struct Analysis {
     pub inner_sizes: Vec<i128>,
     /// The bytes of the largest input of one test.
     pub heaviest: i128,
-    /// Whether the lines of one alternative might be read as another's.
+    /// Whether what is written might be read in another way, as one alternative for another.
     pub is_ambiguous: bool,
     /// Asked now and then while an input is made.
     pub must_stop: fn() -> bool,
@@ -47,6 +49,8 @@ pub struct Traits {
     pub partner: Option<VariableId>,
     /// Whether it and the next variable could be a point's `x y`.
     pub is_abscissa: bool,
+    /// For the `a` of `(a, b) in (u, v)`: each way in which it and later values may copy a row.
+    pub rows: Vec<Vec<kind::Cell>>,
 }
 
 /// What a dimension counts.
@@ -161,6 +165,16 @@ impl Analysis {
             self.traits[id].steers = true;
         }
         for (id, variable) in spec.variables.iter().enumerate() {
+            self.traits[id].varies = variable
+                .letters
+                .as_ref()
+                .is_some_and(|it| spec.varies(it, id));
+            for condition in &variable.conditions {
+                for row in kind::rows_of(&condition.test) {
+                    let first = row.iter().map(|cell| cell.copy).min().unwrap_or(id);
+                    self.traits[first].rows.push(row);
+                }
+            }
             let Some(number) = variable.number() else {
                 continue;
             };
@@ -325,20 +339,20 @@ impl Analysis {
                 .iter()
                 .any(|statement| matches!(statement, Statement::OneOf(_)));
             let has_lines = body.len() > 1 || self.inner_sizes[repeat.body] > 30;
-            self.traits[id].counts = match &repeat.graph {
+            self.traits[id].counts = match repeat.graph() {
                 Some(graph) => Counted::Edges(graph.vertices.clone()),
                 None if uses.count() > 1 => continue,
                 None if points_back || has_kinds => Counted::Queries,
                 None => Counted::Items,
             };
-            if repeat.graph.is_none()
+            if repeat.graph().is_none()
                 && self.inner_sizes[repeat.body] > 0
                 && has_lines
                 && !has_kinds
             {
                 self.traits[id].counts = Counted::Tests(repeat.body);
             }
-            if let Some(&Expr::Variable(vertices)) = repeat.graph.as_ref().map(|it| &it.vertices) {
+            if let Some(&Expr::Variable(vertices)) = repeat.graph().map(|it| &it.vertices) {
                 self.traits[vertices].counts = Counted::Vertices;
             }
         }
@@ -369,16 +383,35 @@ fn followed(bound: &Expr, limiter: Binary) -> Option<VariableId> {
 }
 
 fn is_ambiguous(spec: &Spec) -> bool {
-    spec.statements().any(|statement| {
-        let Statement::OneOf(alternatives) = statement else {
-            return false;
-        };
-        let mut keywords: Vec<_> = alternatives
-            .iter()
-            .filter_map(|&block| spec.keyword(block))
-            .collect();
-        keywords.sort_unstable();
-        keywords.dedup();
-        keywords.len() < alternatives.len()
+    spec.statements().any(|statement| match statement {
+        Statement::OneOf(alternatives) => {
+            let keywords = alternatives.iter().filter_map(|&block| spec.keyword(block));
+            keywords.collect::<HashSet<_>>().len() < alternatives.len()
+        }
+        Statement::Line(fields) => {
+            let has_glue = fields.iter().any(|field| matches!(field, Field::Glue));
+            statement
+                .variables()
+                .map(|id| &spec.variables[id])
+                .any(|variable| {
+                    let mut lengths = variable
+                        .axes
+                        .iter()
+                        .chain(variable.text().map(|it| &it.length));
+                    let may_vanish = lengths.any(|it| it.least.constant() < Some(1));
+                    let has_end = variable.axes.iter().any(|axis| axis.until.is_some());
+                    (has_glue && may_vanish)
+                        || (has_end && variable.number().is_none_or(|it| it.places > 0))
+                })
+        }
+        // A round with no line is not there to be read.
+        Statement::Repeat(repeat) => {
+            repeat.extent.most.is_some()
+                && spec.blocks[repeat.body]
+                    .statements
+                    .iter()
+                    .any(|it| matches!(it, Statement::If(_)))
+        }
+        Statement::Table(_) | Statement::If(_) | Statement::Where(_) => false,
     })
 }

@@ -141,9 +141,13 @@ impl Space {
         let has_dimensions = analysis.largest() > 0;
         let variables = || spec.variables.iter().zip(&analysis.traits);
         let is_free = variables().map(|(variable, traits)| {
-            let is_compared = spec
-                .repeats()
-                .any(|repeat| repeat.distinct && spec.is_within(variable.block, repeat.body));
+            let is_compared = spec.repeats().any(|repeat| {
+                // Only the first line of a round can be taken for the line that ends the rounds.
+                let may_end = repeat.extent.until.is_some()
+                    && (variable.block != repeat.body || traits.statement == 0);
+                (repeat.distinct || may_end || matches!(repeat.structure, Structure::Polygon(_)))
+                    && spec.is_within(variable.block, repeat.body)
+            });
             let is_ruled = kind::is_ruled(variable, traits);
             !(is_compared || is_ruled || analysis.is_ambiguous) && variable.order.is_free()
         });

@@ -103,6 +103,7 @@ impl<'a> Lookahead<'a> {
     ) -> Met<'a, ()> {
         match statement {
             Statement::Line(fields) => fields.iter().try_for_each(|field| match *field {
+                Field::Glue => Ok(()),
                 Field::Variable(id) if id < first => Ok(()),
                 Field::Variable(id) => self.variable(id, needs),
                 Field::Literal(ref token) => {
@@ -113,11 +114,13 @@ impl<'a> Lookahead<'a> {
             Statement::Table(id) => self.variable(*id, needs).and_then(|()| self.cells(*id)),
             Statement::Repeat(repeat) => self.repeat(repeat, needs),
             Statement::OneOf(alternatives) => self.one_of(alternatives, needs),
+            Statement::If(choice) => self.choice(choice, needs),
             Statement::Where(condition) => self.condition(condition),
         }
     }
 
-    fn condition(&self, condition: &'a Condition) -> Met<'a, ()> {
+    /// What the condition can come to. With a missing element it holds, whatever else it says.
+    fn truth(&self, condition: &Condition) -> Interval {
         let may_miss = |part: &Expr| {
             matches!(
                 part,
@@ -126,9 +129,31 @@ impl<'a> Lookahead<'a> {
                     | Expr::Summary(Summary::Min | Summary::Max, _)
             )
         };
-        match self.range(&condition.test).is_false() && !condition.test.any(may_miss) {
+        let range = self.range(&condition.test);
+        Interval::truth(
+            !range.contains(0),
+            !range.is_false() || condition.test.any(may_miss),
+        )
+    }
+
+    fn condition(&self, condition: &'a Condition) -> Met<'a, ()> {
+        match self.truth(condition).is_false() {
             true => Err(Obstacle::condition(condition)),
             false => Ok(()),
+        }
+    }
+
+    /// The cheaper of the branches that may apply.
+    fn choice(&mut self, choice: &'a Choice, needs: &mut Needs) -> Met<'a, ()> {
+        let truth = self.truth(&choice.condition);
+        let blocks = &choice.blocks[1 - truth.high as usize..2 - truth.low as usize];
+        match choice
+            .blocks
+            .iter()
+            .any(|block| self.holds_pin(*block) && !blocks.contains(block))
+        {
+            true => Err(Obstacle::condition(&choice.condition)),
+            false => self.one_of(blocks, needs),
         }
     }
 
@@ -224,8 +249,11 @@ impl<'a> Lookahead<'a> {
     fn repeat(&mut self, repeat: &'a Repeat, needs: &mut Needs) -> Met<'a, ()> {
         let mut count = self.extent(&repeat.extent, repeat.place)?;
         count.low = count.low.max(self.holds_pin(repeat.body).into());
-        if let Some(graph) = &repeat.graph {
-            count.low = self.fewest_edges(graph, count, repeat.place)?;
+        match &repeat.structure {
+            Structure::Plain => {}
+            Structure::Graph(graph) => count.low = self.fewest_edges(graph, count, repeat.place)?,
+            Structure::Polygon(_) if count.high < 3 => return Err(Cause::Polygon.at(repeat.place)),
+            Structure::Polygon(_) => count.low = count.low.max(3),
         }
         for &id in &self.spec.blocks[repeat.body].listed {
             self.ranges.lengths[id] = count;

@@ -124,6 +124,16 @@ pub fn goals(analysis: &Analysis, observed: Option<&Observed>) -> Vec<Coverage> 
         add("Bounds", label, is_reached);
     }
     for statement in spec.statements() {
+        if let Statement::If(Choice { condition, blocks }) = statement {
+            for (block, word) in blocks.iter().zip(["if", "unless"]) {
+                let is_reached = observed.is_some_and(|observed| observed.blocks[*block]);
+                add(
+                    "Alternatives",
+                    format!("{word} {}", condition.wording),
+                    is_reached,
+                );
+            }
+        }
         let Statement::OneOf(alternatives) = statement else {
             continue;
         };

@@ -166,6 +166,14 @@ impl Problem for SpecProblem {
         shrink::shrink(self.analysis(subtask).unwrap_or(&self.whole), input, oracle)
     }
 
+    fn split_tests(&self, input: &str) -> Option<Vec<String>> {
+        case::Tests::of(&self.whole)?.split(input)
+    }
+
+    fn join_tests(&self, inputs: &[&str]) -> Option<String> {
+        case::Tests::of(&self.whole)?.join(inputs)
+    }
+
     fn enumerate(&self, recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal> {
         let analysis = self.analysis(recipe.subtask.as_deref())?;
         Ok(Box::new(enumerate::enumerate(analysis, recipe.size)?))

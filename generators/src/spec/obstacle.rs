@@ -22,6 +22,9 @@ pub enum Cause<'a> {
     Edges,
     Cells,
     Rounds,
+    Polygon,
+    /// A round reads as the line that ends the rounds.
+    LastLine,
     /// The lines of one alternative read as those of another.
     Alternatives,
     /// The input outgrows the limit on its bytes.
@@ -86,8 +89,17 @@ impl<'a> Obstacle<'a> {
                 "there are too few different rounds to repeat".into(),
                 loosen,
             ),
+            Cause::Polygon => (
+                "no polygon of this kind has that many corners within these bounds".into(),
+                "a polygon has at least 3 corners, and a convex one needs wide ranges",
+            ),
+            Cause::LastLine => (
+                "every round tried reads as the line that ends them".into(),
+                loosen,
+            ),
             Cause::Alternatives => (
-                "the alternatives of `one of` cannot be told apart".into(),
+                "the alternatives of `one of`, or the fields of a line, cannot be told apart"
+                    .into(),
                 "start each with a fixed token of its own",
             ),
             Cause::Stopped => ("generating was interrupted".into(), "run it again"),

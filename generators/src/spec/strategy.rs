@@ -239,7 +239,7 @@ const DENSE: Style = Style {
     summary: "graphs with as many edges as their vertices allow",
     densities: &[Density::Dense],
     applies: |analysis| {
-        let mut graphs = analysis.spec.repeats().flat_map(|repeat| &repeat.graph);
+        let mut graphs = analysis.spec.repeats().filter_map(|repeat| repeat.graph());
         graphs.any(|graph| !graph.rules.tree)
     },
     ..MIXED

@@ -20,7 +20,7 @@ pub enum Listed<'a> {
 impl<'a> Listed<'a> {
     pub fn graph(self) -> Option<&'a Graph> {
         match self {
-            Listed::Rounds(repeat) => repeat.graph.as_ref(),
+            Listed::Rounds(repeat) => repeat.graph(),
             _ => None,
         }
     }
@@ -102,13 +102,24 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
                 self.source.close();
                 Some(())
             }
+            Statement::If(choice) => {
+                self.source.open(None);
+                self.block(self.memory.branch(choice))?;
+                self.source.close();
+                Some(())
+            }
             Statement::Where(condition) => self.memory.holds(condition).then_some(()),
-        })
+        })?;
+        self.memory.leave(block);
+        Some(())
     }
 
     fn line(&mut self, fields: &[Field]) -> Option<()> {
+        let mut gluing = Gluing::default();
         for field in fields {
+            let start = self.text.len();
             match *field {
+                Field::Glue => {}
                 Field::Literal(ref literal) => next_token(&mut self.text).push_str(literal),
                 Field::Variable(id) => match self.spec.variables[id].axes.first() {
                     None => self.element(id)?,
@@ -119,6 +130,7 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
                     })?,
                 },
             }
+            gluing.after(self.spec, field, &mut self.text, start);
         }
         self.text.push('\n');
         Some(())

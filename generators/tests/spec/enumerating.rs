@@ -37,6 +37,34 @@ fn counts_agree_with_combinatorics_and_each_input_is_valid_and_new() {
             2 + 2 * 4 + 4 * 8,
         ),
         ("n: 1..1e18", 500, 500),
+        ("n: 1..9; a[n]: {-1, 5..6, 1e9}", 2, 4 + 16),
+        ("h: 0..23 width 2 ~ \":\" ~ m: 0..59 width 2", 99, 24 * 60),
+        ("s: string \"ab \" 1..9", 3, 2 + 4 + 12),
+        ("k: 1..3; s: string a-z 2 first k", 9, 1 + 4 + 9),
+        ("repeat 2 { l r: 1..4 sorted where l > previous(r) }", 9, 15),
+        ("w[2]: string a-b 1..2 increasing", 2, 15),
+        ("a[3]: 0..2 distinct except 0", 9, 1 + 6 + 6),
+        ("x y: 0..7 where x & y == 0", 9, 27),
+        (
+            "k: 0..2; if k > 0 { a[k]: 0..1 } else { x: 1..5 }",
+            9,
+            5 + 2 + 4,
+        ),
+        ("repeat 0..9 until \"0 0\" { a b: 0..1 }", 2, 1 + 3 + 9),
+        ("a[0..9]: 0..2, \"0\"", 2, 1 + 2 + 4),
+        ("graph 3, 2 reachable { u v: edge }", 9, 3 * 2),
+        (
+            "tree 3 { u v: edge }; a b: 1..3 where (a, b) in (u, v)",
+            9,
+            24 * 2,
+        ),
+        (
+            "repeat 2 { one of { \"+\"; \"?\", k: 0..lines(\"+\") } }",
+            9,
+            3 + 2,
+        ),
+        // Triangles on a 3x3 lattice, and the corners that each can start from.
+        ("polygon 3 clockwise { x y: 0..2 }", 9, 76 * 3),
     ];
     for (source, size, count) in cases {
         let problem = problem(source);

@@ -118,7 +118,13 @@ fn an_input_taken_apart_and_tidied_comes_back_the_same() {
     for source in sources {
         let (spec, problem) = (Spec::parse(&source).unwrap(), problem(&source));
         for input in inputs(&problem, 0..28, 20) {
-            let loose = input.replace(' ', " \t").replace('\n', "  \n") + "\n";
+            // Inside a string, a space is a letter.
+            let has_spaces = spec
+                .variables
+                .iter()
+                .any(|it| it.text().is_some_and(|it| it.has_spaces()));
+            let loose = input.replace(' ', if has_spaces { " " } else { " \t" });
+            let loose = loose.replace('\n', "  \n") + "\n";
             let printed = problem
                 .tidy(&loose)
                 .unwrap_or_else(|error| panic!("{source}: {error}\n{input}"));

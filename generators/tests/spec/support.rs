@@ -57,7 +57,7 @@ pub fn rows(text: &str) -> Vec<Vec<i64>> {
 }
 
 /// Specs for the corners of the language, which no usual format has.
-pub const ODDITIES: [&str; 38] = [
+pub const ODDITIES: [&str; 50] = [
     "n: 0..5; a[n]: -3..3; blank; \"END\"",
     "n: 1..100; a[n]: 1..10 distinct",
     "n: 1..10; k: 2..n; a[k]: 0..9 decreasing",
@@ -96,6 +96,18 @@ pub const ODDITIES: [&str; 38] = [
     "n: 1..99; repeat n { w: 1..1e9 where max(w) - min(w) <= 5 }; k: 1..sum(w)",
     "n: 2..99; tree n { u v: edge where v == u + 1 }",
     "n: 1..99; repeat i in 0..n-1 { x y: 1..1e6 decreasing where x < y[i-1] }",
+    "n: {1, 3, 10..20}; a[n]: {0, 5..9, 1e9} sorted; b[3]: {2, 3, 5, 7} distinct; x: {-0.5, 2}",
+    "n: 1..9; a[n]: {-1, 1}; sum a == 0; b[n]: 0..7; where xor(b) == 0; c[2]: 0..7 where c in b",
+    "y: 1900..2099 width 4 ~ m: 1..12 width 2 ~ c: \"am\" \"pm\" \"a\" ~ x: -1.5..1.5 ~ s: string a-c 1..3",
+    "n: 0..4; a[n][3]: 0..9 joined \"\"; w[2]: string a-c 1..2 joined \", \"; \"(\" ~ b[n]: -9..9 width 2 ~ \")\"",
+    "k: 1..3; c[2]: char x-z first k; grid 2, k of a-c { first k }; u: string a-c 1..3 unique first k",
+    "s: string \"ab \" 1..9 ~ \"=\" ~ t: string \"c \" 0..9",
+    "s t: string a-b 1..3 decreasing; w[1..6]: string a-b 1..3 nonincreasing, \"ab\"",
+    "n: 1..9; repeat n { t: 1..3; if t == 1 { x: 1..9 } else if t == 2 { k: 1..3; a[k]: 0..1 } }",
+    "repeat 0..5 until \"END\" { repeat 1..3 distinct until \"0\" { x: 0..9 } }; blank",
+    "n: 1..20, r: index0 n; tree n reachable from r { u v: edge0 }; m: 0..40; graph n, m reachable acyclic simple { u v: edge increasing }",
+    "n: 1..30; polygon n strict clockwise { x: 0..9, y: 0.0..9.0, w: 1..9 }",
+    "n: 1..40; repeat n { c: char a-e distinct except \"a\", t: 1..999 where t >= previous(t) + 3 }",
 ];
 
 /// Every format and oddity, by name.

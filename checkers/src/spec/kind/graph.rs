@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use disjoint::DisjointSet;
 
 use crate::spec::parse::{Parsed, Parser, unknown_word};
-use crate::spec::read::{Read, fault};
+use crate::spec::read::{Read, Reader, fault};
 use crate::spec::standalone::Code;
 use crate::spec::*;
 
@@ -16,6 +16,8 @@ pub struct Graph {
     /// The label of the first vertex.
     pub first: i128,
     pub rules: GraphRules,
+    /// The vertex that has a path to every other, along the edges as they are written.
+    pub source: Option<Expr>,
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -40,6 +42,13 @@ impl GraphRules {
     }
 }
 
+/// What `reachable` says.
+enum Reach {
+    Unstated,
+    FromFirst,
+    From(Expr),
+}
+
 impl Parser {
     pub fn graph(&mut self, place: Place, tree: bool) -> Parsed<()> {
         let vertices = self.integer()?;
@@ -50,11 +59,12 @@ impl Parser {
             self.cursor.expect(",", help)?;
             self.integer()?
         };
-        let rules = self.graph_rules(tree)?;
-        let outer = self.vertices.replace(vertices.clone());
+        let (rules, reach) = self.graph_rules(tree)?;
         let extent = Extent::exactly(edges);
-        let body = self.nested(Some(&extent), |parser| parser.braces(Self::statements))?;
-        self.vertices = outer;
+        let body = self.nested(Some(&extent), |parser| {
+            parser.vertices = Some(vertices.clone());
+            parser.braces(Self::statements)
+        })?;
         let Some((ends, first)) = self.edge_of(body) else {
             return Err(place
                 .error("this block names no edge")
@@ -65,11 +75,16 @@ impl Parser {
             extent,
             body,
             distinct: false,
-            graph: Some(Graph {
+            structure: Structure::Graph(Graph {
                 vertices,
                 ends,
                 first,
                 rules,
+                source: match reach {
+                    Reach::Unstated => None,
+                    Reach::FromFirst => Some(Expr::Constant(first)),
+                    Reach::From(vertex) => Some(vertex),
+                },
             }),
         })));
         Ok(())
@@ -83,12 +98,22 @@ impl Parser {
         })
     }
 
-    fn graph_rules(&mut self, tree: bool) -> Parsed<GraphRules> {
-        const WORDS: [&str; 5] = ["simple", "loopless", "connected", "directed", "acyclic"];
+    fn graph_rules(&mut self, tree: bool) -> Parsed<(GraphRules, Reach)> {
+        const WORDS: [&str; 6] = [
+            "simple",
+            "loopless",
+            "connected",
+            "directed",
+            "acyclic",
+            "reachable",
+        ];
+        let mut reach = Reach::Unstated;
         let mut given = [tree, tree, tree, false, tree];
         while self.cursor.peek().is_name() {
             let word = self.cursor.take();
             match WORDS.iter().position(|known| word.is(known)) {
+                Some(5) if self.cursor.eat("from") => reach = Reach::From(self.integer()?),
+                Some(5) => reach = Reach::FromFirst,
                 Some(position) => given[position] = true,
                 None if word.is("undirected") => {}
                 None if word.is("index0") => {
@@ -98,52 +123,63 @@ impl Parser {
                 None => return Err(unknown_word(&word, "a kind of graph", &WORDS)),
             }
         }
-        let [simple, loopless, connected, directed, acyclic] = given;
-        Ok(GraphRules {
-            tree,
-            simple,
-            loopless: loopless || simple || acyclic,
-            connected,
-            directed,
-            acyclic,
-        })
+        let [simple, loopless, mut connected, mut directed, acyclic] = given;
+        if !matches!(reach, Reach::Unstated) {
+            // A directed tree would have the first vertex for its root.
+            (connected, directed) = (true, !tree);
+        }
+        let loopless = loopless || simple || acyclic;
+        Ok((
+            GraphRules {
+                tree,
+                simple,
+                loopless,
+                connected,
+                directed,
+                acyclic,
+            },
+            reach,
+        ))
     }
 }
 
-pub struct GraphCheck<'a> {
+impl Reader<'_> {
+    /// `starts` has where each edge is written.
+    pub fn check_graph(&self, graph: &Graph, edges: Vec<[i128; 2]>, starts: &[usize]) -> Read<()> {
+        let value = |expr| self.defined(self.memory.evaluate(expr), "the graph");
+        let edges = edges
+            .into_iter()
+            .map(|edge| edge.map(|end| (end - graph.first) as usize));
+        let check = GraphCheck {
+            graph,
+            vertices: value(&graph.vertices)?,
+            edges: edges.collect(),
+            offsets: starts,
+        };
+        check.shape(self.scanner.start)?;
+        match &graph.source {
+            Some(source) => check.reach(value(source)?, self.scanner.start),
+            None => Ok(()),
+        }
+    }
+}
+
+struct GraphCheck<'a> {
     graph: &'a Graph,
     vertices: i128,
     /// Ends are counted from 0.
     edges: Vec<[usize; 2]>,
     /// Where each edge is written.
-    offsets: Vec<usize>,
+    offsets: &'a [usize],
 }
 
-impl<'a> GraphCheck<'a> {
-    pub fn new(graph: &'a Graph, vertices: i128) -> Self {
-        Self {
-            graph,
-            vertices,
-            edges: Vec::new(),
-            offsets: Vec::new(),
-        }
-    }
-
-    pub fn add(&mut self, memory: &Memory, offset: usize) {
-        let ends = self
-            .graph
-            .ends
-            .map(|end| memory.get(end) - self.graph.first);
-        self.edges.push(ends.map(|end| end as usize));
-        self.offsets.push(offset);
-    }
-
+impl GraphCheck<'_> {
     fn broken(&self, edge: usize, rule: &str) -> Read<()> {
         let [from, to] = self.edges[edge].map(|end| end as i128 + self.graph.first);
         fault(self.offsets[edge], format!("the edge {from} {to} {rule}"))
     }
 
-    pub fn finish(self, end: usize) -> Read<()> {
+    fn shape(&self, end: usize) -> Read<()> {
         let rules = self.graph.rules;
         let kind = if rules.tree {
             "a tree"
@@ -195,6 +231,36 @@ impl<'a> GraphCheck<'a> {
         Ok(())
     }
 
+    /// The graph is connected, so it has few enough vertices to list.
+    fn reach(&self, source: i128, end: usize) -> Read<()> {
+        let (first, vertices) = (self.graph.first, self.vertices.max(0) as usize);
+        let start = usize::try_from(source.saturating_sub(first))
+            .ok()
+            .filter(|&it| it < vertices);
+        let Some(start) = start else {
+            return fault(end, format!("the graph has no vertex {source}"));
+        };
+        let mut outgoing = vec![Vec::new(); vertices];
+        self.edges
+            .iter()
+            .for_each(|&[from, to]| outgoing[from].push(to));
+        let (mut is_reached, mut waiting) = (vec![false; vertices], vec![start]);
+        while let Some(vertex) = waiting.pop() {
+            is_reached[vertex] = true;
+            waiting.append(&mut outgoing[vertex]);
+        }
+        match is_reached.iter().position(|it| !it) {
+            Some(lost) => fault(
+                end,
+                format!(
+                    "vertex {} cannot be reached from {source}",
+                    lost as i128 + first
+                ),
+            ),
+            None => Ok(()),
+        }
+    }
+
     /// Renumbers the vertices in use if there are far more vertices than edges.
     fn compact(&self) -> (usize, std::borrow::Cow<'_, [[usize; 2]]>) {
         if self.vertices <= 2 * self.edges.len() as i128 + 1 {
@@ -240,13 +306,6 @@ fn edge_on_cycle(vertices: usize, edges: &[[usize; 2]]) -> Option<usize> {
 }
 
 impl Code<'_> {
-    pub fn add_edge(&mut self, graph: &Graph) {
-        let [from, to] = graph
-            .ends
-            .map(|end| format!("v[{end}].value - {}", graph.first));
-        self.line(format!("edges.emplace_back({from}, {to});"));
-    }
-
     pub fn check_graph(&mut self, graph: &Graph) {
         let (it, vertices) = (graph.rules, self.expr(&graph.vertices));
         let rules = [
@@ -259,5 +318,9 @@ impl Code<'_> {
         ];
         let rules = rules.map(|rule| rule.to_string()).join(", ");
         self.line(format!("check_graph({vertices}, edges, {{{rules}}});"));
+        if let Some(source) = &graph.source {
+            let source = self.expr(&source.clone().plus(-graph.first));
+            self.line(format!("check_reach({vertices}, edges, {source});"));
+        }
     }
 }

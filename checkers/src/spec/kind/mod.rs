@@ -1,18 +1,22 @@
 //! The kinds of value and of structure. Each file has one kind's model, its syntax, its reader
 //! and its C++ validator. The matches here are exhaustive: they list what a new kind needs.
 
+mod glue;
 mod graph;
 mod number;
+mod polygon;
 mod position;
 mod table;
 mod text;
 mod word;
 
-pub(super) use self::graph::GraphCheck;
+pub use self::glue::Gluing;
+pub(super) use self::glue::literals;
 pub use self::graph::{Graph, GraphRules};
 pub use self::number::Number;
 pub(super) use self::number::property;
 use self::number::spell_number;
+pub use self::polygon::{Point, Polygon, Turn, turn};
 pub use self::position::{Reference, Role};
 pub(super) use self::position::{check_parents, shape_permutation};
 pub use self::table::{CellCount, FixedCells, Pin, TableRules};
@@ -34,26 +38,16 @@ pub enum Kind {
     Text(Text),
 }
 
+#[rustfmt::skip]
 pub(super) const KINDS: [&str; 14] = [
-    "index",
-    "index0",
-    "range",
-    "range0",
-    "edge",
-    "edge0",
-    "parents",
-    "parents0",
-    "string",
-    "char",
-    "digits",
-    "brackets",
-    "permutation",
-    "permutation0",
+    "index", "index0", "range", "range0", "edge", "edge0", "parents", "parents0", "string", "char",
+    "digits", "brackets", "permutation", "permutation0",
 ];
 #[rustfmt::skip]
-const MODIFIERS: [&str; 15] = [
+const MODIFIERS: [&str; 20] = [
     "distinct", "sorted", "increasing", "nonincreasing", "decreasing", "even", "odd", "nonzero",
-    "prime", "unique", "shuffled", "symmetric", "diagonal", "decimals", "where",
+    "prime", "unique", "shuffled", "symmetric", "diagonal", "decimals", "where", "width", "joined",
+    "words", "first", "except",
 ];
 
 /// What all the names of a field share.
@@ -67,6 +61,12 @@ pub(super) struct Description {
     /// `even`, `odd`, `nonzero` and `prime`.
     pub properties: Vec<(String, Place)>,
     pub table: TableRules,
+    /// The parts of a set of numbers.
+    pub members: Vec<[Expr; 2]>,
+    pub letters: Option<Expr>,
+    pub separator: Option<(String, Place)>,
+    /// The value that `distinct except` spares.
+    pub exception: Option<Expr>,
 }
 
 impl Parser {
@@ -79,6 +79,7 @@ impl Parser {
         };
         let first = i128::from(!keyword.is_some_and(|keyword| keyword.ends_with('0')));
         let keyword = keyword.map(|keyword| keyword.trim_end_matches('0'));
+        let mut members = Vec::new();
         let kind = match keyword {
             Some("index" | "range" | "permutation") => self.positions(first, Role::Index)?,
             Some("edge") => self.edge(first)?,
@@ -94,7 +95,7 @@ impl Parser {
             None if matches!(self.cursor.peek().class, Class::Quoted(_)) => {
                 Kind::Word(self.words()?)
             }
-            None => self.bounds()?,
+            None => self.bounds(&mut members)?,
         };
         let mut description = Description {
             kind,
@@ -103,6 +104,10 @@ impl Parser {
             order: Order::default(),
             properties: Vec::new(),
             table: TableRules::default(),
+            members,
+            letters: None,
+            separator: None,
+            exception: None,
         };
         description.order.distinct = description.is_permutation;
         if keyword == Some("range") {
@@ -116,16 +121,38 @@ impl Parser {
 
     fn modifier(&mut self, description: &mut Description) -> Parsed<()> {
         let word = self.cursor.take();
+        if self.cursor.peek().is(":") || self.cursor.peek().is("[") {
+            return Err(word
+                .place
+                .error(format!("the field `{}` needs a separator", word.text))
+                .with_help("put `,` before it to stay on the line, or `;` for a new line"));
+        }
         let order = &mut description.order;
         match (word.text.as_str(), &mut description.kind) {
+            ("distinct", kind) if self.cursor.eat("except") => {
+                description.exception = Some(self.exception(kind)?)
+            }
             ("distinct", _) => order.distinct = true,
-            (text, Kind::Number(_) | Kind::Word(_)) if let Some(given) = Order::named(text) => {
+            ("width", Kind::Number(number)) if number.places == 0 => number.width = self.width()?,
+            ("words", Kind::Text(text)) if text.form == Form::Plain && text.has_spaces() => {
+                text.form = Form::Words
+            }
+            ("first", Kind::Word(_)) => description.letters = Some(self.integer()?),
+            ("first", Kind::Text(text))
+                if matches!(text.form, Form::Plain | Form::Unique) && !text.has_spaces() =>
+            {
+                description.letters = Some(self.integer()?)
+            }
+            ("joined", _) => description.separator = Some((self.separator()?, word.place)),
+            (text, _) if let Some(given) = Order::named(text) => {
                 order.direction = given.direction;
                 order.distinct |= given.distinct;
             }
             ("even" | "odd" | "prime", Kind::Number(Number { places: 0, .. }))
             | ("nonzero", Kind::Number(_)) => description.properties.push((word.text, word.place)),
-            ("unique", Kind::Text(text)) if text.form == Form::Plain => text.form = Form::Unique,
+            ("unique", Kind::Text(text)) if text.form == Form::Plain && !text.has_spaces() => {
+                text.form = Form::Unique
+            }
             (
                 "shuffled",
                 Kind::Number(Number {
@@ -146,12 +173,7 @@ impl Parser {
                 let message = format!("`{text}` does not apply to this kind of value");
                 return Err(word.place.error(message).with_help("remove it"));
             }
-            _ if self.cursor.peek().is(":") || self.cursor.peek().is("[") => {
-                return Err(word
-                    .place
-                    .error(format!("the field `{}` needs a separator", word.text))
-                    .with_help("put `,` before it to stay on the line, or `;` for a new line"));
-            }
+
             _ => return Err(unknown_word(&word, "a modifier", &MODIFIERS)),
         }
         Ok(())
@@ -163,7 +185,7 @@ impl Variable {
     pub fn spell(&self, value: i128, text: &mut String) {
         match &self.kind {
             Kind::Word(words) => text.push_str(&words[value as usize]),
-            Kind::Number(number) => spell_number(value, number.places, text),
+            Kind::Number(number) => number.spell(value, text),
             Kind::Counter | Kind::Text(_) => spell_number(value, 0, text),
         }
     }
@@ -174,7 +196,7 @@ impl Memory {
     pub fn bounds(&self, variable: &Variable) -> Result<(i128, i128), Undefined> {
         Ok(match &variable.kind {
             Kind::Number(number) => (self.evaluate(&number.low)?, self.evaluate(&number.high)?),
-            Kind::Word(words) => (0, words.len() as i128 - 1),
+            Kind::Word(words) => (0, self.letters(variable, words.len())? as i128 - 1),
             Kind::Text(text) => {
                 let (least, most) = self.extent(&text.length)?;
                 (least as i128, most as i128)
@@ -190,7 +212,13 @@ impl Ranges {
         let between = |low, high| Interval::new(self.of(spec, low).low, self.of(spec, high).high);
         match &spec.variables[id].kind {
             Kind::Number(number) => between(&number.low, &number.high),
-            Kind::Word(words) => Interval::new(0, words.len() as i128 - 1),
+            Kind::Word(words) => {
+                let letters = spec.variables[id]
+                    .letters
+                    .as_ref()
+                    .map_or(i128::MAX, |count| self.of(spec, count).high);
+                Interval::new(0, letters.clamp(0, words.len() as i128) - 1)
+            }
             Kind::Text(Text { length, .. }) => {
                 let lengths = between(&length.least, length.upper());
                 Interval::new(lengths.low.max(0), lengths.high)
@@ -239,9 +267,10 @@ impl Code<'_> {
 
     /// Reads a number, or a word from `source`.
     pub fn value(&mut self, id: VariableId, source: &str) {
-        let read = match &self.spec.variables[id].kind {
-            Kind::Word(words) => word::code(words, source),
-            Kind::Number(number) => format!("number({})", number.places),
+        let variable = &self.spec.variables[id];
+        let read = match &variable.kind {
+            Kind::Word(words) => word::code(words, source, variable.is_glued),
+            Kind::Number(number) => number.code(variable.is_glued),
             Kind::Counter | Kind::Text(_) => unreachable!("not a token of its own"),
         };
         self.line(format!("v[{id}].value = {read};"));

@@ -13,24 +13,102 @@ pub struct Number {
     pub high: Expr,
     /// Digits after the point. Values and bounds are held times 10^places.
     pub places: u32,
+    /// Zeros in front bring it up to this many digits.
+    pub width: usize,
+    /// The digits of the longest value, if the bounds as written show them.
+    pub most_digits: Option<usize>,
     /// The bounds as the spec words them.
     pub wording: String,
     pub reference: Option<Reference>,
 }
 
+impl Number {
+    pub fn new(low: Expr, high: Expr, places: u32, wording: String) -> Self {
+        let digits = |end: &Expr| Some(end.constant()?.unsigned_abs().to_string().len());
+        Self {
+            most_digits: digits(&low)
+                .zip(digits(&high))
+                .map(|(low, high)| low.max(high)),
+            low,
+            high,
+            places,
+            width: 0,
+            wording,
+            reference: None,
+        }
+    }
+
+    pub fn spell(&self, value: i128, text: &mut String) {
+        match self.width {
+            0 => spell_number(value, self.places, text),
+            width => write!(text, "{value:00$}", width + usize::from(value < 0))
+                .expect("a String has room"),
+        }
+    }
+
+    /// The count of digits, if every value has the same.
+    pub(super) fn fixed_digits(&self) -> Option<usize> {
+        let width = self.width.max(1);
+        (self.places == 0 && self.most_digits? <= width).then_some(width)
+    }
+
+    /// How much of `rest` is this number, when more may follow at once.
+    pub(super) fn length_in(&self, rest: &[u8]) -> usize {
+        let digits_from = |start: usize, most: usize| {
+            start
+                + rest[start..]
+                    .iter()
+                    .take(most)
+                    .take_while(|it| it.is_ascii_digit())
+                    .count()
+        };
+        let end = digits_from(
+            usize::from(rest.starts_with(b"-")),
+            self.fixed_digits().unwrap_or(usize::MAX),
+        );
+        match self.places > 0 && rest.get(end) == Some(&b'.') {
+            true => digits_from(end + 1, self.places as usize),
+            false => end,
+        }
+    }
+
+    /// C++ that reads it.
+    pub(super) fn code(&self, is_glued: bool) -> String {
+        let Self { places, width, .. } = self;
+        match is_glued || *width > 0 {
+            true => format!(
+                "leading_number({places}, {width}, {})",
+                self.fixed_digits().unwrap_or(0)
+            ),
+            false => format!("number({places})"),
+        }
+    }
+}
+
 impl Parser {
-    pub fn bounds(&mut self) -> Parsed<Kind> {
+    /// A range, or a set, whose parts go into `members`.
+    pub fn bounds(&mut self, members: &mut Vec<[Expr; 2]>) -> Parsed<Kind> {
         let (start, place) = (self.cursor.position, self.cursor.place());
-        let low = self.term()?;
-        let high = match self.cursor.eat("..") {
-            true => self.term()?,
-            false => low.clone(),
+        self.operands = 0;
+        let parts = if self.is_at_set() {
+            self.set()?
+        } else {
+            let low = self.term()?;
+            let high = if self.cursor.eat("..") {
+                self.term()?
+            } else {
+                low.clone()
+            };
+            vec![[low, high]]
         };
         let wording = self.cursor.wording_since(start);
-        if low.expr == high.expr && wording.contains('-') && !wording.contains("..") {
+        if !wording.contains("..") && parts.len() == 1 {
             self.refuse_dash(&wording, place)?;
         }
-        let mut places = low.places.max(high.places);
+        let mut places = parts
+            .as_flattened()
+            .iter()
+            .fold(0, |most, end| end.places.max(most));
         if self.cursor.eat("decimals") {
             places = match self.cursor.peek().class {
                 Class::Number(given, 0) if (places.into()..=MAX_PLACES.into()).contains(&given) => {
@@ -43,13 +121,29 @@ impl Parser {
             };
             self.cursor.take();
         }
-        Ok(Kind::Number(Number {
-            low: self.known(low.scaled_to(places), place)?,
-            high: self.known(high.scaled_to(places), place)?,
-            places,
-            wording,
-            reference: None,
-        }))
+        for [low, high] in parts {
+            members.push([
+                self.known(low.scaled_to(places), place)?,
+                self.known(high.scaled_to(places), place)?,
+            ]);
+        }
+        let [low, high] = [(0, Binary::Min), (1, Binary::Max)].map(|(end, outermost)| {
+            let ends = members.iter().map(|part| part[end].clone());
+            ends.reduce(|all, next| all.with(outermost, next))
+                .expect("a set has a part")
+        });
+        Ok(Kind::Number(Number::new(low, high, places, wording)))
+    }
+
+    /// After `width`.
+    pub fn width(&mut self) -> Parsed<usize> {
+        let Class::Number(width @ 1..=38, 0) = self.cursor.peek().class else {
+            return Err(self
+                .cursor
+                .expected("1 to 38 digits", "write `0..59 width 2`"));
+        };
+        self.cursor.take();
+        Ok(width as usize)
     }
 
     /// `n: 1-100` is never meant as -99.
@@ -79,8 +173,12 @@ pub fn property(id: VariableId, word: &str, place: Place) -> Condition {
 impl Reader<'_> {
     #[inline]
     pub fn number(&self, id: VariableId, number: &Number, token: &str) -> Read<i128> {
-        strict_number(token, number.places)
-            .map_or_else(|| self.misspelled(id, token, number.places), Ok)
+        let value = match number.width {
+            0 => strict_number(token, number.places),
+            _ => loose_number(token, 0)
+                .filter(|&value| self.spec.variables[id].spelled(value) == token),
+        };
+        value.map_or_else(|| self.misspelled(id, token, number.places), Ok)
     }
 
     #[cold]

@@ -84,12 +84,13 @@ impl Parser {
 }
 
 fn reference(reference: Reference, wording: String) -> Kind {
+    let (low, high) = (
+        Expr::Constant(reference.first),
+        reference.count.clone().plus(reference.first - 1),
+    );
     Kind::Number(Number {
-        low: Expr::Constant(reference.first),
-        high: reference.count.clone().plus(reference.first - 1),
-        places: 0,
-        wording,
         reference: Some(reference),
+        ..Number::new(low, high, 0, wording)
     })
 }
 

@@ -83,7 +83,7 @@ impl TableRules {
     }
 }
 
-const RULES: [&str; 5] = ["count", "border", "at", "symmetric", "diagonal"];
+const RULES: [&str; 6] = ["count", "border", "at", "symmetric", "diagonal", "first"];
 
 impl Parser {
     pub fn grid(&mut self, place: Place) -> Parsed<()> {
@@ -97,10 +97,15 @@ impl Parser {
             joined: true,
             ..TableRules::default()
         };
+        let mut letters = None;
         if self.cursor.peek().is("{") {
             self.braces(|parser| {
                 while parser.has_statement() {
-                    parser.grid_rule(&cells, &mut rules)?;
+                    match parser.cursor.eat("first") {
+                        true => letters = Some(parser.integer()?),
+                        false => parser.grid_rule(&cells, &mut rules)?,
+                    }
+                    parser.cursor.eat(",");
                 }
                 Ok(())
             })?;
@@ -120,7 +125,7 @@ impl Parser {
         let id = self.declare("grid", place, Kind::Word(cells))?;
         let variable = &mut self.spec.variables[id];
         variable.axes = vec![Extent::exactly(rows), Extent::exactly(columns)];
-        variable.table = rules;
+        (variable.table, variable.letters) = (rules, letters);
         self.push(Statement::Table(id));
         Ok(())
     }
@@ -182,7 +187,6 @@ impl Parser {
             }
             _ => return Err(unknown_word(&word, "a rule of a grid", &RULES)),
         }
-        self.cursor.eat(",");
         Ok(())
     }
 
@@ -255,6 +259,7 @@ impl Reader<'_> {
         for column in 0..progress.fixed.columns {
             self.position[1] = column;
             self.count(&self.spec.variables[id].axes[1], column)?;
+            self.separator(id, column)?;
             let value = self.value(id)?;
             self.cell(id, value, progress)?;
         }
@@ -347,6 +352,7 @@ impl Code<'_> {
                 source = format!("line.substr(column * {width}, {width})");
             }
             code.each(&variable.axes[1], "column", "true", |code| {
+                code.separator(id, "column");
                 code.value(id, &source);
                 code.cell(id);
             });

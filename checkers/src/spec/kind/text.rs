@@ -18,6 +18,8 @@ pub enum Form {
     Plain,
     /// No character twice.
     Unique,
+    /// No two spaces in a row.
+    Words,
     /// Balanced. The alphabet lists pairs, each opening bracket first.
     Brackets,
     /// A positive integer: no leading zero.
@@ -32,7 +34,7 @@ impl Parser {
             Form::Brackets if !matches!(self.cursor.peek().class, Class::Quoted(_)) => {
                 b"()".to_vec()
             }
-            _ => self.alphabet()?,
+            _ => self.alphabet(form == Form::Plain)?,
         };
         if form == Form::Brackets && alphabet.len() % 2 == 1 {
             return Err(place
@@ -51,7 +53,7 @@ impl Parser {
     }
 
     /// Any run of `a-z`, `a-zA-Z` and `"01"`, in the order written.
-    pub fn alphabet(&mut self) -> Parsed<Vec<u8>> {
+    pub fn alphabet(&mut self, takes_space: bool) -> Parsed<Vec<u8>> {
         let place = self.cursor.place();
         let mut alphabet = Vec::new();
         while let Some(characters) = self.alphabet_part(alphabet.is_empty()) {
@@ -65,20 +67,27 @@ impl Parser {
             let help = "write `a-z`, `a-z A-Z 0-9`, or the characters in quotes: `\"01\"`";
             return Err(self.cursor.expected("an alphabet", help));
         }
-        if !alphabet.iter().all(u8::is_ascii_graphic) {
+        let is_allowed = |letter: &u8| {
+            letter.is_ascii_graphic() || (*letter == b' ' && takes_space && alphabet.len() > 1)
+        };
+        if !alphabet.iter().all(is_allowed) {
             return Err(place
                 .error("an alphabet holds visible ASCII characters only")
-                .with_help("for words with spaces between, write `w[1..9]: string a-z 1..10`"));
+                .with_help(
+                    "only a `string` may have a space among its letters: `string a-z \" \" 1..99`",
+                ));
         }
         Ok(alphabet)
     }
 
     /// Keeps only the letters that come next, for a subtask.
     pub fn narrow_alphabet(&mut self, id: VariableId) -> Parsed<()> {
-        let (place, letters) = (self.cursor.place(), self.alphabet()?);
-        match &mut self.spec.variables[id].kind {
+        let (place, letters) = (self.cursor.place(), self.alphabet(true)?);
+        let variable = &mut self.spec.variables[id];
+        match &mut variable.kind {
             Kind::Text(text)
-                if matches!(text.form, Form::Plain)
+                if matches!(text.form, Form::Plain | Form::Words)
+                    && variable.letters.is_none()
                     && letters.iter().all(|it| text.alphabet.contains(it)) =>
             {
                 text.alphabet.retain(|letter| letters.contains(letter));
@@ -134,20 +143,54 @@ fn spans(text: &str) -> Option<Vec<u8>> {
 /// What a string's form asks of its length.
 pub fn length_rule(id: VariableId, variable: &Variable) -> Option<Condition> {
     let text = variable.text()?;
-    let letters = Expr::Constant(text.alphabet.len() as i128);
+    let all = Expr::Constant(text.alphabet.len() as i128);
+    let letters = variable
+        .letters
+        .clone()
+        .map_or(all.clone(), |count| count.with(Binary::Min, all));
     let (test, wording) = match text.form {
         Form::Brackets => (property(id, "even", variable.place).test, "brackets"),
         Form::Unique => (Expr::Variable(id).with(Binary::AtMost, letters), "unique"),
-        Form::Plain | Form::Digits => return None,
+        Form::Plain | Form::Words | Form::Digits => return None,
     };
     Some(Condition::new(test, variable.place, wording))
 }
 
 impl Text {
+    pub fn has_spaces(&self) -> bool {
+        self.alphabet.contains(&b' ')
+    }
+
+    /// Whether a space stands here that may not: at either end, or between words after another.
+    fn is_stray_space(&self, characters: &[u8], at: usize) -> bool {
+        characters[at] == b' '
+            && (at == 0
+                || at + 1 == characters.len()
+                || (self.form == Form::Words && characters[at - 1] == b' '))
+    }
+
+    /// Puts the first letter for each space that may not stand where it does.
+    pub fn mend_spaces(&self, characters: &mut [u8]) {
+        let letter = self
+            .alphabet
+            .iter()
+            .find(|&&letter| letter != b' ')
+            .filter(|_| self.has_spaces());
+        let Some(&letter) = letter else { return };
+        for at in 0..characters.len() {
+            if self.is_stray_space(characters, at) {
+                characters[at] = letter;
+            }
+        }
+    }
+
     /// The position of the first character that breaks the form, and the rule.
     fn flaw(&self, characters: &[u8]) -> Option<(usize, &'static str)> {
         match self.form {
-            Form::Plain => None,
+            Form::Plain if !self.has_spaces() => None,
+            Form::Plain | Form::Words => (0..characters.len())
+                .find(|&at| self.is_stray_space(characters, at))
+                .map(|at| (at, "has an extra space")),
             Form::Digits => (characters.first() == Some(&b'0')).then_some((0, "starts with 0")),
             Form::Unique => (1..characters.len())
                 .find(|&at| characters[..at].contains(&characters[at]))
@@ -177,9 +220,14 @@ impl Reader<'_> {
         let is_empty = most == 0 || (least == 0 && self.scanner.is_at_line_end());
         let token = if is_empty { "" } else { self.token(id)? };
         let characters = token.as_bytes();
+        let letters = self.defined(
+            self.memory.letters(variable, text.alphabet.len()),
+            &variable.name,
+        )?;
+        let alphabet = &text.alphabet[..letters];
         self.record(Piece::Open);
         for (at, character) in characters.iter().enumerate() {
-            let Some(position) = text.alphabet.iter().position(|known| known == character) else {
+            let Some(position) = alphabet.iter().position(|known| known == character) else {
                 let found = quote(&token[at..token.ceil_char_boundary(at + 1)]);
                 self.scanner.start += at;
                 return self.broken(id, format!("holds {found}, which is not in its alphabet"));
@@ -194,12 +242,20 @@ impl Reader<'_> {
             self.scanner.start += at;
             return self.broken(id, rule);
         }
-        if variable.order.distinct && !self.seen[id].strings.insert(token) {
-            let (name, token) = (&variable.name, quote(token));
-            return self.broken(
-                id,
-                format!("= {token} comes twice, but {name} must be distinct"),
-            );
+        let (order, seen) = (variable.order, &mut self.seen[id]);
+        let rule = match seen.last_string.replace(token) {
+            Some(last)
+                if order.direction.is_some() && !order.allows(0, token.cmp(last) as i128) =>
+            {
+                Some(format!("follows {}", quote(last)))
+            }
+            _ => {
+                (order.is_scattered() && !seen.strings.insert(token)).then(|| "comes twice".into())
+            }
+        };
+        if let Some(rule) = rule {
+            let (name, token, order) = (&variable.name, quote(token), order.name());
+            return self.broken(id, format!("= {token} {rule}, but {name} must be {order}"));
         }
         if !is_empty {
             self.write(|clean| clean.push_str(token));
@@ -217,7 +273,13 @@ impl Code<'_> {
             "const Extent length = {};",
             self.extent(&text.length)
         ));
-        let read = format!("string_of({alphabet}, length)");
+        let read = match variable.is_glued {
+            true => format!(
+                "leading_string({alphabet}, length, {})",
+                text.length.most.is_none()
+            ),
+            false => format!("string_of({alphabet}, length)"),
+        };
         self.line(format!("const std::string found = {read};"));
         self.line(format!("v[{id}].value = found.size();"));
         let fits = format!("length.least <= v[{id}].value && v[{id}].value <= length.most");
@@ -225,8 +287,19 @@ impl Code<'_> {
         if variable.is_inspected && variable.axes.is_empty() {
             self.line(format!("v[{id}].keep_characters(found);"));
         }
+        if let Some(count) = &variable.letters {
+            let test = format!("uses_first(found, {alphabet}, {})", self.expr(count));
+            self.require(
+                test,
+                format!("{name} has a letter too late in its alphabet"),
+            );
+        }
         match text.form {
-            Form::Plain => {}
+            Form::Plain if !text.has_spaces() => {}
+            Form::Plain | Form::Words => {
+                let test = format!("is_well_spaced(found, {})", text.form == Form::Words);
+                self.require(test, format!("{name} has an extra space"));
+            }
             Form::Digits => self.require("found[0] != '0'", format!("{name} starts with 0")),
             Form::Unique => self.require("is_unique(found)", format!("{name} repeats a character")),
             Form::Brackets => {

@@ -7,7 +7,7 @@ use crate::spec::standalone::quoted;
 
 impl Parser {
     pub fn characters(&mut self) -> Parsed<Vec<String>> {
-        let alphabet = self.alphabet()?.into_iter();
+        let alphabet = self.alphabet(false)?.into_iter();
         Ok(alphabet.map(|byte| char::from(byte).into()).collect())
     }
 
@@ -47,8 +47,12 @@ impl Reader<'_> {
     }
 }
 
-/// C++ that reads one of the words from `source`.
-pub fn code(words: &[String], source: &str) -> String {
+/// C++ that reads one of the words: from `source`, or from the start of a longer token.
+pub fn code(words: &[String], source: &str, is_glued: bool) -> String {
     let words: Vec<_> = words.iter().map(|word| quoted(word)).collect();
-    format!("word({source}, {{{}}})", words.join(", "))
+    let words = format!("{{{}}}", words.join(", "));
+    match is_glued {
+        true => format!("word(longest_of({words}), {words})"),
+        false => format!("word({source}, {words})"),
+    }
 }

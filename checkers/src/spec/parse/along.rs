@@ -177,7 +177,11 @@ impl Parser {
             && !indexed.any(|part| {
                 matches!(
                     part,
-                    Expr::Binary(Binary::And | Binary::Or, ..) | Expr::Previous(_) | Expr::IsNew(_)
+                    Expr::Binary(Binary::And | Binary::Or, ..)
+                        | Expr::Previous(_)
+                        | Expr::IsNew(_)
+                        | Expr::Lines(_)
+                        | Expr::Among(..)
                 )
             });
         let earlier = Expr::Variable(counter).plus(most.checked_neg()?);
@@ -203,6 +207,9 @@ impl Parser {
                     }
                 }
                 Expr::Summary(_, id) | Expr::Count(id, _) if self.is_open(id, array) => {
+                    Sight::Whole
+                }
+                Expr::Row(ref cells) if cells.iter().any(|cell| self.is_open(cell.0, array)) => {
                     Sight::Whole
                 }
                 _ => Sight::Behind,
@@ -253,7 +260,7 @@ impl Parser {
         sight: Sight,
     ) -> Parsed<()> {
         let Condition { test, place, .. } = &condition;
-        if test.any(|part| matches!(part, Expr::Previous(_) | Expr::IsNew(_))) {
+        if test.any(|part| matches!(part, Expr::Previous(_) | Expr::IsNew(_) | Expr::Lines(_))) {
             return Err(place
                 .error("this mixes the earlier elements of a list with the later ones")
                 .with_help("write two conditions, or name the elements as in `a[i-1]`"));

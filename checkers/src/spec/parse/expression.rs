@@ -3,14 +3,10 @@
 use super::subscript::POSITION;
 use super::tokens::{Class, MAX_PLACES, Token};
 use super::{Parsed, Parser};
-use crate::spec::{Binary, Expr, Kind, Place, Summary, Unary, VariableId};
-use crate::text::nearest;
+use crate::spec::{Binary, Expr, Kind, Place, Unary, VariableId};
 
 /// Bounds both the depth of recursion and the cost of evaluating.
 const MAX_OPERANDS: usize = 100;
-pub const FUNCTIONS: [&str; 9] = [
-    "min", "max", "abs", "gcd", "len", "sum", "count", "prime", "previous",
-];
 
 /// An expression whose value is held times 10^places.
 #[derive(Clone)]
@@ -20,7 +16,7 @@ pub struct Term {
 }
 
 impl Term {
-    fn whole(expr: Expr) -> Self {
+    pub fn whole(expr: Expr) -> Self {
         Self { expr, places: 0 }
     }
 
@@ -29,21 +25,21 @@ impl Term {
         self.expr.with(Binary::Multiply, factor)
     }
 
-    fn scaled_to_whole(self, place: Place) -> Parsed<Expr> {
+    pub fn scaled_to_whole(self, place: Place) -> Parsed<Expr> {
         match self.places {
             0 => Ok(self.expr),
             _ => Err(place.error("this must be a whole number")),
         }
     }
 
-    fn with(self, operator: Binary, right: Term, place: Place) -> Parsed<Term> {
+    pub fn with(self, operator: Binary, right: Term, place: Place) -> Parsed<Term> {
         use Binary::*;
         let common = self.places.max(right.places);
         let (left, right, places) = match operator {
             Multiply => (self.expr, right.expr, self.places + right.places),
             Divide if right.places == 0 => (self.expr, right.expr, self.places),
             Add | Subtract | Min | Max => (self.scaled_to(common), right.scaled_to(common), common),
-            Divide | Remainder | Power | Gcd if common > 0 => {
+            Divide | Remainder | Power | Gcd | BitAnd | BitOr | Xor if common > 0 => {
                 return Err(place
                     .error("this needs whole numbers")
                     .with_help("multiply the decimals out"));
@@ -68,7 +64,7 @@ impl Parser {
     /// Arithmetic, with no comparison outside brackets.
     pub fn term(&mut self) -> Parsed<Term> {
         self.operands = 0;
-        self.addition()
+        self.bitwise()
     }
 
     pub fn integer(&mut self) -> Parsed<Expr> {
@@ -79,7 +75,13 @@ impl Parser {
 
     pub fn test(&mut self) -> Parsed<Expr> {
         self.operands = 0;
-        Ok(self.disjunction()?.expr)
+        let place = self.cursor.place();
+        match self.disjunction()?.expr {
+            Expr::Binary(Binary::BitOr, ..) => Err(place
+                .error("`|` joins bits, which makes no condition")
+                .with_help("for \"d divides n\", write `n % d == 0`")),
+            test => Ok(test),
+        }
     }
 
     /// Refuses an array that stands for one value, unless it is `allowed`; notes what is inspected.
@@ -140,7 +142,10 @@ impl Parser {
         if let Some(comparison) = self.string_comparison() {
             return Ok(Term::whole(comparison));
         }
-        let mut left = self.addition()?;
+        let mut left = self.bitwise()?;
+        if self.is_at_in() {
+            return self.membership(vec![left]);
+        }
         let mut all: Option<Term> = None;
         loop {
             let place = self.cursor.place();
@@ -152,7 +157,7 @@ impl Parser {
                 // The middle of `a < b < c` is copied, so nesting would double it at each level.
                 left.expr.walk(&mut |_| self.operands += 1);
             }
-            let right = self.addition()?;
+            let right = self.bitwise()?;
             let link = match is_mirrored {
                 true => right.clone().with(operator, left, place)?,
                 false => left.with(operator, right.clone(), place)?,
@@ -165,21 +170,49 @@ impl Parser {
         }
     }
 
-    /// `s == t` or `s != t`.
+    /// `s == t`, `s < t` and the like.
     fn string_comparison(&mut self) -> Option<Expr> {
         let string_at = |distance| {
             let id = self.find(self.cursor.ahead(distance))?;
             let variable = &self.spec.variables[id];
             (variable.text().is_some() && variable.axes.is_empty()).then_some(id)
         };
-        let same = Expr::Same(string_at(0)?, string_at(2)?);
-        let (operator @ (Binary::Equal | Binary::Unequal), _) = relation(self.cursor.ahead(1))?
-        else {
-            return None;
-        };
+        let (mut left, mut right) = (string_at(0)?, string_at(2)?);
+        let (operator, is_mirrored) = relation(self.cursor.ahead(1))?;
+        if is_mirrored {
+            (left, right) = (right, left);
+        }
         self.cursor.position += 3;
         self.operands += 1;
-        (self.operands <= MAX_OPERANDS).then(|| same.with(operator, Expr::Constant(1)))
+        (self.operands <= MAX_OPERANDS).then(|| match operator {
+            Binary::Less => Expr::Precedes(left, right),
+            Binary::AtMost => Expr::Precedes(right, left).negated(),
+            _ => Expr::Same(left, right).with(operator, Expr::Constant(1)),
+        })
+    }
+
+    /// In Python's order: `|` binds least, then `xor`, `&` and the shifts.
+    pub fn bitwise(&mut self) -> Parsed<Term> {
+        self.chain(&[("|", Binary::BitOr)], |parser| {
+            parser.chain(&[("xor", Binary::Xor)], |parser| {
+                parser.chain(&[("&", Binary::BitAnd)], Self::shifts)
+            })
+        })
+    }
+
+    fn shifts(&mut self) -> Parsed<Term> {
+        let mut left = self.addition()?;
+        loop {
+            let place = self.cursor.place();
+            let shifts = [("<<", Binary::Multiply), (">>", Binary::Divide)];
+            let Some((_, operator)) = shifts.into_iter().find(|(sign, _)| self.cursor.eat(sign))
+            else {
+                return Ok(left);
+            };
+            let factor =
+                Term::whole(Expr::Constant(2)).with(Binary::Power, self.addition()?, place)?;
+            left = Term::whole(left.scaled_to_whole(place)?).with(operator, factor, place)?;
+        }
     }
 
     fn addition(&mut self) -> Parsed<Term> {
@@ -232,6 +265,9 @@ impl Parser {
             Class::Sign(open @ ("(" | "{")) => {
                 self.cursor.take();
                 let inner = self.disjunction()?;
+                if open == "(" && self.cursor.peek().is(",") {
+                    return self.tuple(inner);
+                }
                 let close = if open == "(" { ")" } else { "}" };
                 self.cursor.expect(close, "close the bracket")?;
                 Ok(inner)
@@ -276,7 +312,7 @@ impl Parser {
     }
 
     /// The length of the lone string that comes next, before `close`.
-    fn measured(&mut self, close: &str) -> Option<Term> {
+    pub fn measured(&mut self, close: &str) -> Option<Term> {
         let id = self.find(self.cursor.peek())?;
         let is_text = self.spec.variables[id].text().is_some();
         (is_text && self.cursor.ahead(1).is(close)).then(|| {
@@ -286,7 +322,7 @@ impl Parser {
     }
 
     /// As a list, it may be a column whose block has ended.
-    fn variable(&mut self, is_list: bool) -> Parsed<(VariableId, u32)> {
+    pub fn variable(&mut self, is_list: bool) -> Parsed<(VariableId, u32)> {
         let token = self.cursor.take();
         let found = if is_list {
             self.find_list(&token)
@@ -310,7 +346,7 @@ impl Parser {
         let depth = variable.axes.len() + usize::from(is_text || self.spec.is_column(id));
         let expr = match self.cursor.eat("[") {
             true if depth == 1 => {
-                let index = self.addition()?.scaled_to_whole(place)?;
+                let index = self.bitwise()?.scaled_to_whole(place)?;
                 self.cursor.expect("]", "close the index")?;
                 Expr::Element(id, Box::new(index))
             }
@@ -329,113 +365,9 @@ impl Parser {
         };
         Ok(Term { expr, places })
     }
-
-    fn call(&mut self) -> Parsed<Term> {
-        let function = self.cursor.take();
-        self.cursor.take();
-        let place = function.place;
-        let lone = self
-            .find_list(self.cursor.peek())
-            .filter(|_| self.cursor.ahead(1).is(")"));
-        let is_list = lone.is_some_and(|id| {
-            !self.spec.variables[id].axes.is_empty() || self.spec.is_in_rounds(id)
-        });
-        let term = match function.text.as_str() {
-            "len" if let Some(length) = self.measured(")") => length,
-            "len" if is_list => Term::whole(self.summary(Summary::Length)?.expr),
-            "sum" if is_list => self.summary(Summary::Sum)?,
-            "min" if is_list => self.summary(Summary::Min)?,
-            "max" if is_list => self.summary(Summary::Max)?,
-            "gcd" if is_list => self.summary(Summary::Gcd)?,
-            "previous" => self.previous(place)?,
-            "min" => self.arguments(Binary::Min)?,
-            "max" => self.arguments(Binary::Max)?,
-            "gcd" => self.arguments(Binary::Gcd)?,
-            "abs" => absolute(self.addition()?),
-            "prime" => {
-                let number = self.addition()?.scaled_to_whole(place)?;
-                Term::whole(Expr::Unary(Unary::Prime, Box::new(number)))
-            }
-            "count" => self.count(place)?,
-            "len" | "sum" => {
-                let help = "write `len(s)` for a string, and `sum(a)` for an array";
-                return Err(self.cursor.expected("an array declared earlier", help));
-            }
-            name => {
-                let help = match nearest(name, FUNCTIONS) {
-                    Some(function) => format!("did you mean `{function}`?"),
-                    None => format!("to multiply, write `{name}*(...)`"),
-                };
-                let message = format!("there is no function `{name}`");
-                return Err(place.error(message).with_help(help));
-            }
-        };
-        self.cursor.expect(")", "close the bracket")?;
-        Ok(term)
-    }
-
-    fn arguments(&mut self, operator: Binary) -> Parsed<Term> {
-        let before = self.cursor.behind(3).cloned();
-        let place = self.cursor.place();
-        let mut term = self.addition()?;
-        if !self.cursor.peek().is(",") && self.has_many_values(&term.expr) {
-            // `max(x + y) <= 9` says the same of each value as of all. Little else does.
-            let opens = before.is_none_or(|token| token.is("where") || token.is("and"));
-            let holds_of_each = matches!(
-                (operator, relation(self.cursor.ahead(1))),
-                (Binary::Max, Some((Binary::Less | Binary::AtMost, false)))
-                    | (Binary::Min, Some((Binary::Less | Binary::AtMost, true)))
-            );
-            if !(opens && holds_of_each) {
-                return Err(place
-                    .error("only a name can be taken over a whole list, not an expression")
-                    .with_help("write `max(a)`, or a rule for each value, as in `x + y <= 9`"));
-            }
-        }
-        while self.cursor.eat(",") {
-            term = term.with(operator, self.addition()?, place)?;
-        }
-        Ok(term)
-    }
-
-    fn previous(&mut self, place: Place) -> Parsed<Term> {
-        let help = "use it on an array, or after every name that it needs in a `repeat`: `l r: 1..9 sorted where l > previous(r)`";
-        let (id, places) = self
-            .variable(false)
-            .map_err(|error| error.with_help(help))?;
-        let variable = &self.spec.variables[id];
-        if !self.spec.is_column(id) && (variable.axes.len() != 1 || variable.text().is_some()) {
-            let message = format!("`{}` is not a list of numbers or words", variable.name);
-            return Err(place.error(message).with_help(help));
-        }
-        let expr = Expr::Previous(id);
-        Ok(Term { expr, places })
-    }
-
-    fn summary(&mut self, summary: Summary) -> Parsed<Term> {
-        let (id, places) = self.variable(true)?;
-        let expr = Expr::Summary(summary, id);
-        Ok(Term { expr, places })
-    }
-
-    fn count(&mut self, place: Place) -> Parsed<Term> {
-        let help = "write `count(a, 0)` for an array, or `count(s, \"1\")` for a string";
-        let (id, places) = self.variable(true)?;
-        let variable = &self.spec.variables[id];
-        if variable.axes.is_empty() != variable.text().is_some() && !self.spec.is_column(id) {
-            return Err(place.error("this cannot be counted in").with_help(help));
-        }
-        self.cursor.expect(",", help)?;
-        let value = self.addition()?;
-        if value.places > places {
-            return Err(place.error("this has more decimal places than the array"));
-        }
-        let value = Box::new(value.scaled_to(places));
-        Ok(Term::whole(Expr::Count(id, value)))
-    }
 }
 
-fn absolute(term: Term) -> Term {
+pub fn absolute(term: Term) -> Term {
     Term {
         expr: Expr::Unary(Unary::Abs, Box::new(term.expr)),
         ..term

@@ -19,13 +19,14 @@ impl Parser {
         loop {
             let place = self.cursor.place();
             if let Some(text) = self.cursor.eat_quoted() {
-                let tokens = text.split_whitespace();
-                fields.extend(tokens.map(|token| Field::Literal(token.into())));
+                fields.extend(literals(&text));
             } else {
                 let targets = self.targets()?;
-                fields.extend(self.field(targets, place)?.map(Field::Variable));
+                fields.extend(self.field(targets, place)?);
             }
-            if !self.cursor.eat(",") {
+            if self.cursor.eat("~") {
+                fields.push(Field::Glue);
+            } else if !self.cursor.eat(",") {
                 return self.push_line(fields);
             }
         }
@@ -39,11 +40,12 @@ impl Parser {
             place,
             axes: Vec::new(),
         };
-        let fields = self.field(vec![target], place)?.map(Field::Variable);
-        self.push_line(fields.collect())
+        let fields = self.field(vec![target], place)?;
+        self.push_line(fields)
     }
 
     fn push_line(&mut self, fields: Vec<Field>) -> Parsed<()> {
+        self.mark_ends(&fields)?;
         for (position, field) in fields.iter().enumerate() {
             let Field::Variable(id) = *field else {
                 continue;
@@ -61,11 +63,25 @@ impl Parser {
                     self.push(Statement::Table(id));
                     return Ok(());
                 }
-                [axis] if axis.most.is_some() && position + 1 < fields.len() => {
-                    let help = "give its length, as in `n: 1..9, a[n]: ...`";
+                [axis]
+                    if axis.most.is_some()
+                        && position + 1 < fields.len()
+                        && !variable.shows_its_end() =>
+                {
+                    let help =
+                        "give its length, as in `n: 1..9, a[n]: ...`, or end it with a fixed token";
                     return refusal("has no stated length, so it must end its line", help);
                 }
                 _ => {}
+            }
+            let is_followed = !matches!(fields.get(position + 1), None | Some(Field::Glue));
+            if variable.text().is_some_and(Text::has_spaces)
+                && (is_followed || !variable.axes.is_empty())
+            {
+                return refusal(
+                    "may hold spaces, so it must be one string that ends its line",
+                    "put `;` after it, or `~` and a mark that it cannot hold",
+                );
             }
             let may_vanish = variable.text().is_some_and(|Text { length, .. }| {
                 length.most.is_some() && length.least.constant().is_some_and(|least| least < 1)
@@ -127,12 +143,8 @@ impl Parser {
         self.cursor.expected("`:`", &help)
     }
 
-    /// Declares the targets, and returns their ids.
-    fn field(
-        &mut self,
-        mut targets: Vec<Target>,
-        place: Place,
-    ) -> Parsed<std::vec::IntoIter<VariableId>> {
+    /// Declares the targets.
+    fn field(&mut self, mut targets: Vec<Target>, place: Place) -> Parsed<Vec<Field>> {
         let description = self.description()?;
         for target in targets.iter_mut().filter(|_| description.is_permutation) {
             shape_permutation(target, &description.kind)?;
@@ -153,11 +165,18 @@ impl Parser {
                 .iter()
                 .try_for_each(|&id| self.order(id, description.order))?,
         }
+        if let Some(exception) = &description.exception {
+            if is_tuple {
+                return Err(place.error("`except` is for one array or column"));
+            }
+            ids.iter()
+                .try_for_each(|&id| self.distinct_except(id, exception.clone()))?;
+        }
         if self.cursor.eat("where") {
             self.condition(ids.last().copied())?;
         }
         self.hide_counters(&ids);
-        Ok(ids.into_iter())
+        self.joined(&ids, description.separator)
     }
 
     fn target(&mut self, mut target: Target, description: &Description) -> Parsed<VariableId> {
@@ -187,6 +206,12 @@ impl Parser {
         let id = self.declare(&target.name, target.place, kind)?;
         let variable = &mut self.spec.variables[id];
         (variable.axes, variable.table) = (target.axes, table.clone());
+        variable.letters = description.letters.clone();
+        if let Some(number) = variable.number().filter(|_| description.members.len() > 1) {
+            let test = Expr::Among(Box::new(Expr::Variable(id)), description.members.clone());
+            let condition = Condition::new(test, variable.place, &number.wording);
+            variable.conditions.push(condition);
+        }
         for (word, place) in &description.properties {
             variable.conditions.push(property(id, word, *place));
         }
@@ -201,92 +226,6 @@ impl Parser {
         for counter in counters.collect::<Vec<_>>() {
             self.spec.variables[counter].name.insert(0, '#');
         }
-    }
-
-    /// Orders an array, or a column of a `repeat`.
-    pub(super) fn order(&mut self, id: VariableId, order: Order) -> Parsed<()> {
-        if order.is_free() {
-            return Ok(());
-        }
-        let variable = &self.spec.variables[id];
-        let (name, word) = (&variable.name, order.name());
-        let refusal = |message: String, help| Err(variable.place.error(message).with_help(help));
-        if variable.axes.is_empty() && !self.spec.blocks[self.block].is_repeated {
-            let help = "use it on an array, on several names, or on a field directly in a `repeat`";
-            return refusal(
-                format!("`{name}` is one value, so it cannot be {word}"),
-                help,
-            );
-        }
-        let is_special = matches!(variable.role(), Some(Role::Parent { .. } | Role::Edge))
-            || variable.table.symmetric
-            || variable.table.diagonal.is_some();
-        if is_special || (order.direction.is_some() && variable.axes.len() == 2) {
-            return refusal(format!("`{name}` cannot be {word}"), "remove the modifier");
-        }
-        if let Some(number) = variable.number()
-            && [&number.low, &number.high]
-                .iter()
-                .any(|bound| self.spec.varies(bound, id))
-        {
-            let message = format!("`{name}` is {word}, so its elements need the same bounds");
-            return refusal(
-                message,
-                "give the widest bounds, and the rest after `where`",
-            );
-        }
-        self.spec.variables[id].order = order;
-        Ok(())
-    }
-
-    /// Spells out `l r: 1..n increasing` as `l: 1..n-1, r: l+1..n`.
-    fn order_tuple(&mut self, ids: &[VariableId], order: Order) -> Parsed<()> {
-        let gap = i128::from(order.distinct);
-        for (position, &id) in ids.iter().enumerate() {
-            let before = position.checked_sub(1).map(|before| ids[before]);
-            let room = gap * (ids.len() - 1 - position) as i128;
-            let variable = &mut self.spec.variables[id];
-            if let (Kind::Number(number), Some(direction)) = (&mut variable.kind, order.direction) {
-                let (near, far, sign) = match direction {
-                    Direction::Rising => (&mut number.low, &mut number.high, 1),
-                    Direction::Falling => (&mut number.high, &mut number.low, -1),
-                };
-                *far = far.clone().plus(-sign * room);
-                if let Some(before) = before {
-                    *near = Expr::Variable(before).plus(sign * gap);
-                }
-            }
-            for &earlier in &ids[..position] {
-                if order
-                    .direction
-                    .map_or(order.distinct, |_| Some(earlier) == before)
-                {
-                    self.order_pair(earlier, id, order)?;
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn order_pair(&mut self, earlier: VariableId, later: VariableId, order: Order) -> Parsed<()> {
-        let (left, right) = (Expr::Variable(earlier), Expr::Variable(later));
-        let is_text = self.spec.variables[later].text().is_some();
-        let (test, sign) = match (order.direction, order.distinct) {
-            _ if is_text => (
-                Expr::Same(earlier, later).with(Binary::Equal, Expr::Constant(0)),
-                "!=",
-            ),
-            (None, _) => (left.with(Binary::Unequal, right), "!="),
-            (Some(Direction::Rising), true) => (left.with(Binary::Less, right), "<"),
-            (Some(Direction::Rising), false) => (left.with(Binary::AtMost, right), "<="),
-            (Some(Direction::Falling), true) => (right.with(Binary::Less, left), ">"),
-            (Some(Direction::Falling), false) => (right.with(Binary::AtMost, left), ">="),
-        };
-        let Variable { name, place, .. } = self.spec.variables[later].clone();
-        let wording = format!("{} {sign} {name}", self.spec.variables[earlier].name);
-        let condition = Condition::new(self.without_arrays(test, None, place)?, place, wording);
-        self.spec.variables[later].conditions.push(condition);
-        Ok(())
     }
 }
 

@@ -4,6 +4,9 @@ mod along;
 mod constraint;
 mod expression;
 mod field;
+mod function;
+mod member;
+mod order;
 mod subscript;
 
 mod subtask;
@@ -18,8 +21,10 @@ use crate::text::nearest;
 
 const MAX_DEPTH: usize = 12;
 const MAX_VARIABLES: usize = 500;
-const KEYWORDS: [&str; 10] = [
+#[rustfmt::skip]
+const KEYWORDS: [&str; 12] = [
     "repeat", "tree", "graph", "grid", "one", "sum", "where", "blank", "parents", "parents0",
+    "polygon", "if",
 ];
 
 pub type Parsed<T> = Result<T, InputError>;
@@ -37,11 +42,38 @@ impl Spec {
             return Err(InputError::new(1, 1, "the spec describes no input")
                 .with_help("write a line for each line of the input, like `n: 1..100`"));
         }
-        Ok(parser.spec.finished())
+        parser.spec.finished()
     }
 
     /// Notes what only the whole spec shows.
-    fn finished(mut self) -> Spec {
+    fn finished(mut self) -> Parsed<Spec> {
+        for (
+            kind,
+            LineKind {
+                keyword,
+                body,
+                place,
+            },
+        ) in self.line_kinds.clone().into_iter().enumerate()
+        {
+            let is_of_kind = |&block: &BlockId| {
+                self.is_within(block, body) && self.keyword(block) == Some(&keyword)
+            };
+            let blocks: Vec<_> = (0..self.blocks.len()).filter(is_of_kind).collect();
+            let around = self.blocks[body].parent.unwrap_or(ROOT);
+            if blocks.is_empty() {
+                return Err(place.error(format!(
+                    "no alternative of this `repeat` begins with \"{keyword}\""
+                )));
+            }
+            // A subtask's spec has the marks of the whole one already.
+            if !self.blocks[around].inner_line_kinds.contains(&kind) {
+                self.blocks[around].inner_line_kinds.push(kind);
+                blocks
+                    .into_iter()
+                    .for_each(|block| self.blocks[block].line_kinds.push(kind));
+            }
+        }
         for block in 0..self.blocks.len() {
             let is_listed =
                 |&id: &VariableId| self.is_column(id) && self.variables[id].is_inspected;
@@ -56,7 +88,7 @@ impl Spec {
         for sum in falling.map(|(sum, _)| *sum).collect::<Vec<_>>() {
             self.sums[sum].is_signed = true;
         }
-        self
+        Ok(self)
     }
 }
 
@@ -120,6 +152,8 @@ impl Parser {
         match keyword {
             Some("repeat") => return self.repeat(place),
             Some(word @ ("tree" | "graph")) => return self.graph(place, word == "tree"),
+            Some("polygon") => return self.polygon(place),
+            Some("if") => return self.choice(),
             Some("grid") => return self.grid(place),
             Some("one") => return self.one_of(place),
             Some("sum") => self.sum(place)?,
@@ -142,8 +176,9 @@ impl Parser {
 
     /// Nothing can follow a `repeat` that runs to the end of the input.
     fn check_room(&self, place: Place) -> Parsed<()> {
-        let is_open_ended = |statement: &Statement| matches!(statement, Statement::Repeat(repeat) if repeat.extent.most.is_some());
-        match self.spec.blocks[ROOT].statements.iter().any(is_open_ended) {
+        let is_open_ended =
+            |repeat: &Repeat| repeat.extent.most.is_some() && repeat.extent.until.is_none();
+        match self.spec.repeats().any(is_open_ended) {
             true => Err(uncounted_repeat(place)),
             false => Ok(()),
         }
@@ -166,12 +201,28 @@ impl Parser {
         contents: impl FnOnce(&mut Self) -> Parsed<()>,
     ) -> Parsed<BlockId> {
         let place = self.cursor.place();
-        if self.depth == MAX_DEPTH {
+        let block = self.maybe_empty(rounds, contents)?;
+        if self.has_no_line(block) {
             return Err(place
+                .error("this block has no line")
+                .with_help("describe its lines, or write `blank` for an empty one"));
+        }
+        Ok(block)
+    }
+
+    fn maybe_empty(
+        &mut self,
+        rounds: Option<&Extent>,
+        contents: impl FnOnce(&mut Self) -> Parsed<()>,
+    ) -> Parsed<BlockId> {
+        if self.depth == MAX_DEPTH {
+            return Err(self
+                .cursor
+                .place()
                 .error(format!("blocks are nested more than {MAX_DEPTH} deep"))
                 .with_help("flatten the spec"));
         }
-        let outer = (self.block, self.scope);
+        let outer = (self.block, self.scope, self.vertices.clone());
         let block = self.spec.blocks.len();
         self.spec.blocks.push(Block {
             parent: Some(self.block),
@@ -179,16 +230,11 @@ impl Parser {
             counter: rounds.and_then(|it| Some(it.counter.as_ref()?.variable)),
             ..Block::default()
         });
-        self.block = block;
+        (self.block, self.vertices) = (block, None);
         self.depth += 1;
         contents(self)?;
         self.depth -= 1;
-        (self.block, self.scope) = outer;
-        if self.has_no_line(block) {
-            return Err(place
-                .error("this block has no line")
-                .with_help("describe its lines, or write `blank` for an empty one"));
-        }
+        (self.block, self.scope, self.vertices) = outer;
         Ok(block)
     }
 
@@ -215,32 +261,80 @@ impl Parser {
 
     fn repeat(&mut self, place: Place) -> Parsed<()> {
         let scope = self.scope;
-        let extent = self.extent()?;
-        if extent.most.is_some() && self.block != ROOT {
+        let mut extent = self.extent()?;
+        let mut distinct = self.cursor.eat("distinct");
+        if self.cursor.eat("until") {
+            let line = self
+                .cursor
+                .eat_quoted()
+                .map(|line| line.split_whitespace().collect::<Vec<_>>().join(" "));
+            let error = || {
+                self.cursor.expected(
+                    "the last line, in quotes",
+                    "write `repeat 1..100 until \"0 0\" { ... }`",
+                )
+            };
+            extent.until = Some(line.filter(|line| !line.is_empty()).ok_or_else(error)?);
+            distinct |= self.cursor.eat("distinct");
+        } else if extent.most.is_some() && self.block != ROOT {
             return Err(uncounted_repeat(place));
         }
-        let distinct = self.cursor.eat("distinct");
+        let last_line = extent.until.as_deref().map(literals);
         if self.cursor.peek().is_name() {
-            let help = "only `distinct` may stand here; order a column as in `x: 1..9 sorted`";
+            let help =
+                "only `distinct` and `until` may stand here; order a column as in `x: 1..9 sorted`";
             return Err(self.cursor.expected("`{`", help));
         }
-        let vertices = self.vertices.take();
+
         let body = self.nested(Some(&extent), |parser| parser.braces(Self::statements))?;
-        (self.scope, self.vertices) = (scope, vertices);
+        self.scope = scope;
         self.push(Statement::Repeat(Box::new(Repeat {
             place,
             extent,
             body,
             distinct,
-            graph: None,
+            structure: Structure::Plain,
         })));
+        if let Some(fields) = last_line {
+            self.push(Statement::Line(fields));
+        }
+        Ok(())
+    }
+
+    /// After `if`.
+    fn choice(&mut self) -> Parsed<()> {
+        let (start, place) = (self.cursor.position, self.cursor.place());
+        let test = self.test()?;
+        let wording = self.cursor.wording_since(start);
+        let test = self.looking_back(test, None);
+        if self.sight(&test, None) != along::Sight::Behind {
+            return Err(place.error("an `if` can use only what comes before it"));
+        }
+        let condition = Condition::new(self.without_arrays(test, None, place)?, place, wording);
+        let then = self.maybe_empty(None, |parser| parser.braces(Self::statements))?;
+        let breaks = self
+            .cursor
+            .rest()
+            .iter()
+            .take_while(|token| token.is(";"))
+            .count();
+        let after = self.cursor.ahead(breaks + 1);
+        let has_else = self.cursor.ahead(breaks).is("else") && !after.is(":") && !after.is("[");
+        self.cursor.position += if has_else { breaks + 1 } else { 0 };
+        let otherwise = self.maybe_empty(None, |parser| match has_else {
+            true if parser.cursor.eat("if") => parser.choice(),
+            true => parser.braces(Self::statements),
+            false => Ok(()),
+        })?;
+        let blocks = [then, otherwise];
+        self.push(Statement::If(Choice { condition, blocks }));
         Ok(())
     }
 
     fn one_of(&mut self, place: Place) -> Parsed<()> {
         self.cursor
             .expect("of", "write `one of { ... }`, an alternative on each line")?;
-        let vertices = self.vertices.take();
+
         let mut alternatives = Vec::new();
         self.braces(|parser| {
             while parser.has_statement() {
@@ -248,7 +342,7 @@ impl Parser {
             }
             Ok(())
         })?;
-        self.vertices = vertices;
+
         if alternatives.is_empty() {
             return Err(place
                 .error("`one of` has no alternative")
@@ -310,6 +404,9 @@ impl Parser {
             rechecks: Vec::new(),
             final_tallies: Vec::new(),
             table: TableRules::default(),
+            letters: None,
+            separator: None,
+            is_glued: false,
             is_inspected: false,
         });
         self.scope = Some(id);
@@ -354,7 +451,9 @@ impl Parser {
 fn uncounted_repeat(place: Place) -> InputError {
     place
         .error("a `repeat` over a range runs to the end of the input, so it must come last")
-        .with_help("give its count, as in `n: 1..9; repeat n { ... }`")
+        .with_help(
+            "give its count, as in `n: 1..9; repeat n { ... }`, or its last line: `until \"0\"`",
+        )
 }
 
 pub fn unknown_word(word: &Token, what: &str, known: &[&str]) -> InputError {

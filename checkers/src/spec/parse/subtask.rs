@@ -1,6 +1,7 @@
 //! A subtask's bounds, as setters write them: `n, m <= 100; a_i: 0..1 and sum n <= 500`.
 
-use super::expression::{FUNCTIONS, relation};
+use super::expression::relation;
+use super::function::FUNCTIONS;
 
 use super::tokens::{self, Class, Token};
 use super::{Parsed, Parser};
@@ -22,7 +23,7 @@ impl Spec {
             parser.clause()?;
             spec = parser.spec;
         }
-        Ok(spec.finished())
+        spec.finished()
     }
 
     /// Rewrites `n: 1..100` as `1 <= n <= 100`, and `n: 5` as `n == 5`.
@@ -42,6 +43,19 @@ impl Spec {
             text: text.into(),
             ..colon.clone()
         };
+        if bounds[0].is("{") {
+            return [
+                &[
+                    name.clone(),
+                    Token {
+                        spaced: true,
+                        ..sign("in")
+                    },
+                ],
+                bounds,
+            ]
+            .concat();
+        }
         let mut comparison = match bounds.iter().position(|token| token.is("..")) {
             Some(dots) => {
                 let middle = [sign("<="), name.clone(), sign("<=")];
@@ -75,14 +89,22 @@ impl Parser {
                 (0..self.spec.variables.len()).rfind(|&id| self.spec.variables[id].block == ROOT);
             self.sum(place)?;
             self.push_pending();
-        } else if first_relation.is_some() || self.cursor.rest().iter().any(|token| token.is("(")) {
-            self.for_each_meaning(Token::ends_statement, |parser, id| {
-                parser.in_block_of(id, |parser| parser.condition(Some(id)))
-            })?;
+        } else if first_relation.is_some()
+            || self
+                .cursor
+                .rest()
+                .iter()
+                .any(|token| token.is("(") || token.is("{"))
+        {
+            self.for_each_meaning(
+                |token| token.class == Class::End,
+                |parser, id| parser.in_block_of(id, |parser| parser.condition(Some(id))),
+            )?;
         } else {
-            self.for_each_meaning(Token::ends_statement, |parser, id| {
-                parser.in_block_of(id, |parser| parser.modified(id))
-            })?;
+            self.for_each_meaning(
+                |token| token.class == Class::End,
+                |parser, id| parser.in_block_of(id, |parser| parser.modified(id)),
+            )?;
         }
         match self.cursor.peek().class {
             Class::End => Ok(()),
@@ -111,9 +133,15 @@ impl Parser {
         }
         let has_colon = self.cursor.eat(":") || self.cursor.eat("in");
         let (word, variable) = (self.cursor.peek().clone(), &mut self.spec.variables[id]);
+        let is_excepted = self.cursor.ahead(1).is("except");
         let is_whole = variable.number().is_some_and(|number| number.places == 0);
         match Order::named(&word.text) {
-            Some(order) if order.direction.is_none() || variable.number().is_some() => {
+            Some(order) if is_excepted && order.is_scattered() => {
+                self.cursor.position += 2;
+                let exception = self.exception(&self.spec.variables[id].kind.clone())?;
+                return self.distinct_except(id, exception);
+            }
+            Some(order) if order.direction.is_none() || !matches!(variable.kind, Kind::Word(_)) => {
                 self.ordered(id, order)
                     .map_err(|error| name.place.error(error.message))?;
             }
@@ -184,9 +212,8 @@ fn clauses(tokens: Vec<Token>) -> Vec<Vec<Token>> {
 fn split<'a>(tokens: &'a [Token], signs: &[&str]) -> Vec<&'a [Token]> {
     let mut depth = 0;
     let parts = tokens.split(|token| {
-        let is_any = |signs: &[&str]| signs.iter().any(|sign| token.is(sign));
-        depth += i32::from(is_any(&["(", "[", "{"])) - i32::from(is_any(&[")", "]", "}"]));
-        depth == 0 && is_any(signs)
+        depth += token.nesting();
+        depth == 0 && signs.iter().any(|sign| token.is(sign))
     });
     parts.collect()
 }
@@ -197,7 +224,7 @@ fn share_bounds(clauses: Vec<Vec<Token>>) -> Vec<Vec<Token>> {
         token.is_name()
             && !FUNCTIONS.contains(&&*token.text)
             && !is_modifier(token)
-            && !["in", "or", "xor"].contains(&&*token.text)
+            && !["in", "not", "or", "xor"].contains(&&*token.text)
     };
     let count = clauses.len();
     let mut spelled = Vec::new();

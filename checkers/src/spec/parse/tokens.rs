@@ -9,12 +9,13 @@ pub const MAX_PLACES: u32 = 18;
 /// Each spelling with the sign that it stands for, longer spellings first.
 #[rustfmt::skip]
 const SIGNS: &[(&str, &str)] = &[
+    ("<<", "<<"), (">>", ">>"), ("⊕", "xor"), ("∈", "in"), ("~", "~"),
     ("..=", ".."), ("...", ".."), ("..", ".."), ("…", ".."), ("<=", "<="), ("≤", "<="),
     (">=", ">="), ("≥", ">="), ("==", "=="), ("=", "=="), ("!=", "!="), ("≠", "!="),
     ("&&", "and"), ("||", "or"), ("**", "^"), ("^", "^"), ("*", "*"), ("×", "*"), ("·", "*"),
     ("⋅", "*"), ("-", "-"), ("−", "-"), ("+", "+"), ("/", "/"), ("%", "%"), ("<", "<"), (">", ">"),
     ("(", "("), (")", ")"), ("[", "["), ("]", "]"), ("{", "{"), ("}", "}"), ("|", "|"),
-    (",", ","), (":", ":"), (";", ";"), ("\n", ";"),
+    (",", ","), (":", ":"), (";", ";"), ("\n", ";"), ("&", "&"),
 ];
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -48,6 +49,15 @@ impl Token {
 
     pub fn is_name(&self) -> bool {
         self.class == Class::Name
+    }
+
+    /// 1 for an opening bracket of any kind, -1 for a closing one.
+    pub fn nesting(&self) -> i32 {
+        match self.class {
+            Class::Sign("(" | "[" | "{") => 1,
+            Class::Sign(")" | "]" | "}") => -1,
+            _ => 0,
+        }
     }
 
     pub fn ends_statement(&self) -> bool {

@@ -3,9 +3,8 @@
 mod scanner;
 mod seen;
 
+mod rounds;
 mod rules;
-
-use std::collections::HashSet;
 
 use self::scanner::{Fault, Scanner};
 pub use self::scanner::{Layout, Read, fault, quote};
@@ -16,7 +15,7 @@ use crate::InputError;
 /// When layout is forgiven, empty lines may be left out, but no input may claim endless ones.
 pub const MAX_EMPTY_ROUNDS: usize = 1_000_000;
 
-/// An input as a flat tree. Each array, string, row, round and alternative
+/// An input as a flat tree. Each array, string, row, round, branch and alternative
 /// stands between an `Open` and a `Close`; fixed tokens are left out.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Piece {
@@ -99,6 +98,8 @@ pub struct Reader<'a> {
     pub observed: Observed,
     pub pieces: Option<Vec<Piece>>,
     pub clean: Option<String>,
+    /// Whether the next token of the tidied text has no space before it.
+    pub is_clean_glued: bool,
 }
 
 impl<'a> Reader<'a> {
@@ -119,6 +120,7 @@ impl<'a> Reader<'a> {
             },
             pieces: None,
             clean: None,
+            is_clean_glued: false,
         }
     }
 
@@ -137,7 +139,10 @@ impl<'a> Reader<'a> {
     /// Adds a token to the tidied text.
     pub fn write(&mut self, spell: impl FnOnce(&mut String)) {
         if let Some(clean) = &mut self.clean {
-            if !clean.is_empty() && !clean.ends_with('\n') {
+            if !std::mem::take(&mut self.is_clean_glued)
+                && !clean.is_empty()
+                && !clean.ends_with('\n')
+            {
                 clean.push(' ');
             }
             spell(clean);
@@ -165,6 +170,11 @@ impl<'a> Reader<'a> {
                 Statement::Table(id) => self.table(*id)?,
                 Statement::Repeat(repeat) => self.repeat(repeat)?,
                 Statement::OneOf(alternatives) => self.one_of(alternatives)?,
+                Statement::If(choice) => {
+                    self.record(Piece::Open);
+                    self.block(self.memory.branch(choice))?;
+                    self.record(Piece::Close);
+                }
                 Statement::Where(condition) if self.memory.holds(condition) => {}
                 Statement::Where(condition) => {
                     return fault(
@@ -184,22 +194,19 @@ impl<'a> Reader<'a> {
             }
             self.observed.sums[sum] |= to_limit.is_eq();
         }
+        self.memory.leave(block);
         self.observed.blocks[id] = true;
         Ok(())
     }
 
     fn line(&mut self, fields: &'a [Field]) -> Read<()> {
-        for field in fields {
+        for (position, field) in fields.iter().enumerate() {
             match *field {
-                Field::Literal(ref literal) => {
-                    let token = self.scanner.token(|| quote(literal))?;
-                    if token != literal {
-                        let message =
-                            format!("expected {}, found {}", quote(literal), quote(token));
-                        return fault(self.scanner.start, message);
-                    }
-                    self.write(|clean| clean.push_str(literal));
-                }
+                Field::Literal(ref literal) => self.literal(
+                    literal,
+                    matches!(fields.get(position + 1), Some(Field::Glue)),
+                )?,
+                Field::Glue => self.glue(),
                 Field::Variable(id) if self.spec.variables[id].axes.is_empty() => {
                     self.element(id)?
                 }
@@ -217,7 +224,8 @@ impl<'a> Reader<'a> {
         let mut parents = Vec::new();
         let is_shuffled = variable.role() == Some(Role::Parent { shuffled: true });
         let mut length = 0;
-        while length < least || (length < most && !self.scanner.is_at_line_end()) {
+        while length < least || (length < most && self.goes_on(variable, length)) {
+            self.separator(id, length)?;
             self.position[0] = length;
             self.count(axis, length)?;
             let before = self.scanner.offset;
@@ -282,64 +290,6 @@ impl<'a> Reader<'a> {
                 format!("at most {most} items may stand here"),
             ),
             false => Ok(()),
-        }
-    }
-
-    fn repeat(&mut self, repeat: &'a Repeat) -> Read<()> {
-        let (least, most) = self.defined(self.memory.extent(&repeat.extent), "`repeat`")?;
-        for id in self.spec.columns(repeat.body) {
-            self.seen[id] = Seen::default();
-        }
-        let mut graph = match &repeat.graph {
-            Some(graph) => {
-                let vertices = self.defined(self.memory.evaluate(&graph.vertices), "the graph")?;
-                Some(GraphCheck::new(graph, vertices))
-            }
-            None => None,
-        };
-        let opened = self.memory.open_columns(self.spec, repeat);
-        self.defined(opened, "`repeat`")?;
-        let body = &self.spec.blocks[repeat.body];
-        let (mut rounds, mut starts) = (HashSet::new(), Vec::new());
-        self.record(Piece::Open);
-        let mut length = 0;
-        while length < least || (length < most && !self.scanner.is_at_end()) {
-            self.count(&repeat.extent, length)?;
-            let start = self.scanner.offset;
-            self.record(Piece::Open);
-            self.block(repeat.body)?;
-            self.record(Piece::Close);
-            let round = &self.scanner.text[start..self.scanner.offset];
-            if repeat.distinct && !rounds.insert(round) && !round.trim().is_empty() {
-                let message = format!(
-                    "{} comes twice, but these are distinct",
-                    quote(round.trim())
-                );
-                return fault(start, message);
-            }
-            if let Some(graph) = &mut graph {
-                graph.add(&self.memory, start);
-            }
-            self.memory.keep_round(body);
-            starts.extend((!body.rechecks.is_empty()).then_some(start));
-            length += 1;
-            // Rounds that read nothing would go on for as long as the input claims.
-            if round.is_empty() && length > self.scanner.text.len() + MAX_EMPTY_ROUNDS {
-                return fault(start, "too many rounds of `repeat` are empty");
-            }
-        }
-        self.record(Piece::Close);
-        self.check_length(&repeat.extent, length, most)?;
-        graph.map_or(Ok(()), |graph| graph.finish(self.scanner.start))?;
-        match self.memory.close_columns(self.spec, repeat) {
-            None => Ok(()),
-            Some((rule, None)) => fault(
-                self.scanner.start,
-                format!("the input {}", self.breach(rule)),
-            ),
-            Some((rule, Some(round))) => {
-                fault(starts[round], format!("this line {}", self.breach(rule)))
-            }
         }
     }
 

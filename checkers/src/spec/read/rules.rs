@@ -24,7 +24,11 @@ impl<'a> Reader<'a> {
     #[inline]
     pub fn token(&mut self, id: VariableId) -> Read<&'a str> {
         let mut scanner = self.scanner;
-        let token = scanner.token(|| self.name(id))?;
+        let variable = &self.spec.variables[id];
+        let token = match variable.is_glued {
+            true => scanner.part(|| self.name(id), |rest| self.length_in(variable, rest))?,
+            false => scanner.token(|| self.name(id))?,
+        };
         self.scanner = scanner;
         Ok(token)
     }
@@ -104,17 +108,26 @@ impl<'a> Reader<'a> {
     #[cold]
     fn out_of_bounds(&self, id: VariableId, value: i128, low: i128, high: i128) -> Read<()> {
         let variable = &self.spec.variables[id];
-        let bounds = format!("{}..{}", variable.spelled(low), variable.spelled(high));
+        let bounds = || format!("{}..{}", variable.spelled(low), variable.spelled(high));
         let rule = match variable.number() {
+            None if variable.text().is_none() => format!(
+                "is `{}`, not one of the first {}",
+                variable.spelled(value),
+                high + 1
+            ),
             None if low == high => format!("has length {value}, not {low}"),
-            None => format!("has length {value}, outside {bounds}"),
+            None => format!("has length {value}, outside {}", bounds()),
             Some(number) => {
                 let is_plain = number.low.constant().is_some() && number.high.constant().is_some();
                 let origin = match is_plain {
                     true => String::new(),
                     false => format!(" ({})", number.wording),
                 };
-                format!("= {} is outside {bounds}{origin}", variable.spelled(value))
+                format!(
+                    "= {} is outside {}{origin}",
+                    variable.spelled(value),
+                    bounds()
+                )
             }
         };
         self.broken(id, rule)

@@ -32,6 +32,8 @@ pub struct Scanner<'a> {
     pub start: usize,
     /// Whether this line has had a token.
     pub is_mid_line: bool,
+    /// Whether the next token starts right here.
+    pub is_glued: bool,
 }
 
 impl<'a> Scanner<'a> {
@@ -42,6 +44,7 @@ impl<'a> Scanner<'a> {
             offset: 0,
             start: 0,
             is_mid_line: false,
+            is_glued: false,
         }
     }
 
@@ -57,8 +60,19 @@ impl<'a> Scanner<'a> {
     /// The next token. `name` says what it is, should it be missing.
     #[inline]
     pub fn token(&mut self, name: impl Fn() -> String) -> Read<&'a str> {
+        self.part(name, |_| 0)
+    }
+
+    /// As many bytes as `length` finds at the start of the next token; or, if none, all of it.
+    #[inline]
+    pub fn part(
+        &mut self,
+        name: impl Fn() -> String,
+        length: impl FnOnce(&str) -> usize,
+    ) -> Read<&'a str> {
         let before = self.offset;
         match self.layout {
+            _ if std::mem::take(&mut self.is_glued) => {}
             Layout::Strict if self.is_mid_line && self.peek() == Some(b' ') => self.offset += 1,
             Layout::Strict if self.is_mid_line => return self.missing(&name()),
             Layout::Strict => {}
@@ -66,8 +80,9 @@ impl<'a> Scanner<'a> {
             Layout::Tokens => self.skip_blanks(true),
         }
         let rest = &self.text[self.offset..];
-        let length = match self.layout {
-            Layout::Strict => rest.bytes().position(|byte| byte <= b' '),
+        let length = match (length(rest), self.layout) {
+            (found @ 1.., _) => Some(found),
+            (_, Layout::Strict) => rest.bytes().position(|byte| byte <= b' '),
             _ => rest.find(char::is_whitespace),
         };
         let token = &rest[..length.unwrap_or(rest.len())];
@@ -116,6 +131,18 @@ impl<'a> Scanner<'a> {
         matches!(ahead.peek(), None | Some(b'\n'))
     }
 
+    /// If these tokens come next, a scanner that has passed them.
+    pub fn past(&self, tokens: &str) -> Option<Self> {
+        let mut ahead = *self;
+        let is_next = |wanted| ahead.token(String::new).is_ok_and(|found| found == wanted);
+        tokens.split(' ').all(is_next).then_some(ahead)
+    }
+
+    pub fn is_before_line(&self, line: &str) -> bool {
+        self.past(line)
+            .is_some_and(|ahead| self.layout == Layout::Tokens || ahead.is_at_line_end())
+    }
+
     pub fn is_at_end(&self) -> bool {
         match self.layout {
             Layout::Strict => self.peek().is_none(),
@@ -139,7 +166,7 @@ impl<'a> Scanner<'a> {
             }
             _ => {}
         }
-        self.is_mid_line = false;
+        (self.is_mid_line, self.is_glued) = (false, false);
         Ok(())
     }
 

@@ -12,6 +12,7 @@ const BITS_PER_VALUE: usize = 4096;
 #[derive(Clone, Default)]
 pub struct Seen<'a> {
     pub last: Option<i128>,
+    pub last_string: Option<&'a str>,
     pub strings: HashSet<&'a str>,
     small: FixedBitSet,
     large: HashSet<i128>,

@@ -32,6 +32,8 @@ inline Int narrow(const Big& a) {
     return a.is_negative ? -value : value;
 }
 
+inline Int fitted(const Big& a) { return defined(a.bits() > 127, narrow(a)); }
+
 // A vast number can be compared with, added to and multiplied by one of half the length, and nothing else.
 inline void check_known(const Big& a, const Big& b, bool needs_digits) {
     const size_t shorter = std::min(a.bits(), b.bits()), longer = std::max(a.bits(), b.bits());

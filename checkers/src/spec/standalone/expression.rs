@@ -61,11 +61,44 @@ impl Code<'_> {
             }
             Expr::Count(id, value) => format!("v[{id}].count({})", self.expr(value)),
             Expr::IsNew(id) => format!("Int(occurrences(v[{id}], v[{id}].value) == 0)"),
+            Expr::Summary(Summary::Xor, id) => format!("table_of(v[{id}]).bits"),
+            Expr::Precedes(left, right) => format!("Int(v[{left}].items < v[{right}].items)"),
+            Expr::Lines(kind) => format!("totals[{}]", self.spec.sums.len() + kind),
+            Expr::Among(value, parts) => {
+                let value = self.expr(value);
+                let test = |[low, high]: &[Expr; 2]| {
+                    format!(
+                        "({} <= {value} && {value} <= {})",
+                        self.expr(low),
+                        self.expr(high)
+                    )
+                };
+                format!(
+                    "Int({})",
+                    parts.iter().map(test).collect::<Vec<_>>().join(" || ")
+                )
+            }
+            Expr::Row(cells) => {
+                let cell = |(id, value): &(_, _)| format!("{{&v[{id}], {}}}", self.expr(value));
+                format!(
+                    "share_a_row({{{}}})",
+                    cells.iter().map(cell).collect::<Vec<_>>().join(", ")
+                )
+            }
             Expr::Same(left, right) => format!("Int(v[{left}].items == v[{right}].items)"),
             Expr::Unary(Unary::Abs, inner) => {
                 return format!("absolute({})", self.part(inner, is_big));
             }
             Expr::Unary(Unary::Prime, inner) => format!("prime({})", self.expr(inner)),
+            Expr::Binary(
+                operator @ (Binary::BitAnd | Binary::BitOr | Binary::Xor),
+                left,
+                right,
+            ) if is_big => {
+                let [left, right] =
+                    [left, right].map(|side| format!("fitted({})", self.part(side, true)));
+                format!("{left}{} {right}", spelling(*operator).1)
+            }
             Expr::Binary(operator, left, right) => {
                 let (function, sign) = spelling(*operator);
                 format!(
@@ -91,6 +124,9 @@ fn spelling(operator: Binary) -> (&'static str, &'static str) {
         Binary::Min => ("smaller", ","),
         Binary::Max => ("larger", ","),
         Binary::Gcd => ("common_divisor", ","),
+        Binary::BitAnd => ("Int", " &"),
+        Binary::BitOr => ("Int", " |"),
+        Binary::Xor => ("Int", " ^"),
         Binary::Less => ("Int", " <"),
         Binary::AtMost => ("Int", " <="),
         Binary::Equal => ("Int", " =="),
@@ -108,7 +144,8 @@ pub fn needs_table(spec: &Spec, id: VariableId) -> bool {
         Expr::Count(list, ref value) => {
             list == id && variable.text().is_none() && (is_rechecked || value.constant().is_none())
         }
-        Expr::Summary(Summary::Gcd, list) | Expr::IsNew(list) => list == id,
+        Expr::Summary(Summary::Gcd | Summary::Xor, list) | Expr::IsNew(list) => list == id,
+        Expr::Row(ref cells) => cells.iter().any(|cell| cell.0 == id),
         _ => false,
     };
     variable.is_inspected && spec.expressions().into_iter().any(|expr| expr.any(needs))

@@ -5,10 +5,13 @@ mod expression;
 pub use self::expression::{constant, quoted};
 use super::*;
 
-/// C++ that few validators need, each with the names by which one uses it.
-const EXTRAS: [(&[&str], &str); 2] = [
+/// C++ that few validators need. Each is included if the validator calls one of its functions.
+#[rustfmt::skip]
+const EXTRAS: [(&[&str], &str); 4] = [
     (&["narrow("], include_str!("exact.hpp")),
-    (&["previous(", "forget("], include_str!("lists.hpp")),
+    (&["previous(", "forget(", "is_next_string("], include_str!("lists.hpp")),
+    (&["leading_", "longest_of(", "is_before", "uses_first("], include_str!("tokens.hpp")),
+    (&["check_reach(", "check_polygon("], include_str!("shapes.hpp")),
 ];
 
 /// `subtasks` are the names that `--group` takes, each with its own spec.
@@ -74,7 +77,10 @@ impl<'a> Code<'a> {
             .collect();
         self.line("");
         self.braced(format!("static void {name}()"), "", |code| {
-            let (variables, sums) = (spec.variables.len(), spec.sums.len());
+            let (variables, sums) = (
+                spec.variables.len(),
+                spec.sums.len() + spec.line_kinds.len(),
+            );
             code.line(format!("std::vector<Variable> v({variables});"));
             code.line(format!("std::vector<Int> totals({sums});"));
             code.block(ROOT);
@@ -83,18 +89,30 @@ impl<'a> Code<'a> {
 
     fn block(&mut self, id: BlockId) {
         let block = &self.spec.blocks[id];
-        for sum in &block.sums {
-            self.line(format!("totals[{sum}] = 0;"));
+        let of_lines = |kind: &usize| self.spec.sums.len() + kind;
+        let (started, counted) = (
+            block.inner_line_kinds.iter().map(of_lines),
+            block.line_kinds.iter().map(of_lines),
+        );
+        let (started, counted): (Vec<_>, Vec<_>) = (started.collect(), counted.collect());
+        for total in block.sums.iter().chain(&started) {
+            self.line(format!("totals[{total}] = 0;"));
         }
         for statement in &block.statements {
             match statement {
                 Statement::Line(fields) => {
-                    fields.iter().for_each(|field| self.field(field));
+                    self.fields(fields);
                     self.line("end_line();");
                 }
                 Statement::Table(id) => self.braced("", "", |code| code.table(*id)),
                 Statement::Repeat(repeat) => self.braced("", "", |code| code.repeat(repeat)),
                 Statement::OneOf(alternatives) => self.one_of(alternatives),
+                Statement::If(Choice { condition, blocks }) => {
+                    self.braced(format!("if ({})", self.holds(condition)), "", |code| {
+                        code.block(blocks[0])
+                    });
+                    self.braced("else", "", |code| code.block(blocks[1]));
+                }
                 Statement::Where(condition) => self.condition(condition),
             }
         }
@@ -105,21 +123,32 @@ impl<'a> Code<'a> {
         {
             self.check_sum(sum);
         }
+        for total in counted {
+            self.line(format!("++totals[{total}];"));
+        }
+    }
+
+    fn holds(&self, condition: &Condition) -> String {
+        format!("holds([&] {{ return {}; }})", self.expr(&condition.test))
     }
 
     fn condition(&mut self, condition: &Condition) {
-        let test = format!("holds([&] {{ return {}; }})", self.expr(&condition.test));
-        self.require(test, format!("the input breaks `{}`", condition.wording));
+        self.require(
+            self.holds(condition),
+            format!("the input breaks `{}`", condition.wording),
+        );
     }
 
-    fn field(&mut self, field: &Field) {
-        match *field {
-            Field::Literal(ref token) => {
-                let test = format!("token() == {}", quoted(token));
-                self.require(test, format!("expected {token}"));
+    pub fn fields(&mut self, fields: &[Field]) {
+        for (position, field) in fields.iter().enumerate() {
+            match *field {
+                Field::Literal(ref token) => {
+                    self.literal(token, matches!(fields.get(position + 1), Some(Field::Glue)))
+                }
+                Field::Glue => self.glue(),
+                Field::Variable(id) if self.spec.variables[id].axes.is_empty() => self.element(id),
+                Field::Variable(id) => self.braced("", "", |code| code.array(id)),
             }
-            Field::Variable(id) if self.spec.variables[id].axes.is_empty() => self.element(id),
-            Field::Variable(id) => self.braced("", "", |code| code.array(id)),
         }
     }
 
@@ -218,17 +247,23 @@ impl<'a> Code<'a> {
         if is_tree {
             self.line("Edges edges;");
         }
-        self.each(&variable.axes[0], "item", "at_line_end()", |code| {
-            let value = format!("v[{id}].value");
-            code.element(id);
-            if variable.text().is_some() {
-                code.require(format!("{value} > 0"), "an array holds an empty string");
-            }
-            code.keep(id);
-            if let Some(Reference { first, .. }) = variable.reference().filter(|_| is_tree) {
-                code.line(format!("edges.emplace_back({value} - {first}, item + 1);"));
-            }
-        });
+        self.each(
+            &variable.axes[0],
+            "item",
+            &self.is_ended(variable),
+            |code| {
+                code.separator(id, "item");
+                let value = format!("v[{id}].value");
+                code.element(id);
+                if variable.text().is_some() {
+                    code.require(format!("{value} > 0"), "an array holds an empty string");
+                }
+                code.keep(id);
+                if let Some(Reference { first, .. }) = variable.reference().filter(|_| is_tree) {
+                    code.line(format!("edges.emplace_back({value} - {first}, item + 1);"));
+                }
+            },
+        );
         self.close_list(id);
         if is_tree {
             let rules = ["true"; 6].join(", ");
@@ -243,6 +278,9 @@ impl<'a> Code<'a> {
         let name = &variable.name;
         if let Some(number) = variable.number() {
             self.number_bounds(id, number);
+        } else if let (Some(count), None) = (&variable.letters, variable.text()) {
+            let test = format!("v[{id}].value < {}", self.expr(count));
+            self.require(test, format!("{name} is too late among its choices"));
         }
         for condition in &variable.conditions {
             self.condition(condition);
@@ -255,6 +293,10 @@ impl<'a> Code<'a> {
             None => 0,
         };
         let test = match variable.text() {
+            Some(_) if sign != 0 => format!(
+                "is_next_string(v[{id}], found, {sign}, {})",
+                variable.order.distinct
+            ),
             Some(_) => format!("v[{id}].seen_strings.insert(found).second"),
             None => format!("v[{id}].is_in_order({sign}, {})", variable.order.distinct),
         };
@@ -275,10 +317,19 @@ impl<'a> Code<'a> {
         if repeat.distinct {
             self.line("std::set<std::string> earlier;");
         }
-        if repeat.graph.is_some() {
+        if repeat.pair().is_some() {
             self.line("Edges edges;");
         }
-        self.each(&repeat.extent, "turn", "at == text.size()", |code| {
+        let is_last_line = repeat
+            .extent
+            .until
+            .as_ref()
+            .map(|line| format!("is_before({})", quoted(&format!("{line}\n"))));
+        let is_over = is_last_line.as_deref().unwrap_or("at == text.size()");
+        self.each(&repeat.extent, "turn", is_over, |code| {
+            if is_last_line.is_some() {
+                code.require(format!("!{is_over}"), "the last line comes too soon");
+            }
             if repeat.distinct {
                 code.line("const size_t start = at;");
             }
@@ -287,11 +338,17 @@ impl<'a> Code<'a> {
                 let is_new = "earlier.insert(text.substr(start, at - start)).second";
                 code.require(is_new, "a round comes twice");
             }
-            repeat.graph.iter().for_each(|graph| code.add_edge(graph));
+            if let Some(pair) = repeat.pair() {
+                let first = repeat.graph().map_or(0, |graph| graph.first);
+                let [from, to] = pair.map(|id| format!("v[{id}].value - {first}"));
+                code.line(format!("edges.emplace_back({from}, {to});"));
+            }
             body.listed.iter().for_each(|&id| code.keep(id));
         });
-        if let Some(graph) = &repeat.graph {
-            self.check_graph(graph);
+        match &repeat.structure {
+            Structure::Plain => {}
+            Structure::Graph(graph) => self.check_graph(graph),
+            Structure::Polygon(polygon) => self.check_polygon(polygon),
         }
         body.listed.iter().for_each(|&id| self.close_list(id));
         body.finals.iter().for_each(|rule| self.condition(rule));

@@ -59,6 +59,14 @@ impl Builtin for Boards {
         self.0.iter().all(|board| board.is_legal())
     }
 
+    fn split(&self) -> Option<Vec<Self>> {
+        Some(self.0.iter().map(|&board| Self(vec![board])).collect())
+    }
+
+    fn join(inputs: Vec<Self>) -> Option<Self> {
+        Some(Self(inputs.into_iter().flat_map(|input| input.0).collect()))
+    }
+
     fn shrink(gate: &mut Shrinker<Self>) -> Result<(), Stopped> {
         shrink::round(gate)
     }

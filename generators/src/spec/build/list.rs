@@ -6,6 +6,7 @@ use super::arrange::disturb;
 use super::scalar::History;
 use super::{Arrangement, Builder, Mode, Sampler, defined};
 use crate::spec::interval::Interval;
+use crate::spec::kind::Members;
 use crate::spec::obstacle::{Cause, Met, Obstacle};
 
 /// Longer lists are not kept for later ones to resemble.
@@ -75,6 +76,9 @@ impl<'a> Builder<'a> {
             return Ok(wish);
         }
         let range = self.bounds(id)?;
+        if let Some(copy) = self.copied(id) {
+            return self.settle(id, range, copy);
+        }
         // In a permutation no value is spare, so trade with a later element.
         if variable.order.is_scattered() {
             for _ in 0..8 {
@@ -93,7 +97,7 @@ impl<'a> Builder<'a> {
             }
             Some(&wish) => self.settle(id, range, wish),
             None => {
-                let wish = self.sample(id, range);
+                let wish = self.sample_member(id, range);
                 self.settle(id, range, wish)
             }
         }
@@ -110,12 +114,18 @@ impl<'a> Builder<'a> {
         if length == 0 || self.analysis.traits[id].varies {
             return Ok(Vec::new());
         }
+        if let Some(copies) = self.ordered_copies(id, length)? {
+            return Ok(copies);
+        }
         let range = self.within_sums(id, self.bounds(id)?);
         if let Some(chain) = self.chain(id).filter(|chain| chain.last == id) {
             return self.chained(&chain, length);
         }
         let values = match self.rare_values(id, length, range)? {
             Some(values) => values,
+            None if let Some(members) = Members::now(self.spec, id, range, &self.memory) => {
+                self.member_list(id, length, &members)?
+            }
             None => self.drawn(id, length, range, variable.order)?,
         };
         self.fit_whole(id, values, range)
@@ -126,11 +136,22 @@ impl<'a> Builder<'a> {
         &mut self,
         id: VariableId,
         length: usize,
-        mut range: Interval,
+        range: Interval,
         order: Order,
     ) -> Met<'a, Vec<i128>> {
+        self.drawn_to_total(id, length, range, order, self.total_bounds(id))
+    }
+
+    pub fn drawn_to_total(
+        &mut self,
+        id: VariableId,
+        length: usize,
+        mut range: Interval,
+        order: Order,
+        total: Option<Interval>,
+    ) -> Met<'a, Vec<i128>> {
         let variable = &self.spec.variables[id];
-        if order.distinct && range.count() < length as i128 {
+        if range.count() < if order.distinct { length as i128 } else { 1 } {
             return Err(Cause::FewValues(&variable.name).at(variable.place));
         }
         // Distinct values are drawn as sorted ones from a shorter range, and then spread out.
@@ -141,7 +162,7 @@ impl<'a> Builder<'a> {
         };
         range.high -= spread;
         let mut values = self.draw_list(id, length, range, order);
-        if let Some(total) = self.total_bounds(id) {
+        if let Some(total) = total {
             let offsets = spread * (spread + 1) / 2;
             let total = total.binary(Binary::Subtract, Interval::point(offsets));
             fit_total(&mut values, range, total, self.stream.index(length));

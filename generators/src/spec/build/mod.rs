@@ -179,7 +179,7 @@ impl<'a> Builder<'a> {
         self.go_on()?;
         self.text.clear();
         self.share = Share::whole(&self.aim, self.analysis);
-        (self.boldness, self.is_in_rows, self.memory.totals) = (0, false, [0; MAX_SUMS]);
+        (self.boldness, self.is_in_rows, self.memory.totals) = (0, false, Default::default());
         self.numbers.clear();
         self.strings.clear();
         self.begin_test(ROOT);
@@ -254,21 +254,27 @@ impl<'a> Builder<'a> {
                 Statement::Table(id) => self.table(*id)?,
                 Statement::Repeat(repeat) => self.repeat(repeat)?,
                 Statement::OneOf(alternatives) => self.one_of(alternatives)?,
+                Statement::If(choice) => self.block(self.memory.branch(choice))?,
                 Statement::Where(condition) if self.memory.holds(condition) => {}
                 Statement::Where(condition) => return Err(Obstacle::condition(condition)),
             }
         }
+        self.memory.leave(block);
         let mut signed = self.memory.signed_sums(self.spec, block);
         let passed = signed.find(|(_, to_limit)| to_limit.is_gt());
         passed.map_or(Ok(()), |(sum, _)| Err(Obstacle::sum(&self.spec.sums[sum])))
     }
 
     fn line(&mut self, fields: &[Field]) -> Met<'a, ()> {
+        let mut gluing = Gluing::default();
         for field in fields {
+            let start = self.text.len();
             match *field {
+                Field::Glue => {}
                 Field::Literal(ref token) => self.token().push_str(token),
                 Field::Variable(id) => self.field(id)?,
             }
+            gluing.after(self.spec, field, &mut self.text, start);
         }
         self.text.push('\n');
         Ok(())

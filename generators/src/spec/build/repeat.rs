@@ -44,7 +44,7 @@ impl<'a> Builder<'a> {
         let columns = self.columns(repeat, count)?;
         let body = &self.spec.blocks[repeat.body];
         defined(self.memory.open_columns(self.spec, repeat), repeat.place)?;
-        let mut rounds = HashSet::new();
+        let (mut rounds, mut corners) = (HashSet::new(), Vec::new());
         for round in 0..count {
             defined(self.memory.count(&repeat.extent, round), repeat.place)?;
             if let Some(counter) = &repeat.extent.counter {
@@ -68,6 +68,13 @@ impl<'a> Builder<'a> {
             self.boldness = boldness.max(carried);
             self.round(repeat, &mut division, [round, count], &mut rounds)?;
             self.memory.keep_round(body);
+            if let Structure::Polygon(polygon) = &repeat.structure {
+                corners.push(polygon.point.map(|id| self.memory.get(id)));
+            }
+        }
+        // Another rule may have moved a corner.
+        if matches!(&repeat.structure, Structure::Polygon(it) if it.flaw(&corners).is_some()) {
+            return Err(Cause::Polygon.at(repeat.place));
         }
         (self.share, self.is_in_rows, self.boldness) = (share, is_in_rows, boldness);
         for &id in &body.listed {
@@ -109,6 +116,11 @@ impl<'a> Builder<'a> {
                 let start = builder.text.len();
                 builder.block(repeat.body)?;
                 builder.make_room(0, 0, repeat.place)?;
+                if let Some(line) = &repeat.extent.until
+                    && builder.text[start..].lines().next() == Some(line)
+                {
+                    return Err(Cause::LastLine.at(repeat.place));
+                }
                 match !repeat.distinct || rounds.insert(builder.text[start..].to_owned()) {
                     true => Ok(()),
                     false => Err(Cause::Rounds.at(repeat.place)),
@@ -203,8 +215,12 @@ impl<'a> Builder<'a> {
             return Ok(columns);
         }
         let mut columns = self.chained_columns(repeat.body, count)?;
-        if let Some(graph) = &repeat.graph {
-            columns.extend(self.edges(repeat, graph, count)?);
+        match &repeat.structure {
+            Structure::Plain => {}
+            Structure::Graph(graph) => columns.extend(self.edges(repeat, graph, count)?),
+            Structure::Polygon(polygon) => {
+                columns.extend(self.corners(polygon, count, repeat.place)?)
+            }
         }
         for id in self.spec.columns(repeat.body) {
             let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
@@ -214,7 +230,17 @@ impl<'a> Builder<'a> {
             let is_drawn = columns.iter().any(|(drawn, _)| *drawn == id)
                 || variable.text().is_some()
                 || (self.is_on_figure(id) && !variable.is_inspected);
-            if count > 0 && !is_drawn && !traits.varies && (is_plain || !variable.order.is_free()) {
+            if let Some(text) = variable
+                .text()
+                .filter(|_| variable.order.direction.is_some())
+            {
+                self.draw_sorted_strings(id, text, count)?;
+                columns.push((id, (0..count as i128).collect()));
+            } else if count > 0
+                && !is_drawn
+                && !traits.varies
+                && (is_plain || !variable.order.is_free())
+            {
                 let wishes = self.wishes(id, count)?;
                 self.remember_list(id, &wishes);
                 columns.push((id, wishes));
@@ -236,7 +262,11 @@ impl<'a> Builder<'a> {
             let variable = &self.spec.variables[id];
             variable.order.is_free() && variable.text().is_none() && !variable.is_inspected
         };
-        if ids.is_empty() || repeat.extent.counter.is_some() || !ids.iter().all(is_listable) {
+        if ids.is_empty()
+            || repeat.extent.counter.is_some()
+            || repeat.extent.until.is_some()
+            || !ids.iter().all(is_listable)
+        {
             return Ok(None);
         }
         let mut values = Vec::new();

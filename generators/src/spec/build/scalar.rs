@@ -7,6 +7,7 @@ use whittle_checkers::spec::*;
 use super::{Builder, defined};
 
 use crate::spec::interval::{Interval, nearest, outwards};
+use crate::spec::kind::Members;
 use crate::spec::lookahead::Needs;
 use crate::spec::obstacle::{Cause, Met, Obstacle};
 
@@ -23,6 +24,8 @@ pub struct History {
     pub strings: HashSet<Vec<u8>>,
     /// What it took to find the last new string.
     pub boldness: u32,
+    /// The strings of a sorted list, drawn ahead. A wish is a position among them.
+    pub sorted: Vec<Vec<u8>>,
 }
 
 impl<'a> Builder<'a> {
@@ -106,11 +109,17 @@ impl<'a> Builder<'a> {
     /// The value nearest `wish` that meets the variable's rules and leaves room for the rest.
     pub fn settle(&mut self, id: VariableId, range: Interval, wish: i128) -> Met<'a, i128> {
         let variable = &self.spec.variables[id];
-        let range = range.after(self.states[id].history.last, variable.order);
+        // A string's order says nothing of its length.
+        let last = self.states[id]
+            .history
+            .last
+            .filter(|_| variable.text().is_none());
+        let range = range.after(last, variable.order);
         if range.is_empty() {
             return Err(Cause::FewValues(&variable.name).at(variable.place));
         }
-        let mut value = range.clamp(wish);
+        let members = Members::now(self.spec, id, range, &self.memory);
+        let mut value = members.map_or(range.clamp(wish), |members| members.nearest(wish));
         if let Err(obstacle) = self.check(id, value) {
             value = self.search(id, range, value).ok_or(obstacle)?;
         }
@@ -135,6 +144,7 @@ impl<'a> Builder<'a> {
                 scan = MAX_SCAN;
                 value = self
                     .congruent(id, &condition.test, range, value)
+                    .or_else(|| self.masked(id, condition, range, value))
                     .unwrap_or(value);
                 continue;
             }
@@ -157,6 +167,44 @@ impl<'a> Builder<'a> {
             misses / 2 + 20
         };
         found
+    }
+
+    /// For `x & y == 0`, `x xor y == k` and the like: `wish` with the bits that the other side decides.
+    fn masked(
+        &mut self,
+        id: VariableId,
+        condition: &Condition,
+        range: Interval,
+        wish: i128,
+    ) -> Option<i128> {
+        let Expr::Binary(Binary::Equal, left, goal) = &condition.test else {
+            return None;
+        };
+        let Expr::Binary(Binary::BitAnd | Binary::BitOr | Binary::Xor, first, second) = &**left
+        else {
+            return None;
+        };
+        let other = if **first == Expr::Variable(id) {
+            second
+        } else {
+            first
+        };
+        self.memory.set(id, wish);
+        let (other, goal) = (
+            self.memory.evaluate(other).ok()?,
+            self.memory.evaluate(goal).ok()?,
+        );
+        let candidates = [
+            (wish & !other) | goal,
+            wish & other,
+            wish | other,
+            (other ^ goal) | (wish & other),
+            other ^ goal,
+        ];
+        candidates.into_iter().find(|&value| {
+            self.memory.set(id, value);
+            range.contains(value) && self.memory.holds(condition)
+        })
     }
 
     /// For `x % m == r`, the value next to `wish` with that remainder. For `n % x == 0`, a divisor.

@@ -74,6 +74,8 @@ pub struct Request {
     pub shape: Shape,
     /// Keep labels in the order of construction.
     pub keeps_labels: bool,
+    /// The vertex that must have a path to every other.
+    pub source: Option<usize>,
 }
 
 impl Request {
@@ -87,7 +89,7 @@ impl Request {
         if !self.keeps_labels {
             let labels = labels(
                 self.vertices,
-                self.rules.tree && self.rules.directed,
+                (self.rules.tree && self.rules.directed) || self.source.is_some(),
                 stream,
             );
             let stride = (total - 1).checked_div(self.vertices - 1).unwrap_or(1);
@@ -99,6 +101,13 @@ impl Request {
                     labels[*end] * stride
                 };
             }
+        }
+        if let Some(source) = self.source {
+            let exchanged = edges
+                .as_flattened_mut()
+                .iter_mut()
+                .filter(|end| [0, source].contains(end));
+            exchanged.for_each(|end| *end = source - *end);
         }
         if stream.chance(3, 4) {
             stream.shuffle(&mut edges);
@@ -136,7 +145,7 @@ impl Request {
             stream.shuffle(&mut edges);
             edges.truncate(keep.min(self.edges));
         }
-        if directed && !acyclic && !tree && stream.chance(1, 2) {
+        if directed && !acyclic && !tree && self.source.is_none() && stream.chance(1, 2) {
             edges
                 .iter_mut()
                 .filter(|_| stream.chance(1, 2))

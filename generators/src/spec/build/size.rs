@@ -66,7 +66,7 @@ impl<'a> Builder<'a> {
             Counted::Vertices
                 if self.aim.density == Density::Dense
                     && size > TINY
-                    && self.spare_edges.is_none() =>
+                    && !self.must_be_sparse(id) =>
             {
                 size.saturating_mul(2).isqrt()
             }
@@ -93,6 +93,24 @@ impl<'a> Builder<'a> {
         self.ration(id, Interval::new(range.low, wish), |value| {
             if is_balanced { value } else { 0 }
         })
+    }
+
+    /// Whether a subtask gives the graph a shape, such as a path, that few vertices cannot make dense.
+    fn must_be_sparse(&self, vertices: VariableId) -> bool {
+        let rules = |id: VariableId| {
+            self.spec.variables[id]
+                .conditions
+                .iter()
+                .filter(|it| it.is_of_subtask)
+        };
+        let is_shaped = |repeat: &Repeat| match (repeat.graph(), &repeat.extent.least) {
+            (Some(graph), &Expr::Variable(edges)) => {
+                graph.ends.iter().any(|&end| rules(end).next().is_some())
+                    && rules(edges).any(|rule| rule.test.variables().contains(&vertices))
+            }
+            _ => false,
+        };
+        self.spare_edges.is_some() || self.spec.repeats().any(is_shaped)
     }
 
     fn is_part(&self, id: VariableId) -> bool {

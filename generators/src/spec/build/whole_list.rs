@@ -1,8 +1,8 @@
 //! Steers a list towards the rules on all of it: its total, its extremes, how often a value
 //! comes, and single elements. A long list drawn blindly would all but never meet them.
 //!
-//! Of the spec's own rules on an array, only the total is steered to: seeds' bytes rest on how
-//! the others are tried again.
+//! Of the spec's own rules on an array, only the total and `xor` are steered to: seeds' bytes rest on how
+//! the older ones are tried again.
 
 use whittle_checkers::spec::*;
 
@@ -33,7 +33,10 @@ impl<'a> Builder<'a> {
         if !self.spec.variables[id].is_inspected {
             return Vec::new();
         }
-        let is_steered = |rule: &&Condition| rule.is_of_subtask || self.spec.is_column(id);
+        let xor = Expr::Summary(Summary::Xor, id);
+        let is_steered = |rule: &&Condition| {
+            rule.is_of_subtask || self.spec.is_column(id) || rule.test.any(|part| *part == xor)
+        };
         self.rules_on(id).filter(is_steered).collect()
     }
 
@@ -112,7 +115,8 @@ impl<'a> Builder<'a> {
             .min(self.allowance_for(&variable.final_tallies, &own));
         if variable.table.joined {
             self.memory.set(id, value);
-            if self.memory.broken(&variable.conditions).is_some() {
+            let is_in_use = self.bounds(id).is_ok_and(|range| range.contains(value));
+            if !is_in_use || self.memory.broken(&variable.conditions).is_some() {
                 allowed.high = 0;
             }
         }
@@ -204,6 +208,7 @@ impl<'a> Builder<'a> {
             self.fit_counts(id, &mut values, |stream| {
                 stream.integer(near.low, near.high)
             });
+            self.fit_xor(id, &mut values, range, &rules);
         }
         defined(self.memory.open(id, &variable.axes), variable.place)?;
         if variable.order.direction.is_none() {
@@ -303,6 +308,30 @@ impl<'a> Builder<'a> {
                     false => item,
                 };
             }
+        }
+    }
+
+    /// For `xor(a) == k`: changes one value that can take the difference.
+    fn fit_xor(
+        &mut self,
+        id: VariableId,
+        values: &mut [i128],
+        range: Interval,
+        rules: &[&Condition],
+    ) {
+        let goal = rules.iter().find_map(|rule| match &rule.test {
+            Expr::Binary(Binary::Equal, own, goal) if **own == Expr::Summary(Summary::Xor, id) => {
+                self.known(id, goal)
+            }
+            _ => None,
+        });
+        let Some(goal) = goal else { return };
+        let difference = values.iter().fold(goal, |bits, value| bits ^ value);
+        if let Some(value) = values
+            .iter_mut()
+            .rfind(|value| range.contains(**value ^ difference))
+        {
+            *value ^= difference;
         }
     }
 

@@ -5,6 +5,7 @@ mod cut;
 mod dimension;
 mod playback;
 mod rearrange;
+mod split;
 
 use std::cell::OnceCell;
 
@@ -16,6 +17,7 @@ pub use self::cut::{Cut, Mend};
 pub use self::dimension::{Dimension, Gap};
 pub use self::playback::{List, Slot};
 use self::playback::{Parts, Playback};
+pub use self::split::Tests;
 
 use crate::spec::analysis::Analysis;
 use crate::spec::writer::write;

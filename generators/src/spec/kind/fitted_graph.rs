@@ -190,6 +190,10 @@ impl<'a, 'b> Growth<'a, 'b> {
         graph: &'b Graph,
         request: Request,
     ) -> Option<Self> {
+        request
+            .source
+            .is_none_or(|source| source == 0)
+            .then_some(())?;
         builder.memory.open_columns(builder.spec, repeat).ok()?;
         let is_sparse = request.vertices > 4 * request.edges + 4;
         Some(Self {
@@ -203,9 +207,10 @@ impl<'a, 'b> Growth<'a, 'b> {
         })
     }
 
-    /// Whether every edge must go from an earlier vertex to a later one.
-    fn is_forward(&self) -> bool {
-        self.graph.rules.directed && self.graph.rules.acyclic
+    /// Whether an edge must go from an earlier vertex to a later one.
+    fn is_forward(&self, must_join: bool) -> bool {
+        (self.graph.rules.directed && self.graph.rules.acyclic)
+            || (must_join && self.graph.source.is_some())
     }
 
     fn finish(mut self) -> Option<Vec<Edge>> {
@@ -223,7 +228,8 @@ impl<'a, 'b> Growth<'a, 'b> {
         let anywhere = Interval::new(0, vertices as i128 - 1);
         let mut misses = 0;
         // A vertex with no fit among the earlier ones may have one among the later.
-        let may_join = rules.connected && !(rules.tree && rules.directed);
+        let may_join =
+            rules.connected && !(rules.tree && rules.directed) && self.graph.source.is_none();
         for vertex in (0..self.parts.len()).cycle().take(8 * vertices) {
             if !may_join || self.edges.len() + 1 >= vertices || misses > vertices + MAX_MISSES {
                 break;
@@ -240,7 +246,7 @@ impl<'a, 'b> Growth<'a, 'b> {
         (is_spanning || !is_forest).then_some(())?;
         misses = 0;
         while self.edges.len() < edges && misses < MAX_MISSES {
-            let [vertex, wish] = [(); 2].map(|()| self.builder.stream.index(vertices));
+            let (vertex, wish) = (self.likely_end(), self.builder.stream.index(vertices));
             misses = if self.attach(vertex, anywhere, wish, is_forest) {
                 0
             } else {
@@ -255,6 +261,19 @@ impl<'a, 'b> Growth<'a, 'b> {
             self.builder.stream.shuffle(&mut self.edges);
         }
         Some(self.edges)
+    }
+
+    /// A vertex within the bounds of the next edge's first end, which `u == i` makes narrow.
+    fn likely_end(&mut self) -> usize {
+        let (builder, first) = (&mut *self.builder, self.graph.first);
+        let all = Interval::new(first, first + self.request.vertices as i128 - 1);
+        let counted = builder
+            .memory
+            .count(&self.repeat.extent, self.edges.len())
+            .ok();
+        let bounds = counted.and_then(|()| builder.bounds(self.graph.ends[0]).ok());
+        let bounds = all.nearest_part(bounds.unwrap_or(all));
+        (builder.stream.integer(bounds.low, bounds.high) - first) as usize
     }
 
     /// Adds an edge between `vertex` and one of `others`, near `wish`, if one fits.
@@ -312,7 +331,7 @@ impl<'a, 'b> Growth<'a, 'b> {
         let is_added = self
             .builder
             .edge_fits(self.repeat, self.graph, self.edges.len(), edge)
-            && (from < to || !self.is_forward())
+            && (from < to || !self.is_forward(must_join))
             && (from != to || !rules.loopless)
             && (!must_join || self.parts.join(from, to))
             && (!rules.simple || self.taken.insert(rules.key(edge)));

@@ -50,7 +50,23 @@ impl<'a> Builder<'a> {
         let follows = |bound: &Expr| bound.variables().contains(&graph.ends[0]);
         let is_rising = second.number().is_some_and(|number| follows(&number.low));
         let is_falling = second.number().is_some_and(|number| follows(&number.high));
+        let source = graph
+            .source
+            .as_ref()
+            .map(|source| self.memory.evaluate(source))
+            .transpose();
+        let source = defined(source, place)?.map(|source| source.saturating_sub(graph.first));
+        // Edges that only rise leave no vertex but the first a path to all.
+        let sources = 0..if is_rising || is_falling {
+            i128::from(!is_falling || vertices == 1)
+        } else {
+            vertices
+        };
+        if source.is_some_and(|source| !sources.contains(&source)) {
+            return Err(Cause::Edges.at(place));
+        }
         let mut rules = graph.rules;
+        rules.directed |= source.is_some();
         rules.loopless |= !second.conditions.is_empty();
         rules.directed &= !is_rising && !is_falling;
         rules.acyclic &= rules.directed == graph.rules.directed || rules.tree;
@@ -62,7 +78,10 @@ impl<'a> Builder<'a> {
             edges: count,
             rules,
             shape: self.shape(),
-            keeps_labels: rules.tree && rules.directed != graph.rules.directed,
+            keeps_labels: (rules.tree || source.is_some())
+                && !rules.directed
+                && (graph.rules.directed || source.is_some()),
+            source: source.map(|source| source as usize),
         };
         let draw = |builder: &mut Self, shape| {
             let mut edges = Request { shape, ..request }.build(&mut builder.stream);

@@ -3,13 +3,16 @@
 
 mod fitted_graph;
 mod graph;
+mod member;
 mod number;
+mod polygon;
 mod table;
 mod text;
 
 use whittle_checkers::spec::*;
 
 pub use self::graph::most_edges;
+pub use self::member::{Cell, Members, rows_of};
 use super::analysis::Traits;
 use super::build::Builder;
 use super::interval::Interval;
@@ -31,7 +34,10 @@ pub fn width(variable: &Variable, range: Interval) -> i128 {
 pub fn is_ruled(variable: &Variable, traits: &Traits) -> bool {
     variable.is_inspected
         || match &variable.kind {
-            Kind::Text(text) => matches!(text.form, Form::Unique | Form::Brackets),
+            Kind::Text(text) => match text.form {
+                Form::Unique | Form::Brackets | Form::Words => true,
+                Form::Plain | Form::Digits => text.has_spaces(),
+            },
             Kind::Word(_) | Kind::Counter => traits.steers || !variable.table.counts.is_empty(),
             Kind::Number(_) => match variable.role() {
                 Some(Role::Edge | Role::Parent { shuffled: true }) => true,
@@ -48,7 +54,10 @@ impl Lookahead<'_> {
             Kind::Text(text) => (range.low.min(128)..=range.high.min(128))
                 .map(|length| (text.alphabet.len() as i128).saturating_pow(length as u32))
                 .fold(range.high.max(128) - 128, i128::saturating_add),
-            Kind::Number(_) | Kind::Word(_) | Kind::Counter => range.count(),
+            Kind::Number(_) | Kind::Word(_) | Kind::Counter => {
+                Members::of(self.spec, id, range, |end| Some(self.range(end)))
+                    .map_or(range.count(), |it| it.count())
+            }
         }
     }
 }
@@ -66,7 +75,7 @@ impl<'a> Builder<'a> {
         let length = self.length(axis, variable.place)?;
         self.open_list(id, length)?;
         match &variable.kind {
-            Kind::Text(text) => self.each(id, length, |it, at| it.string(id, text, length - at)),
+            Kind::Text(text) => self.strings(id, text, length),
             Kind::Number(_) | Kind::Word(_) | Kind::Counter => self.array(id, length),
         }
     }

@@ -2,6 +2,7 @@
 
 use whittle_checkers::spec::*;
 
+use super::Members;
 use crate::spec::aim::reach;
 use crate::spec::build::{Builder, Figure, Mode, Sampler};
 use crate::spec::interval::{Interval, outwards};
@@ -16,7 +17,7 @@ impl<'a> Builder<'a> {
     pub fn scalar(&mut self, id: VariableId) -> Met<'a, ()> {
         let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
         let mut range = self.bounds(id)?;
-        let wish = match self.states[id].wish.take() {
+        let wish = match self.copied(id).or(self.states[id].wish.take()) {
             // The ends of an edge were chosen with the whole graph, and cannot move.
             Some(end) if variable.role() == Some(Role::Edge) => {
                 self.states[id].wish = Some(end);
@@ -52,7 +53,7 @@ impl<'a> Builder<'a> {
         if self.is_on_figure(id) && self.analysis.traits[id].is_abscissa && self.boldness < 8 {
             return self.point(id, range);
         }
-        let value = self.sample(id, range);
+        let value = self.sample_member(id, range);
         match self.analysis.traits[id].partner {
             Some(partner) if !self.analysis.traits[partner].is_dimension => {
                 let (start, end) = self.pair(id, range, value);
@@ -204,7 +205,11 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         let range = self.source.limit(id, Interval::new(low, high));
         let range = range.after(self.histories[id].last, variable.order);
         (!range.is_empty()).then_some(())?;
-        let wish = range.clamp(self.source.value(Some(id), range));
+        let wish = match Members::now(self.spec, id, range, &self.memory) {
+            None => range.clamp(self.source.value(Some(id), range)),
+            Some(members) if S::REPAIRS => members.nearest(self.source.value(Some(id), range)),
+            Some(members) => members.nth(self.source.value(Some(id), members.ranks())),
+        };
         let Self {
             memory, histories, ..
         } = self;

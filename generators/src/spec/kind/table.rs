@@ -30,6 +30,7 @@ impl<'a> Builder<'a> {
         let mut wishes = self.wishes(id, if is_lone_diagonal { 0 } else { rows * columns })?;
         let mut mirror = Vec::new();
         for row in 0..rows {
+            let start = self.text.len();
             self.go_on()?;
             defined(self.memory.count(&variable.axes[0], row), variable.place)?;
             for column in 0..columns {
@@ -54,6 +55,7 @@ impl<'a> Builder<'a> {
                 self.memory.keep(id, variable);
                 mirror.extend(variable.table.symmetric.then_some(value));
             }
+            variable.separate(&mut self.text, start);
             self.text.push('\n');
         }
         self.remember_list(id, &wishes);
@@ -282,6 +284,7 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
         let mut counts = rules.count_bounds(&self.memory).ok()?;
         let mut cells = Vec::new();
         self.elements(id, &variable.axes[0], |writer, row| {
+            let start = writer.text.len();
             writer.list(&variable.axes[1], Listed::Cells, |writer, column| {
                 let mirrored =
                     (rules.symmetric && column < row).then(|| cells[column * fixed.columns + row]);
@@ -304,6 +307,7 @@ impl<'a, S: Source<'a>> Writer<'a, '_, S> {
                 variable.spell(value, if rules.joined { text } else { next_token(text) });
                 Some(())
             })?;
+            variable.separate(&mut writer.text, start);
             writer.text.push('\n');
             Some(())
         })

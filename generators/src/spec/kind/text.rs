@@ -1,5 +1,7 @@
 //! Strings, and other lists over a few symbols.
 
+use std::borrow::Cow;
+
 use whittle_checkers::spec::*;
 
 use crate::spec::build::{Builder, Mode, disturb};
@@ -14,10 +16,77 @@ pub type Symbol = u16;
 /// How often a string that breaks a rule is drawn again.
 const TRIES: usize = 40;
 
+/// With only the letters that `first k` leaves it; `None` if that is none.
+fn with_letters<'t>(text: &'t Text, variable: &Variable, memory: &Memory) -> Option<Cow<'t, Text>> {
+    let letters = memory
+        .letters(variable, text.alphabet.len())
+        .ok()
+        .filter(|&it| it > 0)?;
+    let mut text = Cow::Borrowed(text);
+    if letters < text.alphabet.len() {
+        text.to_mut().alphabet.truncate(letters);
+    }
+    Some(text)
+}
+
 impl<'a> Builder<'a> {
+    /// An array of them.
+    pub fn strings(&mut self, id: VariableId, text: &Text, length: usize) -> Met<'a, ()> {
+        if self.spec.variables[id].order.direction.is_some() {
+            self.draw_sorted_strings(id, text, length)?;
+        }
+        self.each(id, length, |builder, position| {
+            builder.states[id].wish = Some(position as i128);
+            builder.string(id, text, length - position)
+        })
+    }
+
     /// `left` counts this string and those after it in its array.
     pub fn string(&mut self, id: VariableId, text: &Text, left: usize) -> Met<'a, ()> {
+        let (variable, state) = (&self.spec.variables[id], &self.states[id]);
+        let characters = match state
+            .wish
+            .and_then(|at| state.history.sorted.get(at as usize))
+        {
+            Some(characters) => {
+                self.memory.set_text(id, variable, characters);
+                if let Some(broken) = self.memory.broken(&variable.conditions) {
+                    return Err(Obstacle::condition(broken));
+                }
+                characters.clone()
+            }
+            None => self.draw_string(id, text, left)?,
+        };
+        self.write_string(id, characters)
+    }
+
+    /// Writes them unsorted, so that they share the room and the sums, and takes that back.
+    pub fn draw_sorted_strings(
+        &mut self,
+        id: VariableId,
+        text: &Text,
+        count: usize,
+    ) -> Met<'a, ()> {
+        let (length, totals) = (self.text.len(), self.memory.totals);
+        let mut strings = Vec::new();
+        for left in (1..=count).rev() {
+            strings.push(self.draw_string(id, text, left)?);
+            self.write_string(id, strings[count - left].clone())?;
+        }
+        self.text.truncate(length);
+        self.memory.totals = totals;
+        strings.sort_unstable();
+        if self.spec.variables[id].order.direction == Some(Direction::Falling) {
+            strings.reverse();
+        }
+        self.states[id].history.sorted = strings;
+        Ok(())
+    }
+
+    fn draw_string(&mut self, id: VariableId, text: &Text, left: usize) -> Met<'a, Vec<u8>> {
         let variable = &self.spec.variables[id];
+        let text = &*with_letters(text, variable, &self.memory)
+            .ok_or(Cause::EmptyRange(&variable.name).at(variable.place))?;
         let boldness = self.boldness;
         let mut tries = TRIES + 10 * self.states[id].history.strings.len();
         if self.states[id].history.strings.len() > 20 {
@@ -27,9 +96,18 @@ impl<'a> Builder<'a> {
             let length = self.string_length(id, left)?;
             self.make_room(length, 1, variable.place)?;
             let mut characters = self.characters(text, length);
-            if text.form == Form::Plain {
+            if text.has_spaces() && !self.aim.is_rigid() {
+                // A space is seldom among the favoured letters.
+                let gap = *self.stream.pick(&[2, 3, 4, 8, 64]);
+                characters
+                    .iter_mut()
+                    .filter(|_| self.stream.chance(1, gap))
+                    .for_each(|it| *it = b' ');
+            }
+            if matches!(text.form, Form::Plain | Form::Words) {
                 self.fit_counts(id, &mut characters, |stream| *stream.pick(&text.alphabet));
             }
+            text.mend_spaces(&mut characters);
             let outcome = self.admit_string(id, &characters);
             tries -= 1;
             if tries == 0 || !self.may_retry(&outcome) {
@@ -39,7 +117,11 @@ impl<'a> Builder<'a> {
             self.boldness += 1;
         };
         self.states[id].history.boldness = std::mem::replace(&mut self.boldness, boldness);
-        if variable.axes.is_empty() {
+        Ok(characters)
+    }
+
+    fn write_string(&mut self, id: VariableId, characters: Vec<u8>) -> Met<'a, ()> {
+        if self.spec.variables[id].axes.is_empty() {
             self.lookahead.ranges.values[id] = Interval::point(characters.len() as i128);
         }
         if !characters.is_empty() {
@@ -56,7 +138,7 @@ impl<'a> Builder<'a> {
     fn string_length(&mut self, id: VariableId, left: usize) -> Met<'a, usize> {
         let variable = &self.spec.variables[id];
         let mut range = self.bounds(id)?;
-        let wish = if variable.axes.is_empty() {
+        let wish = if variable.axes.is_empty() && variable.order.direction.is_none() {
             self.dimension(id, range)
         } else {
             range.low = range.low.max(1);
@@ -113,7 +195,7 @@ impl<'a> Builder<'a> {
                 }
                 return characters;
             }
-            Form::Plain | Form::Digits => {}
+            Form::Plain | Form::Words | Form::Digits => {}
         }
         let mut symbols = self.symbols(length, alphabet.len());
         if self.boldness < 3 {
@@ -264,14 +346,20 @@ impl<'a> Builder<'a> {
 
 impl<'a, S: Source<'a>> Writer<'a, '_, S> {
     pub fn string(&mut self, id: VariableId, text: &'a Text) -> Option<()> {
+        let letters = with_letters(text, &self.spec.variables[id], &self.memory)?
+            .alphabet
+            .len();
         let mut characters = Vec::new();
         self.list(&text.length, Listed::Items(id), |writer, position| {
             let first = i128::from(position == 0 && text.form == Form::Digits);
-            let range = Interval::new(first, text.alphabet.len() as i128 - 1);
+            let range = Interval::new(first, letters as i128 - 1);
             let symbol = range.clamp(writer.source.value(Some(id), range));
             characters.push(text.alphabet[symbol as usize]);
             Some(())
         })?;
+        if S::REPAIRS {
+            text.mend_spaces(&mut characters);
+        }
         self.memory
             .set_text(id, &self.spec.variables[id], &characters);
         if !characters.is_empty() {
