@@ -28,6 +28,8 @@ use crate::spec::Spec;
 const MAX_BYTES: usize = 8 << 20;
 /// Of the sections on the input; and, apart from them, of the story that is read.
 const MAX_PROSE_BYTES: usize = 20_000;
+/// At mending a draft, each of which reads all the samples.
+const MAX_ATTEMPTS: usize = 80;
 /// Of a sentence, where it is quoted.
 const MAX_QUOTED_CHARACTERS: usize = 300;
 
@@ -101,6 +103,9 @@ impl Statement {
                 .filter(|sample| !self.samples().contains(sample))
                 .cloned(),
         );
+        for sample in &mut samples {
+            sample.input = tidy(&sample.input);
+        }
         let mut sentences = language::sentences(&self.sections.passages);
         let fit = Layout::read(&mut sentences).and_then(|layout| layout.fit(&samples));
         let drafted = fit.and_then(|fit| by_layout(&fit, &sentences, &samples));
@@ -188,7 +193,7 @@ fn mended<'a>(
     let attempt = |facts: &[&Fact]| {
         let written = write::write(&fit.layout, &fit.seen, facts);
         let spec = Spec::parse(&written.spec).map_err(|_| Omission::Unread)?;
-        let passes = |sample: &Sample| spec.tidy(&tidy(&sample.input)).is_ok();
+        let passes = |sample: &Sample| spec.tidy(&sample.input).is_ok();
         samples
             .iter()
             .all(passes)
@@ -203,7 +208,8 @@ fn mended<'a>(
     let (mut kept, mut broken) = (Vec::new(), Vec::new());
     // Most facts are sound, so they are tried in runs, which are halved when they fail.
     let mut runs = vec![&all[..]];
-    while let Some(run) = runs.pop() {
+    for _ in 0..MAX_ATTEMPTS {
+        let Some(run) = runs.pop() else { break };
         match attempt(&[&kept, run].concat()) {
             Ok(written) => {
                 best = written;
@@ -213,6 +219,11 @@ fn mended<'a>(
             Err(_) => runs.extend([&run[run.len() / 2..], &run[..run.len() / 2]]),
         }
     }
+    broken.extend(
+        runs.concat()
+            .into_iter()
+            .map(|fact| (fact, Omission::Unread)),
+    );
     Some((best, broken))
 }
 

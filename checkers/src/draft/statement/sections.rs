@@ -13,6 +13,7 @@ pub enum Part {
     Story,
     Input,
     Constraints,
+    Subtasks,
 }
 
 /// A paragraph, or a line that stands alone.
@@ -45,13 +46,18 @@ enum Title {
     Side(Side),
     Sample(Side),
     Constraints,
+    Subtasks,
     Examples,
     Interaction,
     Other,
 }
 
 /// In lower case, with no digits or punctuation.
-const TITLES: [(Title, &str); 9] = [
+const TITLES: [(Title, &str); 10] = [
+    (
+        Title::Subtasks,
+        "scoring|subtasks|subscores|partial score|partial scores|chấm điểm|tính điểm",
+    ),
     (
         Title::Story,
         "problem statement|statement|description|problem|task|legend|đề bài|yêu cầu",
@@ -89,8 +95,8 @@ const TITLES: [(Title, &str); 9] = [
     ),
     (
         Title::Other,
-        "note|notes|explanation|scoring|subtasks|partial score|partial scores|hint|hints|\
-         giải thích|ghi chú|chú ý|chấm điểm",
+        "note|notes|explanation|hint|hints|\
+         giải thích|ghi chú|chú ý",
     ),
 ];
 
@@ -277,6 +283,7 @@ impl Sorter {
         match title {
             Title::Story if !self.has_input => self.part = Some(Part::Story),
             Title::Constraints => self.part = Some(Part::Constraints),
+            Title::Subtasks => self.part = Some(Part::Subtasks),
             Title::Side(Side::Input) if !self.is_among_examples => {
                 (self.part, self.has_input) = (Some(Part::Input), true);
             }

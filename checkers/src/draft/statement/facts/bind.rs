@@ -8,6 +8,8 @@ use crate::draft::statement::language::{
 use crate::draft::statement::layout::{Layout, Noun, Seen, Site, Span, as_product};
 use crate::draft::statement::sections::Part;
 
+const MAX_ALIASES: usize = 20;
+
 pub struct Names<'a> {
     pub layout: &'a Layout,
     pub seen: &'a [Seen],
@@ -29,9 +31,13 @@ impl<'a> Names<'a> {
             sites: layout.sites(),
             spans: layout.spans(),
         };
-        for sentence in sentences {
+        for (number, sentence) in sentences.iter().enumerate() {
             for at in 0..sentence.atoms.len() {
-                names.aliases.extend(names.definition(sentence, at));
+                if names.aliases.len() < MAX_ALIASES {
+                    names
+                        .aliases
+                        .extend(names.definition(sentence, (number, at)));
+                }
                 if let Atom::Chain(chain) = &sentence.atoms[at]
                     && chain.groups[chain.relations.len()]
                         .iter()
@@ -48,9 +54,13 @@ impl<'a> Names<'a> {
         names
     }
 
-    fn definition(&self, sentence: &Sentence, at: usize) -> Option<(Name, Term)> {
+    fn definition(
+        &self,
+        sentence: &Sentence,
+        (number, at): (usize, usize),
+    ) -> Option<(Name, Term)> {
         static LENGTH: LazyLock<Pattern> =
-            LazyLock::new(|| Pattern::new("string $value [ is | has ] [ of ] length $value"));
+            LazyLock::new(|| Pattern::new("string [ $value ] [ is | has ] [ of ] length $value"));
         let (one, other) = match &sentence.atoms[at] {
             Atom::Chain(chain)
                 if chain.relations == [Operator::Equal] && sentence.part != Part::Story =>
@@ -60,7 +70,19 @@ impl<'a> Names<'a> {
             _ => {
                 let found = LENGTH.at(&sentence.atoms, at)?;
                 let value = |which: usize| sentence.atoms[found.captures[which]].single().cloned();
-                (value(0)?.of(Function::Size), value(1)?)
+                let unnamed = || {
+                    self.layout
+                        .fields
+                        .iter()
+                        .position(|field| field.origin.0 == number)
+                        .map(Term::Field)
+                };
+                let string = if found.captures.len() > 1 {
+                    value(0)
+                } else {
+                    unnamed()
+                };
+                (string?.of(Function::Size), value(found.captures.len() - 1)?)
             }
         };
         let is_known = |name: &Name| !self.layout.namesakes(name).is_empty();
@@ -103,6 +125,10 @@ impl<'a> Names<'a> {
         let mut ids = self.layout.namesakes(name);
         let origin = |id: FieldId| self.layout.fields[id].origin.0;
         let earlier = ids.iter().copied().filter(|&id| Some(origin(id)) <= at);
+        if at.is_some() && name.is_counter() && name.base != "k" && earlier.clone().next().is_none()
+        {
+            return Vec::new();
+        }
         if let Some(latest) = earlier.max_by_key(|&id| origin(id)) {
             let is_general = self.sites[latest].is_alternative && Some(origin(latest)) != at;
             let tag = |id: FieldId| &self.layout.fields[id].tag;
@@ -204,10 +230,21 @@ impl Binder<'_> {
     fn name(&mut self, name: &Name) -> Option<Term> {
         let namesakes = self.names.layout.namesakes(name);
         let Some(id) = namesakes.iter().copied().rfind(|&id| self.is_visible(id)) else {
-            return match (namesakes.is_empty(), name.is_counter()) {
-                (true, true) => self.counter(),
-                (true, false) => self.term(&self.names.expansion(name)?),
-                (false, _) => None,
+            let sites = &self.names.sites;
+            // A query's own `i` does not hide the `i` that counts through an earlier list.
+            let is_elsewhere = |&id: &FieldId| {
+                name.base != "k"
+                    && self.names.layout.fields[self.owner].is_subscripted
+                    && sites[id].path != sites[self.owner].path
+            };
+            return match name.is_counter() && namesakes.iter().all(is_elsewhere) {
+                true => self.counter(),
+                false => self.term(
+                    &self
+                        .names
+                        .expansion(name)
+                        .filter(|_| namesakes.is_empty())?,
+                ),
             };
         };
         let field = &self.names.layout.fields[id];

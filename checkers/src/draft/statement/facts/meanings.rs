@@ -1,8 +1,8 @@
 //! Turns a phrase into rules about the subject. Each gives `None` when it does not apply.
 
-use super::phrases::{Meaning, PHRASES};
+use super::phrases::{LOWERCASE, Meaning, PHRASES, UPPERCASE};
 use super::sentence::Reader;
-use super::{Property, Rule};
+use super::{Property, Rule, Shape};
 use crate::draft::statement::language::{Atom, FieldId, Function, Match, Operator, Term};
 use crate::draft::statement::sections::Part;
 
@@ -14,12 +14,7 @@ impl Reader<'_> {
             .iter()
             .flat_map(|&at| atoms[at].terms())
             .cloned();
-        let terms: Vec<_> = captured
-            .flat_map(|term| match term {
-                Term::List(items) => items,
-                term => vec![term],
-            })
-            .collect();
+        let terms = Term::flattened(&captured.collect::<Vec<_>>());
         let counts_characters = atoms[at..found.end]
             .iter()
             .any(|atom| atom.is("character letter digit"));
@@ -38,20 +33,10 @@ impl Reader<'_> {
                 self.is_sum = true;
             }
             Meaning::Is(property) => self.property(at, property)?,
-            Meaning::Letters("01")
-                if self.texts(at).is_none() && self.sentence.part == Part::Input =>
-            {
-                let ids = self.targets(at, |id| self.names().layout.fields[id].row.is_some())?;
-                self.add(ids, |id| {
-                    Rule::Among(id, vec![Term::Integer(0), Term::Integer(1)])
-                });
-            }
-            Meaning::Letters(letters) => {
-                self.add(self.texts(at)?, |id| Rule::Letters(id, letters.into()))
-            }
+            Meaning::Letters(letters) => self.letters(at, letters)?,
             Meaning::Compared(relation) => {
                 self.is_length |= counts_characters;
-                self.compare(at, relation, &terms[0])?;
+                self.compare_each(at, relation, &terms)?;
             }
             Meaning::AtLeast(least) => {
                 self.compare(at, Operator::AtLeast, &Term::Integer(least))?
@@ -72,86 +57,184 @@ impl Reader<'_> {
                 self.occurs(at, relation, &terms, atoms[found.end - 1].is("once"))?
             }
             Meaning::Without | Meaning::Starts(_) | Meaning::Ends(_) => {
-                let character = match terms.last()? {
-                    Term::Literal(text) => text.parse().ok()?,
-                    term => term.integer()?.to_string().parse().ok()?,
-                };
-                let named = self.fields(&terms);
-                let ids = if named.is_empty() {
-                    self.texts(at)?
-                } else {
-                    named
-                };
-                (terms.iter().filter(|term| term.is_constant()).count() == 1).then_some(())?;
-                self.add(ids, |id| match meaning {
-                    Meaning::Starts(relation) => {
-                        Rule::Character(id, Term::Integer(1), relation, character)
-                    }
-                    Meaning::Ends(relation) => {
-                        Rule::Character(id, Term::Field(id).of(Function::Size), relation, character)
-                    }
-                    _ => Rule::Without(id, character),
-                });
+                self.character(at, meaning, &terms)?
             }
-            Meaning::Places => {
-                let places = terms[0]
-                    .integer()
-                    .filter(|places| (1..=18).contains(places))?;
-                let (seen, is_exact) = (
-                    self.names().seen,
-                    atoms.iter().any(|atom| atom.is("exactly")),
+            Meaning::Places => self.places(at, &terms[0])?,
+            Meaning::FirstLetters => self.first_letters(at, &terms[0])?,
+            Meaning::Coprime => {
+                let gcd = Term::Call(
+                    Function::Gcd,
+                    Some(self.subject.clone()).filter(|pair| pair.len() == 2)?,
                 );
-                let ids =
-                    self.targets(at, |id| seen[id].places > 0 || seen[id].lengths.is_none())?;
-                self.add(ids, |id| Rule::Places(id, places as usize, is_exact));
+                self.relations
+                    .pair(&gcd, Operator::Equal, &Term::Integer(1))
+                    .then_some(())?;
+            }
+            Meaning::EachOnce => {
+                self.symbols(found.captures[0], &terms)?;
+                self.property(at, Property::Unique)?;
+            }
+            Meaning::Found(relation) => {
+                self.found_in(relation, &terms[0], &atoms[found.end - 1])?
+            }
+            // "u is connected to v"
+            Meaning::Graph([Shape::Connected])
+                if atoms[at].is("is and") && self.is_joining(at, found) =>
+            {
+                return None;
+            }
+            // "a simple path", "a simple game"
+            Meaning::Graph(_)
+                if atoms[at].is("simple")
+                    && (!self.sentence.has("graph")
+                        || atoms.get(at + 1).is_some_and(|next| next.is("path cycle"))) =>
+            {
+                return None;
             }
             Meaning::Graph(shapes) => self
                 .relations
                 .rules
                 .extend(shapes.iter().copied().map(Rule::Graph)),
-            Meaning::Divisible => {
-                for term in self.measured(at).filter(|terms| !terms.is_empty())? {
-                    let rest = term.with(Operator::Remainder, terms[0].clone());
-                    self.relations
-                        .pair(&rest, Operator::Equal, &Term::Integer(0))
-                        .then_some(())?;
-                }
-            }
-            Meaning::SameLength => {
-                let ids = self.texts(at).filter(|ids| ids.len() > 1)?;
-                let length = |id: FieldId| Term::Field(id).of(Function::Size);
-                ids[1..]
-                    .iter()
-                    .all(|&id| {
-                        self.relations
-                            .pair(&length(id), Operator::Equal, &length(ids[0]))
-                    })
-                    .then_some(())?;
-            }
+            Meaning::Divisible => self.remainder(at, &terms[0], 0)?,
+            Meaning::SameLength => self.same_length(at)?,
             Meaning::Either | Meaning::Implies | Meaning::ImpliedBy => {
-                let (Atom::Chain(one), Atom::Chain(other)) =
-                    (&atoms[found.captures[0]], &atoms[found.captures[1]])
-                else {
-                    return None;
-                };
-                let (one, other) = if meaning == Meaning::ImpliedBy {
-                    (other, one)
-                } else {
-                    (one, other)
-                };
-                // "if i != j" only says which values are compared.
-                (!self.fields(&one.groups.concat()).is_empty()).then_some(())?;
-                self.relations
-                    .either(one, other, meaning != Meaning::Either)
-                    .then_some(())?;
+                self.alternatives(meaning, found)?
             }
         }
         // "n lowercase letters" gives an alphabet too.
-        if let Some(&count) = found.captures.last().filter(|_| counts_characters)
+        if let Some(&count) = found
+            .captures
+            .last()
+            .filter(|_| counts_characters && meaning != Meaning::FirstLetters)
             && let Some((meaning @ Meaning::Letters(_), letters)) = PHRASES.at(atoms, count + 1)
         {
             self.phrase(meaning, at, &letters)?;
         }
+        Some(())
+    }
+
+    /// A rule on one character of a string.
+    fn character(&mut self, at: usize, meaning: Meaning, terms: &[Term]) -> Option<()> {
+        let character = match terms.last()? {
+            Term::Literal(text) => text.parse().ok()?,
+            term => term.integer()?.to_string().parse().ok()?,
+        };
+        let named = self.fields(terms);
+        let ids = if named.is_empty() {
+            self.texts(at)?
+        } else {
+            named
+        };
+        (terms.iter().filter(|term| term.is_constant()).count() == 1).then_some(())?;
+        self.add(ids, |id| match meaning {
+            Meaning::Starts(relation) => Rule::Character(id, Term::Integer(1), relation, character),
+            Meaning::Ends(relation) => {
+                Rule::Character(id, Term::Field(id).of(Function::Size), relation, character)
+            }
+            _ => Rule::Without(id, character),
+        });
+        Some(())
+    }
+
+    fn places(&mut self, at: usize, count: &Term) -> Option<()> {
+        let places = count.integer().filter(|places| (1..=18).contains(places))?;
+        let (seen, is_exact) = (self.names().seen, self.sentence.has("exactly"));
+        let ids = self.targets(at, |id| seen[id].places > 0 || seen[id].lengths.is_none())?;
+        self.add(ids, |id| Rule::Places(id, places as usize, is_exact));
+        Some(())
+    }
+
+    fn remainder(&mut self, at: usize, divisor: &Term, rest: i128) -> Option<()> {
+        let terms = self.measured(at).filter(|terms| !terms.is_empty())?;
+        let mut sides = terms
+            .into_iter()
+            .map(|term| term.with(Operator::Remainder, divisor.clone()));
+        sides
+            .all(|side| {
+                self.relations
+                    .pair(&side, Operator::Equal, &Term::Integer(rest))
+            })
+            .then_some(())
+    }
+
+    fn same_length(&mut self, at: usize) -> Option<()> {
+        let ids = self.texts(at).filter(|ids| ids.len() > 1)?;
+        let length = |id: FieldId| Term::Field(id).of(Function::Size);
+        ids[1..]
+            .iter()
+            .all(|&id| {
+                self.relations
+                    .pair(&length(id), Operator::Equal, &length(ids[0]))
+            })
+            .then_some(())
+    }
+
+    fn alternatives(&mut self, meaning: Meaning, found: &Match) -> Option<()> {
+        let atoms = &self.sentence.atoms;
+        let (Atom::Chain(one), Atom::Chain(other)) =
+            (&atoms[found.captures[0]], &atoms[found.captures[1]])
+        else {
+            return None;
+        };
+        let (one, other) = if meaning == Meaning::ImpliedBy {
+            (other, one)
+        } else {
+            (one, other)
+        };
+        // "if i != j" only says which values are compared.
+        (!self.fields(&one.groups.concat()).is_empty()).then_some(())?;
+        self.relations
+            .either(one, other, meaning != Meaning::Either)
+            .then_some(())
+    }
+
+    fn first_letters(&mut self, at: usize, count: &Term) -> Option<()> {
+        let letters = if self.sentence.has("uppercase") {
+            UPPERCASE
+        } else {
+            LOWERCASE
+        };
+        for id in self.texts(at)? {
+            let count = self.names().seen_from(id, count)?;
+            self.relations.rules.extend([
+                Rule::Letters(id, letters.into()),
+                Rule::FirstLetters(id, count),
+            ]);
+        }
+        Some(())
+    }
+
+    fn is_joining(&self, at: usize, found: &Match) -> bool {
+        let atoms = &self.sentence.atoms;
+        let is_of_graph = atoms[..at]
+            .iter()
+            .rev()
+            .take(3)
+            .any(|atom| atom.is("graph"));
+        atoms
+            .get(found.end)
+            .is_some_and(|next| next.is("by with to via"))
+            || (self.sentence.part == Part::Story && !is_of_graph)
+    }
+
+    fn letters(&mut self, at: usize, letters: &str) -> Option<()> {
+        let names = self.names();
+        let ids = match (self.texts(at), self.sentence.part) {
+            (Some(ids), _) => ids,
+            (None, Part::Story) if letters.len() > 25 => (0..names.seen.len())
+                .filter(|&id| names.is_text(id))
+                .collect(),
+            // "n integers, zeros and ones"
+            (None, Part::Input) if letters == "01" => {
+                let ids = self.targets(at, |id| names.layout.fields[id].row.is_some())?;
+                self.add(ids, |id| {
+                    Rule::Among(id, vec![Term::Integer(0), Term::Integer(1)])
+                });
+                return Some(());
+            }
+            (None, _) => return None,
+        };
+        self.add(ids, |id| Rule::Letters(id, letters.into()));
         Some(())
     }
 
@@ -181,149 +264,6 @@ impl Reader<'_> {
         Some(())
     }
 
-    /// The subject, as its length or its sum if that was asked for.
-    fn measured(&mut self, at: usize) -> Option<Vec<Term>> {
-        let names = self.names();
-        let is_named = !self.fields(&self.subject).is_empty();
-        let mut terms = match is_named {
-            true => self.subject.clone(),
-            false if self.is_length => self.texts(at)?.into_iter().map(Term::Field).collect(),
-            false if self.is_sum || self.is_about_other => return None,
-            // "all the numbers are at most 9" is about those with no bounds of their own.
-            false
-                if self.sentence.part != Part::Story
-                    && self.sentence.atoms[..at].iter().any(|atom| atom.is("all")) =>
-            {
-                let is_told = |id: usize| {
-                    self.sentence.part == Part::Constraints
-                        || names.layout.fields[id].origin.0 <= self.number
-                };
-                let ids = (0..names.seen.len()).filter(|&id| {
-                    !names.is_text(id) && !names.bounded.contains(&id) && is_told(id)
-                });
-                ids.map(Term::Field).collect()
-            }
-            false => self
-                .targets(at, |id| !names.is_text(id))?
-                .into_iter()
-                .map(Term::Field)
-                .collect(),
-        };
-        for term in &mut terms {
-            let is_text = self
-                .fields(std::slice::from_ref(term))
-                .iter()
-                .any(|&id| names.is_text(id) && names.seen[id].has_text);
-            if (self.is_length || is_text) && matches!(term, Term::Name(_) | Term::Field(_)) {
-                *term = term.clone().of(Function::Size);
-            }
-            if self.is_sum && !matches!(term, Term::Call(Function::Sum, _)) {
-                *term = term.clone().of(Function::Sum);
-            }
-        }
-        Some(terms)
-    }
-
-    fn compare(&mut self, at: usize, relation: Operator, value: &Term) -> Option<()> {
-        // "at least one edge" counts something else.
-        let next = self.sentence.atoms.get(at + 2);
-        let is_count = self.sentence.atoms[at].is("atleast atmost")
-            && !self.is_length
-            && next.is_some_and(|next| {
-                matches!(next, Atom::Word(_)) && !next.is("and in for over across by")
-            });
-        let terms = self.measured(at).filter(|_| !is_count)?;
-        let is_absolute = self.sentence.atoms[at..]
-            .iter()
-            .take(5)
-            .any(|atom| atom.is("absolute"));
-        let mut sides = terms.into_iter().map(|term| {
-            if is_absolute {
-                term.of(Function::Size)
-            } else {
-                term
-            }
-        });
-        sides
-            .all(|side| self.relations.pair(&side, relation, value))
-            .then_some(())
-    }
-
-    fn between(&mut self, at: usize, low: &Term, high: &Term) -> Option<()> {
-        if matches!(low, Term::Literal(_)) {
-            return self.symbols(at + 1, &[low.clone(), Term::Dots, high.clone()]);
-        }
-        // "an edge between u and v", "a road from u to v"
-        let is_own = self.fields(std::slice::from_ref(high)).iter().any(|id| {
-            self.targets(at, |_| true)
-                .is_some_and(|ids| ids.contains(id))
-        });
-        (low.is_constant() && !is_own).then_some(())?;
-        if let Some((_, Rule::Letters(id, _))) = self
-            .found
-            .last()
-            .filter(|_| !self.is_length && high.integer() < Some(10))
-        {
-            let digits =
-                [low, high].map(|end| Term::Literal(end.integer().unwrap_or(9).to_string()));
-            let rule = Rule::Among(*id, vec![digits[0].clone(), Term::Dots, digits[1].clone()]);
-            self.found.pop();
-            self.relations.rules.push(rule);
-            return Some(());
-        }
-        self.compare(at, Operator::AtLeast, low)?;
-        self.compare(at, Operator::AtMost, high)
-    }
-
-    pub fn equal(&mut self, at: usize, values: &[Term], next: Option<&Atom>) -> Option<()> {
-        if let [value] = values
-            && !matches!(value, Term::Literal(_))
-        {
-            let is_whole = next.is_none_or(|next| matches!(next, Atom::Mark(_)));
-            (is_whole
-                && (self.is_length || self.is_sum || self.sentence.part == Part::Constraints))
-                .then_some(())?;
-            return self.compare(at, Operator::Equal, value);
-        }
-        let is_quoted = values
-            .iter()
-            .any(|value| !matches!(value, Term::Integer(_)));
-        let ids = if is_quoted {
-            self.texts(at)
-        } else {
-            self.targets(at, |_| true)
-        }?;
-        ids.into_iter()
-            .all(|id| self.relations.among(&Term::Field(id), values))
-            .then_some(())
-    }
-
-    fn long(&mut self, at: usize, length: &Term) -> Option<()> {
-        let names = self.names();
-        let subject = self.fields(&self.subject);
-        let is_counted =
-            |id: &FieldId| !names.is_text(*id) && names.layout.fields[*id].row.is_none();
-        self.fields(std::slice::from_ref(length))
-            .iter()
-            .all(is_counted)
-            .then_some(())?;
-        // The layout has an array's length already.
-        if !subject.is_empty()
-            && subject
-                .iter()
-                .all(|&id| names.layout.fields[id].row.is_some())
-            && self.sentence.atoms[at].is("length of has")
-        {
-            return Some(());
-        }
-        for id in self.texts(at)? {
-            self.relations
-                .pair(&Term::Field(id).of(Function::Size), Operator::Equal, length)
-                .then_some(())?;
-        }
-        Some(())
-    }
-
     fn property(&mut self, at: usize, property: Property) -> Option<()> {
         let names = self.names();
         let subject = self.fields(&self.subject);
@@ -343,14 +283,7 @@ impl Reader<'_> {
                         .iter()
                         .any(|term| matches!(term, Term::Binary(..) | Term::Call(..))) =>
             {
-                let remainder = Term::Integer((property == Property::Odd).into());
-                for term in self.measured(at)? {
-                    let parity = term.with(Operator::Remainder, Term::Integer(2));
-                    self.relations
-                        .pair(&parity, Operator::Equal, &remainder)
-                        .then_some(())?;
-                }
-                return Some(());
+                return self.remainder(at, &Term::Integer(2), (property == Property::Odd).into());
             }
             Property::Even | Property::Odd | Property::Prime | Property::Real => {
                 Some(subject).filter(|ids| !ids.is_empty())?
@@ -410,7 +343,14 @@ impl Reader<'_> {
             return self.long(at, &length);
         }
         let ids = self.targets(at, is_list)?;
-        if let [low @ Term::Integer(_), .., high] = terms {
+        let is_end = |term: &&Term| {
+            !self
+                .fields(std::slice::from_ref(term))
+                .iter()
+                .any(|id| ids.contains(id))
+        };
+        let ends: Vec<_> = terms.iter().filter(is_end).collect();
+        if let [low @ Term::Integer(_), .., high] = ends[..] {
             for &id in &ids {
                 self.relations
                     .among(&Term::Field(id), &[low.clone(), Term::Dots, high.clone()]);

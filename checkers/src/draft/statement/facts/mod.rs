@@ -1,6 +1,8 @@
 //! What the sentences promise about the fields.
 
 mod bind;
+mod comparisons;
+mod hints;
 mod meanings;
 mod phrases;
 mod relations;
@@ -8,9 +10,9 @@ mod review;
 mod sentence;
 
 use self::bind::Names;
+use self::hints::Voice;
 use super::language::{FieldId, Operator, Sentence, Term};
 use super::layout::{Layout, Seen};
-use super::sections::Part;
 
 /// Keeps mending quick.
 const MAX_FACTS: usize = 300;
@@ -23,6 +25,8 @@ pub enum Rule {
     Among(FieldId, Vec<Term>),
     /// Characters of its alphabet.
     Letters(FieldId, String),
+    /// Only so many letters, from the start of its alphabet.
+    FirstLetters(FieldId, Term),
     /// A character that it never has.
     Without(FieldId, char),
     /// How the character at a position compares with a given one.
@@ -85,7 +89,7 @@ pub enum Shape {
 pub struct Fact {
     pub rule: Rule,
     pub sentence: usize,
-    /// A fact from the story may be about something else, so it only fills gaps.
+    /// A fact from the story or a subtask may be about something else, so it only fills gaps.
     pub is_hint: bool,
 }
 
@@ -102,6 +106,7 @@ impl Rule {
             Self::Holds(id, _)
             | Self::Among(id, _)
             | Self::Letters(id, _)
+            | Self::FirstLetters(id, _)
             | Self::Without(id, _)
             | Self::Character(id, ..)
             | Self::Is(id, _)
@@ -118,56 +123,56 @@ impl Rule {
 pub fn read(sentences: &[Sentence], layout: &Layout, seen: &[Seen]) -> Reading {
     let names = Names::new(layout, seen, sentences);
     let mut reading = Reading::default();
-    let numbered = sentences.iter().enumerate();
-    let (story, told): (Vec<_>, Vec<_>) =
-        numbered.partition(|(_, sentence)| sentence.part == Part::Story);
-    for (number, sentence) in told.into_iter().chain(story) {
-        let is_promise = sentence.atoms.iter().any(|atom| atom.is("guaranteed"));
-        let is_hint = sentence.part == Part::Story && !is_promise;
-        let (mut rules, mut is_understood) = sentence::read(&names, number, sentence);
-        if is_hint {
-            let is_given = sentence
-                .atoms
-                .iter()
-                .any(|atom| atom.is("given has there contain"));
-            let is_graph = |rule: &Rule| matches!(rule, Rule::Graph(_));
-            rules.retain(|rule| (is_given || is_graph(rule)) && fills_a_gap(rule, &reading.facts));
-        }
-        for rule in rules {
-            is_understood &= reading.facts.len() < MAX_FACTS;
-            if reading.facts.len() < MAX_FACTS && reading.facts.iter().all(|fact| fact.rule != rule)
-            {
-                reading.facts.push(Fact {
-                    rule,
-                    sentence: number,
-                    is_hint,
-                });
+    let (mut subtasks, mut story) = (Vec::new(), Vec::new());
+    let mut voice = Voice::Rule;
+    for (number, sentence) in sentences.iter().enumerate() {
+        voice = Voice::of(sentence, voice);
+        let read = || sentence::read(&names, number, sentence);
+        let fact = |rule| Fact {
+            rule,
+            sentence: number,
+            is_hint: voice != Voice::Rule,
+        };
+        match voice {
+            Voice::Rule => {
+                let (rules, is_understood) = read();
+                let fits = rules.into_iter().all(|rule| reading.add(fact(rule)));
+                reading
+                    .unread
+                    .extend((!is_understood || !fits).then_some(number));
             }
-        }
-        if !is_understood && !is_hint {
-            reading.unread.push(number);
+            Voice::Subtask => subtasks.extend(read().0.into_iter().map(fact)),
+            Voice::Story => {
+                let rules = read()
+                    .0
+                    .into_iter()
+                    .filter(|rule| hints::is_told(rule, sentence));
+                story.extend(rules.map(fact));
+            }
+            Voice::Aside => {}
         }
     }
-    let rule = Rule::Graph(Shape::LikelyTree);
-    reading.facts.push(Fact {
-        rule,
+    let guess = Fact {
+        rule: Rule::Graph(Shape::LikelyTree),
         sentence: 0,
         is_hint: true,
-    });
+    };
+    for hints in [hints::widest(subtasks), story, vec![guess]] {
+        let fills = |hint: &Fact| hints::fills_a_gap(&hint.rule, &reading.facts);
+        for hint in hints.into_iter().filter(fills).collect::<Vec<_>>() {
+            reading.add(hint);
+        }
+    }
     reading
 }
 
-/// Whether a rule from the story says what the sections on the input did not.
-fn fills_a_gap(rule: &Rule, facts: &[Fact]) -> bool {
-    let told = facts
-        .iter()
-        .filter(|fact| !fact.is_hint && fact.rule.field() == rule.field());
-    let mut told = told.map(|fact| &fact.rule);
-    let is_alphabet = |rule: &Rule| matches!(rule, Rule::Letters(..) | Rule::Among(..));
-    match rule {
-        Rule::Graph(_) | Rule::Is(_, Property::Permutation | Property::Text) => true,
-        Rule::Letters(..) | Rule::Among(..) => !told.any(is_alphabet),
-        Rule::Holds(..) => !told.any(|rule| matches!(rule, Rule::Holds(..))),
-        _ => false,
+impl Reading {
+    /// Whether there was room for it.
+    fn add(&mut self, fact: Fact) -> bool {
+        let has_room = self.facts.len() < MAX_FACTS;
+        if has_room && self.facts.iter().all(|known| known.rule != fact.rule) {
+            self.facts.push(fact);
+        }
+        has_room
     }
 }

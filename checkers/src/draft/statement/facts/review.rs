@@ -23,7 +23,7 @@ const FILLERS: &str = "is all each and of in input value integer number given co
     letter character element sequence array graph edge form represent for any case as well so hold condition \
     english alphabet ith next line pair vertex query other where you note please also by to from on first list \
     described respectively then follow description data ie strictly length meet constraint additionally \
-    point position coordinate segment name location numerical following kind type do moreover furthermore besides addition will total per using grid matrix cell road along through";
+    point position coordinate segment name location numerical following kind type do structure moreover furthermore besides addition will total per using grid matrix cell road along through";
 
 /// Where a sentence turns to explaining what a value means.
 static EXPLANATION: LazyLock<Pattern> = LazyLock::new(|| {
@@ -42,6 +42,8 @@ static REMARK: LazyLock<Pattern> = LazyLock::new(|| {
     )
 });
 
+static NO_PROMISE: LazyLock<Pattern> = LazyLock::new(|| Pattern::new("not guaranteed"));
+
 /// A sentence, after its phrases have been read.
 pub struct Review<'a> {
     pub names: &'a Names<'a>,
@@ -59,10 +61,19 @@ impl Review<'_> {
     /// Each rule comes with the atom that it starts at.
     pub fn verdict(&self, found: Vec<(usize, Rule)>) -> (Vec<Rule>, bool) {
         let atoms = &self.sentence.atoms;
-        // A subtask's bounds are not the problem's.
-        if self.has("subtask worth awarded subscore") || atoms.iter().any(|atom| atom.is_mark("%"))
+        // "The graph may be disconnected", "it is not guaranteed that the values are distinct"
+        let permits =
+            self.leftovers().any(|(_, atom)| atom.is("may might could")) || NO_PROMISE.is_in(atoms);
+        if permits
+            && !self.introduces
+            && !self.sentence.has("atmost atleast exactly only never")
+            && self.sentence.compared_names().next().is_none()
         {
-            return (Vec::new(), true);
+            let rules = found.into_iter().map(|(_, rule)| rule);
+            return (
+                rules.filter(|rule| self.is_alphabet(rule)).collect(),
+                NO_PROMISE.is_in(atoms) || !self.sentence.has("guaranteed"),
+            );
         }
         let clauses = clauses(atoms);
         let stands =
@@ -70,15 +81,12 @@ impl Review<'_> {
         let (kept, dropped): (Vec<_>, Vec<_>) = found.into_iter().partition(stands);
         let kept: Vec<_> = kept.into_iter().map(|(_, rule)| rule).collect();
         let dropped: Vec<_> = dropped.into_iter().map(|(at, _)| at).collect();
-        let is_understood = match self.sentence.part == Part::Input && !self.has("guaranteed") {
-            true => self.is_description(&kept, &dropped),
-            false => dropped.is_empty() && self.is_whole_promise(&kept),
-        };
+        let is_understood =
+            match self.sentence.part == Part::Input && !self.sentence.has("guaranteed") {
+                true => self.is_description(&kept, &dropped),
+                false => dropped.is_empty() && self.is_whole_promise(&kept),
+            };
         (kept, is_understood)
-    }
-
-    fn has(&self, words: &str) -> bool {
-        self.sentence.atoms.iter().any(|atom| atom.is(words))
     }
 
     fn leftovers(&self) -> impl Iterator<Item = (usize, &Atom)> {
@@ -129,19 +137,25 @@ impl Review<'_> {
     /// Most prose about the input tells what the values mean, in words that rule nothing out.
     fn is_description(&self, kept: &[Rule], dropped: &[usize]) -> bool {
         let atoms = &self.sentence.atoms;
-        if !self.introduces && REMARK.is_in(atoms) && (kept.is_empty() || !self.has("not")) {
+        if !self.introduces && REMARK.is_in(atoms) && (kept.is_empty() || !self.sentence.has("not"))
+        {
             return true;
         }
         // "if t = 1, the cell is black"
         let is_definition = |at: &usize| matches!(&atoms[*at], Atom::Chain(chain) if chain.relations == [Operator::Equal]);
-        let shows_rule =
-            |atom: &Atom| atom.is(SIGNS_OF_A_RULE) && !(atom.is("exactly") && self.introduces);
+        let shows_rule = |atom: &Atom| match self.introduces {
+            true => atom.is(SIGNS_OF_A_RULE) && !atom.is("exactly"),
+            false => {
+                atom.is(SIGNS_OF_A_RULE)
+                    || (atom.is("not") && !self.sentence.has("if otherwise mean"))
+            }
+        };
         let is_about_values = self.introduces
             || self.has_subject
             || !kept.is_empty()
             || self.explanation().is_some()
             || self.sentence.used.contains(&true)
-            || self.has("follow case description ith format");
+            || self.sentence.has("follow case description ith format");
         self.failed.iter().chain(dropped).all(is_definition)
             && self
                 .leftovers()

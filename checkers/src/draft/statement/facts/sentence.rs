@@ -6,7 +6,7 @@ use super::phrases::{Meaning, PHRASES};
 use super::relations::{Relations, generalise};
 use super::review::Review;
 use super::{Property, Rule};
-use crate::draft::statement::language::{Atom, FieldId, Function, Sentence, Term};
+use crate::draft::statement::language::{Atom, FieldId, Function, Operator, Sentence, Term};
 use crate::draft::statement::sections::Part;
 
 /// The rules in a sentence, and whether they are all that it says.
@@ -126,7 +126,13 @@ impl<'a> Reader<'a> {
                 let only_counts = !inner.is_empty()
                     && inner.iter().all(is_counter)
                     && self.fields(&inner).is_empty();
-                let is_read = only_counts || self.relations.chain(&chain);
+                // "c_i = 0 means that the cell is white"
+                let is_defined = chain.relations == [Operator::Equal]
+                    && self.sentence.part == Part::Input
+                    && self.sentence.atoms.get(at + 1).is_some_and(|next| {
+                        matches!(next, Atom::Word(_)) && !next.is("and hold for is")
+                    });
+                let is_read = only_counts || (!is_defined && self.relations.chain(&chain));
                 self.failed.extend((!is_read).then_some(at));
                 is_read
             }
@@ -174,7 +180,7 @@ impl<'a> Reader<'a> {
         let origin = |id: FieldId| fields[id].origin.0;
         named.or_else(|| match self.sentence.part {
             Part::Story => None,
-            Part::Constraints => fitting((0..fields.len()).collect())
+            Part::Constraints | Part::Subtasks => fitting((0..fields.len()).collect())
                 .filter(|ids| origin(ids[0]) == origin(ids[ids.len() - 1])),
             Part::Input => {
                 let mut ids = fitting(
@@ -225,9 +231,10 @@ impl<'a> Reader<'a> {
         let is_listed =
             before.is_some_and(|atom| atom.is("contain character letter digit either only of"));
         // "n integers (0 or 1)"
-        let is_aside = at > 0
-            && self.sentence.atoms[at - 1].is_mark("(")
-            && terms == [Term::Integer(0), Term::Integer(1)];
+        let is_opened = at > 0
+            && (self.sentence.atoms[at - 1].is_mark("(")
+                || self.sentence.atoms[at - 1].is("integer number"));
+        let is_aside = is_opened && terms == [Term::Integer(0), Term::Integer(1)];
         if is_aside && !matches!(self.sentence.atoms[at], Atom::Terms(ref own) if own.len() == 1) {
             return self.equal(at, terms, None);
         }
@@ -235,6 +242,7 @@ impl<'a> Reader<'a> {
             return None;
         }
         let ids = self.texts(at)?;
+        let terms = &Term::flattened(terms);
         if before.is_some_and(|atom| atom.is("contain character")) {
             self.add(ids.clone(), |id| Rule::Letters(id, String::new()));
         }

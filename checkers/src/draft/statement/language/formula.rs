@@ -93,6 +93,7 @@ impl<'a> Parser<'a> {
                 (power.class == Class::Number("10".into())).then_some(Operator::Multiply)?
             }
             Class::Sign('/') => Operator::Divide,
+            Class::Sign('%') if !left.is_constant() => Operator::Remainder,
             Class::Name(word) if word == "mod" => Operator::Remainder,
             Class::Name(_) | Class::Sign('(') if is_close && !is_listed => {
                 return Some(Operator::Multiply);

@@ -11,7 +11,7 @@ mod tokens;
 pub use self::atoms::{Atom, Chain};
 pub use self::notation::{argument, command_name};
 pub use self::pattern::{Match, Pattern, Table};
-pub use self::term::{FieldId, Function, Name, Operator, Term};
+pub use self::term::{FieldId, Function, Name, Operator, Term, inequalities};
 use self::tokens::{Class, Token};
 use super::sections::{Part, Passage};
 
@@ -50,12 +50,18 @@ pub fn sentences(passages: &[Passage]) -> Vec<Sentence> {
             .map(|text| notation::with_parted_subscripts(text))
             .collect();
     }
-    let is_flat = !plain
+    let mut told = plain
         .iter()
-        .any(|text| text.contains(['^', notation::FORMULA]));
+        .zip(passages)
+        .filter(|(_, passage)| matches!(passage.part, Part::Input | Part::Constraints));
+    let is_flat = !told.any(|(text, _)| text.contains(['^', notation::FORMULA]));
     let mut sentences = Vec::new();
     for (passage, text) in passages.iter().zip(&plain) {
-        let text = without_bullet(text);
+        let text = if passage.is_verbatim {
+            text.trim()
+        } else {
+            without_bullet(text)
+        };
         let tokens = tokens::split(text, is_flat);
         let mut add = |text: &str, atoms: Vec<Atom>, row| {
             sentences.push(Sentence {
@@ -89,6 +95,11 @@ pub fn sentences(passages: &[Passage]) -> Vec<Sentence> {
 }
 
 impl Sentence {
+    /// Whether it has any of these words.
+    pub fn has(&self, words: &str) -> bool {
+        self.atoms.iter().any(|atom| atom.is(words))
+    }
+
     /// The names in its chains of relations.
     pub fn compared_names(&self) -> impl Iterator<Item = &Name> {
         let chains = self
@@ -111,7 +122,9 @@ fn ends_sentence(tokens: &[Token], end: usize) -> bool {
     let Some(next) = tokens.get(end) else {
         return true;
     };
-    let is_abbreviated = end >= 3 && tokens[end - 3].is(".") && !tokens[end - 2].is_spaced;
+    let is_title = |token: &Token| matches!(&token.class, Class::Word(word) if ["Mr", "Mrs", "Ms", "Dr"].contains(&&**word));
+    let is_abbreviated = (end >= 2 && is_title(&tokens[end - 2]))
+        || (end >= 3 && tokens[end - 3].is(".") && !tokens[end - 2].is_spaced);
     let goes_on = matches!(&next.class, Class::Word(word) if word.starts_with(char::is_lowercase));
     tokens[end - 1].is(".") && next.is_spaced && !next.is(")") && !is_abbreviated && !goes_on
 }

@@ -154,6 +154,15 @@ impl Term {
         }
     }
 
+    /// The terms, with each list opened.
+    pub fn flattened(terms: &[Term]) -> Vec<Term> {
+        let open = |term: &Term| match term {
+            Term::List(items) => items.clone(),
+            term => vec![term.clone()],
+        };
+        terms.iter().flat_map(open).collect()
+    }
+
     pub fn of(self, function: Function) -> Term {
         Self::Call(function, vec![self])
     }
@@ -237,5 +246,20 @@ impl Name {
     /// Whether it is a letter that statements count with.
     pub fn is_counter(&self) -> bool {
         self.subscripts.is_empty() && ["i", "j", "k", "i_", "j_"].contains(&self.base.as_str())
+    }
+}
+
+/// A comparison as pairs of which the first is at most the second, less the gap.
+pub fn inequalities(condition: &Term) -> Vec<(&Term, &Term, i128)> {
+    let Term::Binary(relation, left, right) = condition else {
+        return Vec::new();
+    };
+    match relation {
+        Operator::Less => vec![(left, right, 1)],
+        Operator::AtMost => vec![(left, right, 0)],
+        Operator::Equal => vec![(left, right, 0), (right, left, 0)],
+        Operator::AtLeast => vec![(right, left, 0)],
+        Operator::Greater => vec![(right, left, 1)],
+        _ => Vec::new(),
     }
 }

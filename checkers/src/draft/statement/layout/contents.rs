@@ -53,6 +53,7 @@ struct Slot {
 #[derive(Debug, Default)]
 pub struct Contents {
     slots: Vec<Slot>,
+    lengths: Vec<Name>,
     /// Whether the words have turned from listing the values to explaining them.
     is_explaining: bool,
 }
@@ -113,7 +114,7 @@ impl Contents {
                 || own.tag().is_empty();
             own.base == name.base && (own.tag() == name.tag() || is_list)
         });
-        (context.is_new)(name) && !is_own
+        (context.is_new)(name) && !is_own && !self.lengths.contains(name)
     }
 
     pub fn has_one_value(&self) -> bool {
@@ -136,6 +137,13 @@ impl Contents {
             return end;
         }
         match &sentence.atoms[at] {
+            // "a string of length n" does not name the string.
+            Atom::Terms(terms)
+                if at > 0 && sentence.atoms[at - 1].is("length") && !self.is_empty() =>
+            {
+                self.lengths
+                    .extend(terms.iter().filter_map(Term::as_name).cloned());
+            }
             atom @ (Atom::Terms(_) | Atom::Chain(_)) => self.names(atom, at, context),
             atom if context.is_bracketed || atom.is_mark(",(") => {}
             atom => self.is_explaining |= !self.is_empty() && !atom.is("and then"),
@@ -211,7 +219,7 @@ impl Contents {
             .iter()
             .filter_map(Term::as_name)
             .any(|name| self.is_new(name, context));
-        let is_resumed = follows("and then by follow")
+        let is_resumed = follows("and then by follow that")
             && (has_new_name || (slot.count.is_some() && slot.is_list()));
         match self.slots.last_mut() {
             // "an array a of n integers"
@@ -378,10 +386,7 @@ fn listed_names(atom: &Atom) -> Vec<Term> {
     let Atom::Terms(terms) = atom else {
         return Vec::new();
     };
-    let flat = terms.iter().flat_map(|term| match term {
-        Term::List(items) => &items[..],
-        term => std::slice::from_ref(term),
-    });
-    let names = flat.take_while(|term| matches!(term, Term::Name(_) | Term::Dots));
-    names.cloned().collect()
+    let flat = Term::flattened(terms).into_iter();
+    flat.take_while(|term| matches!(term, Term::Name(_) | Term::Dots))
+        .collect()
 }

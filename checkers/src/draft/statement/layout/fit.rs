@@ -7,6 +7,9 @@ use crate::draft::statement::language::{FieldId, Term};
 /// How many edits may be made, and how many layouts are carried from one to the next.
 const MAX_EDITS: usize = 3;
 const BEAM: usize = 6;
+const MAX_CANDIDATES: usize = 500;
+/// A larger layout is not edited.
+const MAX_FIELDS: usize = 24;
 /// The search reads only samples up to this size.
 const MAX_BYTES: usize = 4000;
 
@@ -43,6 +46,9 @@ impl Layout {
         if let Some(fit) = finish(beam[0].clone()) {
             return Some(fit);
         }
+        if beam[0].layout.fields.len() > MAX_FIELDS {
+            return None;
+        }
         let small = samples
             .iter()
             .filter(|sample| sample.input.len() <= MAX_BYTES);
@@ -52,7 +58,7 @@ impl Layout {
             let mut edited: Vec<_> = beam.iter().flat_map(Candidate::edits).collect();
             edited.sort_by_key(|candidate| candidate.is_reshaped);
             let mut ranked = Vec::new();
-            for candidate in edited {
+            for candidate in edited.into_iter().take(MAX_CANDIDATES) {
                 match candidate.layout.observe(&small) {
                     Err(progress) => ranked.push((progress, candidate)),
                     Ok(_) => {
@@ -216,6 +222,25 @@ impl Candidate {
                 let nodes = [&nodes[..at], &edit.nodes, &nodes[at + taken..]].concat();
                 edits.push(Edit { nodes, ..edit });
             };
+            // A count, then the lines that it counts.
+            if let (Node::Line(items), rest @ [_, ..]) = (node, &nodes[at + 1..])
+                && let Some(count) = fields_of(items).last()
+                && self
+                    .layout
+                    .spans()
+                    .iter()
+                    .all(|span| span.count.fields().all(|used| used != count))
+            {
+                let repeat = Node::Repeat(Span::of(Term::Field(count)), rest.into());
+                let edit = Edit::of(vec![node.clone(), repeat]);
+                add(
+                    1 + rest.len(),
+                    Edit {
+                        is_reshaped: items.len() > 1,
+                        ..edit
+                    },
+                );
+            }
             match (node, nodes.get(at + 1)) {
                 (Node::Line(items), Some(Node::Line(more))) => {
                     add(2, Edit::of(vec![Node::Line([&items[..], more].concat())]));

@@ -10,10 +10,9 @@ const MAX_FORMS: usize = 20;
 
 /// The lines that a part's sentences show.
 pub fn forms_in(sentences: &[Sentence], part: Part) -> Vec<Drawn> {
-    let own = sentences
-        .iter()
-        .enumerate()
-        .filter(|(_, sentence)| sentence.part == part);
+    let own = sentences.iter().enumerate().filter(|(_, sentence)| {
+        sentence.part == part && (sentence.row.is_none() || part == Part::Story)
+    });
     let forms = own.flat_map(|(number, sentence)| forms_of(sentence, number));
     forms.take(MAX_FORMS).collect()
 }
@@ -22,6 +21,15 @@ pub fn forms_in(sentences: &[Sentence], part: Part) -> Vec<Drawn> {
 pub fn forms_of(sentence: &Sentence, number: usize) -> Vec<Drawn> {
     if let Some(row) = &sentence.row {
         return Vec::from_iter(Drawn::of(row, number));
+    }
+    // `PUSH x: add x`
+    if let Some((label, _)) = sentence.text.split_once(':')
+        && label.len() < 20
+        && label.split(' ').next().is_some_and(|word| {
+            word.len() > 2 && word.bytes().all(|letter| letter.is_ascii_uppercase())
+        })
+    {
+        return Vec::from_iter(quoted_line(&Term::Literal(label.into()), number));
     }
     let atoms = &sentence.atoms;
     if let [label, mark, ..] = &atoms[..]

@@ -191,7 +191,13 @@ pub fn choice(forms: &[Drawn], layout: &mut Layout) -> Option<Node> {
     }
     let mut alternatives = Vec::new();
     let mut commands = Vec::new();
-    for form in forms {
+    // Among numbered kinds, any other quotation is something else.
+    let is_numbered = |form: &&Drawn| matches!(form.cells.first(), Some(Cell::Token(text)) if text.parse::<u8>().is_ok());
+    let are_numbered = forms.iter().filter(is_numbered).count() > 1;
+    for form in forms
+        .iter()
+        .filter(|form| !are_numbered || is_numbered(form))
+    {
         let mut form = form.clone();
         let first = form.cells.first_mut()?;
         let command = match first {

@@ -9,7 +9,9 @@ use super::contents::{Contents, Context};
 use super::forms;
 use super::picture::{self, Drawn};
 use super::{Field, Layout, MAX_FIELDS, Node, Span, as_product};
-use crate::draft::statement::language::{Atom, Match, Name, Pattern, Sentence, Table, Term};
+use crate::draft::statement::language::{
+    Atom, Match, Name, Operator, Pattern, Sentence, Table, Term,
+};
 use crate::draft::statement::sections::Part;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -240,8 +242,14 @@ impl Reader {
                     .at(atoms, end)
                     .map(|owner| (word(&atoms[owner.captures[0]]), owner.end));
                 let is_only = own.iter().any(|atom| atom.is("only")) && self.line.count.is_some();
+                let is_part = count.is_some_and(Term::is_constant)
+                    && self
+                        .line
+                        .count
+                        .as_ref()
+                        .is_some_and(|count| !count.is_constant());
                 let is_restated =
-                    lead == Lead::First || is_only || count == self.line.count.as_ref();
+                    lead == Lead::First || is_part || is_only || count == self.line.count.as_ref();
                 self.end_line(!is_restated)?;
                 if let Some((noun, after)) = owner {
                     let is_each = atoms[end..after].iter().any(|atom| atom.is("each ith"));
@@ -279,10 +287,12 @@ impl Reader {
         if let Some(depth) = self.groups.iter().position(|group| group.noun == noun) {
             return self.close_groups(depth + 1);
         }
-        let announced = self
-            .announced
-            .take()
-            .and_then(|count| self.layout.claim_count(&count));
+        // "2n lines" are n groups.
+        let announced = self.announced.take().map(|count| match count {
+            Term::Binary(Operator::Multiply, lines, groups) if lines.is_constant() => *groups,
+            count => count,
+        });
+        let announced = announced.and_then(|count| self.layout.claim_count(&count));
         let is_open = |count: &Term| self.groups.iter().any(|group| group.count == *count);
         if announced.as_ref().is_some_and(is_open)
             || (noun == "description" && announced.is_none() && !self.groups.is_empty())

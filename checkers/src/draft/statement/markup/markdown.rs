@@ -29,9 +29,9 @@ pub fn blocks(markdown: &str) -> Vec<Block> {
         // Statements that were converted from HTML keep its escapes even in their code.
         let text = block
             .text
+            .replace("&amp;", "&")
             .replace("&lt;", "<")
-            .replace("&gt;", ">")
-            .replace("&amp;", "&");
+            .replace("&gt;", ">");
         block.text = text.chars().map(unshelter).collect();
     }
     blocks

@@ -3,7 +3,12 @@
 use super::{Block, Kind};
 
 pub fn blocks(text: &str) -> Vec<Block> {
-    let text = rejoin_scripts(text);
+    // KaTeX draws `≠` as a stroke, on a line of its own, over `=`.
+    let text = rejoin_scripts(
+        &text
+            .replace("\n\u{e020}", "\u{e020}")
+            .replace("\u{e020}\n=", "≠"),
+    );
     let mut blocks = vec![Block::new(Kind::Prose, "")];
     for line in text.lines() {
         match blocks.last_mut() {
@@ -48,5 +53,5 @@ fn is_power(before: &str, line: &str) -> bool {
         .take(80)
         .take_while(|&sign| sign != '\n');
     before.ends_with(' ') && (1..=8).contains(&line.len()) && !line.contains(' ') && { last }
-        .any(|sign| "≤<×".contains(sign) || sign.is_alphabetic())
+        .any(|sign| "≤<×−".contains(sign) || sign.is_alphabetic())
 }

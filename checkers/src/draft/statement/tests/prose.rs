@@ -137,3 +137,62 @@ fn vietnamese_strings_trees_and_cases() {
         "n: 2..2e5; tree n { u v: edge }",
     );
 }
+
+#[test]
+fn the_widest_subtask_bounds_what_nothing_else_does() {
+    check(
+        "Một dòng duy nhất chứa số nguyên dương $n$.",
+        r"40% số test có $n \le 100$. & 60% số test có $n \le 10^{12}$.",
+        "5",
+        "n: 1..1e12",
+    );
+}
+
+#[test]
+fn what_is_allowed_or_only_for_hacks_is_no_rule() {
+    check(
+        &format!(r"{ARRAY} It is not guaranteed that the numbers are distinct. In hacks, $n = 2$."),
+        "",
+        "2\n4 5",
+        "n: 2..50; a[n]: 1..99",
+    );
+}
+
+#[test]
+fn the_story_fills_gaps_but_not_with_what_it_asks_for() {
+    let input = r"The first line contains $n$ and $m$ ($2 \le n, m \le 9$). Each of the next $m$ lines contains $u$ and $v$ ($1 \le u, v \le n$).";
+    let cases = [
+        (
+            "You are given a simple connected graph.",
+            "graph n, m simple connected { u v: edge }",
+        ),
+        (
+            "This is a simple game. Determine whether the graph is connected.",
+            "repeat m { u v: 1..n }",
+        ),
+    ];
+    for (story, spec) in cases {
+        let text = markdown(story, input, "", &["3 2\n1 2\n2 3"]);
+        assert_sure(&text, Markup::Markdown, &format!("n m: 2..9; {spec}"));
+    }
+}
+
+#[test]
+fn sets_of_numbers_and_the_first_letters() {
+    check(
+        r"The first line contains $k$ and $x$ ($1 \le k \le 26$, $x \in \{-1, 1\}$). The second line contains a string $s$ ($1 \le |s| \le 9$) of the first $k$ lowercase letters.",
+        "",
+        "2 -1\nabb",
+        "k: 1..26, x: {-1, 1}; s: string a-z 1..9 first k",
+    );
+}
+
+#[test]
+fn a_query_may_be_called_by_the_letters_that_count() {
+    check(
+        r"The first line contains $n$ and $q$ ($2 \le n, q \le 9$). The second line contains $p_1, \dots, p_n$ ($p_i \ne p_j$ if $i \ne j$). Each integer between $1$ and $n$ occurs in $p$ exactly once. Each of the next $q$ lines contains two integers $i$ and $j$ ($1 \le i \le n$, $0 \le j \le 5$).",
+        "",
+        "2 2\n2 1\n1 0\n2 2",
+        "n q: 2..9; p: permutation n; repeat q { i: index n, j: 0..5 }",
+    );
+}

@@ -3,9 +3,9 @@
 //! In `1 <= k <= n <= 100`, whichever name the input has first is bounded only through the other.
 //! What no relation implies is taken from the samples, with a doubt.
 
-use super::sheet::{Form, Guess, Sheets, inequalities};
+use super::sheet::{Form, Guess, Sheets};
 use crate::draft::statement::facts::Property;
-use crate::draft::statement::language::{FieldId, Function, Operator, Term};
+use crate::draft::statement::language::{FieldId, Function, Operator, Term, inequalities};
 use crate::draft::statement::layout::Span;
 
 /// The least and the most of a term. Anything past [`ENDLESS`] means that there is no bound.
@@ -140,7 +140,24 @@ impl Sheets<'_> {
                 Operator::AtMost | Operator::Less | Operator::Equal
             )
         });
-        relations.extend(sums.map(|sum| (sum.amount.clone(), sum.limit.clone())));
+        for sum in sums {
+            relations.push((sum.amount.clone(), sum.limit.clone()));
+            // Each round adds something, if no amount is 0.
+            let is_positive = sum.amount == self.measure(sum.field)
+                && self.all[sum.field]
+                    .lows
+                    .iter()
+                    .any(|low| low.integer() > Some(0));
+            let span = self.layout.fields[sum.field]
+                .row
+                .as_ref()
+                .filter(|_| self.is_array(sum.field))
+                .or(self.sites[sum.field].rounds.as_ref());
+            relations.extend(
+                span.filter(|_| is_positive)
+                    .map(|span| (span.count.clone(), sum.limit.clone())),
+            );
+        }
         let mut intervals = vec![ANY; self.all.len()];
         for (left, right) in relations.iter().cycle().take(ROUNDS * relations.len()) {
             let (least, most) = (
@@ -212,6 +229,7 @@ impl Sheets<'_> {
         match term {
             _ if let Some(id) = self.measured(term) => intervals[id],
             Term::Integer(value) => (*value, *value),
+            Term::Call(Function::Size, _) => (0, i128::MAX),
             Term::Position(id) => positions(self.layout.fields[*id].row.as_ref()),
             Term::Round(id) => positions(self.sites[*id].rounds.as_ref()),
             Term::Binary(operator, left, right) => {

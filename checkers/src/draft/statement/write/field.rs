@@ -78,6 +78,7 @@ impl Sheets<'_> {
             conditions.contains(&nonzero).then_some("nonzero"),
         ];
         words.extend(modifiers.into_iter().flatten().map(String::from));
+        words.extend(self.first_letters(id));
         conditions.retain(|condition| *condition != nonzero);
         if let Some(all) = conditions
             .into_iter()
@@ -158,15 +159,9 @@ impl Sheets<'_> {
     fn number(&mut self, id: FieldId, conditions: &mut Vec<Term>) -> String {
         let sheet = &self.all[id];
         if !sheet.numbers.is_empty() {
-            let is_this =
-                |&value: &i128| Term::Field(id).with(Operator::Equal, Term::Integer(value));
-            conditions.extend(
-                sheet
-                    .numbers
-                    .iter()
-                    .map(is_this)
-                    .reduce(|one, other| one.with(Operator::Or, other)),
-            );
+            return self.spell(&Term::List(
+                sheet.numbers.iter().copied().map(Term::Integer).collect(),
+            ));
         }
         let is_real = sheet.places > 0
             || sheet.is(Property::Real)
@@ -291,6 +286,11 @@ impl Sheets<'_> {
             "1" => format!("char {alphabet}"),
             length => format!("string {alphabet} {length}"),
         }
+    }
+
+    pub fn first_letters(&self, id: FieldId) -> Option<String> {
+        let count = self.all[id].first_letters.as_ref()?;
+        Some(format!("first {}", self.spell(count)))
     }
 
     /// The statement's characters, and any others that the samples have.

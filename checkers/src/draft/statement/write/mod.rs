@@ -257,6 +257,7 @@ impl Writer<'_> {
             return None;
         }
         let width = sheets.spell(width);
+        rules.extend(sheets.first_letters(id));
         let area = format!("{rows}*{width}");
         for (value, relation, limit) in &sheet.counts {
             let (value, limit) = (sheets.spell(&sheets.symbol(id, value)), sheets.spell(limit));

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use crate::draft::statement::facts::{Fact, Property, Rule, Sum};
-use crate::draft::statement::language::{FieldId, Function, Operator, Term};
+use crate::draft::statement::language::{FieldId, Function, Operator, Term, inequalities};
 use crate::draft::statement::layout::{Layout, Noun, Seen, Site};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -30,6 +30,7 @@ pub struct Sheet {
     pub words: Vec<String>,
     pub letters: BTreeSet<char>,
     pub excluded: Vec<char>,
+    pub first_letters: Option<Term>,
     pub properties: Vec<Property>,
     pub diagonal: Option<Term>,
     /// What is counted, and how its count compares with a limit.
@@ -91,21 +92,6 @@ impl Sheet {
 
     pub fn is_distinct(&self) -> bool {
         self.is(Property::Distinct) || self.is(Property::Permutation)
-    }
-}
-
-/// A comparison as pairs of which the first is at most the second, less the gap.
-pub fn inequalities(condition: &Term) -> Vec<(&Term, &Term, i128)> {
-    let Term::Binary(relation, left, right) = condition else {
-        return Vec::new();
-    };
-    match relation {
-        Operator::Less => vec![(left, right, 1)],
-        Operator::AtMost => vec![(left, right, 0)],
-        Operator::Equal => vec![(left, right, 0), (right, left, 0)],
-        Operator::AtLeast => vec![(right, left, 0)],
-        Operator::Greater => vec![(right, left, 1)],
-        _ => Vec::new(),
     }
 }
 
@@ -221,6 +207,9 @@ impl<'a> Sheets<'a> {
                 let element = Term::Element(id, position.clone().into());
                 let condition = element.with(*relation, Term::Literal((*character).into()));
                 (!is_number).then(|| sheet.afterwards.push(condition))?;
+            }
+            Rule::FirstLetters(_, count) => {
+                (!is_number).then(|| sheet.first_letters = Some(count.clone()))?
             }
             Rule::Without(_, character) => (!is_number).then(|| sheet.excluded.push(*character))?,
             Rule::Among(_, items) if is_number => {
