@@ -315,9 +315,7 @@ impl Spec {
         let variable = &self.variables[id];
         variable.axes.is_empty()
             && matches!(variable.kind, Kind::Number(_) | Kind::Word(_))
-            && self
-                .outwards(variable.block)
-                .any(|block| self.blocks[block].is_repeated)
+            && self.body_around(variable.block).is_some()
     }
 
     /// The block and those around it, outwards.
@@ -327,6 +325,19 @@ impl Spec {
 
     pub fn is_within(&self, block: BlockId, outer: BlockId) -> bool {
         self.outwards(block).any(|block| block == outer)
+    }
+
+    /// The body of the innermost `repeat` that the block is, or lies in.
+    pub fn body_around(&self, block: BlockId) -> Option<BlockId> {
+        self.outwards(block).find(|&it| self.blocks[it].is_repeated)
+    }
+
+    /// The bodies with an alternative that begins with this token, from the last to the first.
+    pub fn bodies_with(&self, keyword: &str) -> impl Iterator<Item = BlockId> {
+        let blocks = (0..self.blocks.len())
+            .rev()
+            .filter(move |&block| self.keyword(block) == Some(keyword));
+        blocks.filter_map(|block| self.body_around(block))
     }
 
     /// Whether `expr` can change along the variable's array, or down its column.

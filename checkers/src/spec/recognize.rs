@@ -13,7 +13,9 @@ pub fn looks_like_spec(text: &str) -> bool {
         Some(("repeat" | "tree" | "graph" | "polygon" | "one", rest)) => {
             rest.contains('{') && (rest.contains([':', '"']) || rest.contains("blank"))
         }
-        Some(("parents" | "parents0", rest)) => !rest.contains('{'),
+        Some(("parents" | "parents0" | "permutation" | "permutation0", rest)) => {
+            !rest.contains('{')
+        }
         Some(("grid", rest)) => rest.contains(" of "),
         _ => false,
     };

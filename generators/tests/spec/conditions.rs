@@ -13,6 +13,7 @@ const TREE: &str = "n: 2..1e4; tree n { u v: edge, w: 1..1e9 }";
 const GRAPH: &str =
     "n: 2..1e4, m: n-1..min(2e4, n*(n-1)/2); graph n, m simple connected { u v: edge }";
 const PARENTS: &str = "n: 2..1e4; p: parents n";
+const QUERIES: &str = "q: 1..1e4; repeat q { one of { \"1\", x: 1..9; \"2\" } }";
 const WORD: &str = "n: 1..1e4; s: string a-c n";
 
 #[test]
@@ -90,6 +91,9 @@ fn no_bound_of_a_subtask_goes_unchecked() {
         (ARRAY, "a even", &["2;2 0"], &["2;2 1"]),
         (ARRAYS, "a_i <= b_i", &["2 1;1 5;1 6"], &["2 1;1 5;6 1"]),
         (ARRAYS, "a[k] == 0", &["2 2;1 0;1 1"], &["2 2;0 1;1 1"]),
+        (QUERIES, "lines(\"1\") == 0", &["2;2;2"], &["2;2;1 5"]),
+        (QUERIES, "lines(\"2\") >= 1", &["2;1 5;2"], &["1;1 5"]),
+        ("a[1][2]: 0..9", "a_ij <= 1", &["0 1"], &["0 2"]),
         (PARENTS, "p_i = i-1", &["3;1 2"], &["3;1 1"]),
         (WORD, "s: \"ab\"", &["2;ab"], &["2;ac"]),
     ]);
@@ -97,9 +101,10 @@ fn no_bound_of_a_subtask_goes_unchecked() {
 
 #[test]
 fn a_bound_that_cannot_be_checked_is_refused() {
-    let queries = "q: 1..9; repeat q { one of { \"1\", x: 1..9; \"2\" } }";
     let cases = [
         (ARRAY, "a[0] == 5", "no such element"),
+        (ARRAY, "a[n+1] == 5", "no such element"),
+        (ARRAY, "a[10001] == 5", "no such element"),
         (ARRAY, "a_i <= a_j", "one position only"),
         (
             "n: 1..9; a[n]: 0..9 sorted",
@@ -112,7 +117,7 @@ fn a_bound_that_cannot_be_checked_is_refused() {
             "min(len(s)) == max(len(s))",
             "not an expression",
         ),
-        (queries, "min(x) == max(x)", "cannot be checked"),
+        (QUERIES, "min(x) == max(x)", "cannot be checked"),
         (TREE, "sum max(w) <= 9", "not whole"),
     ];
     for (source, bounds, message) in cases {
@@ -129,13 +134,14 @@ fn a_subtask_gets_large_and_varied_inputs_of_its_structure() {
     let grid = "n: 1..1000; grid n, 9 of \".#x\"";
     let degrees = "count(u, u) + count(v, u) <= 2, count(u, v) + count(v, v) <= 2";
     #[rustfmt::skip]
-    let cases: [(&str, &[&str]); 9] = [
+    let cases: [(&str, &[&str]); 10] = [
         (GRAPH, &["m == n-1, v == u+1", "v == u+1", "u == 1", "abs(u - v) <= 3", "u % 2 != v % 2", "u <= n/2, v > n/2",
             "m == n, u_i = i, v_i = i % n + 1"]),
         (TREE, &["v == n", "u == v/2", "u == 1 or v == 1", "u_i = i, v_i = i+1", degrees, "min(w) == max(w)",
             "max(w) == 7", "w_i < w_{i+1}", "count(w, 1) == 3", "sum(w) == 2*n"]),
         ("n: 2..1e4; tree n directed { u v: edge0 }", &["v == u+1", "u == (v-1)/2"]),
         (PARENTS, &["p_i = i-1", "p == 1", "p_i = i/2", "count(p, p) <= 2"]),
+        (QUERIES, &["lines(\"1\") == 0", "lines(\"2\") <= 3"]),
         (shuffled, &["p_i = i-1", "p <= 2"]),
         (ARRAY, &["max(a) <= 10", "min(a) == max(a)", "max(a) - min(a) <= 1", "a_i < a_{i+1}", "a_i = i",
             "count(a, 0) == 1", "count(a, a) <= 2", "a_1 = 5, a_n = 7"]),

@@ -35,6 +35,7 @@ fn each_form_accepts_what_it_says_and_no_more() {
         ("r: 1..3; tree 3 reachable from r { u v: edge }", "", &["3;2 1;3 2"], &["1;2 1;3 2"]),
         ("tree 3 { u v: edge }; a b: 1..3 where (a, b) in (u, v)", "", &["1 2;3 2;3 2"], &["1 2;3 2;2 3", "1 2;2 3;1 3"]),
         (versions, "", &["2;2;1 2", "1 0;2;1 1"], &["1 1;2;2", "2;1 0;1 2"]),
+        ("n: 1..9; permutation n", "", &["3;2 3 1"], &["3;2 2 1", "3;2 1"]),
         ("polygon 4 convex clockwise { x y: 0..9 }", "", &["0 0;0 2;2 2;2 0"], &["0 0;2 0;2 2;0 2", "0 0;0 4;1 1;4 0", "0 0;0 2;1 1;2 0"]),
         ("polygon 5 convex { x y: 0..9 }", "", &["1 0;5 0;6 4;3 6;0 4"], &["1 0;6 4;0 4;5 0;3 6"]),
     ]);
@@ -56,12 +57,13 @@ fn is_simple(corners: &[[i64; 2]]) -> bool {
         })
 }
 
-#[test]
-fn the_sweep_agrees_with_trying_every_two_sides() {
+sweep! { the_sweep_agrees_with_trying_every_two_sides: 2000, 200_000; }
+
+fn the_sweep_agrees_with_trying_every_two_sides(seeds: u64) {
     let source = "n: 3..12; polygon n { x y: 0..4 }";
     let (problem, mut stream) = (problem(source), Stream::new("polygons", 1));
     let mut texts = [Vec::new(), Vec::new()];
-    for seed in 0..6000 {
+    for seed in 0..seeds {
         let input = problem.generate(&sized(seed, 3, 12)).unwrap();
         let mut corners: Vec<_> = rows(&input)[1..]
             .iter()
@@ -79,11 +81,14 @@ fn the_sweep_agrees_with_trying_every_two_sides() {
         );
         texts[usize::from(is_simple(&corners))].push(text);
     }
-    assert!(texts.iter().all(|texts| texts.len() > 1000));
+    assert!(texts.iter().all(|texts| texts.len() as u64 > seeds / 6));
     let [invalid, valid] = texts
         .each_ref()
         .map(|texts| texts[..200].iter().map(String::as_str).collect::<Vec<_>>());
-    assert_verdicts("polygons", &[(source, "", &valid, &invalid)]);
+    assert_verdicts(
+        &format!("polygons-{seeds}"),
+        &[(source, "", &valid, &invalid)],
+    );
 }
 
 #[test]
@@ -104,6 +109,23 @@ fn every_format_gets_large_inputs() {
             large.count() >= 9 && (most >= 50 || problem.forecast(&recipe(46)).unwrap().size < 50),
             "{name}"
         );
+    }
+}
+
+#[test]
+fn tight_bounds_are_filled_as_far_as_they_allow() {
+    let cases = [
+        ("n: 3..1e5; polygon n convex { x y: 0..1000 }", 300),
+        ("n: 3..2000; polygon n strict { x y: 0..2000 }", 2000),
+        (
+            "n: 1..2000; repeat n { w: string a-z 1..20 increasing }; sum len(w) <= 1e4",
+            2000,
+        ),
+    ];
+    for (source, least) in cases {
+        let input = problem(source).generate(&recipe(46)).unwrap();
+        assert_eq!(problem(source).validate(&input, None), Ok(()));
+        assert!(input.lines().count() > least, "{source}: {input:.9}");
     }
 }
 

@@ -57,10 +57,11 @@ fn each_step_is_valid_and_simpler_and_a_result_shrinks_no_further(count: usize) 
     }
 }
 
-#[test]
-fn a_program_that_always_fails_gets_the_least_input() {
+sweep! { a_program_that_always_fails_gets_the_least_input: 2, 3; }
+
+fn a_program_that_always_fails_gets_the_least_input(count: usize) {
     for (name, problem) in specs() {
-        let starts = inputs(&problem, 0..46, 30).step_by(16);
+        let starts = inputs(&problem, 0..46, 30).step_by(16).take(count);
         let sizes: Vec<_> = starts
             .map(|start| tokens(&problem.shrink(&start, None, &mut |_: &str| true)))
             .collect();

@@ -107,8 +107,9 @@ fn mutated(input: &str, stream: &mut Stream) -> String {
     parts.concat()
 }
 
-#[test]
-fn the_standalone_validator_agrees_on_generated_and_mutated_inputs() {
+sweep! { the_standalone_validator_agrees_on_generated_and_mutated_inputs: 4, 15; }
+
+fn the_standalone_validator_agrees_on_generated_and_mutated_inputs(seeds: u64) {
     // One program for all the specs, each as a group, since compiling takes longest.
     let sources: Vec<_> = formats()
         .into_iter()
@@ -120,14 +121,17 @@ fn the_standalone_validator_agrees_on_generated_and_mutated_inputs() {
         .map(|source| Spec::parse(source).unwrap())
         .collect();
     let groups: Vec<_> = sources.iter().map(String::as_str).zip(&specs).collect();
-    let Some(program) = compile("all-specs", &standalone_validator(&specs[0], &groups)) else {
+    let Some(program) = compile(
+        &format!("all-specs-{seeds}"),
+        &standalone_validator(&specs[0], &groups),
+    ) else {
         return;
     };
     let mut stream = Stream::new("mutations", 1);
     let mut verdicts = [0, 0];
     for source in &sources {
         let problem = problem(source);
-        for seed in 0..15 {
+        for seed in 0..seeds {
             let input = problem.generate(&sized(seed, 0, 6)).unwrap();
             assert!(accepts(&program, source, &input), "{source}\n{input}");
             for _ in 0..5 {
@@ -142,7 +146,10 @@ fn the_standalone_validator_agrees_on_generated_and_mutated_inputs() {
             }
         }
     }
-    assert!(verdicts.iter().all(|&count| count > 1000), "{verdicts:?}");
+    assert!(
+        verdicts.iter().all(|&count| count > 67 * seeds),
+        "{verdicts:?}"
+    );
 }
 
 #[test]

@@ -32,13 +32,10 @@ impl Parser {
 
     pub fn has_many_values(&self, expr: &Expr) -> bool {
         expr.variables().into_iter().any(|id| {
-            let (variable, blocks) = (&self.spec.variables[id], &self.spec.blocks);
+            let variable = &self.spec.variables[id];
             let is_bare = expr.any(|part| *part == Expr::Variable(id));
             (is_bare && !variable.axes.is_empty())
-                || self
-                    .spec
-                    .outwards(variable.block)
-                    .any(|block| blocks[block].is_repeated)
+                || self.spec.body_around(variable.block).is_some()
         })
     }
 
@@ -231,19 +228,45 @@ impl Parser {
 
     /// A missing element spares a condition, so `a[0] == 5` would bound nothing in a subtask.
     pub fn refuse_idle(&self, test: &Expr, place: Place) -> Parsed<()> {
-        let idle = test.find(|part| match *part {
-            Expr::Element(id, ref index) => Some((id, self.first_index(id)?))
-                .filter(|&(_, first)| index.constant().is_some_and(|index| index < first)),
-            _ => None,
+        let idle = self.subject.and_then(|_| {
+            test.find(|part| match *part {
+                Expr::Element(id, ref index) => Some((id, self.first_index(id)?))
+                    .filter(|&(_, first)| self.is_outside(id, index, first)),
+                _ => None,
+            })
         });
-        match idle.filter(|_| self.subject.is_some()) {
-            Some((id, first)) => {
-                let name = &self.spec.variables[id].name;
-                let error = place.error(format!("`{name}` has no such element"));
-                Err(error.with_help(format!("its first is `{name}[{first}]`")))
-            }
-            None => Ok(()),
-        }
+        let Some((id, first)) = idle else {
+            return Ok(());
+        };
+        let name = &self.spec.variables[id].name;
+        let error = place.error(format!("`{name}` has no such element"));
+        Err(error.with_help(format!("its first is `{name}[{first}]`")))
+    }
+
+    /// Whether the index is outside the list in every input.
+    fn is_outside(&self, id: VariableId, index: &Expr, first: i128) -> bool {
+        let (spec, variable) = (&self.spec, &self.spec.variables[id]);
+        let rounds = spec
+            .repeats()
+            .find(|repeat| repeat.body == variable.block)
+            .map(|repeat| &repeat.extent);
+        let Some(extent) = variable
+            .axes
+            .first()
+            .or(variable.text().map(|text| &text.length))
+            .or(rounds)
+        else {
+            return false;
+        };
+        let (ranges, end) = (Ranges::declared(spec), extent.upper().clone().plus(first));
+        let (indices, (base, offset), (end_base, end_offset)) = (
+            ranges.of(spec, index),
+            index.with_offset(),
+            end.with_offset(),
+        );
+        indices.high < first
+            || indices.low >= ranges.of(spec, &end).high
+            || (base == end_base && offset >= end_offset)
     }
 
     /// Whether its value can differ from one round of this block to the next.

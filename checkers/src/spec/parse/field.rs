@@ -32,11 +32,11 @@ impl Parser {
         }
     }
 
-    /// `parents n`, with no name.
-    pub(super) fn bare_parents(&mut self, place: Place) -> Parsed<()> {
+    /// `parents n` or `permutation n` on a line of its own. It gets this name.
+    pub(super) fn nameless_list(&mut self, name: &str, place: Place) -> Parsed<()> {
         self.cursor.position -= 1;
         let target = Target {
-            name: "parent".into(),
+            name: name.into(),
             place,
             axes: Vec::new(),
         };

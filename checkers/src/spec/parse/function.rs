@@ -118,14 +118,21 @@ impl Parser {
         Ok(Term::whole(Expr::Count(id, value)))
     }
 
-    /// `lines("2")`: how many lines of the `repeat` around it have begun with that token.
+    /// `lines("2")`: how many lines of the `repeat` before it, or around it, have begun with that token.
     fn lines(&mut self, place: Place) -> Parsed<Expr> {
-        let help = "in a `repeat`, write `lines(\"2\")` for its earlier lines that begin with 2";
+        let help =
+            "in or after a `repeat`, write `lines(\"2\")` for its earlier lines that begin with 2";
         let keyword = self.cursor.eat_quoted();
-        let body = self
-            .spec
-            .outwards(self.block)
-            .find(|&it| self.spec.blocks[it].is_repeated);
+        let open = self.spec.body_around(self.block);
+        let has_ended_here = |&body: &BlockId| {
+            self.spec.blocks[body].parent.is_some_and(|around| {
+                self.spec.is_within(self.block, around) && self.spec.body_around(around) == open
+            })
+        };
+        let ended = keyword
+            .as_ref()
+            .and_then(|it| self.spec.bodies_with(it).find(has_ended_here));
+        let body = ended.or(open);
         let (Some(keyword), Some(body)) = (keyword, body) else {
             return Err(place.error("these lines cannot be counted").with_help(help));
         };

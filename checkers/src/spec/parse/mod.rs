@@ -22,9 +22,9 @@ use crate::text::nearest;
 const MAX_DEPTH: usize = 12;
 const MAX_VARIABLES: usize = 500;
 #[rustfmt::skip]
-const KEYWORDS: [&str; 12] = [
+const KEYWORDS: [&str; 14] = [
     "repeat", "tree", "graph", "grid", "one", "sum", "where", "blank", "parents", "parents0",
-    "polygon", "if",
+    "permutation", "permutation0", "polygon", "if",
 ];
 
 pub type Parsed<T> = Result<T, InputError>;
@@ -159,7 +159,8 @@ impl Parser {
             Some("sum") => self.sum(place)?,
             Some("where") => self.condition(None)?,
             Some("blank") => self.push(Statement::Line(Vec::new())),
-            Some(_) => self.bare_parents(place)?,
+            Some("parents" | "parents0") => self.nameless_list("parent", place)?,
+            Some(_) => self.nameless_list("perm", place)?,
             None => self.line()?,
         }
         self.push_pending();

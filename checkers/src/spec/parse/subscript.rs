@@ -70,7 +70,9 @@ impl Spec {
                 && open.is("[")
                 && let Some(length) = inner.iter().position(|it| it.is("]"))
                 && length > 0
-                && inner[..length].iter().all(|it| is_letter(it) || it.is(","))
+                && inner[..length].iter().all(|it| {
+                    is_letter(it) || it.is(",") || (length == 1 && it.is_name() && !is_value(it))
+                })
             {
                 letters += &tokens::wording(&inner[..length]);
                 rest = &inner[length + 1..];
@@ -142,12 +144,7 @@ impl Parser {
         let id = self.subject.ok_or_else(error)?;
         let block = self.spec.variables[id].block;
         let body = match self.spec.variables[id].axes.len() {
-            0 => Some(
-                self.spec
-                    .outwards(block)
-                    .find(|&it| self.spec.blocks[it].is_repeated)
-                    .ok_or_else(error)?,
-            ),
+            0 => Some(self.spec.body_around(block).ok_or_else(error)?),
             1 => None,
             _ => {
                 return Err(

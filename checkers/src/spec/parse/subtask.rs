@@ -77,6 +77,9 @@ impl Parser {
         // `sum(w) <= 9` of a column bounds a total, as `sum w <= 9` does; a total has no other bounds.
         let first_relation = self.cursor.rest().iter().find_map(relation);
         let is_upper = matches!(first_relation, Some((Binary::Less | Binary::AtMost, false)));
+        let is_test = self.cursor.rest().windows(2).any(|pair| {
+            (pair[0].is("prime") && pair[1].is("(")) || (pair[0].is("in") && pair[1].nesting() > 0)
+        });
         let is_call = self.cursor.ahead(1).is("(") && {
             let argument = self.cursor.ahead(2);
             let mut variables = self.spec.variables.iter();
@@ -89,13 +92,16 @@ impl Parser {
                 (0..self.spec.variables.len()).rfind(|&id| self.spec.variables[id].block == ROOT);
             self.sum(place)?;
             self.push_pending();
-        } else if first_relation.is_some()
-            || self
-                .cursor
-                .rest()
-                .iter()
-                .any(|token| token.is("(") || token.is("{"))
-        {
+        } else if let Some(block) = self.around_counted_lines() {
+            // The lines are counted once their `repeat` has ended.
+            let variables = 0..self.spec.variables.len();
+            self.scope = variables
+                .clone()
+                .rfind(|&id| self.spec.is_within(block, self.spec.variables[id].block));
+            (self.block, self.subject) = (block, Some(variables.end.saturating_sub(1)));
+            self.condition(None)?;
+            self.push_pending();
+        } else if first_relation.is_some() || is_test {
             self.for_each_meaning(
                 |token| token.class == Class::End,
                 |parser, id| parser.in_block_of(id, |parser| parser.condition(Some(id))),
@@ -110,6 +116,21 @@ impl Parser {
             Class::End => Ok(()),
             _ => Err(self.cursor.expected("`,`", "put `,` between two bounds")),
         }
+    }
+
+    /// For a bound with `lines("2")`, the block around the `repeat` that has such lines.
+    fn around_counted_lines(&self) -> Option<BlockId> {
+        let body = self
+            .cursor
+            .rest()
+            .windows(3)
+            .find_map(|call| match &call[2].class {
+                Class::Quoted(keyword) if call[0].is("lines") => {
+                    self.spec.bodies_with(keyword).next()
+                }
+                _ => None,
+            })?;
+        self.spec.blocks[body].parent
     }
 
     fn in_block_of(

@@ -260,6 +260,7 @@ impl<'a> Builder<'a> {
             }
         }
         self.memory.leave(block);
+        self.keep_line_counts(block)?;
         let mut signed = self.memory.signed_sums(self.spec, block);
         let passed = signed.find(|(_, to_limit)| to_limit.is_gt());
         passed.map_or(Ok(()), |(sum, _)| Err(Obstacle::sum(&self.spec.sums[sum])))
@@ -323,6 +324,26 @@ impl<'a> Builder<'a> {
             }
         }
         outcome
+    }
+
+    /// Turns down a line of a kind that a later `where lines("2") <= k` has no more room for.
+    fn keep_line_counts(&self, block: &Block) -> Met<'a, ()> {
+        for &kind in &block.line_kinds {
+            let body = self.spec.line_kinds[kind].body;
+            let mut rules =
+                self.spec.blocks[self.spec.blocks[body].parent.unwrap_or(ROOT)].conditions();
+            let is_limit = |test: &Expr| {
+                test.sides().is_some_and(|(count, limit, _)| {
+                    *count == Expr::Lines(kind) && !limit.any(|part| matches!(part, Expr::Lines(_)))
+                })
+            };
+            if let Some(broken) =
+                rules.find(|rule| is_limit(&rule.test) && !self.memory.holds(rule))
+            {
+                return Err(Obstacle::condition(broken));
+            }
+        }
+        Ok(())
     }
 
     pub fn may_retry(&self, outcome: &Met<'a, ()>) -> bool {

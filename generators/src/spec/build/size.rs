@@ -80,7 +80,7 @@ impl<'a> Builder<'a> {
             }
             _ => self.item_count(range),
         };
-        let wish = range.clamp(wish);
+        let wish = range.clamp(wish.min(self.most_corners(id)));
         if size <= TINY {
             return wish;
         }

@@ -8,6 +8,7 @@ use whittle_checkers::spec::*;
 use crate::Stream;
 use crate::spec::aim::by_digits;
 use crate::spec::build::{Builder, Column};
+use crate::spec::interval::nearest;
 use crate::spec::obstacle::{Cause, Met};
 
 /// Keeps every cross product within 128 bits.
@@ -41,6 +42,13 @@ impl<'a> Builder<'a> {
             let windows = ranges.map(|range| range.around_zero(self.aim.reach.max(least)));
             let corners = match polygon.is_convex || self.stream.chance(1, 6) {
                 true => convex(count, windows, &mut self.stream)?,
+                false if polygon.is_strict && count > 2 * FEW_CORNERS => {
+                    // The denser the points, the more of them lie in a line with their neighbours.
+                    let surplus = count * (1 + turn as usize % 4) / 4;
+                    let mut points = self.simple(&any_way, count + surplus, windows, turn == 0)?;
+                    points.sort_unstable();
+                    without_straight_corners(two_chains(points), count)?
+                }
                 false => self.simple(&any_way, count, windows, turn == 0)?,
             };
             self.patience -= count as i64 / 8;
@@ -60,6 +68,32 @@ impl<'a> Builder<'a> {
                 corners.iter().map(|it| it[axis]).collect(),
             )
         }))
+    }
+
+    /// For a count of corners, about the most that the bounds on the coordinates have room for.
+    pub fn most_corners(&self, count: VariableId) -> i128 {
+        let most = |repeat: &Repeat| match &repeat.structure {
+            Structure::Polygon(polygon) if repeat.extent.least == Expr::Variable(count) => {
+                let [width, height] = polygon
+                    .point
+                    .map(|id| self.analysis.traits[id].range.count().min(MAX_REACH));
+                // A square of side w holds a convex polygon of about 3.5 w^(2/3) corners.
+                let has_room = |corners: i128| {
+                    corners.saturating_pow(3) / 33 <= (width.min(height) - 1).pow(2)
+                };
+                Some(match (polygon.is_convex, polygon.is_strict) {
+                    (true, _) => nearest(Interval::new(3, 1 << 32), 1 << 32, has_room)?,
+                    (false, true) => (width * height / 8).max(6),
+                    (false, false) => width * height,
+                })
+            }
+            _ => None,
+        };
+        self.spec
+            .repeats()
+            .filter_map(most)
+            .min()
+            .unwrap_or(i128::MAX)
     }
 
     /// Different points in an order that seldom crosses itself.
@@ -123,6 +157,20 @@ fn two_chains(points: Vec<Point>) -> Vec<Point> {
         .partition(|&it| turn(first, last, it) == Turn::Right);
     out.extend(back.into_iter().rev());
     out
+}
+
+/// Any corners but the two outermost can go from [`two_chains`], and leave it simple.
+fn without_straight_corners(corners: Vec<Point>, count: usize) -> Option<Vec<Point>> {
+    let mut kept: Vec<Point> = Vec::new();
+    for corner in corners {
+        while let [.., before, last] = kept[..]
+            && turn(before, last, corner) == Turn::Straight
+        {
+            kept.pop();
+        }
+        kept.push(corner);
+    }
+    Some(kept.split_off(kept.len().checked_sub(count)?))
 }
 
 /// Steps in different directions and then their opposites close a convex polygon.

@@ -148,8 +148,16 @@ impl<'a> Builder<'a> {
                 .min(self.text.len() as i128 + self.room_for_rounds());
             let allowances = variable.tallies.iter().map(|(sum, _)| self.allowance(*sum));
             let available = allowances.fold(room - self.text.len() as i128, i128::min);
-            let spare = (available - range.low * left as i128).max(0);
-            let longest = range.low + spare.min(2 * spare / left as i128);
+            // Sorted strings are drawn once and for all, so each is kept enough letters to differ in.
+            let least = match (variable.order.direction, variable.text()) {
+                (Some(_), Some(text)) if variable.order.distinct => {
+                    let count = left + self.states[id].history.strings.len();
+                    range.clamp((1 + (2 * count).ilog(text.alphabet.len().max(2))).into())
+                }
+                _ => range.low,
+            };
+            let spare = (available - least * left as i128).max(0);
+            let longest = least + spare.min(2 * spare / left as i128);
             let allowed = self.allowed(range);
             let size = self.share.size.saturating_add(self.boldness.into());
             let top = allowed.clamp(size).min(longest).max(range.low);
