@@ -9,6 +9,7 @@ mod skips;
 mod challenges;
 mod conditions;
 mod designing;
+mod drafting;
 mod enumerating;
 mod finding;
 mod forms;

@@ -1,21 +1,22 @@
 //! Says what an input does that no sample did.
 
 use super::formula::{Formula, Id};
-use super::graph::GraphRule;
+use super::layout::readings::{Kind, Readings};
+use super::layout::shape::Role;
+use super::layout::sheet::{Sheet, split_sentinel};
 use super::model::Model;
-use super::readings::{Kind, Readings};
-use super::rule::{Finding, Relation, Rule, Weight};
-use super::shape::Role;
-use super::sheet::Sheet;
-use super::spell::{self, quoted};
-use super::table::{Cells, TableRule};
+use super::rules::graph::GraphRule;
+use super::rules::table::{Cells, TableRule};
+use super::rules::{Finding, Relation, Rule, Weight};
 use super::terms::{FAINT, Terms};
+use super::write::spell::{self, quoted};
 
 const MAX_REMARKS: usize = 4;
 
 /// The likeliest to matter come first. `input` is tidy.
 pub fn assumes(model: &Model, input: &str) -> Vec<String> {
-    let sheet = Sheet::new([input]);
+    let body = split_sentinel(input).filter(|&(_, last)| model.sentinel.as_deref() == Some(last));
+    let sheet = Sheet::new([body.map_or(input, |(body, _)| body)]);
     let Some(seen) = Readings::new(&sheet, &model.shape, Some(&model.kinds)) else {
         return vec!["no sample has its lines laid out like this".into()];
     };
@@ -92,7 +93,11 @@ impl Terms<'_> {
             remarks.extend((high > most).then(|| (-1.0, format!("no sample has so many {items}"))));
         }
         let is_field = matches!(model.shape.role(id), Role::Single | Role::Array(_));
-        let is_told = model.length(id).is_some() || model.graph_of_end(id).is_some();
+        let is_told = model.length(id).is_some()
+            || model.graph_of_end(id).is_some()
+            || self
+                .of(id)
+                .any(|finding| matches!(finding.rule, Rule::Pattern(_)));
         let Some((low, high)) = seen.span(id).filter(|_| is_field && !is_told) else {
             return remarks;
         };
@@ -143,6 +148,14 @@ impl Terms<'_> {
             Rule::Prime => format!("{name} other than a prime"),
             Rule::OneOf(ref words) => format!("{name} other than {}", words.join(", ")),
             Rule::Distinct => format!("equal values in {name}"),
+            Rule::DistinctExcept(free) => format!("equal values other than {free} in {name}"),
+            Rule::AfterPrevious(other) => {
+                format!("{name} <= the {} of the line before", names[other])
+            }
+            Rule::FirstLetters(_, count) => {
+                format!("a letter past the first {} in {name}", names[count])
+            }
+            Rule::Pattern(_) => format!("{name} with such parts"),
             Rule::Rising => format!("{name} out of ascending order"),
             Rule::Falling => format!("{name} out of descending order"),
             Rule::NeighboursDiffer => format!("equal neighbours in {name}"),

@@ -1,41 +1,28 @@
 //! Drafts a spec from sample inputs.
 //!
-//! [`search`] finds the [`layout`]s that read every sample. Under the best, [`discover`] collects
-//! the [`rule`]s that all samples obey, each weighed by how likely it is to be the problem's. A
-//! choice of rules and ranges is a version of the draft: [`terms`], which [`print`] writes out.
+//! The simplest [`layout`] that reads every sample comes first. Under it, the [`model`] holds the
+//! [`rules`] that all samples obey, each weighed by how likely it is to be the problem's. A choice of
+//! rules and ranges is a version of the draft, its [`terms`], which [`mod@write`] makes a spec of.
 
 mod assumes;
-mod compare;
-mod discover;
-mod field;
 mod formula;
-mod graph;
-mod judge;
 mod layout;
 mod model;
-mod moves;
-mod names;
-mod print;
-mod readings;
-mod rule;
-mod search;
-mod shape;
-mod sheet;
-mod spell;
-mod table;
+mod rules;
 mod terms;
 #[cfg(test)]
 mod tests;
 mod widen;
+mod write;
 
 use std::sync::Arc;
 
-use self::layout::{Count, Item};
+use self::layout::readings::Readings;
+use self::layout::shape::Shape;
+pub use self::layout::sheet::tidy;
+use self::layout::sheet::{Sheet, split_sentinel};
+use self::layout::{Count, Item, judge, search};
 use self::model::Model;
-use self::readings::Readings;
-use self::shape::Shape;
-use self::sheet::Sheet;
-pub use self::sheet::tidy;
 use self::terms::Terms;
 pub use self::widen::Widening;
 use super::{Draft, NoDraft, Sample};
@@ -51,8 +38,8 @@ pub struct Guess {
     model: Model,
     spec: String,
     samples: Arc<Samples>,
-    /// The other layouts that read the samples nearly as simply.
-    others: Vec<Vec<Item>>,
+    /// The other ways to read the samples that are nearly as simple.
+    others: Vec<Candidate>,
 }
 
 #[derive(Debug)]
@@ -62,34 +49,41 @@ struct Samples {
     answers: Vec<Option<usize>>,
 }
 
+#[derive(Debug, Clone)]
+struct Candidate {
+    layout: Vec<Item>,
+    /// The last line of every sample, when the layout reads only what comes before it.
+    sentinel: Option<String>,
+}
+
 impl Guess {
     /// The simplest reading of the samples. A generator's outputs are samples too.
     pub fn from_samples(samples: &[Sample]) -> Result<Self, NoDraft> {
         let samples = Arc::new(Samples::new(samples)?);
-        let sheet = samples.sheet();
-        let found = search::layouts(&sheet, |layout| {
-            judge::surcharge(&sheet, layout, &samples.answers)
-        });
-        let mut layouts = found.into_iter().map(|(_, layout)| layout);
-        let mut refusal = NoDraft(
-            "no layout of counts, lists and lines explains every sample; check that they are whole inputs of one problem, or write a spec".into(),
-        );
-        while let Some(layout) = layouts.next() {
-            match Self::under(&layout, &sheet, &samples) {
+        let mut candidates = samples.candidates().into_iter();
+        let mut refusal = None;
+        while let Some(candidate) = candidates.next() {
+            match Self::under(&candidate, &samples) {
                 Ok(guess) => {
-                    let others = layouts.take(MAX_ALTERNATIVES).collect();
+                    let others = candidates.take(MAX_ALTERNATIVES).collect();
                     return Ok(Self { others, ..guess });
                 }
-                Err(cause) => refusal = cause,
+                Err(cause) => refusal = refusal.or(Some(cause)),
             }
         }
-        Err(refusal)
+        Err(refusal.unwrap_or_else(|| {
+            let cause = "no layout of counts, lists and lines explains every sample";
+            NoDraft(format!(
+                "{cause}; check that they are whole inputs of one problem, or write a spec"
+            ))
+        }))
     }
 
-    fn under(layout: &[Item], sheet: &Sheet, samples: &Arc<Samples>) -> Result<Self, NoDraft> {
-        let shape = Shape::new(layout);
-        let seen = Readings::new(sheet, &shape, None).expect("the search has read the samples so");
-        let model = Model::new(&seen, &samples.answers);
+    fn under(candidate: &Candidate, samples: &Arc<Samples>) -> Result<Self, NoDraft> {
+        let sentinel = candidate.sentinel.as_deref();
+        let (sheet, shape) = (samples.sheet(sentinel), Shape::new(&candidate.layout));
+        let seen = Readings::new(&sheet, &shape, None).expect("the search has read the samples so");
+        let model = Model::new(&seen, &samples.answers, sentinel);
         let spec = Terms::narrow(&model).spec();
         samples.check(&spec)?;
         Ok(Self {
@@ -131,11 +125,8 @@ impl Guess {
 
     /// Other readings of the same samples, the likeliest first, for a reference to choose among.
     pub fn alternatives(&self) -> Vec<Self> {
-        let sheet = self.samples.sheet();
-        let others = self.others.iter();
-        others
-            .filter_map(|layout| Self::under(layout, &sheet, &self.samples).ok())
-            .collect()
+        let under = |candidate| Self::under(candidate, &self.samples).ok();
+        self.others.iter().filter_map(under).collect()
     }
 
     fn doubts(&self) -> Vec<String> {
@@ -150,6 +141,7 @@ impl Guess {
                     "nothing in the samples states the length of {}",
                     model.names[id]
                 ),
+                false if model.sentinel.is_some() => continue,
                 false => "nothing in the samples states the number of lines".into(),
             });
         }
@@ -200,8 +192,31 @@ impl Samples {
         })
     }
 
-    fn sheet(&self) -> Sheet<'_> {
-        Sheet::new(self.inputs.iter().map(String::as_str))
+    fn sheet(&self, sentinel: Option<&str>) -> Sheet<'_> {
+        Sheet::new(self.inputs.iter().map(|input| {
+            let body = sentinel.and_then(|_| split_sentinel(input));
+            body.map_or(input.as_str(), |(body, _)| body)
+        }))
+    }
+
+    /// The simplest first.
+    fn candidates(&self) -> Vec<Candidate> {
+        let last_line = |input| Some(split_sentinel(input)?.1);
+        let mut last_lines = self.inputs.iter().map(|input| last_line(input));
+        let sentinel = last_lines.next().flatten();
+        let sentinel = sentinel.filter(|_| last_lines.all(|line| line == sentinel));
+        let mut found = Vec::new();
+        for sentinel in [None].into_iter().chain(sentinel.map(Some)) {
+            let sheet = self.sheet(sentinel);
+            let surcharge = |layout: &[Item]| judge::surcharge(&sheet, layout, &self.answers);
+            let layouts = search::layouts(&sheet, sentinel.is_some(), surcharge);
+            found.extend(layouts.into_iter().map(|(cost, layout)| {
+                let sentinel = sentinel.map(String::from);
+                (cost, Candidate { layout, sentinel })
+            }));
+        }
+        found.sort_by_key(|&(cost, _)| cost);
+        found.into_iter().map(|(_, candidate)| candidate).collect()
     }
 
     fn check(&self, source: &str) -> Result<(), NoDraft> {

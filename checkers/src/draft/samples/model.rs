@@ -1,13 +1,13 @@
 //! All that the samples show under one layout.
 
-use super::discover::Discovery;
 use super::formula::{Formula, Id};
-use super::graph::Edges;
+use super::layout::readings::{Kind, Readings};
+use super::layout::shape::{Role, Shape};
 use super::layout::{Count, Item, ROOT};
-use super::names::names;
-use super::readings::{Kind, Readings};
-use super::rule::{Finding, Relation, Rule};
-use super::shape::{Role, Shape};
+use super::rules::discover::Discovery;
+use super::rules::graph::Edges;
+use super::rules::{Finding, Relation, Rule};
+use super::write::names::names;
 
 #[derive(Debug, Clone)]
 pub struct Model {
@@ -26,6 +26,8 @@ pub struct Model {
     pub tests: Option<Id>,
     pub findings: Vec<Finding>,
     pub blanks: Vec<(Id, usize)>,
+    /// The line that ends the last `repeat`, and every sample.
+    pub sentinel: Option<String>,
     pub sample_count: usize,
 }
 
@@ -42,7 +44,7 @@ pub struct Extent {
 
 impl Model {
     /// `answers` holds the number of lines in each sample's output, where it is known.
-    pub fn new(seen: &Readings, answers: &[Option<usize>]) -> Self {
+    pub fn new(seen: &Readings, answers: &[Option<usize>], sentinel: Option<&str>) -> Self {
         let ids = 0..seen.shape.variables.len();
         let tests = tests(seen, answers);
         let Discovery {
@@ -62,6 +64,7 @@ impl Model {
             tests,
             findings,
             blanks: seen.blanks.clone(),
+            sentinel: sentinel.map(String::from),
             sample_count: seen.rounds(ROOT),
         };
         model.names = names(&model);

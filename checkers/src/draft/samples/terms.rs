@@ -2,10 +2,10 @@
 
 use super::formula::{Atom, Formula, Id, Term};
 use super::layout::Count;
+use super::layout::readings::INTEGER;
+use super::layout::shape::Role;
 use super::model::Model;
-use super::readings::INTEGER;
-use super::rule::{Finding, Relation, Rule, Weight};
-use super::shape::Role;
+use super::rules::{Finding, Relation, Rule, Weight};
 
 /// A rule with longer odds than this is left out even of the narrow draft.
 pub const FAINT: Weight = -2.6;

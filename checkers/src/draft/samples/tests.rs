@@ -39,6 +39,12 @@ fn common_formats_are_written_as_a_person_would() {
         ("3/7/3 8/8 1 0|4/5/9 9/2 7 4/4 5 2 6", "repeat i in 1..n { a[i]: 0..9"),
         ("10 20/31 4/50 60|70 8|15 25/35 45/99 7/64 11/12 80", "repeat 1..5 distinct {"),
         ("2/0.50 0.25|3/0.10 0.99 0.10", "a[n]: 0.10..0.99"),
+        ("12:30|07:05|23:59", "s_1: 7..23 width 2 ~ \":\" ~ s_2: 5..59 width 2"),
+        ("a4 h8|c1 b2", "s_1: char \"ac\" ~ s_2: 1..4, t_1: "),
+        ("6/1 -1 -1 1 1 -1|8/-1 1 1 1 -1 1 -1 -1", "a[n]: {-1, 1}"),
+        ("10 20/31 4/10 20/0 0|70 8/0 0", "repeat 1..3 until \"0 0\" {"),
+        ("5 3/abcab|7 4/dabbcca|4 2/abba", "s: string a-z n first k"),
+        ("3/1 4/6 9/20 31|4/2 3/5 5/8 12/14 15", "where l > previous(r)"),
         ("2//3/40 50 40//1/90", "repeat t {\n  blank\n"),
     ];
     let drafts = cases.map(|(text, part)| (guess(text).draft().spec, part));
@@ -109,6 +115,16 @@ fn one_large_test_can_shrink() {
         accepts(&spec, "2/2 1") && !accepts(&spec, "2/1 1"),
         "{spec}"
     );
+}
+
+#[test]
+fn a_size_that_never_varies_can_shrink() {
+    let output = |seed: usize| {
+        let values = (0..40).map(|at| ((seed * 7 + at * at) % 90 + 100).to_string());
+        format!("40/{}", values.collect::<Vec<_>>().join(" "))
+    };
+    let outputs: Vec<_> = (0..30).map(output).collect();
+    assert!(accepts(&guess(&outputs.join("|")).shrinkable(), "1/100"));
 }
 
 #[test]

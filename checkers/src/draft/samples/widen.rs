@@ -1,9 +1,9 @@
 //! Wider versions of a draft, the safest first.
 
 use super::formula::{Atom, Id, Term};
+use super::layout::readings::Kind;
 use super::model::{Extent, Model};
-use super::readings::Kind;
-use super::rule::{Rule, Weight};
+use super::rules::{Finding, Rule, Weight};
 use super::terms::Terms;
 
 /// A spec that allows more than the samples show.
@@ -21,7 +21,9 @@ enum Step {
     Rules(Weight),
     /// Sizes and lone values fall to this; the values in lists fall to 1.
     Lower(i128),
-    /// Values rise to the next power of ten.
+    /// Sizes fall to 1, however firmly the samples keep them up.
+    Shortest,
+    /// Values rise to the next usual bound.
     RoundUp,
     /// Sizes rise to this.
     Longer(i128),
@@ -70,10 +72,10 @@ pub fn widenings(model: &Model) -> Vec<Widening> {
     all
 }
 
-/// Sizes and values may fall, and only the rules that the samples show well are kept.
+/// Sizes and values may fall, and the rules that the samples may keep by chance are gone.
 pub fn shrinkable(model: &Model) -> String {
     Terms::narrow(model)
-        .after(&[Step::Rules(0.5), Step::Lower(1)])
+        .after(&[CHANCE, ONE, Step::Shortest])
         .spec()
 }
 
@@ -99,7 +101,11 @@ impl Terms<'_> {
                 match step {
                     Step::Lower(size) => *least = size.min(*least),
                     Step::Longer(size) => *most = size.max(*most),
-                    Step::Rules(_) | Step::RoundUp | Step::Larger(_) | Step::Zero => {}
+                    Step::Rules(_)
+                    | Step::Shortest
+                    | Step::RoundUp
+                    | Step::Larger(_)
+                    | Step::Zero => {}
                 }
             }
         }
@@ -114,11 +120,21 @@ impl Terms<'_> {
             Kind::Text => (1, true),
         };
         let is_size = model.sizes[id] || is_text;
+        // A short string of one length is a code or a row, whose length is the problem's.
+        let is_code = is_text && low == high && high <= 20;
+        if matches!(step, Step::Shortest) && is_size && !is_code {
+            return (low.min(1), high);
+        }
         let is_fixed =
             low == high && (seen.count >= 12 || (is_text && (seen.count >= 2 || low == 1)));
         let is_listed = self
             .of(id)
             .any(|finding| matches!(finding.rule, Rule::OneOf(_)));
+        let counts_letters =
+            |finding: &Finding| matches!(finding.rule, Rule::FirstLetters(_, count) if count == id);
+        if model.findings.iter().any(counts_letters) && !matches!(step, Step::Lower(_)) {
+            return (low, high);
+        }
         if (is_fixed && !model.counts_tests(id)) || is_listed {
             return (low, high);
         }

@@ -5,9 +5,9 @@
 
 use std::sync::Arc;
 
-use super::formula::{Atom, Formula, Id, Term};
-use super::layout::{Count, Cursor, Field, Item, Walk};
 use super::sheet::Sheet;
+use super::{Count, Cursor, Field, Item, Walk};
+use crate::draft::samples::formula::{Atom, Formula, Id, Term};
 
 pub type Cost = i32;
 
@@ -20,7 +20,6 @@ const FIXED_COUNT: Cost = 85;
 /// For a fixed count that only one sample shows, after a number that counts nothing.
 const DOUBTFUL_COUNT: Cost = 90;
 const OPEN_ARRAY: Cost = 100;
-pub const OPEN_REPEAT: Cost = 200;
 
 const MAX_SINGLES: usize = 10;
 const MAX_COUNTS: usize = 14;
@@ -86,12 +85,11 @@ impl Frontier {
         })
     }
 
-    pub fn moves(&self, sheet: &Sheet, may_be_open: bool, steps: &mut usize) -> Vec<Move> {
+    /// `open` is the cost of a `repeat` that runs to the end, where one may stand.
+    pub fn moves(&self, sheet: &Sheet, open: Option<Cost>, steps: &mut usize) -> Vec<Move> {
         let mut moves = self.lines(sheet, steps);
         let mut counts = self.repeat_counts(sheet);
-        if may_be_open {
-            counts.push((OPEN_REPEAT, Count::Open));
-        }
+        counts.extend(open.map(|cost| (cost, Count::Open)));
         // The bodies on offer depend only on which samples have a first round.
         let mut cache: Vec<(Vec<bool>, Vec<Body>)> = Vec::new();
         for (cost, count) in counts {
@@ -194,7 +192,7 @@ impl Frontier {
             let row = if self.round.is_some() { 40 } else { 0 };
             moves.push(self.line(self.fixed_count() + row, 0, Some(count), 0));
         }
-        if least > 0 {
+        if least > 0 && (least < most || self.round.is_some() || self.cursors.len() == 1) {
             moves.push(self.line(OPEN_ARRAY, 0, Some(Count::Open), 0));
         }
         let formulas = self.formulas(true);
@@ -305,7 +303,7 @@ impl Frontier {
             let mut offer = |extra: Cost, formula| formulas.push((cost + extra, formula));
             offer(5, n.plus(0));
             offer(25, n.plus(-1));
-            offer(50, n.plus(1));
+            offer(50 + split / 2, n.plus(1));
             offer(75, n.plus(-2));
             offer(50 + split, Term::Times(2, n).plus(0));
             offer(75 + split, Term::Times(2, n).plus(-1));

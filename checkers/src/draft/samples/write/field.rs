@@ -1,14 +1,13 @@
 //! Writes one variable's field, and joins neighbours as a person would.
 
-use super::formula::{Atom, Formula, Id};
-use super::layout::Count;
 use super::names::POSITION;
-use super::readings::Kind;
-use super::rule::{Relation, Rule};
-use super::shape::Role;
 use super::spell;
-use super::table::{Cells, TableRule};
-use super::terms::{End, Terms};
+use crate::draft::samples::formula::{Atom, Formula, Id};
+use crate::draft::samples::layout::Count;
+use crate::draft::samples::layout::readings::Kind;
+use crate::draft::samples::layout::shape::Role;
+use crate::draft::samples::rules::{Relation, Rule};
+use crate::draft::samples::terms::{End, Terms};
 
 /// `target: value modifiers where conditions`.
 #[derive(Debug, Clone, Default)]
@@ -17,6 +16,8 @@ pub struct Written {
     pub value: String,
     /// The ends of `value`, when it is a range of numbers.
     range: Option<(String, String)>,
+    /// Whether `value` is a whole token of named parts.
+    pub is_in_parts: bool,
     pub modifiers: Vec<String>,
     pub conditions: Vec<String>,
     /// Whether it refers to the round of its `repeat`.
@@ -25,6 +26,9 @@ pub struct Written {
 
 impl Written {
     pub fn text(&self) -> String {
+        if self.is_in_parts {
+            return self.value.clone();
+        }
         let mut text = format!("{}: {}", self.target, self.value);
         for modifier in &self.modifiers {
             text += &format!(" {modifier}");
@@ -40,7 +44,7 @@ impl Written {
         // An order on several names would mean an order across them.
         let is_of_each = |word: &String| ["even", "odd", "prime", "nonzero"].contains(&&**word);
         let is_alike = self.modifiers == next.modifiers && self.modifiers.iter().all(is_of_each);
-        if !is_alike || !self.conditions.is_empty() {
+        if !is_alike || !self.conditions.is_empty() || self.is_in_parts {
             return None;
         }
         let name = &self.target;
@@ -98,14 +102,14 @@ impl Terms<'_> {
     }
 
     pub fn count(&self, id: Id, count: Count) -> String {
-        match (count, self.open_spans[id].unwrap_or((1, 1))) {
-            (Count::Stated(formula), _) => self.formula(formula),
-            (Count::Open, (least, most)) if least == most => least.to_string(),
-            (Count::Open, (least, most)) => format!("{least}..{most}"),
+        let (least, most) = self.open_spans[id].unwrap_or((1, 1));
+        match count {
+            Count::Stated(formula) => self.formula(formula),
+            Count::Open => spell::range(least, most),
         }
     }
 
-    fn end_text(&self, id: Id, end: &End, tightest: &str) -> String {
+    pub fn end_text(&self, id: Id, end: &End, tightest: &str) -> String {
         let places = match self.model.kinds[id] {
             Kind::Number(places) => places,
             Kind::Text => 0,
@@ -214,6 +218,12 @@ impl Terms<'_> {
         for finding in self.of(id) {
             self.value_rule(id, &finding.rule, written, used);
         }
+        if self.keeps(id - 1, &Rule::AfterPrevious(id)) {
+            let before = &self.model.names[id - 1];
+            written
+                .conditions
+                .push(format!("{before} > previous({name})"));
+        }
     }
 
     fn range(&self, id: Id, [low, high]: &[End; 2], written: &mut Written) {
@@ -231,8 +241,7 @@ impl Terms<'_> {
         written.value = match (range.0.as_str(), size) {
             ("1", Some((size, 0))) => format!("index {}", model.names[size]),
             ("0", Some((size, -1))) => format!("index0 {}", model.names[size]),
-            (low, _) if low == range.1 => low.into(),
-            (low, _) => format!("{low}..{}", range.1),
+            _ => spell::range(&range.0, &range.1),
         };
         written.range = Some(range);
     }
@@ -276,12 +285,23 @@ impl Terms<'_> {
                 .conditions
                 .push(format!("{name} % {modulus} == {remainder}")),
             Rule::Prime => written.modifiers.push("prime".into()),
-            Rule::OneOf(ref values) => {
-                let equalities = values.iter().map(|value| format!("{name} == {value}"));
-                let equalities: Vec<_> = equalities.collect();
+            Rule::OneOf(ref values)
+                if written.value == spell::range(spell::number(low, 0), spell::number(high, 0)) =>
+            {
+                written.value = format!("{{{}}}", values.join(", "));
+                written.range = None;
                 written
-                    .conditions
-                    .push(format!("({})", equalities.join(" or ")));
+                    .modifiers
+                    .retain(|modifier| ["sorted", "nonincreasing"].contains(&&**modifier));
+            }
+            Rule::OneOf(ref values) => written
+                .conditions
+                .push(format!("{name} in {{{}}}", values.join(", "))),
+            Rule::DistinctExcept(free)
+                if written.modifiers.is_empty()
+                    && used.iter().all(|&bound| !self.varies(id, bound)) =>
+            {
+                written.modifiers.push(format!("distinct except {free}"))
             }
             Rule::NeighboursDiffer => {
                 used.push(Atom::Position.plus(0));
@@ -296,87 +316,5 @@ impl Terms<'_> {
             }
             _ => {}
         }
-    }
-
-    /// The letters that a string may hold.
-    pub fn letters(&self, id: Id) -> Vec<u8> {
-        let mut findings = self.model.findings_of(id);
-        let letters = findings.find_map(|finding| match &finding.rule {
-            rule @ Rule::Alphabet(seen) if self.keeps(id, rule) => Some(seen.clone()),
-            Rule::Alphabet(seen) => Some(spell::whole_classes(seen)),
-            _ => None,
-        });
-        letters.expect("every string has an alphabet")
-    }
-
-    pub fn length(&self, id: Id, used: &mut Vec<Formula>) -> String {
-        if let Some(length) = self.model.length(id) {
-            used.push(length);
-            return self.formula(length);
-        }
-        let [low, high] = [Relation::AtLeast, Relation::AtMost].map(|kind| self.end(id, kind));
-        used.extend(low.formulas.iter().chain(&high.formulas));
-        match (
-            self.end_text(id, &low, "max"),
-            self.end_text(id, &high, "min"),
-        ) {
-            (low, high) if low == high => low,
-            (low, high) => format!("{low}..{high}"),
-        }
-    }
-
-    fn string(&self, id: Id, written: &mut Written, used: &mut Vec<Formula>) {
-        let (name, letters) = (&self.model.names[id], self.letters(id));
-        let rules = || self.of(id).map(|finding| &finding.rule);
-        written
-            .modifiers
-            .extend(self.keeps(id, &Rule::Distinct).then(|| "distinct".into()));
-        if let Some(Rule::OneOf(words)) = rules().find(|rule| matches!(rule, Rule::OneOf(_))) {
-            written.value = spell::choices(words);
-            return;
-        }
-        let (alphabet, length) = (spell::alphabet(&letters), self.length(id, used));
-        let brackets = rules().find_map(|rule| match rule {
-            Rule::Brackets(pairs) => str::from_utf8(pairs).ok(),
-            _ => None,
-        });
-        written.value = match brackets {
-            Some("()") => format!("brackets {length}"),
-            Some(pairs) => format!("brackets \"{pairs}\" {length}"),
-            None if length == "1" && !self.is_measured(id) => format!("char {alphabet}"),
-            None if letters.len() == 10 && self.keeps(id, &Rule::NoLeadingZero) => {
-                format!("digits {length}")
-            }
-            None if self.keeps(id, &Rule::NoLetterTwice) => {
-                format!("string {alphabet} {length} unique")
-            }
-            None => format!("string {alphabet} {length}"),
-        };
-        for rule in rules().filter(|_| written.value.starts_with("string")) {
-            let count = |cell: &str| format!("count({name}, {})", spell::quoted(cell));
-            written.conditions.push(match rule {
-                Rule::DiffersFrom(other) => format!("{} != {name}", self.model.names[*other]),
-                Rule::NoLeadingZero if letters.contains(&b'0') => format!("{name}[1] != \"0\""),
-                Rule::Table(Cells::Letters, rule) => match rule {
-                    TableRule::AtLeastOne(cell) => format!("{} >= 1", count(cell)),
-                    TableRule::AtMostOne(cell) => format!("{} <= 1", count(cell)),
-                    TableRule::First(cell) => format!("{name}[1] == {}", spell::quoted(cell)),
-                    TableRule::Last(cell) => {
-                        format!("{name}[len({name})] == {}", spell::quoted(cell))
-                    }
-                    _ => continue,
-                },
-                _ => continue,
-            });
-        }
-    }
-
-    /// Whether another variable's rule looks at this string.
-    fn is_measured(&self, id: Id) -> bool {
-        self.kept.iter().any(|finding| match finding.rule {
-            Rule::Compare(_, formula) => formula.mentions(id),
-            Rule::DiffersFrom(other) => other == id,
-            _ => false,
-        })
     }
 }

@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::ops::Range;
 
-use super::formula::{Atom, Formula, Id};
-use super::layout::{Count, ROOT, Visitor, Walk};
 use super::shape::{Role, Shape};
 use super::sheet::{Sheet, integer};
+use super::{Count, ROOT, Visitor, Walk};
+use crate::draft::samples::formula::{Atom, Formula, Id};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {

@@ -1,10 +1,17 @@
 //! A layout is a small program that reads lines and tokens, whatever their values.
 
+pub mod judge;
+mod moves;
+pub mod readings;
+pub mod search;
+pub mod shape;
+pub mod sheet;
+
 use std::ops::Range;
 use std::sync::Arc;
 
+use self::sheet::Sheet;
 use super::formula::{Atom, Formula, Id};
-use super::sheet::Sheet;
 
 /// The block that is a whole sample. Each block is known by the variable that counts its rounds.
 pub const ROOT: Id = 0;

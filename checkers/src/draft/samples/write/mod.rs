@@ -1,14 +1,18 @@
 //! Writes a version of a draft as a spec.
 
-use super::field::Written;
+mod field;
+pub mod names;
+pub mod spell;
+mod string;
+
+use self::field::Written;
+use self::names::POSITION;
 use super::formula::{Formula, Id};
-use super::graph::{Edges, GraphRule};
+use super::layout::readings::Kind;
 use super::layout::{Branch, Count, Field, Item, ROOT};
-use super::names::POSITION;
-use super::readings::Kind;
-use super::rule::{Finding, Relation, Rule, Weight};
-use super::spell;
-use super::table::{Cells, TableRule};
+use super::rules::graph::{Edges, GraphRule};
+use super::rules::table::{Cells, TableRule};
+use super::rules::{Finding, Relation, Rule, Weight};
 use super::terms::Terms;
 use crate::spec::MAX_SUMS;
 
@@ -190,7 +194,13 @@ impl Terms<'_> {
     }
 
     fn head(&self, block: Id, count: Count, uses_round: bool) -> String {
-        let count = self.count(block, count);
+        let sentinel = self
+            .model
+            .sentinel
+            .as_deref()
+            .filter(|_| count == Count::Open);
+        let until = sentinel.map(|line| format!(" until {}", spell::quoted(line)));
+        let count = self.count(block, count) + &until.unwrap_or_default();
         let Some(edges) = self.model.edges(block) else {
             let mut fields = self.model.shape.fields_of(block).into_iter();
             let is_implied = fields
@@ -285,7 +295,9 @@ impl Terms<'_> {
         let is_worded = self
             .of(id)
             .any(|finding| matches!(finding.rule, Rule::OneOf(_)));
-        if self.has_order(id) || is_worded || self.keeps(id, &Rule::NoLetterTwice) {
+        let has_letter_rule =
+            self.keeps(id, &Rule::NoLetterTwice) || self.first_letters(id).is_some();
+        if self.has_order(id) || is_worded || has_letter_rule {
             return None;
         }
         let rows = self.formula(

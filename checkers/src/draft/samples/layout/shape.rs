@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::formula::{Formula, Id};
-use super::layout::{Count, Field, Item, ROOT};
+use super::{Count, Field, Item, ROOT};
+use crate::draft::samples::formula::{Formula, Id};
 
 #[derive(Debug, Clone)]
 pub struct Shape {

@@ -1,10 +1,10 @@
 //! The names that a person would give: `n` for a size, `a` for an array, `u v` for an edge.
 
-use super::formula::{Atom, Formula, Id};
-use super::model::Model;
-use super::readings::Kind;
-use super::rule::{Relation, Rule};
-use super::shape::Role;
+use crate::draft::samples::formula::{Atom, Formula, Id};
+use crate::draft::samples::layout::readings::Kind;
+use crate::draft::samples::layout::shape::Role;
+use crate::draft::samples::model::Model;
+use crate::draft::samples::rules::{Relation, Rule};
 
 /// The name of every position; only the innermost is ever used.
 pub const POSITION: &str = "i";

@@ -1,5 +1,7 @@
 //! Numbers and alphabets as a spec writes them.
 
+use std::fmt::Display;
+
 const CLASSES: [(u8, u8); 3] = [(b'a', b'z'), (b'A', b'Z'), (b'0', b'9')];
 
 /// `value` is held times 10^places.
@@ -12,6 +14,13 @@ pub fn number(value: i128, places: u32) -> String {
         _ if places > 0 => format!("{sign}{}.{:0width$}", size / unit, size % unit),
         zeros @ 4.. if head.len() == 1 => format!("{sign}{head}e{zeros}"),
         _ => value.to_string(),
+    }
+}
+
+pub fn range<T: Display + PartialEq>(low: T, high: T) -> String {
+    match low == high {
+        true => low.to_string(),
+        false => format!("{low}..{high}"),
     }
 }
 

@@ -1,10 +1,10 @@
 //! Finds how a variable's values compare with earlier ones.
 
-use super::formula::{Atom, Formula, Id, Term};
-use super::layout::ROOT;
-use super::readings::{INTEGER, Kind, Readings};
-use super::rule::{Finding, Relation, Rule, Weight};
-use super::shape::Role;
+use super::{Finding, Relation, Rule, Weight};
+use crate::draft::samples::formula::{Atom, Formula, Id, Term};
+use crate::draft::samples::layout::ROOT;
+use crate::draft::samples::layout::readings::{INTEGER, Kind, Readings};
+use crate::draft::samples::layout::shape::Role;
 
 /// Weights rest on this many values.
 const GLANCE: usize = 3000;
@@ -57,6 +57,13 @@ pub fn stated_length(id: Id, seen: &Readings) -> Option<Finding> {
             .iter()
             .map(|&other| Term::PowerOfTwo(Atom::Value(other)).plus(0)),
     );
+    for pair in seen.shape.variables[id].earlier.windows(2) {
+        if variety && pair.iter().all(|&other| seen.is_single_integer(other)) {
+            let (n, m) = (Atom::Value(pair[0]), Atom::Value(pair[1]));
+            offers.extend([0, -1, -2].map(|plus| Term::Sum(n, m).plus(plus)));
+            offers.push(Term::Product(n, m).plus(0));
+        }
+    }
     if seen.shape.is_rows(block) {
         offers.push(Formula::of(block));
         let rest = |&other: &Id| Term::Difference(1, Atom::Value(other), Atom::Value(block));
@@ -64,7 +71,11 @@ pub fn stated_length(id: Id, seen: &Readings) -> Option<Finding> {
     }
     let is_telling = |formula: &Formula| {
         variety
-            || (lengths[0] > 1 && formula.plus == 0 && formula.base().is_some())
+            || (lengths[0] > 1
+                && formula.plus == 0
+                && formula
+                    .base()
+                    .is_some_and(|size| seen.is_single_integer(size)))
             || lengths[0] > 4
     };
     let rule = |formula| Rule::Compare(Relation::Equal, formula);
@@ -112,7 +123,9 @@ impl<'a> Comparer<'a> {
         let (seen, shape) = (self.seen, self.seen.shape);
         let kind = seen.kinds[self.id];
         let is_like = |other: Id| match (kind, seen.kinds[other]) {
-            (INTEGER | Kind::Text, Kind::Text) => seen.span(other).is_some_and(|(_, n)| n > 1),
+            (INTEGER | Kind::Text, Kind::Text) => {
+                seen.span(other).is_some_and(|(_, n)| n > 1) && stated_length(other, seen).is_none()
+            }
             (Kind::Text, INTEGER) => !shape.is_count(other),
             (kind, other) => kind == other,
         };
@@ -219,7 +232,11 @@ impl<'a> Comparer<'a> {
             }
             for &first in &numbers[position.saturating_sub(2)..position] {
                 let m = Atom::Value(first);
-                let area_prior = if self.is_column() { -4.0 } else { -2.8 };
+                let area_prior = if self.is_column() || numbers.len() > 2 {
+                    -4.5
+                } else {
+                    -2.8
+                };
                 let is_under_first = self.holds(Relation::AtMost, m.plus(0));
                 if is_under_first {
                     self.reached_bound(Relation::AtMost, Term::Difference(1, m, n).plus(0), -4.0);
@@ -310,7 +327,9 @@ impl<'a> Comparer<'a> {
         }
         let evidence = self.evidence(relation, bound);
         let strict = bound.shifted(if relation == Relation::AtMost { -1 } else { 1 });
-        let is_strict = self.seen.kinds[self.id] == INTEGER && self.holds(relation, strict);
+        let is_plain = matches!(bound.term, Term::Times(1, _));
+        let is_strict =
+            is_plain && self.seen.kinds[self.id] == INTEGER && self.holds(relation, strict);
         let reached = match is_strict {
             true => self.evidence(relation, strict).reached.len(),
             false => evidence.reached.len(),

@@ -2,9 +2,9 @@
 
 use disjoint::DisjointSet;
 
-use super::formula::{Formula, Id};
-use super::readings::Readings;
-use super::rule::{Finding, Rule, Weight, all_differ};
+use super::{Finding, Rule, Weight, all_differ};
+use crate::draft::samples::formula::{Formula, Id};
+use crate::draft::samples::layout::readings::Readings;
 
 /// A graph with more vertices than this, and hardly any edges, is taken for no graph.
 const MAX_VERTICES: i128 = 2_000_000;

@@ -1,11 +1,12 @@
 //! Rules about the cells of a grid, a matrix or a string.
 
-use std::collections::HashMap;
+use std::cmp::Ordering;
+use std::collections::BTreeMap;
 use std::ops::Range;
 
-use super::formula::Id;
-use super::readings::Readings;
-use super::rule::{Finding, Rule, Weight, all_differ};
+use super::{Finding, Rule, Weight, all_differ};
+use crate::draft::samples::formula::Id;
+use crate::draft::samples::layout::readings::Readings;
 
 /// How a variable's tokens make tables.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -176,66 +177,60 @@ fn matrix_offers(id: Id, tables: &[Table], seen: &Readings) -> Vec<(TableRule, W
     vec![(TableRule::Distinct, clashes * 0.7 - 3.0)]
 }
 
-fn letter_offers(cells: Cells, tables: &[Table]) -> Vec<(TableRule, Weight)> {
-    const MAX_KINDS: usize = 40;
-    let mut counts: HashMap<&str, usize> = HashMap::new();
-    let looked_at = if cells == Cells::Grid(1) || cells == Cells::Letters {
-        GLANCE
-    } else {
-        usize::MAX
+/// Each cell that occurs, with how often. Of single letters, only the first are looked at.
+fn cell_counts<'a>(cells: Cells, tables: &[Table<'a>]) -> BTreeMap<&'a str, usize> {
+    let looked_at = match cells {
+        Cells::Grid(2..) => usize::MAX,
+        _ => GLANCE,
     };
-    for table in tables.iter().take(GLANCE) {
-        for cell in table.cells().take(looked_at) {
-            *counts.entry(cell).or_default() += 1;
-        }
+    let mut counts = BTreeMap::new();
+    let tables = tables.iter().take(looked_at);
+    for cell in tables.flat_map(|table| table.cells().take(looked_at)) {
+        *counts.entry(cell).or_default() += 1;
     }
-    let mut counts: Vec<_> = counts.into_iter().collect();
-    counts.sort_unstable();
+    counts
+}
+
+fn letter_offers(cells: Cells, tables: &[Table]) -> Vec<(TableRule, Weight)> {
+    const FEW_KINDS: usize = 6;
+    const MAX_KINDS: usize = 40;
+    let counts = cell_counts(cells, tables);
     let mut offers = Vec::new();
     if matches!(cells, Cells::Grid(2..)) && counts.len() <= MAX_KINDS {
-        let known = counts.iter().map(|&(cell, _)| cell.into()).collect();
+        let known = counts.keys().map(|&cell| cell.into()).collect();
         offers.push((TableRule::Cells(known), Weight::INFINITY));
     }
-    let (samples, kinds) = (tables.len() as f32, counts.len() as f32);
-    let total: usize = counts.iter().map(|&(_, count)| count).sum();
-    let is_grid = cells != Cells::Letters;
-    // Among many letters, that one of them is in every string is no rule.
-    let is_marked = |cell: &str| counts.len() <= 6 || !cell.bytes().all(|c| c.is_ascii_lowercase());
-    let is_mark =
-        |cell: &str| is_grid || counts.len() <= 6 || !cell.as_bytes()[0].is_ascii_alphanumeric();
-    for &(cell, count) in &counts {
-        if cell.is_empty() || !is_marked(cell) || !is_mark(cell) || counts.len() < 2 {
+    let (samples, total) = (tables.len() as f32, counts.values().sum::<usize>() as f32);
+    let (is_grid, is_few) = (cells != Cells::Letters, counts.len() <= FEW_KINDS);
+    let rim = |table: &Table| (table.rows.len() + table.width()) as f32;
+    let rim: f32 = tables.iter().map(rim).sum();
+    for (&cell, &count) in counts.iter().filter(|_| counts.len() > 1) {
+        let is_letter = cell.bytes().all(|c| c.is_ascii_alphanumeric());
+        // Among many letters, that one of them is in every string is no rule.
+        if is_letter && !is_few && (!is_grid || cell.starts_with(char::is_lowercase)) {
             continue;
         }
-        let share = count as f32 / total as f32;
         // A cell far rarer than the others is a start, a goal or a separator.
-        let rarity = (1.0 / kinds / share).log2().clamp(-1.0, 2.0);
-        let once = samples.min(30.0) * 0.5 + rarity * 2.0 - if is_grid { 0.5 } else { 3.0 };
-        let is_once = count <= tables.len();
-        let present = if is_once {
-            once
-        } else {
-            (samples * 0.1).min(3.0) - 5.0
+        let surprise = (total / count as f32).log2();
+        let rarity = (surprise - (counts.len() as f32).log2()).clamp(-1.0, 2.0);
+        let prior = match (is_grid, is_letter) {
+            (true, _) => -0.5,
+            (false, false) => -3.0,
+            (false, true) => -7.0,
         };
-        offers.push((TableRule::AtLeastOne(cell.into()), present));
-        let is_everywhere = count == tables.len();
-        offers.push((
-            TableRule::AtMostOne(cell.into()),
-            once - if is_everywhere { 0.0 } else { 4.0 },
-        ));
-        let surprise = -share.log2().max(-2.0) * samples;
-        let corner = if is_grid && counts.len() <= 6 {
-            surprise.min(samples) * 0.7 - 2.8
-        } else {
-            surprise.min(samples) * 0.7 - 5.5
+        let once = prior + samples.min(30.0) * 0.5 + rarity * 2.0;
+        let (present, single) = match count.cmp(&tables.len()) {
+            Ordering::Equal => (once, once),
+            _ => ((samples * 0.1).min(3.0) - 5.0, once - 4.0),
         };
-        offers.push((TableRule::First(cell.into()), corner));
-        offers.push((TableRule::Last(cell.into()), corner));
-        if is_grid {
-            let rim = |table: &Table| (table.rows.len() + table.width()) as f32;
-            let rim: f32 = tables.iter().map(rim).sum();
-            offers.push((TableRule::Border(cell.into()), rim * 0.3 - 3.0));
-        }
+        let corner = surprise.min(1.0) * samples * 0.65 - if is_grid && is_few { 3.3 } else { 6.5 };
+        offers.extend([
+            (TableRule::AtLeastOne(cell.into()), present),
+            (TableRule::AtMostOne(cell.into()), single),
+            (TableRule::First(cell.into()), corner),
+            (TableRule::Last(cell.into()), corner),
+        ]);
+        offers.extend(is_grid.then(|| (TableRule::Border(cell.into()), rim * 0.3 - 3.0)));
     }
     offers
 }

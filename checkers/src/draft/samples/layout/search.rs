@@ -4,20 +4,24 @@ use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap};
 use std::rc::Rc;
 
-use super::formula::{Formula, Id};
-use super::layout::{Count, Cursor, Item, ROOT, Walk};
-use super::moves::{Cost, Frontier, Move, OPEN_REPEAT, REPEAT, SECOND_LINE};
+use super::moves::{Cost, Frontier, Move, REPEAT, SECOND_LINE};
 use super::sheet::Sheet;
+use super::{Count, Cursor, Item, ROOT, Walk};
+use crate::draft::samples::formula::{Formula, Id};
 
 /// Layouts that cost this much more than the best are of no interest.
-pub const MARGIN: Cost = 45;
+const MARGIN: Cost = 45;
+/// The same for an input of many lines, where little fits by chance and each try is slow.
+const LONG_INPUT: (usize, Cost) = (50_000, 32);
+const UNTIL_THE_END: Cost = 200;
+const UNTIL_SENTINEL: Cost = 90;
 const MAX_ITEMS: usize = 24;
 const MAX_FOUND: usize = 12;
 /// Layouts grow against this many samples, and are then checked against all.
 const WITNESSES: usize = 10;
 /// The work allowed, in lines read. It does not depend on the clock, so a draft is repeatable.
-const BASE_STEPS: usize = 6_000_000;
-const STEPS_PER_LINE: usize = 30;
+const BASE_STEPS: usize = 4_000_000;
+const STEPS_PER_TOKEN: usize = 14;
 
 /// What the growing list of items is.
 enum Frame {
@@ -39,6 +43,7 @@ struct State {
 
 struct Search<'a, F> {
     sheet: &'a Sheet<'a>,
+    has_sentinel: bool,
     frames: Vec<Frame>,
     /// Moves wait here untried, since trying one may read the whole input.
     queue: BinaryHeap<Reverse<(Cost, usize)>>,
@@ -50,13 +55,16 @@ struct Search<'a, F> {
     surcharge: F,
 }
 
+/// With `has_sentinel`, a line that marked the end was cut off, so the last `repeat` is open.
 /// `surcharge` judges a complete layout by the values that it reads; `None` refuses it.
 pub fn layouts(
     sheet: &Sheet,
+    has_sentinel: bool,
     surcharge: impl Fn(&[Item]) -> Option<Cost>,
 ) -> Vec<(Cost, Vec<Item>)> {
     let mut search = Search {
         sheet,
+        has_sentinel,
         frames: Vec::new(),
         queue: BinaryHeap::new(),
         waiting: Vec::new(),
@@ -81,7 +89,10 @@ impl<F: Fn(&[Item]) -> Option<Cost>> Search<'_, F> {
             next: ROOT + 1,
         };
         self.open(Frame::Whole, 0, start.clone());
-        self.open_tests(None, &start, Count::Open, OPEN_REPEAT + SECOND_LINE);
+        self.open_tests(None, &start, Count::Open, self.open_cost() + SECOND_LINE);
+        if self.has_sentinel {
+            return;
+        }
         for head in start.lines(self.sheet, &mut self.steps) {
             let Some(mut rest) = start.after(&head, self.sheet, &mut self.steps) else {
                 continue;
@@ -126,14 +137,27 @@ impl<F: Fn(&[Item]) -> Option<Cost>> Search<'_, F> {
         self.expand(state, cost);
     }
 
+    fn open_cost(&self) -> Cost {
+        if self.has_sentinel {
+            UNTIL_SENTINEL
+        } else {
+            UNTIL_THE_END
+        }
+    }
+
     fn ceiling(&self) -> Cost {
         let best = self.found.first();
-        best.map_or(Cost::MAX, |(cost, _)| cost + MARGIN)
+        let margin = match LONG_INPUT {
+            (lines, margin) if self.sheet.lines.len() > lines => margin,
+            _ => MARGIN,
+        };
+        best.map_or(Cost::MAX, |(cost, _)| cost + margin)
     }
 
     fn expand(&mut self, state: State, cost: Cost) {
         let is_whole = matches!(self.frames[state.frame], Frame::Whole);
-        let moves = state.frontier.moves(self.sheet, is_whole, &mut self.steps);
+        let open = is_whole.then(|| self.open_cost());
+        let moves = state.frontier.moves(self.sheet, open, &mut self.steps);
         let state = Rc::new(state);
         for step in moves {
             self.steps += 10;
@@ -146,13 +170,17 @@ impl<F: Fn(&[Item]) -> Option<Cost>> Search<'_, F> {
     }
 
     fn run(&mut self) {
-        let allowed = BASE_STEPS + STEPS_PER_LINE * self.sheet.lines.len();
+        let allowed = BASE_STEPS + STEPS_PER_TOKEN * self.sheet.tokens.len();
         while let Some(Reverse((cost, position))) = self.queue.pop() {
             if cost > self.ceiling() || self.steps > allowed {
                 return;
             }
             self.steps += 10;
             let (state, step) = self.waiting[position].take().expect("queued once");
+            // The many readings of a first test must not use up all the work.
+            if self.steps > allowed / 2 && !matches!(self.frames[state.frame], Frame::Whole) {
+                continue;
+            }
             if let Some(frontier) = state.frontier.after(&step, self.sheet, &mut self.steps) {
                 let mut items = state.items.clone();
                 items.push(step.item);
@@ -197,6 +225,16 @@ impl<F: Fn(&[Item]) -> Option<Cost>> Search<'_, F> {
     }
 
     fn finish(&mut self, layout: &[Item], cost: Cost, mut next: Id) {
+        let is_open = matches!(
+            layout.last(),
+            Some(Item::Repeat {
+                count: Count::Open,
+                ..
+            })
+        );
+        if self.has_sentinel && !is_open {
+            return;
+        }
         let mut walk = Walk::new(self.sheet, ());
         let fits = walk.all(layout).is_some();
         self.steps += walk.steps;

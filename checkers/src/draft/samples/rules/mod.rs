@@ -1,13 +1,22 @@
 //! The rules that a draft can keep, and whether some readings obey them.
 
+pub mod compare;
+pub mod discover;
+pub mod graph;
+mod lists;
+pub mod pattern;
+mod strings;
+pub mod table;
+
 use std::collections::HashSet;
 use std::hash::Hash;
 
+use self::graph::{Edges, GraphRule, is_parent_list};
+use self::pattern::Part;
+use self::table::{Cells, TableRule};
 use super::formula::{Formula, Id};
-use super::graph::{Edges, GraphRule, is_parent_list};
 use super::layout::ROOT;
-use super::readings::{Place, Readings};
-use super::table::{Cells, TableRule};
+use super::layout::readings::{Place, Readings};
 
 /// The odds, in bits, that a rule is the problem's and no accident of the samples.
 pub type Weight = f32;
@@ -41,6 +50,9 @@ pub enum Rule {
     OneOf(Vec<String>),
     /// Of each list.
     Distinct,
+    DistinctExcept(i128),
+    /// Each value of this column is above that of the other one in the row before.
+    AfterPrevious(Id),
     Rising,
     Falling,
     NeighboursDiffer,
@@ -52,6 +64,9 @@ pub enum Rule {
     NotAllNegative,
     /// Of each string.
     Alphabet(Vec<u8>),
+    /// Only the first letters of the alphabet, from this one, as many as a number says.
+    FirstLetters(u8, Id),
+    Pattern(Vec<Part>),
     Brackets(Vec<u8>),
     NoLetterTwice,
     NoLeadingZero,
@@ -103,6 +118,13 @@ impl Rule {
                 (tokens.iter()).all(|token| words.iter().any(|word| word == token))
             }
             Self::Distinct => each_token_list(&|list| all_differ(list)),
+            Self::DistinctExcept(free) => {
+                each_list(&|_, list| all_differ(list.iter().filter(|&&value| value != free)))
+            }
+            Self::AfterPrevious(other) => seen.lists(id).into_iter().all(|(_, list)| {
+                list.skip(1)
+                    .all(|row| values[row] > seen.values(other)[row - 1])
+            }),
             Self::Rising => each_list(&|_, list| list.is_sorted()),
             Self::Falling => each_list(&|_, list| list.is_sorted_by(|a, b| a >= b)),
             Self::NeighboursDiffer => each_list(&|_, list| list.is_sorted_by(|a, b| a != b)),
@@ -120,6 +142,11 @@ impl Rule {
             Self::Alphabet(ref alphabet) => {
                 (letters(tokens).iter()).all(|(letter, _)| alphabet.contains(letter))
             }
+            Self::FirstLetters(first, count) => seen.places(id).zip(tokens).all(|(at, token)| {
+                let known = i128::from(first)..i128::from(first) + seen.single(count, at);
+                known.end <= known.start + 26 && token.bytes().all(|c| known.contains(&c.into()))
+            }),
+            Self::Pattern(ref parts) => tokens.iter().all(|token| pattern::fits(parts, token)),
             Self::Brackets(ref pairs) => tokens.iter().all(|token| is_balanced(token, pairs)),
             Self::NoLetterTwice => tokens.iter().all(|token| all_differ(token.bytes())),
             Self::NoLeadingZero => tokens.iter().all(|token| !token.starts_with('0')),
@@ -184,4 +211,13 @@ pub fn largest_total(id: Id, amount: Formula, seen: &Readings) -> i128 {
         *total = total.saturating_add(seen.evaluate(amount, at).unwrap_or(0));
     }
     totals.into_iter().max().unwrap_or(0)
+}
+
+impl Finding {
+    pub fn table_rule(&self) -> Option<&TableRule> {
+        match &self.rule {
+            Rule::Table(_, rule) => Some(rule),
+            _ => None,
+        }
+    }
 }

@@ -25,6 +25,15 @@ pub fn integer(token: &str) -> Option<i128> {
     (is_usual && digits.len() <= 20).then(|| token.parse().ok())?
 }
 
+/// The text before its last line, and that line if it could mark the end: `0 0`, `-1` or `END`.
+pub fn split_sentinel(input: &str) -> Option<(&str, &str)> {
+    let (body, last) = input.trim_end().rsplit_once('\n')?;
+    let marks = ["0", "-1", "#", "*", ".", "end", "exit", "stop", "quit"];
+    let first = last.split(' ').next()?;
+    let is_mark = marks.iter().any(|mark| mark.eq_ignore_ascii_case(first));
+    (is_mark && last.split(' ').all(|token| token == first)).then_some((body.trim_end(), last))
+}
+
 /// The lines of all samples, empty ones left out. Each sample ends in a line of no tokens.
 #[derive(Default)]
 pub struct Sheet<'a> {

@@ -1,17 +1,19 @@
 //! Judges a layout by the values that it reads, which the search does not look at.
 
-use super::formula::{Formula, Id};
-use super::graph::{self, GraphRule};
-use super::layout::{Branch, Item};
-use super::model::is_answered;
 use super::moves::{CHOICE, Cost, VALUE};
 use super::readings::{Kind, Readings};
-use super::rule::{Finding, Rule};
 use super::shape::Shape;
 use super::sheet::{Sheet, integer};
+use super::{Branch, Item};
+use crate::draft::samples::formula::{Formula, Id};
+use crate::draft::samples::model::is_answered;
+use crate::draft::samples::rules::compare::stated_length;
+use crate::draft::samples::rules::graph::{self, GraphRule};
+use crate::draft::samples::rules::{Finding, Rule};
 
 const MIXED_COLUMN: Cost = 70;
 const ANSWERED: Cost = -8;
+const STATED_LENGTH: Cost = -30;
 const TREE: Cost = -30;
 /// For a third string in a row of one length, which is more likely a row of a board.
 const LOOSE_ROW: Cost = 30;
@@ -28,6 +30,10 @@ pub fn surcharge(sheet: &Sheet, layout: &[Item], answers: &[Option<usize>]) -> O
             return None;
         }
         cost += MIXED_COLUMN * Cost::from(is_mixed(id, &seen));
+        let is_varied = seen.span(id).is_some_and(|(low, high)| low < high);
+        if seen.kinds[id] == Kind::Text && is_varied && stated_length(id, &seen).is_some() {
+            cost += STATED_LENGTH;
+        }
         cost += LOOSE_ROW * Cost::from(is_loose_row(id, &seen));
     }
     for block in shape.repeats() {
