@@ -1,0 +1,1 @@
+S: string a-z 1..100, T: string a-z 1..len(S)
