@@ -1,0 +1,2 @@
+N: 2..1000
+P[N]: index N distinct
