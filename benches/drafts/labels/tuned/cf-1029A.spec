@@ -1,0 +1,2 @@
+n k: 1..50
+t: string a-z n

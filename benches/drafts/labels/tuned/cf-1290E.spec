@@ -1,0 +1,2 @@
+n: 1..150000
+a[n]: index n distinct

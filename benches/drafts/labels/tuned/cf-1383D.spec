@@ -1,0 +1,2 @@
+n m: 1..250
+A[n][m]: 1..n*m distinct
