@@ -1,6 +1,6 @@
 //! Says what an input does that no sample did.
 
-use super::formula::{Formula, Id};
+use super::formula::{Atom, Formula, Id};
 use super::layout::readings::{Kind, Readings};
 use super::layout::shape::Role;
 use super::layout::sheet::{Sheet, split_sentinel};
@@ -161,6 +161,19 @@ impl Terms<'_> {
             Rule::NeighboursDiffer => format!("equal neighbours in {name}"),
             Rule::StartsWith(first) => format!("{name} starting with anything but {first}"),
             Rule::FormsTree => format!("parents in {name} that form no tree"),
+            Rule::EndsWith(last, _) => format!("{last} anywhere in {name} but at its end"),
+            Rule::Sentence(least, most) => format!("{name} of a length outside {least}..{most}"),
+            Rule::NamesEdge(_) => {
+                format!("{} {name} other than an edge of the graph", names[id - 1])
+            }
+            Rule::Polygon(rule) => format!(
+                "points that are not the corners of a simple{} polygon",
+                rule.word()
+            ),
+            Rule::Undoes(other) => {
+                let [own, other] = [id, other].map(|id| self.formula(Atom::Lines(id).plus(0)));
+                format!("{own} > {other} at any point")
+            }
             Rule::NotAllEqual => format!("all values in {name} equal"),
             Rule::NotAllNegative => format!("only negative values in {name}"),
             Rule::Alphabet(ref letters) => {
@@ -218,6 +231,7 @@ fn graph_breach(rule: GraphRule) -> &'static str {
         GraphRule::SimpleDirected => "the same edge twice",
         GraphRule::Connected => "a graph that is not connected",
         GraphRule::Acyclic => "a directed cycle",
+        GraphRule::Reachable(_) => "a vertex that no path reaches from the start",
         GraphRule::Forest => "a cycle",
         GraphRule::Increasing => "an edge whose first end is the larger",
     }

@@ -13,6 +13,8 @@ pub enum Atom {
     Element(Id),
     /// The sum of an array.
     Total(Id),
+    /// How many earlier rounds of the `repeat` took this branch of its choice.
+    Lines(Id),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -48,7 +50,7 @@ impl Atom {
 
     pub fn id(self) -> Option<Id> {
         match self {
-            Self::Value(id) | Self::Element(id) | Self::Total(id) => Some(id),
+            Self::Value(id) | Self::Element(id) | Self::Total(id) | Self::Lines(id) => Some(id),
             Self::Position => None,
         }
     }

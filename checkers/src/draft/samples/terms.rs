@@ -103,6 +103,7 @@ impl<'a> Terms<'a> {
                 (1, longest(block))
             }
             Atom::Value(other) | Atom::Element(other) => self.spans[other],
+            Atom::Lines(branch) => (0, longest(self.model.shape.block_of(branch)) - 1),
             Atom::Total(array) => {
                 let ((low, high), length) = (self.spans[array], longest(array));
                 (
@@ -124,6 +125,10 @@ impl<'a> Terms<'a> {
             bounds.any(|(bound, _)| is_tighter(bound.shifted(first.plus)))
         };
         let is_less_a_position = match first.term {
+            Term::Times(1, Atom::Lines(branch)) => {
+                let round = Formula::of(self.model.shape.block_of(branch));
+                is_tighter(round.shifted(first.plus - 1))
+            }
             Term::Difference(1, size, _) if relation == Relation::AtMost => {
                 is_tighter(size.plus(first.plus - 1))
             }

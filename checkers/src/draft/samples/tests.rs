@@ -45,6 +45,8 @@ fn common_formats_are_written_as_a_person_would() {
         ("10 20/31 4/10 20/0 0|70 8/0 0", "repeat 1..3 until \"0 0\" {"),
         ("5 3/abcab|7 4/dabbcca|4 2/abba", "s: string a-z n first k"),
         ("3/1 4/6 9/20 31|4/2 3/5 5/8 12/14 15", "where l > previous(r)"),
+        ("[3,1,2]|[10,-4]", "\"[\" ~ s_1[2..3]: -4..10 joined \",\" ~ \"]\""),
+        ("7 3 9 0|12 0|5 5 0", "a[1..3]: 1..12, \"0\""),
         ("2//3/40 50 40//1/90", "repeat t {\n  blank\n"),
     ];
     let drafts = cases.map(|(text, part)| (guess(text).draft().spec, part));

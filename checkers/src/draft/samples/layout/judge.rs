@@ -9,12 +9,13 @@ use crate::draft::samples::formula::{Formula, Id};
 use crate::draft::samples::model::is_answered;
 use crate::draft::samples::rules::compare::stated_length;
 use crate::draft::samples::rules::graph::{self, GraphRule};
-use crate::draft::samples::rules::{Finding, Rule};
+use crate::draft::samples::rules::{Finding, Rule, polygon};
 
 const MIXED_COLUMN: Cost = 70;
 const ANSWERED: Cost = -8;
 const STATED_LENGTH: Cost = -30;
-const TREE: Cost = -30;
+/// For rows that make a tree or a polygon.
+const KNOWN_SHAPE: Cost = -30;
 /// For a third string in a row of one length, which is more likely a row of a board.
 const LOOSE_ROW: Cost = 30;
 /// For a count that most likely counts tests, since each round has an answer, yet is used in them.
@@ -50,10 +51,17 @@ pub fn surcharge(sheet: &Sheet, layout: &[Item], answers: &[Option<usize>]) -> O
                 ANSWERED
             };
         }
+        if shape.is_rows(block)
+            && polygon::find(block, &seen)
+                .iter()
+                .any(|found| found.weight > 0.0)
+        {
+            cost += KNOWN_SHAPE;
+        }
         if shape.is_rows(block) && count.plus == -1 {
             let rules = graph::find(block, &seen, |_| None);
             let is_tree = |found: &Finding| matches!(found.rule, Rule::Graph(_, GraphRule::Tree));
-            cost += TREE * Cost::from(rules.iter().any(is_tree));
+            cost += KNOWN_SHAPE * Cost::from(rules.iter().any(is_tree));
         }
     }
     Some(cost)

@@ -256,6 +256,18 @@ impl<'a> Readings<'a> {
         self.values(id)[self.round_of(block, at)]
     }
 
+    pub fn earlier_lines(&self, branch: Id, at: Place) -> i128 {
+        let queries = self.shape.block_of(branch);
+        let round = self.round_of(queries, at);
+        let first = round + 1 - self.values(queries)[round] as usize;
+        let before = |round| {
+            self.columns[branch]
+                .outer
+                .partition_point(|&other| other < round)
+        };
+        (before(round) - before(first)) as i128
+    }
+
     pub fn evaluate(&self, formula: Formula, at: Place) -> Option<i128> {
         let array = |id: Id| {
             let round = self.round_of(self.shape.block_of(id), at);
@@ -265,6 +277,7 @@ impl<'a> Readings<'a> {
             Atom::Value(id) => Some(self.single(id, at)),
             Atom::Position => Some(at.index as i128 + 1),
             Atom::Element(id) => array(id).get(at.index).copied(),
+            Atom::Lines(branch) => Some(self.earlier_lines(branch, at)),
             Atom::Total(id) => Some(array(id).iter().sum()),
         })
     }

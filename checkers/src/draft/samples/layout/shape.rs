@@ -20,6 +20,8 @@ pub struct Variable {
     pub earlier: Vec<Id>,
     /// The variables of its line.
     pub line: Range<Id>,
+    /// For a branch of a choice, its first token.
+    pub keyword: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -53,6 +55,7 @@ impl Shape {
                 Item::Choice(_, branches) => {
                     for branch in branches {
                         self.declare(branch.block, id, Role::Once, &earlier);
+                        self.variables[branch.block].keyword = Some(branch.keyword.clone());
                         self.line(branch.block, &branch.fields, &mut earlier.clone());
                     }
                 }
@@ -75,6 +78,7 @@ impl Shape {
             role: Role::Once,
             earlier: Vec::new(),
             line: 0..0,
+            keyword: None,
         };
         if self.variables.len() <= id {
             self.variables.resize(id + 1, unused);
@@ -84,6 +88,7 @@ impl Shape {
             role,
             earlier: earlier.to_vec(),
             line: 0..0,
+            keyword: None,
         };
     }
 
@@ -103,6 +108,13 @@ impl Shape {
 
     pub fn repeats(&self) -> impl Iterator<Item = Id> {
         (0..self.variables.len()).filter(|&id| matches!(self.role(id), Role::Repeat(_)))
+    }
+
+    /// The branches of the choice that `block` repeats.
+    pub fn branches_of(&self, block: Id) -> Vec<Id> {
+        let is_branch =
+            |&id: &Id| self.variables[id].keyword.is_some() && self.block_of(id) == block;
+        (0..self.variables.len()).filter(is_branch).collect()
     }
 
     pub fn fields_of(&self, block: Id) -> Vec<Id> {

@@ -113,6 +113,7 @@ impl<'a> Comparer<'a> {
             comparer.against_formulas(&others);
             comparer.against_positions(&others);
             comparer.against_arrays();
+            comparer.against_earlier_lines();
         }
         comparer.doubt_own_count();
         comparer.found
@@ -282,7 +283,8 @@ impl<'a> Comparer<'a> {
         let Some(size) = count.base().filter(|size| others.contains(size)) else {
             return;
         };
-        if !self.holds(Relation::AtMost, Formula::of(size)) {
+        let is_query = shape.variables[block].keyword.is_some();
+        if is_query || !self.holds(Relation::AtMost, Formula::of(size)) {
             return;
         }
         let rest = Term::Difference(1, Atom::Value(size), position);
@@ -298,6 +300,17 @@ impl<'a> Comparer<'a> {
                 itself,
                 lists * 0.9 - if self.is_alone() { 4.0 } else { 6.0 },
             );
+        }
+    }
+
+    /// A query may name a version, or an item, that an earlier query made.
+    fn against_earlier_lines(&mut self) {
+        let shape = self.seen.shape;
+        let branch = shape.block_of(self.id);
+        if shape.variables[branch].keyword.is_some() && self.pool.last() > Some(&1) {
+            for maker in shape.branches_of(shape.block_of(branch)) {
+                self.bound(Relation::AtMost, Atom::Lines(maker).plus(0), -4.5);
+            }
         }
     }
 

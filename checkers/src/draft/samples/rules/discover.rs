@@ -3,9 +3,9 @@
 use std::collections::BTreeSet;
 
 use super::compare::Comparer;
-use super::graph;
 use super::table::{self, Cells};
 use super::{Finding, Relation, Rule, Weight, largest_total};
+use super::{graph, polygon};
 use crate::draft::samples::formula::{Atom, Formula, Id, Term};
 use crate::draft::samples::layout::ROOT;
 use crate::draft::samples::layout::readings::{INTEGER, Kind, Readings};
@@ -83,6 +83,7 @@ impl<'a> Discovery<'a> {
         }
         discovery.free_lower_ends();
         for block in shape.repeats() {
+            discovery.undoing(block);
             if shape.is_rows(block) && Some(block) != tests {
                 discovery.rows(block);
             }
@@ -197,7 +198,11 @@ impl<'a> Discovery<'a> {
             (2, 0, plain * 0.8 + (variety - plain) * 0.3 - 5.5),
             (2, 1, variety * 0.8 - 5.5),
         ];
-        let bonus = if self.sizes[id] { 0.7 } else { 0.0 };
+        let bonus = match self.seen.shape.is_column(id, self.tests) {
+            true => -1.0,
+            false if self.sizes[id] => 0.7,
+            false => 0.0,
+        };
         for (modulus, remainder, weight) in offers {
             let rule = Rule::Residue { modulus, remainder };
             if self.offer(id, rule, weight + bonus) {
@@ -208,6 +213,16 @@ impl<'a> Discovery<'a> {
 
     fn rows(&mut self, block: Id) {
         let (seen, shape) = (self.seen, self.seen.shape);
+        if self.names_edges(block) {
+            return;
+        }
+        let polygon = polygon::find(block, seen);
+        if polygon.iter().any(|finding| finding.weight > 0.0) {
+            self.findings
+                .retain(|finding| shape.block_of(finding.subject) != block);
+            self.findings.extend(polygon);
+            return;
+        }
         let found = graph::find(block, seen, |id| self.likeliest_bound(id));
         if let Some(Rule::Graph(edges, _)) = found.first().map(|finding| &finding.rule) {
             // The graph's own rules say all that there is to say of its ends, and it has no `i`.
@@ -240,6 +255,36 @@ impl<'a> Discovery<'a> {
         if pairs > 0.0 && shape.role(fields[0]) == Role::Single {
             let runs = seen.runs(block).count() as f32;
             self.offer(block, Rule::DistinctRounds, prior + clashes + runs * 0.05);
+        }
+    }
+
+    /// Whether the rows most likely start with edges of an earlier graph.
+    fn names_edges(&mut self, block: Id) -> bool {
+        let (seen, shape) = (self.seen, self.seen.shape);
+        let earlier = self.findings.iter().find_map(|finding| match finding.rule {
+            Rule::Graph(edges, _) if shape.block_of(finding.subject) == shape.block_of(block) => {
+                Some(edges)
+            }
+            _ => None,
+        });
+        let fields = shape.fields_of(block);
+        let is_pair = fields.len() > 1 && fields[..2].iter().all(|&id| seen.is_single_integer(id));
+        let weight = seen.rounds(block) as Weight * 0.6 - 3.5;
+        earlier.is_some_and(|edges| {
+            is_pair && weight > 0.0 && self.offer(fields[1], Rule::NamesEdge(edges), weight)
+        })
+    }
+
+    /// A query that takes an item away may need an earlier one that put it there.
+    fn undoing(&mut self, block: Id) {
+        let branches = self.seen.shape.branches_of(block);
+        let runs = self.seen.runs(block).count() as Weight;
+        for &branch in &branches {
+            let is_bare = self.seen.shape.fields_of(branch).is_empty();
+            let prior = if is_bare { -4.0 } else { -6.5 };
+            let weight = runs * 0.4 + (self.seen.rounds(branch) as Weight).sqrt() * 0.5 + prior;
+            let mut others = branches.iter().filter(|&&other| other != branch);
+            others.find(|&&other| self.offer(branch, Rule::Undoes(other), weight));
         }
     }
 

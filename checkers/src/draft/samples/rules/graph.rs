@@ -1,10 +1,12 @@
 //! Two columns that may be the edges of a graph.
 
+use std::collections::HashSet;
+
 use disjoint::DisjointSet;
 
 use super::{Finding, Rule, Weight, all_differ};
 use crate::draft::samples::formula::{Formula, Id};
-use crate::draft::samples::layout::readings::Readings;
+use crate::draft::samples::layout::readings::{Place, Readings};
 
 /// A graph with more vertices than this, and hardly any edges, is taken for no graph.
 const MAX_VERTICES: i128 = 2_000_000;
@@ -30,11 +32,15 @@ pub enum GraphRule {
     Acyclic,
     Forest,
     Increasing,
+    /// Along directed edges, from this variable's vertex or else from the first.
+    Reachable(Option<Id>),
 }
 
 struct Graph {
     vertices: usize,
     edges: Vec<[usize; 2]>,
+    /// Each variable that may name a vertex, with that vertex.
+    starts: Vec<(Id, usize)>,
 }
 
 impl Edges {
@@ -47,6 +53,7 @@ impl Edges {
                 (0..=MAX_VERTICES).contains(&vertices).then(|| Graph {
                     vertices: vertices as usize,
                     edges: Vec::new(),
+                    starts: self.starts(block, seen, seen.start_of(outer, round)),
                 })
             })
             .collect();
@@ -70,6 +77,27 @@ impl Edges {
         graphs.all(|graph| graph.is_some_and(|graph| graph.obeys(rule)))
     }
 
+    fn starts(self, block: Id, seen: &Readings, at: Place) -> Vec<(Id, usize)> {
+        let earlier = seen.shape.variables[block].earlier.iter().copied();
+        let may_name =
+            |&id: &Id| id > self.vertices && seen.is_single_integer(id) && !seen.shape.is_count(id);
+        let start = |id| Some((id, usize::try_from(seen.single(id, at) - self.first).ok()?));
+        earlier.filter(may_name).filter_map(start).collect()
+    }
+
+    /// Whether the column and the one before it always name one of the edges, either way round.
+    pub fn are_named_by(self, id: Id, seen: &Readings) -> bool {
+        let outer = seen.shape.block_of(seen.shape.block_of(self.from));
+        let pairs = |first: Id| {
+            seen.places(first).map(move |at| {
+                let (a, b) = (seen.single(first, at), seen.single(first + 1, at));
+                (seen.round_of(outer, at), a.min(b), a.max(b))
+            })
+        };
+        let known: HashSet<_> = pairs(self.from).collect();
+        pairs(id - 1).all(|pair| known.contains(&pair))
+    }
+
     pub fn has_end(self, id: Id) -> bool {
         id == self.from || id == self.from + 1
     }
@@ -86,9 +114,29 @@ impl Graph {
             GraphRule::SimpleDirected => all_differ(edges()),
             GraphRule::Connected => self.joins() + 1 >= self.vertices,
             GraphRule::Forest => self.joins() == self.edges.len(),
+            GraphRule::Reachable(None) => self.reaches_all(0),
+            GraphRule::Reachable(Some(id)) => {
+                (self.starts.iter()).any(|&(other, start)| other == id && self.reaches_all(start))
+            }
             GraphRule::Acyclic => self.has_no_directed_cycle(),
             GraphRule::Increasing => edges().all(|[from, to]| from < to),
         }
+    }
+
+    fn reaches_all(&self, start: usize) -> bool {
+        if start >= self.vertices || self.edges.len() + 1 < self.vertices {
+            return false;
+        }
+        let mut leaving = vec![Vec::new(); self.vertices];
+        self.edges
+            .iter()
+            .for_each(|&[from, to]| leaving[from].push(to));
+        let (mut is_reached, mut next) = (vec![false; self.vertices], vec![start]);
+        while let Some(vertex) = next.pop() {
+            is_reached[vertex] = true;
+            next.append(&mut leaving[vertex]);
+        }
+        is_reached.iter().all(|&is| is)
     }
 
     fn joins(&self) -> usize {
@@ -124,6 +172,7 @@ impl Graph {
             GraphRule::Simple => clashes * 0.5,
             GraphRule::SimpleDirected => clashes * 0.3,
             GraphRule::Connected => 0.4 + (n / (m + 1.0)).min(1.0) * 0.4,
+            GraphRule::Reachable(_) => 0.5,
             GraphRule::Forest => (m - 2.0).max(0.0) * m / n * 0.4,
             GraphRule::Acyclic => (m - n / 2.0).max(0.0) * 0.2,
         }
@@ -189,9 +238,18 @@ fn rules(block: Id, edges: Edges, count: Formula, seen: &Readings) -> Vec<Findin
         (GraphRule::Forest, -5.0),
         (GraphRule::Increasing, -1.0),
     ];
-    // With loops, the two columns are just positions.
-    match graphs.iter().all(|graph| graph.obeys(GraphRule::Loopless)) {
-        true => priors.iter().filter_map(weigh).collect(),
+    let starts = graphs[0]
+        .starts
+        .iter()
+        .map(|&(id, _)| Some(id))
+        .chain([None]);
+    let mut reach = starts.map(|start| (GraphRule::Reachable(start), -6.0));
+    let found: Vec<_> = (priors.iter().filter_map(weigh))
+        .chain(reach.find_map(|offer| weigh(&offer)))
+        .collect();
+    // With loops and no firm rule, the two columns are just positions.
+    match found.iter().any(|finding| finding.weight >= 1.5) {
+        true => found,
         false => Vec::new(),
     }
 }

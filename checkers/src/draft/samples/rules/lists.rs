@@ -81,7 +81,20 @@ impl Discovery<'_> {
             }
             self.fixed_start(id, surprise.lists);
         }
+        self.closing_value(id, surprise.lists);
         self.totals(id, surprise.lists);
+    }
+
+    /// A list whose length nothing states may end in a 0 or a -1.
+    fn closing_value(&mut self, id: Id, lists: Weight) {
+        let values = self.seen.values(id);
+        let last = values[values.len() - 1];
+        let least = values.iter().copied().filter(|&value| value != last).min();
+        if let Some(least) = least.filter(|&least| least > last && (-1..=0).contains(&last))
+            && self.seen.open_span(id).is_some()
+        {
+            self.offer(id, Rule::EndsWith(last, least.min(last + 1)), lists * 2.0);
+        }
     }
 
     fn fixed_start(&mut self, id: Id, lists: Weight) {

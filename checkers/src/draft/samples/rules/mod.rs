@@ -5,6 +5,7 @@ pub mod discover;
 pub mod graph;
 mod lists;
 pub mod pattern;
+pub mod polygon;
 mod strings;
 pub mod table;
 
@@ -13,10 +14,11 @@ use std::hash::Hash;
 
 use self::graph::{Edges, GraphRule, is_parent_list};
 use self::pattern::Part;
+use self::polygon::PolygonRule;
 use self::table::{Cells, TableRule};
 use super::formula::{Formula, Id};
 use super::layout::ROOT;
-use super::layout::readings::{Place, Readings};
+use super::layout::readings::{Kind, Place, Readings};
 
 /// The odds, in bits, that a rule is the problem's and no accident of the samples.
 pub type Weight = f32;
@@ -60,6 +62,12 @@ pub enum Rule {
     Total(Relation, Formula),
     /// Of the parents of vertices 2 to n, in any order.
     FormsTree,
+    /// Of a list with no stated length: it ends in the first value, and the rest are at least the second.
+    EndsWith(i128, i128),
+    /// Of a list of words with no stated length: the fewest and the most characters on its line.
+    Sentence(i128, i128),
+    /// Of a column: with the one before, it names an edge of this graph.
+    NamesEdge(Edges),
     NotAllEqual,
     NotAllNegative,
     /// Of each string.
@@ -74,6 +82,9 @@ pub enum Rule {
     Table(Cells, TableRule),
     /// Of a block.
     DistinctRounds,
+    Polygon(PolygonRule),
+    /// Of a branch: it is taken only while this other one has been taken more often.
+    Undoes(Id),
     Graph(Edges, GraphRule),
     /// The most that a size, or a product of two, adds up to over an input.
     Budget(Formula, i128),
@@ -125,7 +136,21 @@ impl Rule {
                 list.skip(1)
                     .all(|row| values[row] > seen.values(other)[row - 1])
             }),
+            Self::Rising if seen.kinds[id] == Kind::Text => {
+                each_token_list(&|list| list.is_sorted())
+            }
             Self::Rising => each_list(&|_, list| list.is_sorted()),
+            Self::EndsWith(last, least) => each_list(
+                &|_, list| matches!(list, [rest @ .., end] if *end == last && rest.iter().all(|&n| n >= least)),
+            ),
+            Self::Sentence(least, most) => {
+                each_list(&|_, list| (least..=most).contains(&sentence_length(list)))
+            }
+            Self::NamesEdge(edges) => edges.are_named_by(id, seen),
+            Self::Polygon(rule) => rule.holds(id, seen),
+            Self::Undoes(other) => (0..seen.rounds(id))
+                .map(|round| seen.start_of(id, round))
+                .all(|at| seen.earlier_lines(id, at) < seen.earlier_lines(other, at)),
             Self::Falling => each_list(&|_, list| list.is_sorted_by(|a, b| a >= b)),
             Self::NeighboursDiffer => each_list(&|_, list| list.is_sorted_by(|a, b| a != b)),
             Self::StartsWith(first) => each_list(&|_, list| list[0] == first),
@@ -157,6 +182,11 @@ impl Rule {
             Self::Budget(amount, limit) => largest_total(id, amount, seen) <= limit,
         }
     }
+}
+
+/// Of words of these lengths, with a space between each two.
+pub fn sentence_length(words: &[i128]) -> i128 {
+    words.iter().sum::<i128>() + words.len() as i128 - 1
 }
 
 fn list_count(id: Id, seen: &Readings) -> usize {

@@ -2,12 +2,20 @@
 
 use super::{Weight, letters};
 use crate::draft::samples::layout::readings::span;
+use crate::draft::samples::layout::sheet::integer;
 use crate::draft::samples::write::spell;
 
 const MAX_PARTS: usize = 7;
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Part {
+    /// Numbers with commas between them.
+    List {
+        low: i128,
+        high: i128,
+        least: usize,
+        most: usize,
+    },
     Fixed(String),
     /// `width` is set when it is padded with zeros.
     Number {
@@ -60,6 +68,15 @@ impl Part {
     fn fits(&self, run: &str) -> bool {
         match *self {
             Self::Fixed(ref text) => run == text,
+            Self::List {
+                low,
+                high,
+                least,
+                most,
+            } => {
+                let is_inside = |item| integer(item).is_some_and(|n| (low..=high).contains(&n));
+                (least..=most).contains(&run.split(',').count()) && run.split(',').all(is_inside)
+            }
             Self::Number { low, high, width } => run.parse().is_ok_and(|value: i128| {
                 (low..=high).contains(&value) && run == format!("{value:00$}", width.unwrap_or(1))
             }),
@@ -76,6 +93,7 @@ impl Part {
         let mut wider = self.clone();
         match &mut wider {
             Self::Fixed(_) => {}
+            Self::List { least, .. } => *least = 1,
             Self::Number { low, high, .. } if high.to_string().len() <= 3 => *low = 1.min(*low),
             Self::Number { .. } => {}
             Self::Letters { alphabet, most, .. } => {
@@ -90,6 +108,15 @@ impl Part {
     pub fn spell(&self, name: &str) -> String {
         match self {
             Self::Fixed(text) => spell::quoted(text),
+            Self::List {
+                low,
+                high,
+                least,
+                most,
+            } => {
+                let values = spell::range(spell::number(*low, 0), spell::number(*high, 0));
+                format!("{name}[{least}..{most}]: {values} joined \",\"")
+            }
             Self::Number { low, high, width } => {
                 let width = width.map(|width| format!(" width {width}"));
                 format!(
@@ -116,11 +143,53 @@ impl Part {
 }
 
 pub fn fits(parts: &[Part], token: &str) -> bool {
-    runs(token).count() == parts.len() && runs(token).zip(parts).all(|(run, part)| part.fits(run))
+    let pieces: Vec<_> = match parts.iter().any(|part| matches!(part, Part::List { .. })) {
+        true => list_pieces(token),
+        false => runs(token).take(MAX_PARTS + 1).collect(),
+    };
+    pieces.len() == parts.len() && parts.iter().zip(pieces).all(|(part, run)| part.fits(run))
+}
+
+/// The token, or its two brackets and what is between them.
+fn list_pieces(token: &str) -> Vec<&str> {
+    match token.as_bytes() {
+        [b'[', .., b']'] | [b'(', .., b')'] | [b'{', .., b'}'] => {
+            let last = token.len() - 1;
+            vec![&token[..1], &token[1..last], &token[last..]]
+        }
+        _ => vec![token],
+    }
+}
+
+/// Tokens such as `[3,1,2]` that differ in their number of items.
+fn find_list(tokens: &[&str]) -> Option<Vec<Part>> {
+    let items = |token: &&str| -> Option<Vec<i128>> {
+        let pieces = list_pieces(token);
+        pieces[pieces.len() / 2].split(',').map(integer).collect()
+    };
+    let lists: Vec<_> = tokens.iter().map(items).collect::<Option<_>>()?;
+    let (least, most) = span(lists.iter().map(|list| list.len() as i128))?;
+    let (low, high) = span(lists.into_iter().flatten())?;
+    let (least, most) = (least as usize, most as usize);
+    let mut parts: Vec<_> = list_pieces(tokens[0])
+        .into_iter()
+        .map(|piece| Part::Fixed(piece.into()))
+        .collect();
+    let middle = parts.len() / 2;
+    parts[middle] = Part::List {
+        low,
+        high,
+        least,
+        most,
+    };
+    (least < most && tokens.iter().all(|token| fits(&parts, token))).then_some(parts)
 }
 
 /// The parts that all tokens have, with the odds that this is no accident.
 pub fn find(tokens: &[&str]) -> Option<(Vec<Part>, Weight)> {
+    if let Some(parts) = find_list(tokens) {
+        return Some((parts, Weight::INFINITY));
+    }
     let count = runs(tokens.first()?).take(MAX_PARTS + 1).count();
     if !(2..=MAX_PARTS).contains(&count) || tokens.iter().any(|token| runs(token).count() != count)
     {

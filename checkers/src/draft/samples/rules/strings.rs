@@ -6,9 +6,9 @@ use super::compare::stated_length;
 use super::discover::Discovery;
 use super::pattern::{self, Part};
 use super::table::{self, Cells};
-use super::{Finding, Rule, Weight, letters};
+use super::{Finding, Rule, Weight, letters, sentence_length};
 use crate::draft::samples::formula::{Formula, Id, Term};
-use crate::draft::samples::layout::readings::Kind;
+use crate::draft::samples::layout::readings::{Kind, span};
 use crate::draft::samples::layout::shape::Role;
 use crate::draft::samples::write::spell;
 
@@ -39,6 +39,15 @@ impl Discovery<'_> {
             Rule::Alphabet(alphabet.clone()),
             alphabet_weight(&letters),
         );
+        if seen.open_span(id).is_some() {
+            let lines = seen
+                .lists(id)
+                .into_iter()
+                .map(|(_, words)| sentence_length(&seen.values(id)[words]));
+            let (least, most) = span(lines).unwrap_or_default();
+            self.offer(id, Rule::Sentence(least, most), Weight::INFINITY);
+            return;
+        }
         self.first_letters(id, &alphabet);
         if self.is_list(id) {
             self.distinct_strings(id, &alphabet);
@@ -96,6 +105,8 @@ impl Discovery<'_> {
         let is_picture = alphabet.iter().any(u8::is_ascii_punctuation);
         let prior = if is_picture { -6.0 } else { -1.0 };
         self.offer(id, Rule::Distinct, prior + clashes);
+        let steps: f32 = lists.iter().map(|(_, list)| list.len() as f32 - 1.0).sum();
+        self.offer(id, Rule::Rising, prior + steps * 0.6 - 6.0);
     }
 
     fn first_letters(&mut self, id: Id, alphabet: &[u8]) {

@@ -97,6 +97,10 @@ impl Terms<'_> {
             Atom::Value(id) => names[id].clone(),
             Atom::Position => POSITION.into(),
             Atom::Element(id) => format!("{}[{POSITION}]", names[id]),
+            Atom::Lines(branch) => {
+                let keyword = self.model.shape.variables[branch].keyword.as_deref();
+                format!("lines({})", spell::quoted(keyword.unwrap_or_default()))
+            }
             Atom::Total(id) => format!("sum({})", names[id]),
         })
     }
@@ -120,8 +124,44 @@ impl Terms<'_> {
         text.expect("an end has a constant or a formula")
     }
 
+    /// A list with no stated length that is a sentence, or that a fixed value ends.
+    fn open_list(&self, id: Id) -> Option<Written> {
+        let (name, (fewest, longest)) = (&self.model.names[id], self.open_spans[id]?);
+        let (target, value) = self.of(id).find_map(|finding| match finding.rule {
+            Rule::Sentence(least, most) => {
+                let (letters, length) = (
+                    spell::alphabet(&self.letters(id)),
+                    spell::range(least, most),
+                );
+                Some((
+                    name.clone(),
+                    format!("string {letters} \" \" {length} words"),
+                ))
+            }
+            Rule::EndsWith(last, least) => {
+                let (length, high) = (
+                    spell::range(fewest - 1, longest - 1),
+                    spell::number(self.spans[id].1, 0),
+                );
+                Some((
+                    format!("{name}[{length}]"),
+                    format!("{least}..{high}, \"{last}\""),
+                ))
+            }
+            _ => None,
+        })?;
+        Some(Written {
+            target,
+            value,
+            ..Written::default()
+        })
+    }
+
     /// The field of `id`, as one line holds it.
     pub fn field(&self, id: Id) -> Written {
+        if let Some(written) = self.open_list(id) {
+            return written;
+        }
         let mut written = Written::default();
         let mut used = Vec::new();
         match self.model.kinds[id] {
@@ -162,7 +202,7 @@ impl Terms<'_> {
         written
     }
 
-    fn order(&self, id: Id) -> Option<&'static str> {
+    pub fn order(&self, id: Id) -> Option<&'static str> {
         let rules = [Rule::Rising, Rule::Falling, Rule::Distinct];
         match rules.map(|rule| self.keeps(id, &rule)) {
             [true, _, true] => Some("increasing"),
@@ -182,7 +222,7 @@ impl Terms<'_> {
     pub fn varies(&self, id: Id, formula: Formula) -> bool {
         let shape = &self.model.shape;
         formula.atoms().any(|atom| match atom {
-            Atom::Position | Atom::Element(_) => true,
+            Atom::Position | Atom::Element(_) | Atom::Lines(_) => true,
             Atom::Value(other) | Atom::Total(other) => {
                 let block = shape.block_of(id);
                 shape.role(id) == Role::Single && (other == block || shape.block_of(other) == block)
@@ -302,6 +342,13 @@ impl Terms<'_> {
                     && used.iter().all(|&bound| !self.varies(id, bound)) =>
             {
                 written.modifiers.push(format!("distinct except {free}"))
+            }
+            Rule::NamesEdge(edges) => {
+                let [a, u, v] =
+                    [id - 1, edges.from, edges.from + 1].map(|id| &self.model.names[id]);
+                let either =
+                    format!("(({a}, {name}) in ({u}, {v}) or ({name}, {a}) in ({u}, {v}))");
+                written.conditions.push(either);
             }
             Rule::NeighboursDiffer => {
                 used.push(Atom::Position.plus(0));

@@ -7,7 +7,7 @@ mod string;
 
 use self::field::Written;
 use self::names::POSITION;
-use super::formula::{Formula, Id};
+use super::formula::{Atom, Formula, Id};
 use super::layout::readings::Kind;
 use super::layout::{Branch, Count, Field, Item, ROOT};
 use super::rules::graph::{Edges, GraphRule};
@@ -160,6 +160,17 @@ impl Terms<'_> {
                 true => keyword,
                 false => format!("{keyword}, {}", own[0]),
             };
+            own.extend(
+                self.of(branch.block)
+                    .find_map(|finding| match finding.rule {
+                        Rule::Undoes(other) => {
+                            let [own, other] = [branch.block, other]
+                                .map(|id| self.formula(Atom::Lines(id).plus(0)));
+                            Some(format!("where {own} < {other}"))
+                        }
+                        _ => None,
+                    }),
+            );
             lines.push(match own.as_slice() {
                 [line] => format!("  {line}"),
                 _ => format!("  {{ {} }}", own.join("; ")),
@@ -201,6 +212,13 @@ impl Terms<'_> {
             .filter(|_| count == Count::Open);
         let until = sentinel.map(|line| format!(" until {}", spell::quoted(line)));
         let count = self.count(block, count) + &until.unwrap_or_default();
+        let polygon = self.of(block).filter_map(|finding| match finding.rule {
+            Rule::Polygon(rule) => Some(rule.word()),
+            _ => None,
+        });
+        if polygon.clone().next().is_some() {
+            return format!("polygon {count}{}", polygon.collect::<String>());
+        }
         let Some(edges) = self.model.edges(block) else {
             let mut fields = self.model.shape.fields_of(block).into_iter();
             let is_implied = fields
@@ -212,6 +230,10 @@ impl Terms<'_> {
                 false => format!("repeat {count}{distinct}"),
             };
         };
+        self.graph_head(block, edges, &count)
+    }
+
+    fn graph_head(&self, block: Id, edges: Edges, count: &str) -> String {
         let keeps = |rule| self.keeps(block, &Rule::Graph(edges, rule));
         let vertices = self.formula(Formula::of(edges.vertices));
         if keeps(GraphRule::Tree) {
@@ -228,12 +250,25 @@ impl Terms<'_> {
             keeps(GraphRule::Acyclic) && !keeps(GraphRule::Increasing) && !keeps(GraphRule::Forest);
         let is_two_way =
             !keeps(GraphRule::Simple) && !keeps(GraphRule::Forest) && !keeps(GraphRule::Increasing);
+        let reach = self.of(block).find_map(|finding| match finding.rule {
+            Rule::Graph(_, GraphRule::Reachable(None)) => Some("reachable".into()),
+            Rule::Graph(_, GraphRule::Reachable(Some(start))) => {
+                Some(format!("reachable from {}", self.model.names[start]))
+            }
+            _ => None,
+        });
+        let is_loopless = keeps(GraphRule::Loopless);
+        let (is_simple, is_dag) = (is_simple && is_loopless, is_dag && is_loopless);
         let words = [
             ("simple", is_simple),
-            ("loopless", keeps(GraphRule::Loopless) && !is_simple),
+            ("loopless", is_loopless && !is_simple),
             ("connected", keeps(GraphRule::Connected)),
-            ("directed", is_dag || (is_simple && is_two_way)),
+            (
+                "directed",
+                is_dag || reach.is_some() || (is_simple && is_two_way),
+            ),
             ("acyclic", is_dag || keeps(GraphRule::Forest)),
+            (reach.as_deref().unwrap_or_default(), reach.is_some()),
         ];
         let words = words.iter().filter(|(_, is_said)| *is_said);
         words.fold(format!("graph {vertices}, {count}"), |head, (word, _)| {

@@ -12,10 +12,7 @@ impl Terms<'_> {
     /// Adds the formulas that it refers to to `used`.
     pub fn string(&self, id: Id, written: &mut Written, used: &mut Vec<Formula>) {
         let mut rules = self.of(id).map(|finding| &finding.rule);
-        let is_distinct = self.keeps(id, &Rule::Distinct);
-        written
-            .modifiers
-            .extend(is_distinct.then(|| "distinct".into()));
+        written.modifiers.extend(self.order(id).map(String::from));
         let is_form =
             |rule: &&Rule| matches!(rule, Rule::Pattern(_) | Rule::OneOf(_) | Rule::Brackets(_));
         written.value = match rules.find(is_form) {
