@@ -35,6 +35,8 @@ pub enum Concern {
     Output,
     /// Cases that were not run.
     Skipped,
+    /// A format that was guessed, or one that the samples contradict.
+    Draft,
     Generator,
     Reference,
     Checker,

@@ -41,7 +41,7 @@ pub fn run(console: &Console) -> Result<Outcome> {
         no_shrink: false,
     };
     let programs = [path.display().to_string()];
-    let session = failures.session(problem.jury(console)?, &programs, &problem)?;
+    let mut session = failures.session(problem.jury(console)?, &programs, &problem)?;
     let schedule = Schedule {
         recipe: Recipe {
             seed: 1,

@@ -1,9 +1,11 @@
 //! The command line: the only part that prints, or picks an exit code.
 
+mod again;
 mod check;
 mod console;
 mod demo;
 mod generate;
+mod infer;
 mod list;
 mod new;
 mod options;
@@ -33,7 +35,7 @@ use console::Console;
     after_help = "\
 Examples:
   whittle demo
-  whittle stress maze sol.cpp
+  whittle stress sol.cpp --ref brute.py
   whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py
   whittle test SUM/ class/
   whittle pack maze --format kattis --out maze.zip
@@ -52,6 +54,8 @@ enum Command {
     #[command(after_help = "Example:\n  whittle demo")]
     Demo,
     Stress(stress::Args),
+    Again(again::Args),
+    Infer(infer::Args),
     Replay(replay::ReplayArgs),
     Shrink(replay::ShrinkArgs),
     Test(test::Args),
@@ -117,6 +121,8 @@ impl Command {
         match self {
             Self::Demo => demo::run(console),
             Self::Stress(args) => args.run(console),
+            Self::Again(args) => args.run(console),
+            Self::Infer(args) => args.run(console),
             Self::Replay(args) => args.run(console),
             Self::Shrink(args) => args.run(console),
             Self::Test(args) => args.run(console),

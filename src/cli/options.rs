@@ -5,14 +5,17 @@ use std::num::NonZeroU16;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use clap::{Args, ValueEnum, ValueHint};
-use whittle_generators::{MAX_SEED, Recipe, SizeRange};
+use whittle_checkers::spec::looks_like_spec;
+use whittle_generators::{MAX_SEED, Recipe, SizeRange, builtin_names};
 
 use super::console::Console;
+use crate::event::Concern;
 use crate::files;
 use crate::jury::Jury;
 use crate::platform;
+use crate::problem::Examples;
 use crate::problem::Setup;
 use crate::program::{BuildOptions, Io, Named, Sandbox, TimeFactors, is_source};
 use crate::testset::Checking;
@@ -23,7 +26,8 @@ const RUNNING: &str = "Running programs";
 
 #[derive(Args, Default)]
 pub struct ProblemArgs {
-    /// A built-in (see `whittle list`), a problem folder, a spec or .spec file, or a generator
+    /// A built-in (see `whittle list`), a problem folder, a spec or .spec file, a generator, a
+    /// folder of samples or a statement
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
     /// The program whose answers are trusted, such as a brute force
@@ -73,7 +77,50 @@ pub struct ProblemArgs {
 
 impl ProblemArgs {
     pub fn jury(&self, console: &Console) -> Result<Jury> {
-        self.jury_for(Setup::resolve(&self.problem)?, console)
+        let jury = self.jury_for(Setup::resolve(&self.problem)?, console)?;
+        if let Some(drafted) = &jury.setup.drafted {
+            console.note(&format!(
+                "format guessed from {}:  {}",
+                drafted.source, drafted.first.spec
+            ));
+        }
+        Ok(jury)
+    }
+
+    /// For a command whose PROBLEM was left out: the word in its place is the program.
+    pub fn take_program(&mut self) -> Result<String> {
+        let program = std::mem::take(&mut self.problem);
+        let is_problem = builtin_names().any(|name| name == program)
+            || Path::new(&program).is_dir()
+            || files::extension_of(&program) == "spec"
+            || Examples::may_be_at(Path::new(&program))
+            || (!Path::new(&program).exists() && looks_like_spec(&program));
+        ensure!(!is_problem, "name the PROGRAM to test after the PROBLEM");
+        self.problem = self.spec.take().unwrap_or_default();
+        Ok(program)
+    }
+
+    /// Like [`ProblemArgs::jury`], but a PROBLEM that was left out is guessed from `examples`.
+    /// What a guess decided becomes a flag, for the replay command.
+    pub fn jury_or_guess(
+        &mut self,
+        examples: impl FnOnce() -> Result<Examples>,
+        console: &Console,
+    ) -> Result<Jury> {
+        let setup = match self.problem.as_str() {
+            "" => Setup::of_examples(examples()?)?,
+            problem => Setup::resolve(problem)?,
+        };
+        if let Some(drafted) = &setup.drafted {
+            for caution in &drafted.cautions {
+                console.events().warn(Concern::Draft, caution);
+            }
+            if self.checker.is_none() && setup.checker != Checking::default() {
+                console.note(&format!("going by the samples and the statement, outputs are compared with --checker {}", setup.checker));
+                self.checker = Some(setup.checker.to_string());
+            }
+        }
+        self.jury_for(setup, console)
     }
 
     /// Lays the flags over what the problem says of itself.

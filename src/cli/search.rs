@@ -1,6 +1,8 @@
 //! What `stress`, `replay` and `shrink` share: from flags to a session, and back to an exit code.
 
-use anyhow::Result;
+use std::path::Path;
+
+use anyhow::{Result, ensure};
 
 use super::Outcome;
 use super::console::Console;
@@ -8,10 +10,35 @@ use super::options::{self, FailureArgs, ProblemArgs};
 use crate::event::Concern;
 use crate::judge::{self, Readiness};
 use crate::jury::Jury;
+use crate::problem::Examples;
 use crate::report::{Extent, json, text};
 use crate::search::saved::SavedFailures;
 use crate::search::stress::Search;
 use crate::search::{Fate, Invocation, Report, Session, shrink};
+
+/// The samples of the problem that a program solves: in `folder`, or else beside it.
+pub fn examples_for(program: &str, folder: Option<&Path>) -> Result<Examples> {
+    if let Some(folder) = folder {
+        ensure!(folder.exists(), "there is no {}", folder.display());
+        return Examples::at(folder);
+    }
+    let words = shell_words::split(program).unwrap_or_default();
+    let files = [program]
+        .into_iter()
+        .chain(words.iter().rev().map(String::as_str))
+        .map(Path::new);
+    let file = files
+        .into_iter()
+        .find(|path| path.is_file())
+        .unwrap_or(Path::new(""));
+    match Examples::beside(file)? {
+        // An executable in a build folder has its samples where the user is.
+        none if none.is_empty() => {
+            Examples::beside(Path::new(file.file_name().unwrap_or_default()))
+        }
+        examples => Ok(examples),
+    }
+}
 
 impl FailureArgs {
     /// Builds the programs.
@@ -23,12 +50,6 @@ impl FailureArgs {
     ) -> Result<Session> {
         let programs = programs.iter().map(|name| options::program(name));
         let programs: Vec<_> = programs.collect::<Result<_>>()?;
-        if !jury.can_check() {
-            jury.events.warn(
-                Concern::Reference,
-                "with no --ref, answers are not checked: only crashes and limits can fail",
-            );
-        }
         let mut entries = Vec::new();
         for entry in judge::enter(&jury, &programs, &problem.build_options()?, problem.jobs())? {
             match entry.readiness {
@@ -48,7 +69,7 @@ impl FailureArgs {
                 jobs: problem.jobs(),
             },
             invocation: Invocation {
-                problem: problem.problem.clone(),
+                problem: Some(problem.problem.clone()).filter(|it| !it.is_empty()),
                 flags,
             },
             is_repeatable: true,
@@ -64,9 +85,9 @@ impl FailureArgs {
         console: &Console,
     ) -> Result<Outcome> {
         if self.json {
-            let (problem, error) = (&session.invocation.problem, search.error.as_ref());
+            let error = search.error.as_ref();
             console.json(json::of_search(
-                problem,
+                session,
                 reports,
                 &search.tally,
                 extent,
@@ -77,5 +98,12 @@ impl FailureArgs {
         }
         let all_passed = reports.iter().all(|it| matches!(it.fate, Fate::Passed));
         search.error.map_or(Ok(Outcome::passed_if(all_passed)), Err)
+    }
+}
+
+pub fn warn_if_unchecked(jury: &Jury) {
+    if !jury.can_check() {
+        let text = "with no --ref, answers are not checked: only crashes and limits can fail";
+        jury.events.warn(Concern::Reference, text);
     }
 }

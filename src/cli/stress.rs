@@ -4,12 +4,15 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use clap::ValueHint;
 
-use super::Outcome;
 use super::console::Console;
 use super::options::{
-    FailureArgs, ProblemArgs, RecipeArgs, fresh_seed, parse_result_file, parse_seed,
+    self, FailureArgs, ProblemArgs, RecipeArgs, fresh_seed, parse_result_file, parse_seed,
 };
+use super::search::{examples_for, warn_if_unchecked};
+use super::{Outcome, again};
+use crate::event::Concern;
 use crate::jury::Jury;
+use crate::problem::Example;
 use crate::report::Extent;
 use crate::report::html::Page;
 use crate::search::stress::{self, Schedule, Shard};
@@ -19,18 +22,27 @@ const USUAL_TIME: Duration = Duration::from_secs(10);
 
 /// Run programs on generated inputs until they fail, then shrink the failure
 #[derive(clap::Args)]
-#[command(after_help = "\
+#[command(
+    override_usage = "whittle stress [OPTIONS] [PROBLEM] <PROGRAM>...",
+    after_help = "\
+With no PROBLEM, the format is guessed from the samples and the statement beside the program.
+
 Examples:
+  whittle stress sol.cpp --ref brute.py
   whittle stress maze sol.cpp
   whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py
   whittle stress gen.py sol.cpp --ref brute.cpp --time 1m
-  whittle stress lights sol.cpp --exhaustive --size 1..3")]
+  whittle stress lights sol.cpp --exhaustive --size 1..3"
+)]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
     /// A source file, an executable, or a command in quotes
-    #[arg(required = true, value_name = "PROGRAM", value_hint = ValueHint::FilePath, help_heading = None)]
+    #[arg(value_name = "PROGRAM", value_hint = ValueHint::FilePath, help_heading = None)]
     programs: Vec<String>,
+    /// Where the samples or the statement are [default: beside the program]
+    #[arg(long, value_name = "DIR", value_hint = ValueHint::AnyPath)]
+    samples: Option<PathBuf>,
     /// The first seed [default: a random one, after the saved failures]
     #[arg(long, value_name = "N", value_parser = parse_seed)]
     seed: Option<u64>,
@@ -57,19 +69,36 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
-        let jury = self.problem.jury(console)?;
+        again::remember();
+        let with_saved = self.seed.is_none() && self.shard.is_none();
+        self.search(with_saved, console)
+    }
+
+    pub fn run_again(self, console: &Console) -> Result<Outcome> {
+        self.search(true, console)
+    }
+
+    fn search(mut self, with_saved: bool, console: &Console) -> Result<Outcome> {
+        let jury = self.jury(console)?;
         let mut schedule = self.schedule(&jury)?;
+        warn_if_unchecked(&jury);
         let mut session = self.failures.session(jury, &self.programs, &self.problem)?;
-        if !self.exhaustive {
-            session.is_repeatable = session.jury.generator.examine(&schedule.recipe)?;
-        }
         if !self.exhaustive && self.seed.is_none() && self.shard.is_none() {
             console.note(&format!("starting from seed {}", schedule.recipe.seed));
-            schedule.saved = session.saved.inputs(&session.jury, &schedule.recipe)?;
         }
-        let mut search = stress::search(&session.jury, &session.solutions(), &schedule);
-        let reports = session.settle(&mut search);
+        let mut search = if session.jury.setup.guesses_inputs() && !self.exhaustive {
+            session.search_draft(&schedule, with_saved)
+        } else {
+            if !self.exhaustive {
+                session.is_repeatable = session.jury.generator.examine(&schedule.recipe)?;
+            }
+            if !self.exhaustive && with_saved {
+                schedule.saved = session.saved.inputs(&session.jury, &schedule.recipe)?;
+            }
+            stress::search(&session.jury, &session.solutions(), &schedule)
+        };
         let extent = Extent::of_search(&session.jury, &schedule, &search.tally);
+        let reports = session.settle(&mut search);
         if let (Some(path), None) = (&self.report, &search.error) {
             search.error = Page::of_search(&session, &reports, &extent)
                 .and_then(|page| page.write(path))
@@ -77,6 +106,45 @@ impl Args {
         }
         self.failures
             .report(&session, &reports, search, &extent, console)
+    }
+
+    fn jury(&mut self, console: &Console) -> Result<Jury> {
+        if self.programs.is_empty() {
+            self.programs.push(self.problem.take_program()?);
+        }
+        let examples = || examples_for(&self.programs[0], self.samples.as_deref());
+        let required = || {
+            options::program(&self.programs[0])?;
+            let examples = examples()?;
+            ensure!(
+                !examples.is_empty(),
+                "found no samples or statement: put one input in in.txt, or name their folder with --samples DIR.\n  \
+                 Or describe the input: whittle stress 'n: 1..100; a[n]: 0..9' {} --ref BRUTE",
+                shell_words::quote(&self.programs[0])
+            );
+            Ok(examples)
+        };
+        let jury = self.problem.jury_or_guess(required, console)?;
+        if jury.setup.drafted.is_none() && jury.setup.folder.is_none() && jury.problem().is_some() {
+            // Files that were not asked for are no reason to stop.
+            let examples = if self.samples.is_some() {
+                examples()?
+            } else {
+                examples().unwrap_or_default()
+            };
+            let refused = |it: &Example| {
+                jury.validator
+                    .tidy(&it.name, it.sample.input.as_bytes())
+                    .err()
+            };
+            if let Some(error) = examples.list.iter().find_map(refused) {
+                jury.events.warn(
+                    Concern::Draft,
+                    format!("a sample does not keep to the spec: {error:#}"),
+                );
+            }
+        }
+        Ok(jury)
     }
 
     /// Refuses an impossible request here, before anything is built.
@@ -98,7 +166,9 @@ impl Args {
                 "{} has no spec and no generator",
                 jury.setup.name
             );
-            jury.generator.forecast(&recipe)?;
+            if !jury.setup.guesses_inputs() {
+                jury.generator.forecast(&recipe)?;
+            }
             None
         };
         let has_an_end = self.cases.is_some() || self.exhaustive;

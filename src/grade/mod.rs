@@ -149,6 +149,13 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
     };
     parallel::in_order::<Infallible, _>(jobs, 0..total as u64, work, take)?;
     round.vouch()?;
+    // Only a lone program's failure is shown in full.
+    if let ([row], [solution]) = (&mut rows[..], &solutions[..])
+        && let Some(failure) = &mut row.first_failure
+        && set.tests[failure.test].terms.checker.is_none()
+    {
+        failure.single_out(jury, solution)?;
+    }
     for place in places {
         let marks: Vec<_> = rows[place].cells.iter().map(|cell| cell.mark).collect();
         let score = set.scheme.score(&marks);

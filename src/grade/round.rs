@@ -8,7 +8,7 @@ use anyhow::{Result, ensure};
 
 use super::Cell;
 use crate::event::Concern;
-use crate::judge::{Judgement, Rules, Solution, Trial};
+use crate::judge::{Judgement, Rules, Solution, Trial, find_culprit};
 use crate::jury::{Attempt, Checker, Jury, Key, Question};
 use crate::parallel;
 use crate::testset::{Checking, Mark, Test, TestSet};
@@ -42,6 +42,13 @@ pub(super) struct Round<'a> {
 }
 
 impl Failure {
+    /// For a file of many tests, finds the one that failed.
+    pub fn single_out(&mut self, jury: &Jury, solution: &Solution) -> Result<()> {
+        let found = find_culprit(jury, solution, &self.trial())?;
+        self.judgement.culprit = found.map(|(culprit, _)| Box::new(culprit));
+        Ok(())
+    }
+
     pub fn trial(&self) -> Trial {
         Trial {
             input: String::from_utf8_lossy(&self.case.input).into_owned(),

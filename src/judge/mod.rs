@@ -1,6 +1,7 @@
 //! The one path from a solution and an input to a verdict and a fraction of the points,
 //! shared by every command.
 
+mod culprit;
 mod entry;
 mod solution;
 mod task;
@@ -13,6 +14,7 @@ use whittle_checkers::compare::Mismatch;
 use crate::jury::{Answer, Attempt, Checker, Jury, Reply};
 use crate::program::{Limits, Run};
 use crate::verdict::Verdict;
+pub use culprit::{Culprit, find_culprit};
 pub use entry::{Entry, Readiness, enter};
 pub use solution::Solution;
 
@@ -34,6 +36,8 @@ pub struct Judgement {
     pub message: String,
     pub hint: Option<String>,
     pub mismatch: Option<Mismatch>,
+    /// For a file of many tests, once it has been looked for.
+    pub culprit: Option<Box<Culprit>>,
     pub run: Run,
 }
 
@@ -60,17 +64,23 @@ impl Judgement {
 }
 
 impl Trial {
-    /// Runs the reference and the solution cold. An input beyond the reference
-    /// can still show a crash or a timeout.
+    /// Runs the reference and the solution cold. An input beyond the reference can still show
+    /// a crash or a timeout, or be judged by a `known` answer.
     pub fn cold(
         jury: &Jury,
         solution: &Solution,
         input: &str,
         patience: Option<Duration>,
+        known: Option<&[u8]>,
     ) -> Result<Self> {
-        let (answer, beyond) = match jury.reference.ask(input, Attempt::COLD.within(patience))? {
-            Reply::Given(answer) => (answer, None),
-            Reply::Beyond(error) => (None, Some(error)),
+        let wait = patience.or(known.map(|_| jury.setup.limits.time));
+        let (answer, beyond) = match (
+            jury.reference.ask(input, Attempt::COLD.within(wait))?,
+            known,
+        ) {
+            (Reply::Given(None) | Reply::Beyond(_), Some(known)) => (Some(known.to_vec()), None),
+            (Reply::Given(answer), _) => (answer, None),
+            (Reply::Beyond(error), None) => (None, Some(error)),
         };
         let judgement = solution.judge(jury, input.as_bytes(), answer.as_deref(), Attempt::COLD)?;
         match beyond {

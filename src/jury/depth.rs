@@ -20,7 +20,8 @@ const LARGEST_BIT_MASK: u64 = 30;
 /// Far too short for 2^30 steps, and ample for any other way to handle 30 items.
 const QUICK: Duration = Duration::from_millis(700);
 
-const SEEDS_FOR_A_PROBE: u64 = 128;
+const SEEDS_FOR_A_PROBE: u64 = 64;
+const PROBES_COMPARED: usize = 8;
 
 pub struct Depth<'a> {
     jury: &'a Jury,
@@ -134,33 +135,40 @@ impl<'a> Depth<'a> {
             subtask: self.subtask.map(String::from),
             ..Recipe::default()
         };
-        let mut best: Option<((u64, u64), String)> = None;
-        for recipe in (0..SEEDS_FOR_A_PROBE).map(|seed| first.with_seed(seed)) {
-            let is_easier = generator
-                .forecast(&recipe)
-                .ok()
-                .flatten()
-                .is_some_and(|easier| {
-                    easier.size <= LARGEST_BIT_MASK && easier.value_bits <= than.scale.value_bits
-                });
-            if !is_easier {
-                continue;
-            }
-            let input = generator.generate_unfiltered(&recipe)?;
-            let sizes = self.jury.setup.measure(&input).dimensions;
-            let own = sizes.get(dimension).copied().unwrap_or_default();
-            let cost = (own.abs_diff(size), sizes.iter().sum::<u64>() - own);
-            if best.as_ref().is_none_or(|(least, _)| cost < *least)
-                && self
-                    .jury
-                    .validator
-                    .ask_program("", &input, self.subtask)?
-                    .is_none()
-            {
-                best = Some((cost, input));
-            }
+        let is_easier = |recipe: &Recipe| {
+            let forecast = generator.forecast(recipe).ok().flatten();
+            forecast.is_some_and(|easier| {
+                easier.size <= LARGEST_BIT_MASK && easier.value_bits <= than.scale.value_bits
+            })
+        };
+        let recipes = (0..SEEDS_FOR_A_PROBE)
+            .map(|seed| first.with_seed(seed))
+            .filter(is_easier);
+        let inputs = recipes
+            .take(PROBES_COMPARED)
+            .map(|recipe| generator.generate(&recipe));
+        let inputs: Vec<_> = inputs.collect::<Result<_>>()?;
+        let Some(problem) = self.jury.problem() else {
+            return Ok(None);
+        };
+        let extent = |input: &str| problem.measure(input).dimensions.get(dimension).copied();
+        let Some(input) = inputs
+            .into_iter()
+            .min_by_key(|input| extent(input).map(|it| it.abs_diff(size)))
+        else {
+            return Ok(None);
+        };
+        if than.dimensions.len() == 1 {
+            return Ok(Some(input));
         }
-        Ok(best.map(|(_, input)| input))
+        let kept = extent(&input);
+        let cut = problem.shrink(&input, self.subtask, &mut |it: &str| extent(it) == kept);
+        let is_valid = self
+            .jury
+            .validator
+            .ask_program("", &cut, self.subtask)?
+            .is_none();
+        Ok(Some(if is_valid { cut } else { input }))
     }
 
     fn replies_within(&self, patience: Duration, input: &str) -> Result<bool> {

@@ -1,6 +1,7 @@
 //! From a recipe to an input.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use whittle_checkers::text;
@@ -10,7 +11,7 @@ use super::official::{Appointer, Official, Role, succeeded};
 use super::{JuryError, Validator};
 use crate::event::Concern;
 use crate::files::excerpt;
-use crate::program::Job;
+use crate::program::{Job, Run};
 
 /// How many inputs a seed may draw before one passes a filter.
 const DRAWS: usize = 1000;
@@ -25,9 +26,9 @@ type Ask<'a> = &'a dyn Fn(&str, &str, Option<&str>) -> Result<Option<Option<Stri
 /// The user's programs if there are any, else the problem's own strategies.
 pub struct Generator {
     problem_name: String,
-    problem: Option<Arc<dyn Problem>>,
+    pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) programs: Vec<Official>,
-    validator: Arc<Validator>,
+    pub(super) validator: Arc<Validator>,
 }
 
 impl Generator {
@@ -159,32 +160,16 @@ impl Generator {
             ..Job::default()
         };
         let run = generator.run_expecting(&job, succeeded)?;
-        // A generator that expects a size makes a vast input, or dies trying.
-        let takes_seed_for_size = || {
-            format!(
-                "its last argument is its seed, here {}; if it expects a size there, write its command \
-             as '{name} {{size}}', or '{name} {{size}} {{seed}}'",
-                seed[0]
-            )
-        };
-        let is_seed_unasked = !args.is_empty() && size.is_none();
         if !succeeded(&run) {
-            let help = is_seed_unasked.then(|| format!("\n  help: {}", takes_seed_for_size()));
             let failure = generator.failure(&run);
+            let is_seed_unasked = !args.is_empty() && size.is_none();
+            let help = is_seed_unasked
+                .then(|| format!("\n  help: {}", advice_on_argument(name, &seed[0])));
             bail!(JuryError(format!(
                 "on seed {}: {failure}{}",
                 recipe.seed,
                 help.unwrap_or_default()
             )));
-        }
-        if is_seed_unasked
-            && run.output.split(u8::is_ascii_whitespace).next() == Some(seed[0].as_bytes())
-            && run.output.len() > seed[0].len() + 2
-        {
-            let text = format!(
-                "the generator {name} starts its output with its argument, which is a seed; if it expects a size, write its command as '{name} {{size}}'"
-            );
-            generator.events.warn(Concern::Generator, text);
         }
         let invalid = |why: &str| bad_input(generator, recipe, why);
         let place = |text: &str, error| invalid(&excerpt::point_at("its output", text, &error));
@@ -208,6 +193,7 @@ impl Generator {
                 continue;
             };
             let name = &generator.named.name;
+            examine_argument(generator, first.seed)?;
             // One size throughout, or a generator that reads only {size} would seem to vary.
             let largest = recipe.size.unwrap_or(SizeRange::exactly(10)).max;
             let size = self
@@ -254,6 +240,64 @@ impl Generator {
         }
         Ok(is_repeatable)
     }
+}
+
+/// A generator that expects a size where it gets its seed makes a vast input, or dies trying.
+/// Such a one is known by printing its argument on its first line.
+fn examine_argument(generator: &Official, seed: u64) -> Result<()> {
+    const QUICK: Duration = Duration::from_secs(1);
+    let program = &generator.built()?.program;
+    if program.mentions("{seed}") || program.mentions("{size}") {
+        return Ok(());
+    }
+    let run = |argument: &str| {
+        let job = Job {
+            args: &[argument.to_owned()],
+            patience: Some(QUICK),
+            ..Job::default()
+        };
+        generator.run(&job)
+    };
+    let echoes = |run: &Run, argument: &str| {
+        let first_line = run
+            .output
+            .split(|&byte| byte == b'\n')
+            .next()
+            .unwrap_or_default();
+        let has_more = run.output.trim_ascii().len() > argument.len();
+        has_more
+            && first_line
+                .split(u8::is_ascii_whitespace)
+                .any(|it| it == argument.as_bytes())
+    };
+    let seed = mix_seed(seed).to_string();
+    let advice = advice_on_argument(&generator.named.name, &seed);
+    let seeded = run(&seed)?;
+    if succeeded(&seeded) {
+        if echoes(&seeded, &seed) {
+            let text = format!(
+                "the generator {} prints its argument: {advice}",
+                generator.named.name
+            );
+            generator.events.warn(Concern::Generator, text);
+        }
+        return Ok(());
+    }
+    for size in ["7", "23"] {
+        if !echoes(&run(size)?, size) {
+            return Ok(());
+        }
+    }
+    Err(generator.fault(&format!(
+        "cannot make an input as large as its argument: {advice}"
+    )))
+}
+
+fn advice_on_argument(name: &str, seed: &str) -> String {
+    format!(
+        "its last argument is its seed, here {seed}; if it expects a size there, write its \
+         command as '{name} {{size}}', or '{name} {{size}} {{seed}}'"
+    )
 }
 
 fn bad_input(generator: &Official, recipe: &Recipe, why: &str) -> anyhow::Error {

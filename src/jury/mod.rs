@@ -72,11 +72,24 @@ impl Jury {
         Checker::new(&appointer, checking)
     }
 
+    /// Changes the format of the inputs, and keeps the programs as they are.
+    pub fn describe(&mut self, problem: Arc<dyn Problem>) {
+        let problem = Some(problem);
+        self.validator = Arc::new(Validator {
+            problem: problem.clone(),
+            program: self.validator.program.clone(),
+        });
+        self.generator.validator = self.validator.clone();
+        self.generator.problem = problem.clone();
+        self.reference.problem = problem.clone();
+        self.setup.problem = problem;
+    }
+
     /// Every program of the jury, to build them ahead and at once.
     pub fn officials(&self) -> impl Iterator<Item = &Official> {
         (self.generator.programs.iter())
             .chain(&self.reference.program)
-            .chain(&self.validator.program)
+            .chain(self.validator.program.as_deref())
             .chain(self.checker.program())
     }
 

@@ -22,7 +22,7 @@ pub type Answer = Option<Vec<u8>>;
 
 /// The user's program if there is one, else a built-in's solver.
 pub struct Reference {
-    problem: Option<Arc<dyn Problem>>,
+    pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) program: Option<Official>,
     variety: Mutex<Variety>,
 }

@@ -13,8 +13,8 @@ use crate::program::{Ending, Job, Run};
 
 /// The problem's own rules, and then the user's program.
 pub struct Validator {
-    problem: Option<Arc<dyn Problem>>,
-    pub(super) program: Option<Official>,
+    pub(super) problem: Option<Arc<dyn Problem>>,
+    pub(super) program: Option<Arc<Official>>,
 }
 
 impl Validator {
@@ -22,7 +22,7 @@ impl Validator {
         let named = appointer.setup.validator.as_ref();
         Self {
             problem: appointer.setup.problem.clone(),
-            program: named.map(|named| appointer.appoint(Role::Validator, named)),
+            program: named.map(|named| Arc::new(appointer.appoint(Role::Validator, named))),
         }
     }
 

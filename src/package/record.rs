@@ -5,12 +5,11 @@ use std::sync::Arc;
 
 use anyhow::{Result, bail};
 use whittle_generators::builtin_names;
-use whittle_generators::spec::SpecProblem;
 
 use super::assemble::Request;
 use super::formats::Export;
 use super::model::Package;
-use crate::problem::{Folder, Setup};
+use crate::problem::{Folder, Setup, parse_spec};
 use crate::testset::manifest::{Definition, FORMAT, ListedTest, Manifest};
 
 pub fn manifest(
@@ -76,7 +75,7 @@ pub fn setup(definition: &Definition) -> Result<Setup> {
         }
         Definition::Builtin(name) => bail!("no built-in is named {name}; install a newer Whittle"),
         Definition::Spec { text, subtasks } => {
-            let mut problem = SpecProblem::new(text)?;
+            let mut problem = parse_spec(text)?;
             for subtask in subtasks {
                 problem.add_subtask(&subtask.name, subtask.points, &subtask.bounds)?;
             }

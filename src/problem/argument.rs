@@ -1,18 +1,23 @@
-//! What the PROBLEM argument may be: a built-in, a path, an inline spec or a generator.
+//! What the PROBLEM argument may be: a built-in, a folder, a spec, a generator, or something
+//! to guess a format from.
 
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Result, anyhow, bail};
+use whittle_checkers::InputError;
+use whittle_checkers::draft::statement::looks_like_statement;
 use whittle_checkers::spec::looks_like_spec;
 use whittle_checkers::text::nearest;
 use whittle_generators::spec::SpecProblem;
 use whittle_generators::{Problem, Subtask, builtin_names};
 
-use super::{CONFIG_NAME, Folder, Setup};
+use super::drafted::comparer_for;
+use super::{CONFIG_NAME, Drafted, Examples, Folder, Setup};
 use crate::files::{self, excerpt};
+use crate::platform;
 use crate::program::Named;
-use crate::testset::is_unknown_word;
+use crate::testset::{Checking, is_unknown_word};
 
 /// How many digits of a hash tell apart the folders of saved failures.
 const KEY_DIGITS: usize = 8;
@@ -22,6 +27,8 @@ impl Setup {
         let path = Path::new(argument);
         if let Some(folder) = Folder::built_in(argument)? {
             folder.into_setup()
+        } else if let Some(examples) = examples_at(path)? {
+            Self::of_examples(examples)
         } else if path.is_dir() {
             Folder::open(path)?.into_setup()
         } else if path.is_file() && files::name_of(path) == CONFIG_NAME {
@@ -44,9 +51,33 @@ impl Setup {
         }
     }
 
-    /// Applies `--spec`, which describes what a generator prints.
+    /// A problem whose format is guessed.
+    pub fn of_examples(examples: Examples) -> Result<Self> {
+        let drafted = Drafted::of_examples(&examples)?;
+        // The first sample stands for the problem, so that adding one loses no saved failure.
+        let identity = examples
+            .list
+            .first()
+            .map_or(&drafted.first.spec, |it| &it.sample.input);
+        Ok(Self {
+            name: "problem".into(),
+            key: format!(
+                "samples-{}",
+                &files::hash(identity.as_bytes())[..KEY_DIGITS]
+            ),
+            problem: Some(drafted.first.problem.clone()),
+            checker: comparer_for(&examples)
+                .map(Checking::BuiltIn)
+                .unwrap_or_default(),
+            drafted: Some(drafted),
+            examples: examples.list,
+            ..Self::default()
+        })
+    }
+
+    /// Applies `--spec`, which describes what a generator prints, or replaces a guess.
     pub fn describe_with(&mut self, spec: &str) -> Result<()> {
-        if self.generators.is_empty() {
+        if self.generators.is_empty() && self.drafted.take().is_none() {
             bail!("--spec describes a generator's output, but this PROBLEM has no generator");
         }
         let spec = Spec::load(spec, Path::new(""), [])?;
@@ -92,10 +123,34 @@ impl Setup {
     }
 }
 
+/// A folder of samples, a statement or an input. A `.txt` may be any of them, or a spec.
+fn examples_at(path: &Path) -> Result<Option<Examples>> {
+    let is_candidate = match path.is_dir() {
+        true => !path.join(CONFIG_NAME).exists(),
+        false => Examples::may_be_at(path),
+    };
+    if !is_candidate {
+        return Ok(None);
+    }
+    if is_spec_file(path) {
+        let text = files::read_text(path)?;
+        let is_meant_as_spec = looks_like_spec(&text) && !looks_like_statement(&text);
+        if is_meant_as_spec || parse_spec(&text).is_ok() {
+            return Ok(None);
+        }
+    }
+    Ok(Some(Examples::at(path)?).filter(|examples| !examples.is_empty()))
+}
+
 fn is_spec_file(path: &Path) -> bool {
     files::extension_of(path) == "spec"
         // Notepad adds its own extension.
         || (path.is_file() && files::name_of(path).ends_with(".txt"))
+}
+
+/// A spec whose generation Ctrl-C can cut short.
+pub fn parse_spec(text: &str) -> Result<SpecProblem, InputError> {
+    Ok(SpecProblem::new(text)?.stopping_when(platform::interrupted))
 }
 
 pub(super) struct Spec {
@@ -117,7 +172,7 @@ impl Spec {
         } else {
             ("the spec".into(), argument.to_owned())
         };
-        let mut problem = SpecProblem::new(&source)
+        let mut problem = parse_spec(&source)
             .map_err(|error| anyhow!(excerpt::point_at(&name, &source, &error)))?;
         for Subtask {
             name,

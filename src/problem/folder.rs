@@ -65,8 +65,8 @@ impl Folder {
         let file = path.join(CONFIG_NAME);
         ensure!(
             file.exists(),
-            "the folder {} has no {CONFIG_NAME}; `whittle new DIR` makes a problem folder, and \
-             `whittle test` takes a folder of tests",
+            "the folder {} has no {CONFIG_NAME}; it has no samples or statement either. \
+             `whittle new DIR` makes a problem folder, and `whittle test` takes a folder of tests",
             path.display()
         );
         Self::parse(path, false, &files::read_text(&file)?)
@@ -130,7 +130,7 @@ impl Folder {
             time_factors: config.time_factor.clone(),
             io: config.io.clone(),
             subtasks,
-            folder: None,
+            ..Setup::default()
         })
     }
 

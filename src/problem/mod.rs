@@ -3,6 +3,8 @@
 
 mod argument;
 mod config;
+mod drafted;
+mod examples;
 mod folder;
 
 use std::sync::Arc;
@@ -13,6 +15,9 @@ use whittle_generators::{Measure, Problem, Scale, Subtask};
 use crate::program::{Io, Limits, Named, TimeFactors};
 use crate::testset::{Checking, Settings};
 use crate::units;
+pub use argument::parse_spec;
+pub use drafted::{Drafted, Stage};
+pub use examples::{Example, Examples};
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, Materials};
 
 /// All that is known of a problem.
@@ -35,6 +40,10 @@ pub struct Setup {
     pub io: Option<Io>,
     pub subtasks: Vec<Subtask>,
     pub folder: Option<Folder>,
+    /// Set when `problem` is a guess.
+    pub drafted: Option<Drafted>,
+    /// The samples that it was guessed from.
+    pub examples: Vec<Example>,
 }
 
 /// How an input is put to a solution. `judge::task` has a file for each kind.
@@ -60,6 +69,25 @@ impl Setup {
 
     pub fn can_generate(&self) -> bool {
         self.problem.is_some() || !self.generators.is_empty()
+    }
+
+    /// Whether an input that the problem makes may yet be no valid one.
+    pub fn guesses_inputs(&self) -> bool {
+        self.drafted.is_some() && self.generators.is_empty()
+    }
+
+    /// The spec in use; a built-in has none.
+    pub fn spec(&self) -> Option<String> {
+        let is_built_in = self
+            .folder
+            .as_ref()
+            .is_some_and(|it| it.built_in_name().is_some());
+        Some(
+            self.problem
+                .as_ref()
+                .filter(|_| !is_built_in)?
+                .input_format(),
+        )
     }
 
     /// Each generator's name for `--strategy`, and its command.

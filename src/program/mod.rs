@@ -10,7 +10,9 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::files;
-pub use build::{BuildOptions, CompileError, Io, Sandbox, Source, Stream, TimeFactors, is_source};
+pub use build::{
+    BuildOptions, CompileError, Io, Sandbox, Source, Stream, TimeFactors, cache_folder, is_source,
+};
 pub use built::{Build, Built};
 pub use run::{Ending, Intake, Job, Limits, Run, RunError};
 

@@ -55,7 +55,16 @@ impl Extent {
         if !jury.can_check() {
             extent.statement += "\nIts answers were not checked; for that, add --ref PROGRAM.";
         }
-        if tally.rejected > 0 {
+        if let Some(drafted) = &jury.setup.drafted {
+            extent.statement += &format!(
+                "\nFormat guessed from {}:  {}",
+                drafted.source, drafted.first.spec
+            );
+            if drafted.stages().len() > 1 {
+                extent.statement += "\nWider versions were tried too, but not the real bounds; to reach those, mend \
+                    what `whittle infer` prints and give it as PROBLEM.";
+            }
+        } else if tally.rejected > 0 {
             extent.statement += &format!(
                 "\nThe validator left out {}.",
                 counted(tally.rejected, "input")

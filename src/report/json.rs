@@ -11,7 +11,7 @@ use crate::grade::Row;
 use crate::judge::Trial;
 use crate::program::CompileError;
 use crate::search::stress::Tally;
-use crate::search::{Fate, Report};
+use crate::search::{Fate, Report, Session};
 use crate::testset::TestSet;
 use crate::verdict::Verdict;
 
@@ -28,6 +28,8 @@ pub struct Document {
     first_seed: Option<u64>,
     sizes: Option<[u64; 2]>,
     exhausted: Option<bool>,
+    spec: Option<String>,
+    drafted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_score: Option<f64>,
     results: Vec<ProgramResult>,
@@ -64,6 +66,8 @@ struct ProgramResult {
     shrink_complete: Option<bool>,
     flaky: bool,
     saved: Option<String>,
+    assumes: Option<Vec<String>>,
+    case: Option<usize>,
     #[serde(flatten)]
     grades: Option<Grades>,
 }
@@ -85,7 +89,7 @@ struct TestResult {
 }
 
 pub fn of_search(
-    problem: &str,
+    session: &Session,
     reports: &[Report],
     tally: &Tally,
     extent: &Extent,
@@ -98,7 +102,10 @@ pub fn of_search(
         sizes: tally.sizes.map(|sizes| [sizes.min, sizes.max]),
         exhausted: extent.exhausted,
         results: reports.iter().map(ProgramResult::of_report).collect(),
-        ..Document::new(problem, tally.elapsed, error)
+        problem: session.invocation.problem.clone(),
+        spec: session.jury.setup.spec(),
+        drafted: session.jury.setup.drafted.is_some(),
+        ..Document::new("", tally.elapsed, error)
     }
 }
 
@@ -171,6 +178,8 @@ impl ProgramResult {
                     .as_ref()
                     .map(|shrinking| shrinking.complete),
                 flaky: finding.flaky,
+                assumes: finding.guesswork.as_ref().map(|it| it.assumes.clone()),
+                case: finding.test_number.map(|(number, _)| number),
                 saved: finding
                     .saved
                     .as_ref()
@@ -249,6 +258,7 @@ impl ProgramResult {
             truncated,
             message: Some(judgement.message.clone()),
             hint: judgement.hint.clone(),
+            case: judgement.culprit.as_ref().map(|it| it.number),
             ..Self::default()
         }
     }

@@ -7,6 +7,8 @@ use std::time::Duration;
 use whittle_generators::Recipe;
 
 use crate::judge::Trial;
+use crate::jury::Jury;
+use crate::problem::Stage;
 
 /// Where an input came from.
 #[derive(Debug, Clone)]
@@ -44,9 +46,27 @@ pub struct Finding {
     /// Whether a rerun of the same input failed to fail.
     pub flaky: bool,
     pub saved: Option<PathBuf>,
+    /// Of a file of many tests, the one that failed first, and how many there were.
+    pub test_number: Option<(usize, usize)>,
+    /// The version of a draft that it was found under.
+    pub stage: Option<Stage>,
+    pub guesswork: Option<Guesswork>,
+}
+
+/// What a finding owes to a guessed format.
+pub struct Guesswork {
+    /// Completes "Format guessed from ...".
+    pub source: String,
+    /// The one that it was shrunk under.
+    pub spec: String,
+    pub assumes: Vec<String>,
+    /// That spec as a file to edit.
+    pub saved: Option<PathBuf>,
 }
 
 pub struct Shrinking {
+    /// The sizes before and after, in words.
+    pub labels: [String; 2],
     pub runs: u64,
     /// False when time ran out first.
     pub complete: bool,
@@ -63,7 +83,25 @@ impl Finding {
             shrinking: None,
             flaky: false,
             saved: None,
+            test_number: None,
+            stage: None,
+            guesswork: None,
         }
+    }
+
+    /// Under a draft, has the jury go by the version that this is to be shrunk in.
+    pub(super) fn enter_its_stage(&mut self, jury: &mut Jury) {
+        let Some(drafted) = &jury.setup.drafted else {
+            return;
+        };
+        let stage = drafted.for_shrinking(&self.trial.input);
+        self.guesswork = Some(Guesswork {
+            source: drafted.source.clone(),
+            spec: stage.spec,
+            assumes: Vec::new(),
+            saved: None,
+        });
+        jury.describe(stage.problem);
     }
 
     pub fn recipe(&self) -> Option<&Recipe> {

@@ -3,12 +3,15 @@
 
 mod claim;
 mod finding;
+mod observe;
 mod replay;
 pub mod saved;
 mod session;
 pub mod shrink;
 pub mod stress;
+mod widen;
 
-pub use finding::{Finding, Origin, Shrinking};
+pub use finding::{Finding, Guesswork, Origin, Shrinking};
+pub use observe::draft_from_generator;
 pub use replay::Invocation;
 pub use session::{Fate, Report, Session};

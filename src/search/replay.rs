@@ -7,14 +7,17 @@ use whittle_generators::Recipe;
 /// What the user typed that a verdict depends on.
 #[derive(Default)]
 pub struct Invocation {
-    pub problem: String,
+    /// `None` when it was left out.
+    pub problem: Option<String>,
     pub flags: Vec<String>,
 }
 
 impl Invocation {
-    /// By seed where there is one, else by the saved input.
+    /// By seed where there is one, else by the saved input. A `guessed` spec takes the place of
+    /// PROBLEM, so that the command outlives a change of the samples.
     pub(super) fn replay(
         &self,
+        guessed: Option<&str>,
         solution: &str,
         recipe: Option<&Recipe>,
         saved: Option<&Path>,
@@ -31,7 +34,13 @@ impl Invocation {
             ),
             None => ("shrink", vec![saved?.display().to_string()]),
         };
-        let head = ["whittle", command, &self.problem, solution].map(String::from);
+        let head = [
+            "whittle",
+            command,
+            guessed.or(self.problem.as_deref())?,
+            solution,
+        ]
+        .map(String::from);
         Some(shell_words::join(
             head.iter().chain(&case).chain(&self.flags),
         ))

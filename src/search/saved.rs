@@ -76,6 +76,21 @@ impl SavedFailures {
         Ok(inputs)
     }
 
+    /// Every saved input that can be read, valid or not.
+    pub fn all(&self) -> Vec<(PathBuf, String)> {
+        let read = |path: PathBuf| Some((path.clone(), files::read_text(&path).ok()?));
+        self.with_extension("in").filter_map(read).collect()
+    }
+
+    /// Keeps a copy of the newest failure under a name that a debugger's settings can hold.
+    pub fn keep_as_last(&self, input: &str) -> Result<()> {
+        files::write(&self.last(), input.as_bytes())
+    }
+
+    pub fn last(&self) -> PathBuf {
+        self.folder.with_file_name("last.in")
+    }
+
     /// The saved input of a failure whose recipe gave other bytes than `input` at the time.
     pub fn contradicting(&self, recipe: &Recipe, input: &str) -> Option<PathBuf> {
         let hash = files::hash(input.as_bytes());
@@ -138,7 +153,12 @@ pub fn save(path: &Path, finding: &Finding, solution: &str, replay: &str) -> Res
         replay: replay.to_owned(),
     };
     let record = serde_json::to_string_pretty(&record)? + "\n";
+    let spec = finding
+        .guesswork
+        .as_ref()
+        .map(|it| format!("{}\n", it.spec));
     let parts = [
+        ("spec", spec.as_ref().map(String::as_bytes)),
         ("json", Some(record.as_bytes())),
         ("original", Some(finding.original.as_bytes())),
         ("ans", finding.trial.answer.as_deref()),

@@ -8,10 +8,11 @@ use anyhow::Result;
 
 use super::saved::{self, SavedFailures};
 use super::stress::{Search, Tally};
-use super::{Finding, Invocation, Origin, claim, shrink};
+use super::{Finding, Invocation, Origin, claim, draft_from_generator, shrink};
 use crate::event::{Concern, Note, Severity};
-use crate::judge::{Entry, Readiness, Solution, Trial};
+use crate::judge::{Entry, Readiness, Solution, Trial, find_culprit};
 use crate::jury::{Attempt, Depth, Jury};
+use crate::problem::Example;
 use crate::program::CompileError;
 use crate::units;
 use crate::verdict::Verdict;
@@ -60,27 +61,53 @@ impl Session {
         self.entries.iter().filter_map(Entry::ready).collect()
     }
 
-    /// A search of one input, started cold.
-    pub fn try_one(&self, origin: Origin, input: &str) -> Result<Search> {
+    /// A search of one input, started cold. `known` is its answer, for want of the reference's.
+    pub fn try_one(&self, origin: Origin, input: &str, known: Option<&[u8]>) -> Result<Search> {
         let started = Instant::now();
         let mut search = Search::default();
         for solution in self.solutions() {
-            let trial = Trial::cold(&self.jury, solution, input, None)?;
+            let trial = Trial::cold(&self.jury, solution, input, None, known)?;
             search.tally = Tally {
                 cases: 1,
                 elapsed: started.elapsed(),
                 ..Tally::default()
             };
             let has_failed = !trial.judgement.passed();
-            let finding = has_failed.then(|| Finding::new(origin.clone(), None, trial));
+            let mut finding = has_failed.then(|| Finding::new(origin.clone(), None, trial));
+            if let (Some(finding), Origin::File(_)) = (&mut finding, &origin) {
+                self.single_out_the_test(solution, finding, known)?;
+            }
             search.findings.push(finding);
         }
         Ok(search)
     }
 
+    /// With no reference to shrink by, or one too slow for the file, its answers still cut it
+    /// down to the failing test.
+    fn single_out_the_test(
+        &self,
+        solution: &Solution,
+        finding: &mut Finding,
+        known: Option<&[u8]>,
+    ) -> Result<()> {
+        let Some((culprit, mut fewest)) = find_culprit(&self.jury, solution, &finding.trial)?
+        else {
+            return Ok(());
+        };
+        finding.test_number = Some((culprit.number, culprit.count));
+        if self.shrinking.time.is_some()
+            && known.is_some()
+            && known == finding.trial.answer.as_deref()
+        {
+            fewest.judgement.culprit = Some(Box::new(culprit));
+            finding.trial = fewest;
+        }
+        Ok(())
+    }
+
     /// Shrinks and saves the findings, which are those of [`Session::solutions`].
     /// They are saved even when an error or Ctrl-C cuts the work short.
-    pub fn settle(&self, search: &mut Search) -> Vec<Report> {
+    pub fn settle(&mut self, search: &mut Search) -> Vec<Report> {
         if search.error.is_none() {
             let ready = self
                 .entries
@@ -92,21 +119,52 @@ impl Session {
             let passed: Vec<_> = passed.map(|(solution, _)| solution).collect();
             search.error = claim::examine(&self.jury, &passed, &search.tally).err();
         }
+        if search.error.is_none() {
+            self.guess_the_generators_format(&search.findings);
+        }
         let is_cut_short = search.error.is_some();
         let mut findings = std::mem::take(&mut search.findings).into_iter();
-        let report = |Entry { name, readiness }: &Entry| Report {
-            name: name.clone(),
-            fate: match readiness {
+        let mut reports = Vec::new();
+        for Entry { name, readiness } in &self.entries {
+            let fate = match readiness {
                 Readiness::DidNotCompile(error) => Fate::DidNotCompile(error.clone()),
                 Readiness::Trouble(_) => Fate::Undecided,
                 Readiness::Ready(solution) => match findings.next().flatten() {
                     None if is_cut_short => Fate::Undecided,
                     None => Fate::Passed,
-                    Some(finding) => self.fate_of(name, solution, finding, &mut search.error),
+                    Some(mut finding) => {
+                        finding.enter_its_stage(&mut self.jury);
+                        self.fate_of(name, solution, finding, &mut search.error)
+                    }
                 },
-            },
-        };
-        self.entries.iter().map(report).collect()
+            };
+            reports.push(Report {
+                name: name.clone(),
+                fate,
+            });
+        }
+        reports
+    }
+
+    /// Only once there is something to shrink, so that it costs a passing run nothing.
+    fn guess_the_generators_format(&mut self, findings: &[Option<Finding>]) {
+        let inputs: Vec<_> = findings
+            .iter()
+            .flatten()
+            .map(|it| it.trial.input.as_str())
+            .collect();
+        let setup = &self.jury.setup;
+        if setup.problem.is_some()
+            || setup.generators.is_empty()
+            || self.shrinking.time.is_none()
+            || inputs.is_empty()
+        {
+            return;
+        }
+        match draft_from_generator(&self.jury, &inputs, self.shrinking.jobs) {
+            Ok(drafted) => self.jury.setup.drafted = Some(drafted),
+            Err(error) => self.jury.events.note(format!("{error:#}")),
+        }
     }
 
     fn fate_of(
@@ -129,6 +187,16 @@ impl Session {
             *error = self.time_the_reference(&mut finding.trial).err();
         }
         solution.locate_crash(&mut finding.trial);
+        if let (Some(guesswork), Some(drafted)) = (&mut finding.guesswork, &self.jury.setup.drafted)
+        {
+            // What the generator or the user gave is no guess.
+            let is_given =
+                !self.jury.setup.generators.is_empty() || matches!(finding.origin, Origin::File(_));
+            guesswork.assumes = match is_given && finding.trial.input == finding.original {
+                true => drafted.cautions.clone(),
+                false => drafted.assumes(&finding.trial.input),
+            };
+        }
         self.save(name, &mut finding);
         Fate::Failed {
             replay: self.replay_command(name, &finding, finding.saved.as_deref()),
@@ -139,11 +207,20 @@ impl Session {
     /// Asked only after shrinking, which may bring the input within a brute force's reach.
     fn vouch_for(&self, finding: &Finding) -> Result<()> {
         // A search has already skipped what is beyond the reference.
-        if finding.after.is_some() || finding.trial.verdict() != Verdict::WrongAnswer {
+        if finding.after.is_some()
+            || finding.trial.verdict() != Verdict::WrongAnswer
+            || self.is_a_sample(finding)
+        {
             return Ok(());
         }
         let subtask = self.shrinking.subtask.as_deref();
         Depth::new(&self.jury, subtask).vouch_for_answer(&finding.trial.input)
+    }
+
+    fn is_a_sample(&self, finding: &Finding) -> bool {
+        let has_answer =
+            |it: &Example| it.sample.input == finding.trial.input && it.sample.output.is_some();
+        self.jury.setup.examples.iter().any(has_answer)
     }
 
     /// A timeout that the reference shares may say more of the limit than of the solution.
@@ -175,8 +252,14 @@ impl Session {
     fn save(&self, name: &str, finding: &mut Finding) {
         let path = self.saved.path_for(finding);
         let replay = self.replay_command(name, finding, Some(&path));
-        match saved::save(&path, finding, name, &replay.unwrap_or_default()) {
-            Ok(()) => finding.saved = Some(path),
+        let saved = saved::save(&path, finding, name, &replay.unwrap_or_default());
+        match saved.and_then(|()| self.saved.keep_as_last(&finding.trial.input)) {
+            Ok(()) => {
+                if let Some(guesswork) = &mut finding.guesswork {
+                    guesswork.saved = Some(path.with_extension("spec"));
+                }
+                finding.saved = Some(path);
+            }
             Err(error) => self.jury.events.tell(Note {
                 severity: Severity::Error,
                 text: format!("the failure is not saved: {error:#}; try --save DIR"),
@@ -191,6 +274,11 @@ impl Session {
         saved: Option<&Path>,
     ) -> Option<String> {
         let recipe = finding.recipe().filter(|_| self.is_repeatable);
-        self.invocation.replay(name, recipe, saved)
+        let guessed = match (recipe, &finding.stage, &finding.guesswork) {
+            _ if !self.jury.setup.guesses_inputs() => None,
+            (Some(_), Some(stage), _) => Some(stage.spec.as_str()),
+            (.., guesswork) => guesswork.as_ref().map(|it| it.spec.as_str()),
+        };
+        self.invocation.replay(guessed, name, recipe, saved)
     }
 }

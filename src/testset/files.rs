@@ -13,7 +13,7 @@ use walkdir::WalkDir;
 use whittle_checkers::text;
 use zip::ZipArchive;
 
-use super::cph;
+use super::bundle;
 use crate::files::{self, Blob};
 use crate::program::is_source;
 use crate::units::MIB;
@@ -338,7 +338,7 @@ pub fn several_problems(folders: &[&str]) -> anyhow::Error {
 
 fn is_litter(name: &str) -> bool {
     let is_from_windows = ["desktop.ini", "thumbs.db"].contains(&name.to_lowercase().as_str());
-    let is_needed = [".timelimit", cph::FOLDER].contains(&name) || name.ends_with(cph::ENDING);
+    let is_needed = [".timelimit", bundle::CPH_FOLDER].contains(&name) || bundle::is_bundle(name);
     is_from_windows || name == "__MACOSX" || (name.starts_with('.') && !is_needed)
 }
 

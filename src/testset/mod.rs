@@ -3,9 +3,9 @@
 //! Each judge's layout has a module of its own, which turns that judge's rules into
 //! [`Settings`], each test's [`Terms`] and a [`Scheme`]. [`plain`] pairs files by name.
 
+mod bundle;
 mod checking;
 mod cms;
-mod cph;
 mod dmoj;
 mod files;
 mod hydro;
@@ -32,11 +32,13 @@ use whittle_checkers::text;
 use crate::event::{Concern, Note};
 use crate::files::Blob;
 use crate::program::{Named, Source};
+pub use bundle::{is_bundle, unbundle};
 pub use checking::{CheckerProgram, Checking, Protocol, Unit, is_unknown_word};
 use files::File;
 pub use files::Files;
 use keys::Doubts;
 use manifest::Manifest;
+pub use plain::{Pair, is_named_after, pairs};
 pub use scheme::{Group, Mark};
 use scheme::{Member, Scheme};
 use settings::file_io;
@@ -175,7 +177,7 @@ impl TestSet {
                 themis::read_unmarked(&files, &mut set)?;
                 plain::survey(&files, &mut set);
                 if set.tests.iter().all(|test| test.answer.is_none()) {
-                    let saved = cph::tests(&files)?;
+                    let saved = bundle::tests(&files)?;
                     if !saved.is_empty() {
                         set.share_points(saved);
                     }

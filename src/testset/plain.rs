@@ -41,15 +41,48 @@ const UNREAD_SETTINGS: [&str; 9] = [
     "test_group.yaml",
 ];
 
+/// The paths of a test's files.
+pub struct Pair<'a> {
+    pub name: String,
+    pub input: &'a str,
+    pub answer: Option<&'a str>,
+}
+
+/// In natural order.
+pub fn pairs<'a>(paths: &[&'a str]) -> Vec<Pair<'a>> {
+    let answered = |pairs: &[Pair]| pairs.iter().filter(|it| it.answer.is_some()).count();
+    // Reversed, because the last of equals is the one taken.
+    let found = NAMINGS.iter().rev().map(|&naming| pair(paths, naming));
+    let best = found.max_by_key(|pairs| (answered(pairs), !pairs.is_empty()));
+    let mut pairs = best.unwrap_or_default();
+    pairs.sort_by(|a, b| natural(&a.name, &b.name));
+    pairs
+}
+
 /// In natural order, samples first.
 pub fn tests(files: &Files) -> Vec<Test> {
-    let answered = |tests: &[Test]| tests.iter().filter(|test| test.answer.is_some()).count();
-    // Reversed, because the last of equals is the one taken.
-    let found = NAMINGS.iter().rev().map(|&naming| pair(files, naming));
-    let best = found.max_by_key(|tests| (answered(tests), !tests.is_empty()));
-    let mut tests = best.unwrap_or_default();
-    tests.sort_by(|a, b| (b.sample.cmp(&a.sample)).then_with(|| natural(&a.name, &b.name)));
+    let test = |Pair {
+                    name,
+                    input,
+                    answer,
+                }| {
+        let lower = name.to_lowercase();
+        let answer = answer.and_then(|path| files.get(path)).cloned();
+        Some(Test {
+            sample: lower.starts_with("sample") || lower.contains("/sample/"),
+            ..Test::of_files(name, files.get(input)?.clone(), answer)
+        })
+    };
+    let pairs = pairs(&Vec::from_iter(files.paths()));
+    let mut tests: Vec<_> = pairs.into_iter().filter_map(test).collect();
+    tests.sort_by_key(|test| !test.sample);
     tests
+}
+
+/// Whether a test's file is named after the program with this stem, as `A_1.in` is after `A`.
+pub fn is_named_after(name: &str, stem: &str) -> bool {
+    let rest = name.strip_prefix(stem);
+    rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
 }
 
 /// Takes in what else lies among tests that came with no settings file.
@@ -65,10 +98,7 @@ pub fn survey(files: &Files, set: &mut TestSet) {
     let sources = files.paths().map(Path::new).filter(|path| is_source(path));
     let stems: Vec<_> = sources.map(stem_of).collect();
     for test in &mut set.tests {
-        let is_owner = |stem: &&String| {
-            let rest = split(&test.name).1.strip_prefix(stem.as_str());
-            rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
-        };
+        let is_owner = |stem: &&String| is_named_after(split(&test.name).1, stem);
         test.owner = stems
             .iter()
             .filter(is_owner)
@@ -97,10 +127,10 @@ pub fn natural(a: &str, b: &str) -> std::cmp::Ordering {
     natord::compare_ignore_case(&key(a), &key(b)).then_with(|| a.cmp(b))
 }
 
-fn pair(files: &Files, naming: Naming) -> Vec<Test> {
+fn pair<'a>(paths: &[&'a str], naming: Naming) -> Vec<Pair<'a>> {
     let mut inputs = Vec::new();
     let mut answers: HashMap<_, Vec<_>> = HashMap::new();
-    for path in files.paths() {
+    for &path in paths {
         let Some((role, name)) = naming(path) else {
             continue;
         };
@@ -112,17 +142,17 @@ fn pair(files: &Files, naming: Naming) -> Vec<Test> {
             candidates.push((name, rank, path));
         }
     }
-    let test = |(name, path): (String, &str)| {
+    let pair = |(name, input): (String, &'a str)| {
         let candidates = answers.get(&name.to_lowercase()).into_iter().flatten();
         let best = candidates.min_by_key(|(other, rank, _)| (*other != name, *rank));
-        let answer = best.and_then(|(.., path)| files.get(path)).cloned();
-        let lower = name.to_lowercase();
-        Some(Test {
-            sample: lower.starts_with("sample") || lower.contains("/sample/"),
-            ..Test::of_files(name, files.get(path)?.clone(), answer)
-        })
+        let answer = best.map(|&(.., path)| path);
+        Pair {
+            name,
+            input,
+            answer,
+        }
     };
-    inputs.into_iter().filter_map(test).collect()
+    inputs.into_iter().map(pair).collect()
 }
 
 /// `in/1` and `out/1` are one test.

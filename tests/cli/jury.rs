@@ -225,9 +225,10 @@ fn whatever_breaks_on_the_jurys_side_is_exit_3_and_named() {
 }
 
 #[test]
-fn a_generator_alone_is_searched_for_a_smaller_seed() {
+fn a_generator_whose_format_no_spec_can_say_is_searched_for_a_smaller_seed() {
     require!("python3");
     let desk = subset_desk();
+    desk.write("gen.py", format!("{GENERATOR}print('hết')"));
     desk.write(
         "sol.py",
         format!("{READ}print(0 if n > 2 else sum(x for x in a if x > 0) or max(a))"),

@@ -8,6 +8,7 @@ mod cleanup;
 mod commands;
 mod compatibility;
 mod docs;
+mod drafts;
 mod file_io;
 mod folders;
 mod foreign;

@@ -68,10 +68,10 @@ fn the_bit_mask_guard_keeps_to_the_dimension_that_is_slow() {
         format!("{read}for _ in range(1 << n): pass\nprint(n + q)"),
     )
     .write("sol.py", format!("{read}print(n + min(q, 100))"))
-    .write("in", "2 119\n");
+    .write("big.in", format!("2 119\nx\nx\n{}", "y\n".repeat(119)));
     let spec = "'n: 1..30, q: 1..1000; repeat n { \"x\" }; repeat q { \"y\" }'";
     let ran = desk.run(&format!(
-        "stress {spec} sol.py --ref brute.py --seed 1 --cases 400 --time-limit 0.3 --json"
+        "shrink {spec} sol.py big.in --ref brute.py --json"
     ));
     assert!(
         ran.exits(1).result()["input"]
@@ -122,6 +122,14 @@ fn a_generator_that_takes_its_seed_for_a_size_is_told_so() {
             "prints.py",
             "import sys\nprint(sys.argv[1])\nprint(1, 2, 3)",
         );
+    desk.write(
+        "vast.py",
+        "import sys\nn = int(sys.argv[1])\nprint(n)\nprint(sum(i % 3 for i in range(n * n)))",
+    )
+    .run("stress vast.py sol.py --seed 1")
+    .exits(3)
+    .says("as large as its argument")
+    .says("'vast.py {size}'");
     desk.run("stress dies.py sol.py --seed 1")
         .exits(3)
         .says("its last argument is its seed")

@@ -35,6 +35,7 @@ impl Judgement {
             message,
             hint: run.hint.clone(),
             mismatch: None,
+            culprit: None,
             run,
         }
     }
@@ -56,6 +57,7 @@ impl Judgement {
             message: complaint.message,
             hint: complaint.hint.map(|hint| hint.to_string()).or(self.hint),
             mismatch: complaint.mismatch,
+            culprit: None,
             run: self.run,
         }
     }

@@ -69,7 +69,7 @@ impl<'a> Question<'a> {
 }
 
 impl<'a> Key<'a> {
-    fn bytes(self) -> Option<&'a [u8]> {
+    pub fn bytes(self) -> Option<&'a [u8]> {
         match self {
             Self::None => None,
             Self::Answer(bytes) | Self::File(bytes) => Some(bytes),

@@ -46,6 +46,11 @@ pub(super) struct Cache {
     folder: String,
 }
 
+/// Where Whittle keeps what it can do without.
+pub fn cache_folder() -> anyhow::Result<PathBuf> {
+    Ok(Cache::open()?.folder().with_file_name(""))
+}
+
 impl Cache {
     pub fn open() -> Result<Cache, BuildError> {
         let prepare = |root: PathBuf| {

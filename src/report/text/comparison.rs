@@ -2,13 +2,15 @@
 
 use whittle_checkers::compare::Mismatch;
 
-use super::{BAD, FAINT, GOOD, WIDTH, styled, table, width};
+use super::{BAD, FAINT, GOOD, page_width, styled, table, width, wrapped};
 use crate::files::excerpt;
 use crate::units::counted;
 
 const INPUT_LINES: usize = 32;
 const OUTPUT_LINES: usize = 12;
-const LINE_BYTES: usize = 80;
+
+/// The report's indent, and the dots at both ends of a line that is cut.
+const MARGIN: usize = 2 + 6;
 
 pub fn comparison(
     input: &str,
@@ -16,29 +18,27 @@ pub fn comparison(
     output: &[u8],
     mismatch: Option<&Mismatch>,
 ) -> String {
-    let mut columns = vec![column(
-        "input",
-        input.trim_end_matches('\n').as_bytes(),
-        INPUT_LINES,
-        None,
-    )];
+    let room = page_width() - MARGIN;
+    // An input is worth seeing whole, so its lines are broken and not cut while that fits.
+    let input = input.trim_end_matches('\n');
+    let broken = (input.len() <= INPUT_LINES * room / 2).then(|| {
+        let lines = input.lines().map(|line| match line.len() <= room {
+            true => line.to_owned(),
+            false => wrapped(line, MARGIN + 2).replace('\n', "\n  "),
+        });
+        Vec::from_iter(lines).join("\n")
+    });
+    let shown = broken.as_deref().unwrap_or(input).as_bytes();
+    let mut columns = vec![column("input", shown, (INPUT_LINES, room), None)];
     if let Some(answer) = answer {
         let mark = mismatch.map(|mismatch| (mismatch.in_answer, GOOD));
-        columns.push(column("expected", answer, OUTPUT_LINES, mark));
+        columns.push(column("expected", answer, (OUTPUT_LINES, room), mark));
     }
-    columns.push(column(
-        "got",
-        output,
-        OUTPUT_LINES,
-        mismatch.map(|mismatch| (mismatch.in_output, BAD)),
-    ));
+    let mark = mismatch.map(|mismatch| (mismatch.in_output, BAD));
+    columns.push(column("got", output, (OUTPUT_LINES, room), mark));
 
     let stacked = |columns: &[Vec<String>]| {
-        columns
-            .iter()
-            .map(|lines| lines.join("\n"))
-            .collect::<Vec<_>>()
-            .join("\n\n")
+        Vec::from_iter(columns.iter().map(|lines| lines.join("\n"))).join("\n\n")
     };
     side_by_side(&columns).unwrap_or_else(|| {
         let outputs = side_by_side(&columns[1..]).unwrap_or_else(|| stacked(&columns[1..]));
@@ -56,15 +56,15 @@ fn side_by_side(columns: &[Vec<String>]) -> Option<String> {
     };
     let text = table(&(0..height).map(row).collect::<Vec<_>>());
     text.lines()
-        .all(|line| width(line) <= WIDTH)
+        .all(|line| width(line) + 2 <= page_width())
         .then_some(text)
 }
 
-/// A heading and at most `height` lines: the first ones, or those around the marked offset.
+/// A heading and at most `height` lines of `room` bytes: the first ones, or those around the marked offset.
 fn column(
     heading: &str,
     text: &[u8],
-    height: usize,
+    (height, room): (usize, usize),
     mark: Option<(usize, anstyle::Style)>,
 ) -> Vec<String> {
     let mut shown = vec![styled(FAINT, heading)];
@@ -95,18 +95,11 @@ fn column(
         let line = line.strip_suffix(b"\n").unwrap_or(line);
         match mark.filter(|_| index == marked_line) {
             Some((_, style)) => {
-                let excerpt = excerpt::around(line, marked_offset, LINE_BYTES / 2);
+                let excerpt = excerpt::around(line, marked_offset, room);
                 shown.push(styled(style, with_visible_end(&excerpt.text)));
                 shown.push(" ".repeat(excerpt.column) + &styled(style, "^"));
             }
-            None => {
-                let bytes = if mark.is_some() {
-                    LINE_BYTES / 2
-                } else {
-                    LINE_BYTES
-                };
-                shown.push(with_visible_end(&excerpt::around(line, 0, bytes).text));
-            }
+            None => shown.push(with_visible_end(&excerpt::around(line, 0, room).text)),
         }
     }
     if let Some((_, style)) = mark.filter(|_| marked_line == total) {

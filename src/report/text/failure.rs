@@ -1,12 +1,12 @@
 //! The report on a failure, to be understood at a glance.
 
 use super::comparison::comparison;
-use super::{BAD, BOLD, FAINT, GOOD, harmless, indented, styled};
+use super::{BAD, BOLD, FAINT, GOOD, harmless, indented, prose, styled};
 use crate::files::excerpt;
 use crate::judge::Trial;
 use crate::jury::{Complaint, Jury};
 use crate::program::CompileError;
-use crate::search::{Fate, Finding, Report};
+use crate::search::{Fate, Finding, Guesswork, Report};
 use crate::units::counted;
 use crate::verdict::Verdict;
 
@@ -15,7 +15,10 @@ pub fn reports(jury: &Jury, reports: &[Report], extent: &str) -> Option<String> 
     let describe = |report: &Report| {
         let text = match &report.fate {
             Fate::Undecided => return None,
-            Fate::Passed => format!("{} {}", styled(GOOD, "Passed"), harmless(extent)),
+            Fate::Passed => prose(
+                &format!("{} {}", styled(GOOD, "Passed"), harmless(extent)),
+                0,
+            ),
             Fate::DidNotCompile(error) => compile_error(error),
             Fate::Failed { finding, replay } => failure(jury, finding, replay.as_deref()),
         };
@@ -86,39 +89,93 @@ pub(super) fn trial(jury: &Jury, trial: &Trial) -> String {
         ),
     );
     facts += &labelled("Hint", judgement.hint.as_deref().unwrap_or_default());
-    let comparison = comparison(
-        input,
-        answer.as_deref(),
-        &judgement.run.output,
-        judgement.mismatch.as_ref(),
-    );
+    let comparison = match &judgement.culprit {
+        None => comparison(
+            input,
+            answer.as_deref(),
+            &judgement.run.output,
+            judgement.mismatch.as_ref(),
+        ),
+        Some(culprit) => {
+            if culprit.passes_alone {
+                facts += &labelled(
+                    "Hint",
+                    "alone this case passes: something is left over from an earlier one",
+                );
+            }
+            let shown = comparison(
+                &culprit.input,
+                culprit.answer.as_deref(),
+                &culprit.output,
+                culprit.mismatch.as_ref(),
+            );
+            format!("Case {} of {}:\n\n{shown}", culprit.number, culprit.count)
+        }
+    };
     indented(&format!("{comparison}\n\n{facts}"))
 }
 
 fn failure(jury: &Jury, finding: &Finding, replay: Option<&str>) -> String {
+    let mut parts = Vec::new();
     let mut facts = String::new();
+    if let Some(Guesswork {
+        source,
+        spec,
+        assumes,
+        ..
+    }) = &finding.guesswork
+    {
+        parts.push(prose(
+            &harmless(&format!("Format guessed from {source}:  {spec}")),
+            0,
+        ));
+        let asked = assumes.iter().map(|it| match it.starts_with("no sample") {
+            true => format!("{it}: does the statement allow this?"),
+            false => it.clone(),
+        });
+        facts += &labelled("Check", &Vec::from_iter(asked).join("\n"));
+    }
     if finding.flaky {
         let text = "the same input did not fail every time. Look for an uninitialised variable, an \
-                    index out of\nbounds, randomness or a time near the limit; for C and C++, try --sanitize";
+                    index out of bounds, randomness or a time near the limit; for C and C++, try --sanitize";
         facts += &labelled("Flaky", text);
     }
-    facts += &labelled(
-        "Saved",
-        &finding
-            .saved
-            .as_ref()
-            .map(|path| path.display().to_string())
-            .unwrap_or_default(),
-    );
-    let mut parts = vec![headline(jury, finding) + "\n", trial(jury, &finding.trial)];
+    if let Some(path) = &finding.saved {
+        let last = path.parent().unwrap_or(path).with_file_name("last.in");
+        facts += &labelled(
+            "Saved",
+            &format!("{}\n{} (always the newest)", path.display(), last.display()),
+        );
+    }
+    if let Some(path) = finding.guesswork.as_ref().and_then(|it| it.saved.as_ref()) {
+        let usage = if jury.setup.guesses_inputs() {
+            "as PROBLEM"
+        } else {
+            "with --spec"
+        };
+        facts += &labelled(
+            "Format",
+            &format!(
+                "{}: if the guess is wrong, edit this and give it {usage}",
+                path.display()
+            ),
+        );
+    }
+    parts.extend([
+        prose(&headline(finding), 0) + "\n",
+        trial(jury, &finding.trial),
+    ]);
     parts.extend((!facts.is_empty()).then(|| indented(&facts)));
-    // Neither escaped nor indented: it must paste as it is, and holds only the user's own words.
+    // Neither escaped nor broken: it must paste as it is, and holds only the user's own words.
     parts.extend(replay.map(|command| format!("  {}{command}", label("Replay"))));
     parts.join("\n")
 }
 
-fn headline(jury: &Jury, finding: &Finding) -> String {
-    let place = harmless(&finding.origin.to_string());
+fn headline(finding: &Finding) -> String {
+    let case = finding
+        .test_number
+        .map(|(number, count)| format!("case {number} of {count} in "));
+    let place = case.unwrap_or_default() + &harmless(&finding.origin.to_string());
     let mut line = format!("{} on {place}", verdict(finding.trial.verdict()));
     if let Some((cases, elapsed)) = finding.after {
         line += &format!(
@@ -132,8 +189,7 @@ fn headline(jury: &Jury, finding: &Finding) -> String {
         return line;
     };
     let runs = counted(shrinking.runs, "run");
-    let [from, to] =
-        [&finding.original, &finding.trial.input].map(|input| jury.setup.measure(input).label);
+    let [from, to] = &shrinking.labels;
     line += &if finding.original == finding.trial.input {
         format!(" Nothing simpler failed in {runs}.")
     } else if from == to {
@@ -158,7 +214,7 @@ fn explanation(jury: &Jury, input: &str, output: &[u8]) -> String {
 /// Whole lines under a label, or nothing for an empty text.
 fn labelled(name: &str, text: &str) -> String {
     let names = [name].into_iter().chain(std::iter::repeat(""));
-    harmless(text)
+    prose(&harmless(text), 10)
         .lines()
         .zip(names)
         .map(|(line, name)| format!("{}{line}\n", label(name)))

@@ -1,7 +1,7 @@
 //! The verdict matrix of `test`.
 
 use super::failure::{compile_error, trial, verdict};
-use super::{BAD, BOLD, FAINT, GOOD, WIDTH, harmless, indented, styled, table, width};
+use super::{BAD, BOLD, FAINT, GOOD, harmless, indented, page_width, styled, table, width};
 use crate::grade::{Cell, Row};
 use crate::jury::Jury;
 use crate::testset::{Test, TestSet};
@@ -66,7 +66,7 @@ fn matrix(set: &TestSet, rows: &[Row]) -> Vec<String> {
     let Some(name_width) = rows.iter().map(|row| width(&harmless(&row.name))).max() else {
         return Vec::new();
     };
-    let per_block = (WIDTH.saturating_sub(name_width + 3) / CELL).max(10);
+    let per_block = (page_width().saturating_sub(name_width + 3) / CELL).max(10);
     let padded =
         |text: String| text.clone() + &" ".repeat(CELL.saturating_sub(width(&text)).max(1));
     let block = |first: usize| {

@@ -17,8 +17,34 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const NOTE: Style = AnsiColor::Yellow.on_default().bold();
 const FAINT: Style = Style::new().dimmed();
 
-/// The widest that a report should be.
-const WIDTH: usize = 100;
+/// `COLUMNS`, else the terminal's; `None` for a file or a pipe.
+fn known_width() -> Option<usize> {
+    let stated = std::env::var("COLUMNS").ok().and_then(|it| it.parse().ok());
+    let measured =
+        || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
+    Some(stated.or_else(measured)?.max(40))
+}
+
+/// The columns that a report may fill.
+fn page_width() -> usize {
+    known_width().unwrap_or(100)
+}
+
+/// Sentences are left whole for whoever searches a log.
+fn prose(text: &str, margin: usize) -> String {
+    match known_width() {
+        Some(_) => wrapped(text, margin),
+        None => text.to_owned(),
+    }
+}
+
+/// Broken at spaces, to fit after a margin of so many columns.
+fn wrapped(text: &str, margin: usize) -> String {
+    let options = textwrap::Options::new(page_width() - margin)
+        .word_splitter(textwrap::WordSplitter::NoHyphenation)
+        .break_words(false);
+    textwrap::fill(text, options)
+}
 
 /// Text from outside, with no control character left that a terminal would obey.
 pub fn harmless(text: &str) -> String {

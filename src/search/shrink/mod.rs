@@ -28,6 +28,29 @@ pub fn shrink(
     finding: &mut Finding,
     options: &Options,
 ) -> Result<()> {
+    // An answer file holds for its own input alone.
+    if finding.trial.verdict() == Verdict::WrongAnswer
+        && finding.trial.answer.is_some()
+        && !jury.reference.exists()
+    {
+        return Ok(());
+    }
+    let outcome = simplify(jury, solution, finding, options);
+    if let Some(shrinking) = &mut finding.shrinking {
+        shrinking.labels = [&finding.original, &finding.trial.input].map(|input| {
+            let tidy = jury.problem().and_then(|problem| problem.tidy(input).ok());
+            jury.setup.measure(tidy.as_ref().unwrap_or(input)).label
+        });
+    }
+    outcome
+}
+
+fn simplify(
+    jury: &Jury,
+    solution: &Solution,
+    finding: &mut Finding,
+    options: &Options,
+) -> Result<()> {
     let Some(time) = options.time.filter(|_| jury.setup.can_generate()) else {
         return rerun(jury, solution, finding);
     };
@@ -39,7 +62,11 @@ pub fn shrink(
         runs += oracle.runs;
         let error = proposed.err().or(oracle.error);
         let complete = !oracle.is_out_of_time && error.is_none();
-        finding.shrinking = Some(Shrinking { runs, complete });
+        finding.shrinking = Some(Shrinking {
+            labels: Default::default(),
+            runs,
+            complete,
+        });
         if is_by_degree(finding.trial.verdict()) {
             return error.map_or_else(
                 || keep_last_over_limit(jury, solution, finding, &oracle.kept),
@@ -77,11 +104,14 @@ fn propose(
 ) -> Result<()> {
     let input = &finding.trial.input;
     if let Some(problem) = jury.problem() {
-        problem.shrink(input, options.subtask.as_deref(), oracle);
+        // A generator's own spacing may be looser than that of a format guessed from it.
+        if let Ok(input) = problem.tidy(input) {
+            problem.shrink(&input, options.subtask.as_deref(), oracle);
+        }
         return Ok(());
     }
     jury.events.note(
-        "with no spec, only other seeds can give a smaller input; describe the format with \
+        "with no format known, only other seeds can give a smaller input; describe the format with \
          --spec 'n: 1..100; a[n]: 0..9' to shrink much further",
     );
     let unseeded = Recipe {
@@ -103,7 +133,7 @@ fn rerun(jury: &Jury, solution: &Solution, finding: &mut Finding) -> Result<()> 
     const CHEAP: Duration = Duration::from_millis(100);
     let verdict = finding.trial.verdict();
     let started = Instant::now();
-    let cold = cold_trial(jury, solution, &finding.trial.input, verdict)?;
+    let cold = cold_trial(jury, solution, &finding.trial, &finding.trial.input)?;
     finding.flaky = cold.verdict() != verdict;
     if finding.flaky {
         return Ok(());
@@ -135,7 +165,7 @@ fn keep_last_over_limit(
         } else {
             unknown.start + unknown.len() / 2
         };
-        let trial = cold_trial(jury, solution, &kept[index], verdict)?;
+        let trial = cold_trial(jury, solution, &finding.trial, &kept[index])?;
         if trial.verdict() == verdict {
             finding.trial = trial;
             unknown.start = index + 1;
@@ -151,9 +181,11 @@ fn keep_last_over_limit(
 }
 
 /// For a crash or a limit the answer is only for show, and not worth a long wait.
-fn cold_trial(jury: &Jury, solution: &Solution, input: &str, verdict: Verdict) -> Result<Trial> {
-    let patience = verdict
+fn cold_trial(jury: &Jury, solution: &Solution, failed: &Trial, input: &str) -> Result<Trial> {
+    let known = failed.answer.as_deref().filter(|_| failed.input == input);
+    let patience = failed
+        .verdict()
         .needs_no_answer()
         .then(|| jury.setup.limits.time / 2);
-    Trial::cold(jury, solution, input, patience)
+    Trial::cold(jury, solution, input, patience, known)
 }

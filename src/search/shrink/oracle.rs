@@ -83,6 +83,10 @@ impl<'a> RunningOracle<'a> {
         if judgement.verdict != self.verdict {
             return Ok(ControlFlow::Continue(true));
         }
+        if jury.setup.drafted.is_some() && self.verdict.needs_no_answer() {
+            // Where the reference fails too, the guess has let through an invalid input.
+            jury.reference.ask(input, attempt)?;
+        }
         Ok(ControlFlow::Break(Trial {
             input: input.to_owned(),
             answer,
@@ -115,6 +119,9 @@ impl Oracle for RunningOracle<'_> {
             .try_input(&inputs[index as usize], cancel)
         {
             // The failure in hand is real, whatever the jury makes of some smaller input.
+            Err(error) if error.is::<JuryError>() && self.jury.setup.drafted.is_some() => {
+                Ok(ControlFlow::Continue(false))
+            }
             Err(error) if error.is::<JuryError>() => {
                 self.jury.events.note(
                     "the jury's side failed on some smaller inputs, so shrinking passed them over",

@@ -9,7 +9,7 @@ use whittle_generators::{Measure, Recipe};
 use super::Schedule;
 use super::ceiling::Ceiling;
 use super::pace::{Bounds, Pace};
-use crate::jury::{Answer, Depth, Jury, JuryError};
+use crate::jury::{Answer, Attempt, Depth, Jury, JuryError};
 use crate::search::Origin;
 
 pub struct Answerer<'a> {
@@ -37,7 +37,9 @@ impl<'a> Answerer<'a> {
             reference: pace(jury.setup.reference.is_some()),
             depth: Depth::new(jury, schedule.recipe.subtask.as_deref()),
         };
-        if answerer.has_a_ceiling() {
+        if jury.setup.guesses_inputs() {
+            answerer.time_the_shortest_sample()?;
+        } else if answerer.has_a_ceiling() {
             answerer.try_an_easy_input()?;
         }
         Ok(answerer)
@@ -90,6 +92,23 @@ impl<'a> Answerer<'a> {
 
     fn has_a_ceiling(&self) -> bool {
         self.reference.is_kept() || self.validator.is_kept()
+    }
+
+    /// No guessed input is sure to be easy, or even valid.
+    fn time_the_shortest_sample(&self) -> Result<()> {
+        let setup = &self.jury.setup;
+        let inputs = setup.examples.iter().map(|it| &it.sample.input);
+        if let Some(input) = inputs.min_by_key(|input| input.len()) {
+            let (started, attempt) = (
+                Instant::now(),
+                Attempt::default().within(Some(setup.limits.time / 2)),
+            );
+            if self.jury.reference.ask(input, attempt)?.given().is_some() {
+                self.reference
+                    .record(setup.measure(input).scale, started.elapsed(), true);
+            }
+        }
+        Ok(())
     }
 
     /// A program that cannot handle the easiest input ahead, given all its time, is broken.

@@ -29,7 +29,7 @@ pub struct Tally {
     pub cases: u64,
     /// Inputs that the reference or the validator was too slow for.
     pub skipped: u64,
-    /// Inputs of an exhaustive run that the validator refused.
+    /// Inputs of an exhaustive run that the validator refused, or guessed ones that broke the reference.
     pub rejected: u64,
     pub sizes: Option<SizeRange>,
     pub elapsed: Duration,
@@ -45,18 +45,40 @@ pub struct Search {
 }
 
 pub fn search(jury: &Jury, solutions: &[&Solution], schedule: &Schedule) -> Search {
-    let started = Instant::now();
-    let findings = solutions.iter().map(|_| None).collect();
-    let mut search = Search {
-        findings,
-        ..Search::default()
-    };
-    search.error = search.run(jury, solutions, schedule, started).err();
-    search.tally.elapsed = started.elapsed();
+    let mut search = Search::of(solutions.len());
+    let searched = search.extend(jury, solutions, schedule);
+    search.error = searched
+        .and_then(|()| search.tally.require_a_case(jury, schedule))
+        .err();
     search
 }
 
 impl Search {
+    pub fn of(solutions: usize) -> Self {
+        Self {
+            findings: (0..solutions).map(|_| None).collect(),
+            ..Self::default()
+        }
+    }
+
+    /// Whether every solution has failed.
+    pub fn is_over(&self) -> bool {
+        self.findings.iter().all(Option::is_some)
+    }
+
+    /// Goes on with the solutions that have not failed yet.
+    pub fn extend(
+        &mut self,
+        jury: &Jury,
+        solutions: &[&Solution],
+        schedule: &Schedule,
+    ) -> Result<()> {
+        let started = Instant::now() - self.tally.elapsed;
+        let outcome = self.run(jury, solutions, schedule, started);
+        self.tally.elapsed = started.elapsed();
+        outcome
+    }
+
     /// Each round ends at the next case that any solution fails; the rest go on from there.
     fn run(
         &mut self,
@@ -68,7 +90,7 @@ impl Search {
         let answerer = Answerer::new(jury, schedule)?;
         let mut deadline = schedule.time.map(|time| Instant::now() + time);
         let mut positions = 0..schedule.length().unwrap_or(u64::MAX);
-        while self.findings.iter().any(Option::is_none) {
+        while !self.is_over() {
             let standing = solutions.iter().copied().enumerate();
             let standing = standing
                 .filter(|&(index, _)| self.findings[index].is_none())
@@ -102,12 +124,18 @@ impl Search {
             deadline = deadline.map(|deadline| deadline + hit.took);
             positions.start = position + 1;
         }
-        if self.tally.cases == 0 && self.tally.rejected > 0 && schedule.shard == Shard::WHOLE {
+        Ok(())
+    }
+}
+
+impl Tally {
+    fn require_a_case(&self, jury: &Jury, schedule: &Schedule) -> Result<()> {
+        if self.cases == 0 && self.rejected > 0 && schedule.shard == Shard::WHOLE {
             bail!(JuryError(
                 "the validator rejects every input; check it, or raise --size".into()
             ));
         }
-        if self.tally.cases == 0 && self.tally.skipped > 0 {
+        if self.cases == 0 && self.skipped > 0 {
             bail!(JuryError(format!(
                 "{} too slow for every input; lower --size",
                 jury.slow_party()
@@ -115,9 +143,7 @@ impl Search {
         }
         Ok(())
     }
-}
 
-impl Tally {
     fn count(&mut self, tried: Tried) {
         match tried {
             Tried::Skipped => self.skipped += 1,
@@ -206,8 +232,13 @@ impl Round<'_> {
         }
         let measure = self.jury.setup.measure(input);
         let scale = measure.scale;
-        let Some(answer) = self.answerer.answer(input, &measure, bounds)? else {
-            return Ok(SKIPPED);
+        let answer = match self.answerer.answer(input, &measure, bounds) {
+            Ok(Some(answer)) => answer,
+            Ok(None) => return Ok(SKIPPED),
+            Err(error) if error.is::<JuryError>() && self.jury.setup.guesses_inputs() => {
+                return Ok(Step::Continue(Tried::Rejected));
+            }
+            Err(error) => return Err(error),
         };
         let mut failures = Vec::new();
         for &(index, solution) in &self.standing {

@@ -29,6 +29,18 @@ pub struct Shard {
 }
 
 impl Schedule {
+    /// The same seeds, with a share of the budget.
+    pub fn part(&self, cases: Option<u64>, time: Option<Duration>) -> Self {
+        Self {
+            recipe: self.recipe.clone(),
+            exhaustive: None,
+            saved: Vec::new(),
+            cases,
+            time,
+            ..*self
+        }
+    }
+
     /// How many cases this shard has; `None` when only time ends it.
     pub fn length(&self) -> Option<u64> {
         let everything = self.exhaustive.as_ref().map(|inputs| inputs.count());
