@@ -1,0 +1,1 @@
+S: "Monday" "Tuesday" "Wednesday" "Thursday" "Friday"

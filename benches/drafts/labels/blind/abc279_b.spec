@@ -1,0 +1,2 @@
+S: string a-z 1..100
+T: string a-z 1..100

@@ -1,0 +1,3 @@
+N: 1..2e5
+S: string a-z ',"' N
+where count(S, '"') % 2 == 0

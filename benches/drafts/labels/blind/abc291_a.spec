@@ -1,0 +1,2 @@
+S: string a-z A-Z 2..100
+where count(S, "A") + count(S, "B") + count(S, "C") + count(S, "D") + count(S, "E") + count(S, "F") + count(S, "G") + count(S, "H") + count(S, "I") + count(S, "J") + count(S, "K") + count(S, "L") + count(S, "M") + count(S, "N") + count(S, "O") + count(S, "P") + count(S, "Q") + count(S, "R") + count(S, "S") + count(S, "T") + count(S, "U") + count(S, "V") + count(S, "W") + count(S, "X") + count(S, "Y") + count(S, "Z") == 1

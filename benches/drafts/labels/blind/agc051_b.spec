@@ -1,0 +1,4 @@
+# The input is empty.
+repeat 0 {
+  blank
+}

@@ -1,0 +1,2 @@
+n: 1..200
+s: string a-z n

@@ -1,0 +1,2 @@
+n m: 1..50
+grid n, m of a-z
