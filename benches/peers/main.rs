@@ -2,6 +2,7 @@
 //!
 //! `cargo bench --bench peers -- NAME...` runs only the named parts.
 
+mod last_release;
 mod throughput;
 mod workshop;
 
@@ -13,8 +14,9 @@ use workshop::{Workshop, in_repository};
 
 type Part = fn(&Workshop);
 
-const PARTS: [(&str, Part); 4] = [
+const PARTS: [(&str, Part); 5] = [
     ("throughput", throughput::compare),
+    ("last-release", last_release::compare),
     ("first-case", first_case),
     ("exhaustive", exhaustive),
     ("memory", memory),

@@ -19,12 +19,12 @@ const BASH_LOOP: &str = r#"for ((seed = 1; seed <= $2; seed++)); do
     ./generator $seed > in && "$1" < in > out && ./reference < in > ans && cmp -s out ans || exit 1
 done"#;
 
-struct Work {
-    name: &'static str,
+pub struct Work {
+    pub name: &'static str,
     /// What follows `whittle stress`.
-    ours: Vec<String>,
+    pub ours: Vec<String>,
     /// The executable that the peers run.
-    theirs: &'static str,
+    pub theirs: &'static str,
 }
 
 pub fn compare(shop: &Workshop) {
@@ -82,7 +82,7 @@ pub fn compare(shop: &Workshop) {
 }
 
 /// Builds what the peers need, and lists the work that the installed tools allow.
-fn prepare(shop: &Workshop) -> Vec<Work> {
+pub fn prepare(shop: &Workshop) -> Vec<Work> {
     let solution = |name: &str| in_repository(&format!("fixtures/lights/solutions/{name}"));
     let (cpp, reference) = (
         in_repository("benches/peers/lights.cpp"),

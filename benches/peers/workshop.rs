@@ -32,7 +32,11 @@ impl Workshop {
     }
 
     pub fn whittle(&self, arguments: &[&str]) -> Command {
-        let mut command = self.command(env!("CARGO_BIN_EXE_whittle"), arguments);
+        self.whittle_at(env!("CARGO_BIN_EXE_whittle"), arguments)
+    }
+
+    pub fn whittle_at(&self, executable: &str, arguments: &[&str]) -> Command {
+        let mut command = self.command(executable, arguments);
         command.env("WHITTLE_CACHE_DIR", self.0.path().join("cache"));
         command
     }
