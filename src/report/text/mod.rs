@@ -19,7 +19,7 @@ const FAINT: Style = Style::new().dimmed();
 
 /// `COLUMNS`, else the terminal's; `None` for a file or a pipe.
 fn known_width() -> Option<usize> {
-    let stated = std::env::var("COLUMNS").ok().and_then(|it| it.parse().ok());
+    let stated: Option<usize> = std::env::var("COLUMNS").ok().and_then(|it| it.parse().ok());
     let measured =
         || terminal_size::terminal_size_of(std::io::stdout()).map(|(width, _)| width.0.into());
     Some(stated.or_else(measured)?.max(40))
