@@ -97,9 +97,9 @@ impl ShrinkArgs {
     pub fn run(mut self, console: &Console) -> Result<Outcome> {
         let file = self.sort_out_arguments()?;
         let (name, bytes) = read_file(&file, console)?;
-        let given = match file == Path::new("-") {
-            true => Example::new(name.clone(), &files::decode(&name, &bytes)?, None),
-            false => Example::of_file(&file)?,
+        let given = match file.is_file() {
+            true => Example::of_file(&file)?,
+            false => Example::new(name.clone(), &files::decode(&name, &bytes)?, None),
         };
         let known = given.sample.output.clone().filter(|_| given.is_answer_sure);
         let examples = || {
@@ -113,6 +113,10 @@ impl ShrinkArgs {
             .read(&name, &bytes, self.case.problem.subtask.as_deref())?;
         if known.is_none() {
             warn_if_unchecked(&jury);
+        } else if !jury.reference.exists() {
+            console.note(&format!(
+                "with no --ref, the answer is the one that lies beside {name}"
+            ));
         }
         let mut session = self.case.session(jury, &self.program)?;
         let extent = Extent {

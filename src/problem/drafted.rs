@@ -199,9 +199,8 @@ impl Drafted {
 
     /// Why a failing input may be no valid one, or its verdict no true one.
     pub fn assumes(&self, input: &str) -> Vec<String> {
-        let is_understood = self.basis == Basis::Statement && self.draft.doubts.is_empty();
-        let guess = self.guess.iter().filter(|_| !is_understood);
-        let unseen = guess.flat_map(|guess| guess.assumes(input));
+        // Even a statement that seems understood may have put a guarantee in its story.
+        let unseen = self.guess.iter().flat_map(|guess| guess.assumes(input));
         self.cautions.iter().cloned().chain(unseen).collect()
     }
 }

@@ -264,24 +264,26 @@ fn tests_in(folder: &Path, program: Option<&str>) -> Option<(Fit, Vec<String>)> 
     let (sources, names): (Vec<_>, Vec<_>) = names_in(folder)
         .into_iter()
         .partition(|it| is_source(it.as_ref()));
-    let belongs =
-        |name: &str, stem: &str| is_named_after(&name.trim_start_matches('.').to_lowercase(), stem);
+    let stems = sources
+        .iter()
+        .map(|it| files::stem_of(it.as_ref()).to_lowercase());
+    let stems: Vec<_> = stems.chain(program.map(String::from)).collect();
+    // The longest, since `a1.in` is the test of `a1.cpp` if there is one.
+    let owner = |name: &str| {
+        let name = name.trim_start_matches('.').to_lowercase();
+        let owners = stems.iter().filter(|stem| is_named_after(&name, stem));
+        owners.max_by_key(|stem| stem.len()).map(String::as_str)
+    };
     let has_tests =
         |names: &[&str]| names.iter().any(|it| is_bundle(it)) || !tests_among(names).is_empty();
     let owned = |names: Vec<&str>| names.into_iter().map(String::from).collect();
-    let (own, mut rest): (Vec<_>, Vec<_>) = names
-        .iter()
-        .map(String::as_str)
-        .partition(|name| program.is_some_and(|it| belongs(name, it)));
-    if has_tests(&own) {
-        return Some((Fit::NamedAfterIt, owned(own)));
-    }
+    let mut rest: Vec<_> = names.iter().map(String::as_str).collect();
     if program.is_some() {
-        let stems: Vec<_> = sources
-            .iter()
-            .map(|it| files::stem_of(it.as_ref()).to_lowercase())
-            .collect();
-        rest.retain(|name| !is_bundle(name) && !stems.iter().any(|stem| belongs(name, stem)));
+        let own: Vec<_> = rest.extract_if(.., |name| owner(name) == program).collect();
+        if has_tests(&own) {
+            return Some((Fit::NamedAfterIt, owned(own)));
+        }
+        rest.retain(|name| !is_bundle(name) && owner(name).is_none());
     }
     let fit = match tests_among(&rest).iter().any(is_numbered) {
         true => Fit::Numbered,

@@ -79,10 +79,15 @@ pub fn tests(files: &Files) -> Vec<Test> {
     tests
 }
 
-/// Whether a test's file is named after the program with this stem, as `A_1.in` is after `A`.
+/// Whether a test's file is named after the program with this stem, as `A_1.in` and `A1.in` are after `A`.
 pub fn is_named_after(name: &str, stem: &str) -> bool {
     let rest = name.strip_prefix(stem);
-    rest.is_some_and(|rest| !rest.starts_with(char::is_alphanumeric))
+    let is_digit = |it: char| it.is_ascii_digit();
+    let goes_on = |rest: &str| {
+        rest.starts_with(char::is_alphabetic)
+            || (rest.starts_with(is_digit) && stem.ends_with(is_digit))
+    };
+    rest.is_some_and(|rest| !goes_on(rest))
 }
 
 /// Takes in what else lies among tests that came with no settings file.

@@ -117,12 +117,15 @@ fn samples_are_found_where_each_tool_leaves_them() {
     require!("python3");
     let finds = |desk: &Desk, count: &str| {
         // Another problem's tests lie in the same folder.
-        desk.write("other.py", "").write("other_1.in", "word\n");
+        desk.write("other.py", "")
+            .write("other_1.in", "word\n")
+            .write("other2.in", "word\n");
         desk.run("stress sol.py --ref sol.py --seed 1 --cases 1")
             .says(count);
     };
     let layouts = [
         ("sol_#.in", "sol_#.ans"),
+        ("sol#.in", "sol#.out"),
         ("sol_input#.txt", "sol_output#.txt"),
         ("in#.txt", "ans#.txt"),
         ("sol.in#", "sol.ans#"),
@@ -230,9 +233,10 @@ fn a_statement_beside_the_program_gives_the_real_bounds() {
     desk.run_with_input("validate input.spec", "1\n-1000000001\n")
         .exits(1);
     let result = desk.run(&format!("{STRESS} --json")).exits(1).result();
-    assert_eq!(
-        (&result["input"], &result["assumes"]),
-        (&json!("1\n100000001\n"), &json!([]))
+    assert_eq!(result["input"], "1\n100000001\n");
+    assert!(
+        result["assumes"].to_string().contains("no sample"),
+        "{result}"
     );
 }
 

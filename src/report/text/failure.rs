@@ -75,7 +75,11 @@ pub(super) fn trial(jury: &Jury, trial: &Trial) -> String {
         answer,
         judgement,
     } = trial;
-    let mut facts = labelled("Why", &judgement.message);
+    let own = judgement
+        .culprit
+        .as_ref()
+        .and_then(|it| it.mismatch.as_ref());
+    let mut facts = labelled("Why", own.map_or(&judgement.message, |it| &it.message));
     if judgement.verdict == Verdict::WrongAnswer {
         facts += &explanation(jury, input, &judgement.run.output);
     }
@@ -100,7 +104,7 @@ pub(super) fn trial(jury: &Jury, trial: &Trial) -> String {
             if culprit.passes_alone {
                 facts += &labelled(
                     "Hint",
-                    "alone this case passes: something is left over from an earlier one",
+                    "it got this among the others, and passes alone: something is left over from an earlier case",
                 );
             }
             let shown = comparison(

@@ -52,6 +52,24 @@ impl Voice {
     }
 }
 
+/// Whether a sentence of the story seems to promise an order, or distinct values, that no fact has.
+pub fn is_unheeded(sentence: &Sentence, facts: &[Fact]) -> bool {
+    let is_known = |wanted: fn(&Rule) -> bool| facts.iter().any(|fact| wanted(&fact.rule));
+    let is_distinct = |rule: &Rule| {
+        use Property::{Distinct, Ordered, Permutation, Unique};
+        matches!(
+            rule,
+            Rule::Is(_, Distinct | Unique | Permutation | Ordered(_)) | Rule::DistinctRounds(_)
+        ) || matches!(rule, Rule::Graph(shape) if *shape != Shape::LikelyTree)
+    };
+    let is_ordered = |rule: &Rule| matches!(rule, Rule::Is(_, Property::Ordered(_)));
+    sentence.has("given has there contain element")
+        && !sentence.has("can may choose if operation query")
+        && ((sentence.has("distinct") && !is_known(is_distinct))
+            || (sentence.has("sorted increasing decreasing nondecreasing nonincreasing")
+                && !is_known(is_ordered)))
+}
+
 /// Whether a sentence of the story gives the rule as one of the input.
 pub fn is_told(rule: &Rule, sentence: &Sentence) -> bool {
     match rule {

@@ -124,6 +124,7 @@ pub fn read(sentences: &[Sentence], layout: &Layout, seen: &[Seen]) -> Reading {
     let names = Names::new(layout, seen, sentences);
     let mut reading = Reading::default();
     let (mut subtasks, mut story) = (Vec::new(), Vec::new());
+    let mut narrated = Vec::new();
     let mut voice = Voice::Rule;
     for (number, sentence) in sentences.iter().enumerate() {
         voice = Voice::of(sentence, voice);
@@ -148,6 +149,7 @@ pub fn read(sentences: &[Sentence], layout: &Layout, seen: &[Seen]) -> Reading {
                     .into_iter()
                     .filter(|rule| hints::is_told(rule, sentence));
                 story.extend(rules.map(fact));
+                narrated.push(number);
             }
             Voice::Aside => {}
         }
@@ -163,6 +165,8 @@ pub fn read(sentences: &[Sentence], layout: &Layout, seen: &[Seen]) -> Reading {
             reading.add(hint);
         }
     }
+    narrated.retain(|&number| hints::is_unheeded(&sentences[number], &reading.facts));
+    reading.unread.extend(narrated);
     reading
 }
 

@@ -60,6 +60,31 @@ fn a_promise_that_is_not_understood_is_a_comment_and_a_doubt() {
 }
 
 #[test]
+fn a_promise_in_the_story_is_a_doubt_unless_the_draft_has_it() {
+    let doubts = |story, bounds| {
+        let bounds = format!("$1 \\le n \\le 9$ & $1 \\le a_i \\le 9${bounds}");
+        let text = markdown(story, ARRAY, &bounds, &["3\n1 4 5"]);
+        draft(&text, Markup::Markdown).doubts.len()
+    };
+    for story in [
+        "You are given an array of n distinct integers.",
+        "All its elements are distinct.",
+        "You are given a sorted array.",
+        "Cho dãy gồm n số nguyên đôi một khác nhau.",
+    ] {
+        assert_eq!(doubts(story, ""), 1, "{story}");
+    }
+    assert_eq!(doubts("Find the number of distinct values.", ""), 0);
+    assert_eq!(
+        doubts(
+            "All its elements are distinct.",
+            " & All $a_i$ are distinct."
+        ),
+        0
+    );
+}
+
+#[test]
 fn a_rule_under_a_condition_or_a_negation_is_not_taken() {
     for promise in [
         "If the weather is fine, all $a_i$ are distinct",
