@@ -69,7 +69,9 @@ pub fn compare(shop: &Workshop) {
     }
     row(
         "Packing `maze`",
-        &["pack", "maze", "--format", "kattis", "--out", "maze.zip"],
+        &[
+            "pack", "maze", "--format", "kattis", "--out", "maze.zip", "--force",
+        ],
         &|| (),
     );
 }

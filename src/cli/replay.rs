@@ -103,7 +103,7 @@ impl ShrinkArgs {
         };
         let known = given.sample.output.clone().filter(|_| given.is_answer_sure);
         let examples = || {
-            let mut examples = examples_for(&self.program, self.samples.as_deref())?;
+            let mut examples = examples_for(&self.program, self.samples.as_deref(), u64::MAX)?;
             examples.add(given);
             Ok(examples)
         };

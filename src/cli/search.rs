@@ -16,8 +16,9 @@ use crate::search::saved::SavedFailures;
 use crate::search::stress::Search;
 use crate::search::{Fate, Invocation, Report, Session, shrink};
 
-/// The samples of the problem that a program solves: in `folder`, or else beside it.
-pub fn examples_for(program: &str, folder: Option<&Path>) -> Result<Examples> {
+/// The samples of the problem that a program solves: in `folder`, or else those beside it
+/// that have at most `largest` bytes.
+pub fn examples_for(program: &str, folder: Option<&Path>, largest: u64) -> Result<Examples> {
     if let Some(folder) = folder {
         ensure!(folder.exists(), "there is no {}", folder.display());
         return Examples::at(folder);
@@ -31,10 +32,10 @@ pub fn examples_for(program: &str, folder: Option<&Path>) -> Result<Examples> {
         .into_iter()
         .find(|path| path.is_file())
         .unwrap_or(Path::new(""));
-    match Examples::beside(file)? {
+    match Examples::beside(file, largest)? {
         // An executable in a build folder has its samples where the user is.
         none if none.is_empty() => {
-            Examples::beside(Path::new(file.file_name().unwrap_or_default()))
+            Examples::beside(Path::new(file.file_name().unwrap_or_default()), largest)
         }
         examples => Ok(examples),
     }

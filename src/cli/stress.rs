@@ -18,6 +18,9 @@ use crate::report::html::Page;
 use crate::search::stress::{self, Schedule, Shard};
 use crate::units;
 
+/// A spec is checked by the samples nearby, but large tests there must not delay the search.
+const LARGEST_UNASKED: u64 = 256 << 10;
+
 const USUAL_TIME: Duration = Duration::from_secs(10);
 
 /// Run programs on generated inputs until they fail, then shrink the failure
@@ -112,10 +115,10 @@ impl Args {
         if self.programs.is_empty() {
             self.programs.push(self.problem.take_program()?);
         }
-        let examples = || examples_for(&self.programs[0], self.samples.as_deref());
+        let examples = |largest| examples_for(&self.programs[0], self.samples.as_deref(), largest);
         let required = || {
             options::program(&self.programs[0])?;
-            let examples = examples()?;
+            let examples = examples(u64::MAX)?;
             ensure!(
                 !examples.is_empty(),
                 "found no samples or statement: put one input in in.txt, or name their folder with --samples DIR.\n  \
@@ -128,9 +131,9 @@ impl Args {
         if jury.setup.drafted.is_none() && jury.setup.folder.is_none() && jury.problem().is_some() {
             // Files that were not asked for are no reason to stop.
             let examples = if self.samples.is_some() {
-                examples()?
+                examples(u64::MAX)?
             } else {
-                examples().unwrap_or_default()
+                examples(LARGEST_UNASKED).unwrap_or_default()
             };
             let refused = |it: &Example| {
                 jury.validator

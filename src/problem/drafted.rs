@@ -197,6 +197,10 @@ impl Drafted {
         looser.filter(|it| it.accepts(input)).unwrap_or(stage)
     }
 
+    pub fn is_from_samples(&self) -> bool {
+        self.basis == Basis::Samples
+    }
+
     /// Why a failing input may be no valid one, or its verdict no true one.
     pub fn assumes(&self, input: &str) -> Vec<String> {
         // Even a statement that seems understood may have put a guarantee in its story.

@@ -102,18 +102,19 @@ impl Example {
 }
 
 impl Examples {
-    /// Those of the problem that `program` solves.
-    pub fn beside(program: &Path) -> Result<Self> {
+    /// Those of the problem that `program` solves, from files of at most `largest` bytes.
+    pub fn beside(program: &Path, largest: u64) -> Result<Self> {
         Self::in_folder(
             folder_of(program),
             Some(&files::stem_of(program).to_lowercase()),
+            largest,
         )
     }
 
     /// What the user pointed at: a folder, a statement, or one input.
     pub fn at(path: &Path) -> Result<Self> {
         if path.is_dir() {
-            return Self::in_folder(path, None);
+            return Self::in_folder(path, None, u64::MAX);
         }
         let is_text = files::extension_of(path) == "txt";
         match markup_of(path) {
@@ -159,7 +160,7 @@ impl Examples {
 
     /// The folder that has the program's own samples, else the first that has any. A bare
     /// `in.txt` counts only when there is nothing else: it may be a test of the user's own making.
-    fn in_folder(root: &Path, program: Option<&str>) -> Result<Self> {
+    fn in_folder(root: &Path, program: Option<&str>, largest: u64) -> Result<Self> {
         let folders = FOLDERS
             .iter()
             .map(|name| root.join(name))
@@ -173,7 +174,16 @@ impl Examples {
                 examples.list.extend(bundle(&folder.join(name))?);
                 files.push(*name);
             }
-            for pair in tests_among(&names) {
+            let is_small = |name| {
+                folder
+                    .join(name)
+                    .metadata()
+                    .is_ok_and(|it| it.len() <= largest)
+            };
+            for pair in tests_among(&names)
+                .into_iter()
+                .filter(|it| is_small(it.input))
+            {
                 examples.list.push(Example::of_pair(&folder, &pair)?);
                 files.push(pair.input);
             }
@@ -184,15 +194,15 @@ impl Examples {
                 _ => format!("{}/", shown(&folder).trim_end_matches('/')),
             };
         }
-        let statement = examples.statement_in(root, program);
+        let statement = examples.statement_in(root, program, largest);
         Ok(examples.with_statement(statement))
     }
 
     /// The one that has these samples; else the one named after the program; else the only one.
-    fn statement_in(&self, folder: &Path, program: Option<&str>) -> Option<Found> {
+    fn statement_in(&self, folder: &Path, program: Option<&str>, largest: u64) -> Option<Found> {
         let read = |path: PathBuf| {
             let markup = markup_of(&path)?;
-            let is_short = path.metadata().ok()?.len() <= LARGEST_STATEMENT;
+            let is_short = path.metadata().ok()?.len() <= largest.min(LARGEST_STATEMENT);
             let found = is_short.then(|| Found::read(&path, markup).ok())??;
             let is_named = Some(files::stem_of(&path).to_lowercase().as_str()) == program;
             let own = found.statement.samples();

@@ -187,20 +187,32 @@ impl Session {
             *error = self.time_the_reference(&mut finding.trial).err();
         }
         solution.locate_crash(&mut finding.trial);
-        if let (Some(guesswork), Some(drafted)) = (&mut finding.guesswork, &self.jury.setup.drafted)
-        {
-            // What the generator or the user gave is no guess.
-            let is_given =
-                !self.jury.setup.generators.is_empty() || matches!(finding.origin, Origin::File(_));
-            guesswork.assumes = match is_given && finding.trial.input == finding.original {
-                true => drafted.cautions.clone(),
-                false => drafted.assumes(&finding.trial.input),
-            };
-        }
+        self.name_assumptions(&mut finding);
         self.save(name, &mut finding);
         Fate::Failed {
             replay: self.replay_command(name, &finding, finding.saved.as_deref()),
             finding: Box::new(finding),
+        }
+    }
+
+    fn name_assumptions(&self, finding: &mut Finding) {
+        let setup = &self.jury.setup;
+        let (Some(guesswork), Some(drafted)) = (&mut finding.guesswork, &setup.drafted) else {
+            return;
+        };
+        // What the generator or the user gave is no guess.
+        let is_given = !setup.guesses_inputs() || matches!(finding.origin, Origin::File(_));
+        if is_given && finding.trial.input == finding.original {
+            guesswork.assumes = drafted.cautions.clone();
+            return;
+        }
+        guesswork.assumes = drafted.assumes(&finding.trial.input);
+        if guesswork.assumes.is_empty() && setup.guesses_inputs() && drafted.is_from_samples() {
+            self.jury.events.warn(
+                Concern::Draft,
+                "the failing input keeps every rule that was seen in the samples, but assumes that \
+                 the statement promises nothing more; check it against the statement",
+            );
         }
     }
 

@@ -113,6 +113,22 @@ fn samples_alone_lead_to_a_shrunk_case_that_says_what_it_assumes() {
 }
 
 #[test]
+fn an_input_just_like_the_samples_still_comes_with_a_warning() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("1.in", "1\n")
+        .write("2.in", "2\n")
+        .write("3.in", "9\n");
+    desk.write("sol.py", "n = int(input())\nprint(n + (n == 5))")
+        .write("brute.py", "print(input())");
+    let ran = desk
+        .run(&format!("{STRESS} --json"))
+        .exits(1)
+        .says("promises nothing more");
+    assert_eq!(ran.result()["assumes"], json!([]));
+}
+
+#[test]
 fn samples_are_found_where_each_tool_leaves_them() {
     require!("python3");
     let finds = |desk: &Desk, count: &str| {
@@ -269,6 +285,15 @@ fn samples_check_a_spec_that_the_user_wrote() {
     stress("n: 1..9; a[n]: 0..9")
         .says("warning: a sample does not keep to the spec: test/sample-1.in");
     assert!(!stress("n: 1..9; a[n]: -9..9").stderr.contains("sample"));
+}
+
+#[test]
+fn a_large_test_nearby_is_not_read_to_check_a_spec() {
+    require!("python3");
+    let desk = bare_desk();
+    desk.write("big1.in", "no input\n".repeat(50_000));
+    let ran = desk.run("stress 'n: 1..9; a[n]: 0..9' brute.py --ref brute.py --cases 5");
+    assert!(!ran.exits(0).stderr.contains("sample"));
 }
 
 #[test]
