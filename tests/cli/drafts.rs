@@ -116,9 +116,9 @@ fn samples_alone_lead_to_a_shrunk_case_that_says_what_it_assumes() {
 fn an_input_just_like_the_samples_still_comes_with_a_warning() {
     require!("python3");
     let desk = Desk::new();
-    desk.write("1.in", "1\n")
-        .write("2.in", "2\n")
-        .write("3.in", "9\n");
+    for sample in ["1", "2", "3", "4", "6", "7", "8", "9", "11", "12"] {
+        desk.write(&format!("{sample}.in"), sample);
+    }
     desk.write("sol.py", "n = int(input())\nprint(n + (n == 5))")
         .write("brute.py", "print(input())");
     let ran = desk
@@ -251,7 +251,7 @@ fn a_statement_beside_the_program_gives_the_real_bounds() {
     let result = desk.run(&format!("{STRESS} --json")).exits(1).result();
     assert_eq!(result["input"], "1\n100000001\n");
     assert!(
-        result["assumes"].to_string().contains("no sample"),
+        result["assumes"].to_string().contains("any sample"),
         "{result}"
     );
 }

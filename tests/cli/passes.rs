@@ -47,6 +47,16 @@ fn one_answer_throughout_passes_with_a_warning() {
 }
 
 #[test]
+fn a_library_that_the_loader_looks_for_is_no_input_file() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("sol.py", "print(7)").write("ref.py", "print(7)");
+    let mut command = desk.whittle(STRESS);
+    command.env("LD_LIBRARY_PATH", desk.path("vendor"));
+    Ran::of(command, "").exits(0);
+}
+
+#[test]
 fn a_task_with_no_input_passes() {
     require!("python3");
     let desk = Desk::new();

@@ -214,8 +214,17 @@ fn belongs_to_a_runtime(path: &Path) -> bool {
     };
     path.file_name().is_none_or(is_hidden)
         || path.to_string_lossy().contains(['<', '>'])
+        || is_sought_by_the_loader(path)
         || path
             .extension()
             .is_some_and(|extension| is_in(CODE_EXTENSIONS, extension))
         || (path.is_absolute() && is_installed())
+}
+
+/// The likes of `libc.so.6`, and the folders for each kind of processor along `LD_LIBRARY_PATH`.
+fn is_sought_by_the_loader(path: &Path) -> bool {
+    let search_path = std::env::var_os("LD_LIBRARY_PATH").unwrap_or_default();
+    let mut folders = std::env::split_paths(&search_path).filter(|it| it.is_absolute());
+    path.to_string_lossy().contains(".so.")
+        || (path.extension().is_none() && folders.any(|folder| path.starts_with(folder)))
 }
