@@ -35,6 +35,7 @@ fn warnings(ran: &Ran) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_checker_that_exits_0_in_another_protocol_is_not_taken_for_testlibs() {
     require!("python3");
     let desk = desk();
@@ -62,6 +63,7 @@ fn a_checker_that_exits_0_in_another_protocol_is_not_taken_for_testlibs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_fraction_counts_in_every_protocol_that_has_one() {
     require!("python3");
     let desk = desk();

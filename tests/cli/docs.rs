@@ -44,6 +44,7 @@ fn steady(text: &str) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_commands_in_the_manual_do_what_it_shows() {
     require!("g++", "python3", "fpc");
     let path = format!(

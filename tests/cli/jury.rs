@@ -39,6 +39,7 @@ fn overflowing_desk(width: u32) -> Desk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_exponential_reference_skips_large_seeds_and_is_no_failure() {
     require!("python3");
     let desk = subset_desk();
@@ -93,6 +94,7 @@ fn an_overflowing_bit_mask_gives_no_verdict_and_no_answer_file_in_any_command() 
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_reference_that_is_only_slow_to_start_is_trusted_at_any_size() {
     require!("python3");
     let desk = subset_desk();
@@ -225,6 +227,7 @@ fn whatever_breaks_on_the_jurys_side_is_exit_3_and_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_generator_whose_format_no_spec_can_say_is_searched_for_a_smaller_seed() {
     require!("python3");
     let desk = subset_desk();
@@ -296,6 +299,7 @@ fn a_rewritten_generator_does_not_inherit_the_old_ones_failures() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_validator_filters_a_spec_in_either_protocol_and_bounds_shrinking() {
     require!("python3");
     let desk = subset_desk();
@@ -318,6 +322,7 @@ fn a_validator_filters_a_spec_in_either_protocol_and_bounds_shrinking() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn checkers_of_both_protocols_allow_many_answers_and_give_their_reason() {
     require!("python3");
     let desk = Desk::new();

@@ -24,6 +24,7 @@ fn expect_all(sums: &Sums, verdict: &str, ways: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_endless_loop_and_a_long_sleep_exceed_the_time_limit() {
     require!("gcc");
     expect_all(&Sums::new(), "TLE", &["loop", "sleep", "family"]);

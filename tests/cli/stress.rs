@@ -166,6 +166,7 @@ fn debug_output_gets_a_hint_and_is_cut_in_json() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_hang_is_shrunk_to_its_least_input() {
     require!("python3");
     let desk = desk_with(

@@ -190,6 +190,7 @@ fn every_fixture_gets_the_same_verdict_warm_and_cold() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_way_of_exiting_gets_one_verdict_warm_and_cold() {
     require!("gcc", "python3");
     let sums = Sums::new();

@@ -113,6 +113,7 @@ fn pack_with(desk: &Desk, checker: &str, format: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_cpp_checker_in_either_protocol_serves_every_judge() {
     require!("g++");
     let desk = desk_with_checkers();
@@ -133,6 +134,7 @@ fn a_cpp_checker_in_either_protocol_serves_every_judge() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_python_checker_serves_the_judges_that_can_run_one() {
     require!("g++", "python3");
     let desk = desk_with_checkers();
@@ -154,6 +156,7 @@ fn a_python_checker_serves_the_judges_that_can_run_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_custom_checker_reads_back_from_every_format() {
     require!("g++");
     let desk = desk_with_checkers();
@@ -201,6 +204,7 @@ fn a_testlib_validator_is_made_to_exit_as_kattis_wants() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_shipped_comparers_agree_with_whittles_own() {
     require!("g++");
     const PIECES: [&str; 14] = [

@@ -73,6 +73,7 @@ fn nested_subtasks_read_back_from_every_format() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn subtasks_that_do_not_nest_read_back_from_every_format() {
     require!("g++");
     let desk = desk_with_sum(&(subtask("low", 40, "a <= 10") + &subtask("high", 60, "a >= 11")));

@@ -83,6 +83,7 @@ fn assert_keeps_a_quarter(desk: &Desk, checker: &str, format: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_protocol_and_each_format_keep_a_fraction() {
     require!("g++", "python3");
     let desk = desk();

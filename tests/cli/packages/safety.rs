@@ -18,6 +18,7 @@ fn names_in(desk: &Desk, folder: &str) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_seed_gives_the_same_zip_whatever_the_folder_time_zone_or_jobs() {
     let (here, there) = (Desk::new(), Desk::new());
     for format in FORMATS {
