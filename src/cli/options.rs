@@ -17,8 +17,8 @@ use crate::jury::Jury;
 use crate::platform;
 use crate::problem::Examples;
 use crate::problem::Setup;
-use crate::program::{BuildOptions, Io, Named, Sandbox, TimeFactors, is_source};
-use crate::testset::Checking;
+use crate::program::{BuildOptions, Graders, Io, Named, Sandbox, TimeFactors, is_source};
+use crate::testset::{Checking, TaskWords};
 use crate::units;
 
 const JURY: &str = "The jury's side";
@@ -33,10 +33,24 @@ pub struct ProblemArgs {
     /// The program whose answers are trusted, such as a brute force
     #[arg(long = "ref", value_name = "PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
     pub reference: Option<String>,
-    /// tokens (the default), lines, exact, nocase, float:1e-6, unordered, unordered-lines,
-    /// or a testlib or Kattis checker
+    /// tokens (the default), lines, exact, nocase, float:1e-6, float-nocase:1e-6, first-line,
+    /// unordered, unordered-lines, or a testlib or Kattis checker
     #[arg(long, value_name = "NAME_OR_PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
     pub checker: Option<String>,
+    /// A program that reads the input and talks with the solution; a prefix states its protocol:
+    /// testlib:, kattis: or cms:
+    #[arg(long, value_name = "PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
+    pub interactor: Option<String>,
+    /// How many copies of the solution a CMS manager talks with at once
+    #[arg(long, value_name = "N", help_heading = JURY)]
+    pub copies: Option<u32>,
+    /// A file that is built together with each solution and the reference; may be repeated
+    #[arg(long, value_name = "FILE", help_heading = JURY, value_hint = ValueHint::FilePath)]
+    pub grader: Vec<String>,
+    /// Run the solution up to N times on a test, each time on the nextpass.in that the checker or
+    /// the interactor leaves
+    #[arg(long, value_name = "N", help_heading = JURY)]
+    pub runs: Option<u32>,
     /// A testlib or Kattis validator that every input must also pass
     #[arg(long, value_name = "PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
     pub validator: Option<String>,
@@ -131,6 +145,16 @@ impl ProblemArgs {
         if let Some(checker) = &self.checker {
             setup.checker = Checking::parse(checker, Path::new(""))?;
         }
+        let task = TaskWords {
+            interactor: self.interactor.as_deref(),
+            copies: self.copies,
+            runs: self.runs,
+            has_checker: self.checker.is_some(),
+        };
+        setup.task = setup.task.overlaid(&task, Path::new(""))?;
+        if !self.grader.is_empty() {
+            setup.graders = Graders::parse(&self.grader, Path::new(""))?;
+        }
         if let Some(subtask) = &self.subtask {
             setup.check_subtask(subtask)?;
         }
@@ -177,6 +201,9 @@ impl ProblemArgs {
         let mut words = flag_words([
             ("--ref", self.reference.clone()),
             ("--checker", self.checker.clone()),
+            ("--interactor", self.interactor.clone()),
+            ("--copies", self.copies.map(|it| it.to_string())),
+            ("--runs", self.runs.map(|it| it.to_string())),
             ("--validator", self.validator.clone()),
             ("--spec", self.spec.clone()),
             ("--subtask", self.subtask.clone()),
@@ -201,6 +228,9 @@ impl ProblemArgs {
                 sandbox.map(|value| value.get_name().to_owned()),
             ),
         ]);
+        for grader in &self.grader {
+            words.extend(["--grader".into(), grader.clone()]);
+        }
         words.extend(self.sanitize.then(|| "--sanitize".into()));
         words.extend(self.cold.then(|| "--cold".into()));
         words

@@ -71,7 +71,7 @@ impl Args {
         }
         let materials = jury.setup.materials()?;
         let assembly = package::assemble(&jury, &materials, &request)?;
-        jury.checker.vouch()?;
+        jury.vouch()?;
         let name = &assembly.package.name;
         let wrapping = self.format.wants_wrapping_folder().then_some(name.as_str());
         destination.write(&assembly.files(&jury, &request)?, wrapping)?;

@@ -93,6 +93,7 @@ impl<'a> Round<'a> {
         };
         let mut question = Question::new(&case.input, case.answer.as_deref());
         question.worth = test.terms.worth;
+        question.interactor_arguments = test.terms.interactor_arguments.as_deref();
         if let Checking::Program(program) = checking {
             question.arguments = Some(&program.arguments);
         }
@@ -122,7 +123,7 @@ impl<'a> Round<'a> {
 
     /// Fails if a checker's rulings were no ground for verdicts.
     pub fn vouch(&self) -> Result<()> {
-        self.jury.checker.vouch()?;
+        self.jury.vouch()?;
         self.checkers
             .iter()
             .try_for_each(|(_, checker)| checker.vouch())
@@ -176,8 +177,9 @@ impl<'a> Round<'a> {
     }
 
     fn cell(&self, test: &Test, checking: &Checking, judgement: &Judgement) -> Cell {
-        let credit_passes =
-            self.set.settings.credit_passes && matches!(checking, Checking::Program(_));
+        let is_by_program = matches!(checking, Checking::Program(_))
+            || self.jury.setup.task.interaction().is_some();
+        let credit_passes = self.set.settings.credit_passes && is_by_program;
         let points = judgement.points.filter(|_| credit_passes);
         let has_credit = points.is_some() || (credit_passes && judgement.fraction > 0.0);
         Cell {

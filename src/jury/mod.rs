@@ -106,6 +106,11 @@ impl Jury {
         }
     }
 
+    /// Fails if its rulings so far are no ground for verdicts.
+    pub fn vouch(&self) -> anyhow::Result<()> {
+        self.checker.vouch()
+    }
+
     /// Whether a wrong answer can be told from a right one.
     pub fn can_check(&self) -> bool {
         self.reference.exists() || self.checker.program().is_some()

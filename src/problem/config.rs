@@ -39,6 +39,11 @@ pub struct Config {
     pub generators: Vec<String>,
     pub reference: Option<String>,
     pub checker: Option<String>,
+    pub interactor: Option<String>,
+    pub copies: Option<u32>,
+    pub runs: Option<u32>,
+    #[serde(default, alias = "graders", deserialize_with = "one_or_more")]
+    pub grader: Vec<String>,
     pub validator: Option<String>,
     #[serde(default, deserialize_with = "time")]
     pub time_limit: Option<Duration>,
@@ -159,6 +164,13 @@ fn io<'de, D: Deserializer<'de>>(value: D) -> Result<Option<Io>, D::Error> {
     parsed(value, |text| {
         text.parse::<Io>().map_err(|error| error.to_string())
     })
+}
+
+fn one_or_more<'de, D: Deserializer<'de>>(value: D) -> Result<Vec<String>, D::Error> {
+    match toml::Value::deserialize(value)? {
+        toml::Value::String(one) => Ok(vec![one]),
+        more => more.try_into().map_err(D::Error::custom),
+    }
 }
 
 /// Reads a string, or a bare number, as the flag of the same name would.

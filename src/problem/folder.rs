@@ -12,8 +12,8 @@ use super::argument::Spec;
 use super::config::Config;
 use super::{Setup, Task};
 use crate::files::{self, excerpt};
-use crate::program::{Limits, Named};
-use crate::testset::{Checking, Test, TestSet};
+use crate::program::{Graders, Limits, Named};
+use crate::testset::{Checking, TaskWords, Test, TestSet};
 use crate::verdict::Verdict;
 
 pub const CONFIG_NAME: &str = "whittle.toml";
@@ -108,6 +108,12 @@ impl Folder {
             Some(problem) => problem.subtasks(),
             None => self.subtasks().collect(),
         };
+        let task = TaskWords {
+            interactor: config.interactor.as_deref(),
+            copies: config.copies,
+            runs: config.runs,
+            has_checker: config.checker.is_some(),
+        };
         let usual = Limits::default();
         Ok(Setup {
             key: name.replace(|c: char| !c.is_alphanumeric() && c != '_', "-"),
@@ -121,7 +127,8 @@ impl Folder {
             reference: config.reference.as_ref().map(program).transpose()?,
             validator: config.validator.as_ref().map(program).transpose()?,
             checker: checker.transpose()?.unwrap_or_default(),
-            task: Task::Batch,
+            task: Task::Batch.overlaid(&task, &self.path)?,
+            graders: Graders::parse(&config.grader, &self.path)?,
             limits: Limits {
                 time: config.time_limit.unwrap_or(usual.time),
                 memory: config.memory_limit.unwrap_or(usual.memory),

@@ -12,7 +12,8 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use whittle_generators::{Measure, Problem, Scale, Subtask};
 
-use crate::program::{Io, Limits, Named, TimeFactors};
+use crate::program::{Graders, Io, Limits, Named, TimeFactors};
+pub use crate::testset::Task;
 use crate::testset::{Checking, Settings};
 use crate::units;
 pub use argument::parse_spec;
@@ -35,6 +36,7 @@ pub struct Setup {
     pub validator: Option<Named>,
     pub checker: Checking,
     pub task: Task,
+    pub graders: Graders,
     pub limits: Limits,
     pub time_factors: TimeFactors,
     pub io: Option<Io>,
@@ -44,13 +46,6 @@ pub struct Setup {
     pub drafted: Option<Drafted>,
     /// The samples that it was guessed from.
     pub examples: Vec<Example>,
-}
-
-/// How an input is put to a solution. `judge::task` has a file for each kind.
-#[derive(Debug, Clone, Default)]
-pub enum Task {
-    #[default]
-    Batch,
 }
 
 impl Setup {
@@ -65,6 +60,8 @@ impl Setup {
         self.limits.memory = settings.memory_limit.unwrap_or(self.limits.memory);
         self.io = settings.io.or(self.io.take());
         self.checker = settings.checker.unwrap_or_else(|| self.checker.clone());
+        self.task = settings.task.unwrap_or_else(|| self.task.clone());
+        self.graders = settings.graders.unwrap_or_else(|| self.graders.clone());
     }
 
     pub fn can_generate(&self) -> bool {

@@ -11,7 +11,8 @@ use anyhow::Result;
 
 use crate::files;
 pub use build::{
-    BuildOptions, CompileError, Io, Sandbox, Source, Stream, TimeFactors, cache_folder, is_source,
+    BuildOptions, CompileError, Graders, Io, Sandbox, Source, Stream, TimeFactors, cache_folder,
+    is_source,
 };
 pub use built::{Build, Built};
 pub use run::{Ending, Intake, Job, Limits, Run, RunError};

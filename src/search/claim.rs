@@ -16,7 +16,7 @@ pub fn examine(jury: &Jury, passed: &[(&str, &Solution)], tally: &Tally) -> Resu
     if passed.is_empty() {
         return Ok(());
     }
-    jury.checker.vouch()?;
+    jury.vouch()?;
     jury.reference.warn_if_monotonous(&jury.events);
     for (name, solution) in passed {
         if solution.never_took_its_input() {

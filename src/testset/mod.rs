@@ -16,6 +16,7 @@ mod plain;
 mod polygon;
 mod scheme;
 mod settings;
+mod task;
 #[cfg(test)]
 mod tests;
 mod themis;
@@ -43,6 +44,9 @@ pub use scheme::{Group, Mark};
 use scheme::{Member, Scheme};
 use settings::file_io;
 pub use settings::{Settings, Terms, Timing};
+
+#[allow(unused_imports)]
+pub use task::{Interaction, InteractorProtocol, Task, TaskWords, Wiring};
 
 /// What the tests are worth together when nothing says otherwise.
 pub const FULL_SCORE: u32 = 100;

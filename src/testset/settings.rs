@@ -5,8 +5,8 @@ use std::time::Duration;
 use anyhow::{Context, Result};
 use whittle_checkers::compare::Comparer;
 
-use super::Checking;
-use crate::program::{Io, Limits, Named};
+use super::{Checking, Task};
+use crate::program::{Graders, Io, Limits, Named};
 use crate::units::MIB;
 
 /// For all the tests. What is `None` is left to the problem, or to Whittle's defaults.
@@ -20,6 +20,8 @@ pub struct Settings {
     pub output_limit: Option<u64>,
     pub io: Option<Io>,
     pub checker: Option<Checking>,
+    pub task: Option<Task>,
+    pub graders: Option<Graders>,
     /// The package's own solution, when answer files are missing.
     pub reference: Option<Named>,
     pub timing: Option<Timing>,
@@ -53,6 +55,8 @@ pub struct Rival {
 #[derive(Debug, Clone, Default)]
 pub struct Terms {
     pub checker: Option<Checking>,
+    /// In place of the interactor's own.
+    pub interactor_arguments: Option<Vec<String>>,
     pub time: Option<Duration>,
     /// In bytes.
     pub memory: Option<u64>,

@@ -25,6 +25,10 @@ pub enum Comparer {
     NoCase,
     /// Finite decimals within this absolute or relative error; other tokens as text.
     Float(f64),
+    /// Like `Float`, with the other tokens in any ASCII letter case.
+    FloatNoCase(f64),
+    /// The same tokens on the first line that holds any; the rest is not looked at.
+    FirstLine,
     /// The same tokens in any order.
     Unordered,
     /// The same non-empty lines in any order.
@@ -33,11 +37,12 @@ pub enum Comparer {
     Custom(Rules),
 }
 
-const NAMED: [(&str, Comparer); 6] = [
+const NAMED: [(&str, Comparer); 7] = [
     ("tokens", Comparer::Tokens),
     ("lines", Comparer::Lines),
     ("exact", Comparer::Exact),
     ("nocase", Comparer::NoCase),
+    ("first-line", Comparer::FirstLine),
     ("unordered", Comparer::Unordered),
     ("unordered-lines", Comparer::UnorderedLines),
 ];
@@ -54,7 +59,7 @@ pub struct Mismatch {
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum ComparerError {
     #[error(
-        "the built-in checkers are tokens, lines, exact, nocase, float:1e-6, unordered and unordered-lines"
+        "the built-in checkers are tokens, lines, exact, nocase, float:1e-6, float-nocase:1e-6, first-line, unordered and unordered-lines"
     )]
     Unknown,
     #[error("write the tolerance as a number from 0 to 1, like float:1e-6")]
@@ -104,7 +109,7 @@ impl Comparer {
     }
 
     /// `None` for those that take any order.
-    fn rules(self) -> Option<Rules> {
+    pub fn rules(self) -> Option<Rules> {
         // Keeps an error of exactly the tolerance from failing by its own rounding.
         const ROUNDING: f64 = 1e-15;
         Some(match self {
@@ -120,6 +125,11 @@ impl Comparer {
                 relative: Some(tolerance + ROUNDING),
                 ..Rules::default()
             },
+            Self::FloatNoCase(tolerance) => Rules {
+                any_case: true,
+                ..Self::Float(tolerance).rules()?
+            },
+            Self::FirstLine => Rules::of_lines(Breaks::FirstFilled, Spaces::None),
             Self::Custom(rules) => rules,
             Self::Unordered | Self::UnorderedLines => return None,
         })
@@ -161,17 +171,18 @@ impl FromStr for Comparer {
     type Err = ComparerError;
 
     fn from_str(name: &str) -> Result<Self, ComparerError> {
-        if name == "float" {
-            return Ok(Self::Float(1e-6));
-        }
-        if let Some(tolerance) = name.strip_prefix("float:") {
+        let (kind, tolerance) = name.split_once(':').unwrap_or((name, "1e-6"));
+        let tolerant: Option<fn(f64) -> Self> = match kind {
+            "float" => Some(Self::Float),
+            "float-nocase" => Some(Self::FloatNoCase),
+            _ => None,
+        };
+        if let Some(tolerant) = tolerant {
             let tolerance = tolerance
                 .parse()
                 .ok()
                 .filter(|value| (0.0..=1.0).contains(value));
-            return tolerance
-                .map(Self::Float)
-                .ok_or(ComparerError::BadTolerance);
+            return tolerance.map(tolerant).ok_or(ComparerError::BadTolerance);
         }
         let found = NAMED.iter().find(|(known, _)| *known == name);
         found
@@ -184,6 +195,7 @@ impl fmt::Display for Comparer {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Float(tolerance) => return write!(formatter, "float:{tolerance:e}"),
+            Self::FloatNoCase(tolerance) => return write!(formatter, "float-nocase:{tolerance:e}"),
             Self::Custom(rules) => return rules.fmt(formatter),
             _ => {}
         }

@@ -27,6 +27,8 @@ pub enum Breaks {
     None,
     /// Those between lines that hold something; empty lines do not count.
     BetweenFilled,
+    /// Only the first line that holds something is compared.
+    FirstFilled,
     /// All before the last line that holds something.
     Inner,
     /// All but one at the very end; and CRLF is LF.
@@ -85,6 +87,9 @@ impl Rules {
             Breaks::None | Breaks::BetweenFilled => {
                 Box::new(lines(text).filter(|line| !line.text.is_empty()))
             }
+            Breaks::FirstFilled => {
+                Box::new(lines(text).filter(|line| !line.text.is_empty()).take(1))
+            }
             Breaks::Inner => Box::new(lines(text)),
             Breaks::AllButLast => {
                 let lines = split(text.strip_suffix(b"\n").unwrap_or(text), is_break);
@@ -142,6 +147,7 @@ impl fmt::Display for Rules {
         formatter.write_str(match self.breaks {
             Breaks::None => "tokens",
             Breaks::BetweenFilled => "non-empty lines",
+            Breaks::FirstFilled => "the first line",
             Breaks::Inner => "lines",
             Breaks::AllButLast | Breaks::All => "every line",
         })?;

@@ -17,6 +17,17 @@ fn hint_for(answer: &str, output: &str) -> Option<Hint> {
 }
 
 #[test]
+fn first_line_looks_no_further() {
+    for output in ["YES 2\n9 9\n", "\n YES  2 \r\n", "YES 2"] {
+        assert!(accepts("first-line", "YES 2\n1 2\n", output), "{output}");
+    }
+    for output in ["", "YES\n2\n", "YES 2 1 2\n", "yes 2\n1 2\n"] {
+        assert!(!accepts("first-line", "YES 2\n1 2\n", output), "{output}");
+    }
+    assert!(!accepts("first-line", "\n", "0\n"));
+}
+
+#[test]
 fn each_comparer_forgives_just_what_it_says() {
     let outputs = [
         "a 1\r\nb  2 \n\n",
@@ -34,6 +45,7 @@ fn each_comparer_forgives_just_what_it_says() {
         ("unordered-lines", "+--+--"),
         ("unordered", "++-++-"),
         ("float:1e-6", "++---+"),
+        ("float-nocase:1e-6", "+++--+"),
     ];
     for (name, expected) in table {
         let mark = |output| {

@@ -21,6 +21,9 @@ pub(super) fn judge(
 ) -> Result<Judgement> {
     match jury.setup.task {
         Task::Batch => batch::judge(solution, rules, question, attempt),
+        Task::Interactive(_) | Task::MultiRun { .. } => {
+            anyhow::bail!("this kind of task cannot be judged yet")
+        }
     }
 }
 

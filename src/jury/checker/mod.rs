@@ -26,6 +26,8 @@ pub struct Question<'a> {
     pub worth: Option<f64>,
     /// In place of the checker's own.
     pub arguments: Option<&'a [String]>,
+    /// In place of the interactor's own.
+    pub interactor_arguments: Option<&'a [String]>,
 }
 
 /// What an output is checked against.
@@ -64,6 +66,7 @@ impl<'a> Question<'a> {
             key: answer.map_or(Key::None, Key::Answer),
             worth: None,
             arguments: None,
+            interactor_arguments: None,
         }
     }
 }
