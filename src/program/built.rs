@@ -8,9 +8,9 @@ use super::run::{Ending, Job, Limits, Run, Runner};
 use crate::event::{Events, Note};
 
 pub struct Built {
-    named: Named,
-    options: BuildOptions,
-    limits: Limits,
+    pub(super) named: Named,
+    pub(super) options: BuildOptions,
+    pub(super) limits: Limits,
     pub program: Program,
     runner: Runner,
     events: Events,

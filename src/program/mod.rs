@@ -3,6 +3,8 @@
 
 mod build;
 mod built;
+#[allow(dead_code)]
+mod probe;
 mod run;
 
 use std::path::Path;
@@ -15,6 +17,8 @@ pub use build::{
     is_source,
 };
 pub use built::{Build, Built};
+#[allow(unused_imports)]
+pub use probe::{Comparison, Leash, PendingProbe, Probe, Trace};
 pub use run::{Ending, Intake, Job, Limits, Run, RunError};
 
 /// A program, with the name that the user gave it.

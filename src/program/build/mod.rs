@@ -16,6 +16,7 @@ mod source_build;
 mod time_factors;
 mod tokens;
 mod tool;
+mod twin;
 mod warm;
 
 use std::sync::Arc;
@@ -30,6 +31,7 @@ pub use graders::Graders;
 pub use language::{Family, is_source};
 pub use source::Source;
 pub use time_factors::TimeFactors;
+pub use twin::Twin;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum Sandbox {
@@ -52,6 +54,7 @@ pub struct BuildOptions {
     pub sandbox: Sandbox,
     /// Rules out warm starts.
     pub cold: bool,
+    pub twin: Option<Twin>,
     pub io: Option<Io>,
     /// Whether to find out which files the program opens.
     pub detect_io: bool,

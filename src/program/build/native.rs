@@ -97,6 +97,9 @@ impl Native<'_> {
 
     /// With a host, if the program can take one.
     fn link(&self, compilation: &Compilation) -> Result<Outcome<Compiled>, BuildError> {
+        if let Some(twin) = &self.options.twin {
+            return self.link_twin(compilation, twin);
+        }
         let can_host = platform::can_start_warm()
             && !self.options.sanitize
             && self.options.sandbox != Sandbox::Strict;
@@ -179,7 +182,7 @@ impl Native<'_> {
     }
 
     /// With the precompiled header, unless that proves to be damaged.
-    fn compile(&self, compilation: &Compilation) -> Result<Outcome<String>, BuildError> {
+    pub fn compile(&self, compilation: &Compilation) -> Result<Outcome<String>, BuildError> {
         let cache = &self.builder.cache;
         let is_built = cache.find_unsealed(&compilation.key()).is_some();
         if !is_built && let Some(header) = self.precompiled_header(compilation) {
@@ -200,7 +203,7 @@ impl Native<'_> {
     }
 
     /// A static program has few mappings, which is what makes its forks cheap.
-    fn fast_flags(&self, object: &str, compilation: &Compilation) -> Vec<String> {
+    pub fn fast_flags(&self, object: &str, compilation: &Compilation) -> Vec<String> {
         if self.family == Family::Rust {
             let linked = [object, "-Wl,--wrap=main", "-l:libc.a"];
             let linked = linked.map(|argument| format!("-Clink-arg={argument}"));

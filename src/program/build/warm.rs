@@ -73,7 +73,7 @@ impl Builder {
         Some(self.run_helper(&compilation)? + "/host.pyc")
     }
 
-    fn build_helper(
+    pub(super) fn build_helper(
         &self,
         language: &str,
         arguments: &str,
