@@ -44,6 +44,8 @@ pub enum Concern {
     Package,
     /// Which file a person is graded on.
     Class,
+    /// A time limit that is close to what a solution takes.
+    Limit,
 }
 
 impl Note {

@@ -14,6 +14,7 @@ use crate::grade;
 use crate::judge;
 use crate::jury::Jury;
 use crate::package::{self, Assembly, Brief, Destination, Format, Package, Request, Review};
+use crate::problem::Materials;
 use crate::report::html::{self, Page};
 use crate::report::text::{BAD, harmless};
 use crate::units::counted;
@@ -37,10 +38,11 @@ pub struct Args {
     /// The same seed gives the same package
     #[arg(long, value_name = "N", value_parser = parse_seed, default_value_t = package::USUAL_SEED)]
     seed: u64,
-    /// The most tests that the package may hold, samples included
-    #[arg(long, value_name = "K", default_value_t = package::USUAL_COUNT)]
+    /// The most tests that the package may hold, samples included [default: 50, and one for each
+    /// script line]
+    #[arg(long, value_name = "K")]
     #[arg(value_parser = RangedU64ValueParser::<usize>::new().range(1..=1000))]
-    count: usize,
+    count: Option<usize>,
     /// Keep to these sizes; for a generator, what {size} ranges over
     #[arg(long, value_name = "RANGE")]
     size: Option<SizeRange>,
@@ -64,12 +66,12 @@ pub struct Args {
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
-        let request = self.request()?;
+        let materials = jury.setup.materials()?;
+        let request = self.request(&materials)?;
         let destination = Destination::claim(&self.out, self.force)?;
         if let Some(report) = self.report.as_ref().filter(|_| !self.force) {
             refuse_if_foreign(report)?;
         }
-        let materials = jury.setup.materials()?;
         let assembly = package::assemble(&jury, &materials, &request)?;
         jury.vouch()?;
         let name = &assembly.package.name;
@@ -98,6 +100,12 @@ impl Args {
         ))];
         lines.extend(
             assembly
+                .time_advice
+                .iter()
+                .map(|it| harmless(&it.to_string())),
+        );
+        lines.extend(
+            assembly
                 .surprises
                 .iter()
                 .map(|it| format!("{BAD}{}{BAD:#}", harmless(it))),
@@ -109,11 +117,11 @@ impl Args {
         Ok(Outcome::passed_if(assembly.surprises.is_empty()))
     }
 
-    fn request(&self) -> Result<Request> {
+    fn request(&self, materials: &Materials) -> Result<Request> {
         Ok(Request {
             brief: Brief {
                 seed: self.seed,
-                count: self.count,
+                count: self.count.unwrap_or(package::usual_count(materials)),
                 size: self.size,
                 subtask: self.problem.subtask.clone(),
                 with_subtasks: !self.no_subtasks,

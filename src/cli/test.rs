@@ -10,6 +10,7 @@ use super::console::Console;
 use super::options::{self, ProblemArgs};
 use crate::files;
 use crate::grade::class::Work;
+use crate::grade::listed::Audit;
 use crate::grade::{Row, class, pupil, timing};
 use crate::judge::{self};
 use crate::jury::Jury;
@@ -91,6 +92,7 @@ impl Args {
             )?,
         };
         let rows = timing::grade(&mut jury, &entries, &set, &options, jobs)?;
+        let audit = Audit::of(&jury, &set, &own.solutions, &entries, &rows)?;
         let rows = class::with_absentees(rows, work);
 
         let trouble = rows.iter().find_map(|row| row.trouble.as_ref());
@@ -99,21 +101,25 @@ impl Args {
         if is_csv_printed {
             console.data(&spreadsheet::csv(&set, &rows)?)?;
         } else if self.json {
-            console.json(json::of_grades(
-                &self.problem.problem,
-                &set,
-                &rows,
-                started.elapsed(),
-                error.as_ref(),
-            ))?;
+            console.json(
+                json::of_grades(
+                    &self.problem.problem,
+                    &set,
+                    &rows,
+                    started.elapsed(),
+                    error.as_ref(),
+                )
+                .with_audit(&audit),
+            )?;
         } else {
-            console.print(&text::grades(&jury, &set, &rows, &expected))?;
+            let grades = text::grades(&jury, &set, &rows, &expected);
+            console.print(&(grades + &text::audit(&audit)))?;
         }
         let is_as_expected =
             |(row, verdict): (&Row, &Verdict)| row.absence.is_some() || row.meets(*verdict);
         error.map_or(
             Ok(Outcome::passed_if(
-                rows.iter().zip(&expected).all(is_as_expected),
+                rows.iter().zip(&expected).all(is_as_expected) && audit.surprises.is_empty(),
             )),
             Err,
         )

@@ -1,6 +1,8 @@
 //! Judges programs on a test set, as a contest would: every test, started cold.
 
 pub mod class;
+pub mod listed;
+pub mod margin;
 pub mod pupil;
 mod round;
 pub mod timing;

@@ -88,6 +88,11 @@ impl Solution {
         self.built.distrust_warm_starts();
     }
 
+    /// How many times the limit its language gets.
+    pub fn time_factor(&self) -> f64 {
+        self.built.program.time_factor
+    }
+
     pub fn never_took_its_input(&self) -> bool {
         self.quickest_pass().is_some() && !self.has_taken_input.load(Relaxed)
     }

@@ -26,6 +26,8 @@ type Ask<'a> = &'a dyn Fn(&str, &str, Option<&str>) -> Result<Option<Option<Stri
 /// The user's programs if there are any, else the problem's own strategies.
 pub struct Generator {
     problem_name: String,
+    /// The subtasks whose rule no bound says, so that no input can be made for them.
+    closed: Vec<String>,
     pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) programs: Vec<Official>,
     pub(super) validator: Arc<Validator>,
@@ -35,8 +37,10 @@ impl Generator {
     pub(super) fn new(appointer: &Appointer, validator: Arc<Validator>) -> Self {
         let setup = appointer.setup;
         let appoint = |named| appointer.appoint(Role::Generator, named);
+        let subtasks = setup.subtasks.iter().map(|it| it.name.clone());
         Self {
             problem_name: setup.name.clone(),
+            closed: subtasks.filter(|name| setup.is_closed(name)).collect(),
             problem: setup.problem.clone(),
             programs: setup.generators.iter().map(appoint).collect(),
             validator,
@@ -54,6 +58,13 @@ impl Generator {
 
     /// The recipe's first draw, which the user's validator has not seen.
     pub fn generate_unfiltered(&self, recipe: &Recipe) -> Result<String> {
+        if let Some(name) = recipe
+            .subtask
+            .as_ref()
+            .filter(|it| self.closed.contains(it))
+        {
+            bail!("subtask {name} has only its own tests, and none can be generated for it");
+        }
         match (self.generator_for(recipe)?, &self.problem) {
             (Some(generator), _) => self.run_generator(generator, recipe),
             (None, Some(problem)) => Ok(problem.generate(recipe)?),

@@ -7,6 +7,7 @@ mod depth;
 mod generator;
 mod official;
 mod reference;
+mod script;
 mod validator;
 
 use std::sync::Arc;
@@ -24,6 +25,7 @@ use generator::Generator;
 use official::{Appointer, Official};
 pub use reference::Answer;
 use reference::Reference;
+pub use script::Script;
 use validator::Validator;
 
 /// The jury's side broke. No solution is to blame.
@@ -64,12 +66,15 @@ impl Jury {
 
     /// For tests that have a checker of their own.
     pub fn other_checker(&self, checking: &Checking) -> Checker {
-        let appointer = Appointer {
+        Checker::new(&self.appointer(), checking)
+    }
+
+    fn appointer(&self) -> Appointer<'_> {
+        Appointer {
             setup: &self.setup,
             options: &self.options,
             events: &self.events,
-        };
-        Checker::new(&appointer, checking)
+        }
     }
 
     /// Changes the format of the inputs, and keeps the programs as they are.

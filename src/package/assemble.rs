@@ -9,15 +9,17 @@ use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Standing};
 use super::model::{Failing, Package, ShippedSolution};
 use super::programs::{Language, ShippedChecker, ShippedValidator, SourceFile};
-use super::record;
 use super::statement::Statement;
+use super::{record, scores, subtasks};
 use crate::event::{Concern, Progress};
 use crate::files;
+use crate::grade::listed;
+use crate::grade::margin::{self, Advice, Witness};
 use crate::judge::{self, Entry, Readiness};
 use crate::jury::Jury;
-use crate::problem::{Materials, Setup};
+use crate::problem::{ListedSolution, Materials, Setup};
 use crate::program::{self, BuildOptions, Named, Source};
-use crate::testset::{Checking, TestSet, manifest};
+use crate::testset::{Checking, Group, TestSet, manifest};
 use crate::verdict::Verdict;
 
 pub struct Request {
@@ -36,11 +38,13 @@ pub struct Assembly {
     pub surprises: Vec<String>,
     /// Every solution, the shipped ones and the others.
     pub programs: Vec<Named>,
+    pub time_advice: Option<Advice>,
 }
 
 /// A solution, and what is known of it.
-struct Candidate {
+struct Candidate<'a> {
     named: Named,
+    listed: Option<&'a ListedSolution>,
     role: Role,
     verdict: Option<Verdict>,
     partial: Option<bool>,
@@ -67,7 +71,11 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         .collect();
     let programs: Vec<_> = tried.iter().map(|it| it.named.clone()).collect();
     let entries = judge::enter(jury, &programs, &request.options, request.brief.jobs)?;
-    let (design, surprises) = try_out(jury, materials, request, &mut tried, entries)?;
+    let (mut design, surprises) = try_out(jury, materials, request, &mut tried, &entries)?;
+    let time_advice = time_advice(jury, &design, &tried, &entries)?;
+    if request.format == Format::Kattis {
+        design = subtasks::spelled_out(design);
+    }
 
     if !setup.time_factors.is_empty() || !request.options.time_factors.is_empty() {
         let text = "no package holds a time factor for a language; set that on the judge";
@@ -92,11 +100,19 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         tests: design.tests,
         scoring: design.scoring,
     };
+    scores::compare(
+        jury,
+        &package,
+        request.format,
+        &entries,
+        request.brief.safe_jobs(),
+    )?;
     let programs = candidates.into_iter().map(|it| it.named).collect();
     Ok(Assembly {
         package,
         surprises,
         programs,
+        time_advice,
     })
 }
 
@@ -136,7 +152,7 @@ fn is_built_in(jury: &Jury) -> bool {
         .is_some_and(|folder| folder.is_embedded)
 }
 
-fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Candidate> {
+fn candidates<'a>(jury: &Jury, materials: &'a Materials, request: &Request) -> Vec<Candidate<'a>> {
     // A built-in's wrong solutions fail any full set, but which subtask they fail is known
     // only for the very set that `pack` writes by default.
     let brief = &request.brief;
@@ -149,6 +165,7 @@ fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Cand
         let is_right = solution.verdict == Verdict::Accepted;
         Candidate {
             named: solution.named.clone(),
+            listed: Some(solution),
             role: if is_right { Role::Right } else { Role::Wrong },
             verdict: (is_right || is_full).then_some(solution.verdict),
             partial: solution.partial.filter(|_| is_usual),
@@ -157,6 +174,7 @@ fn candidates(jury: &Jury, materials: &Materials, request: &Request) -> Vec<Cand
     });
     let unlisted = |named: &Named, role| Candidate {
         named: named.clone(),
+        listed: None,
         role,
         verdict: None,
         partial: None,
@@ -187,7 +205,7 @@ fn try_out(
     materials: &Materials,
     request: &Request,
     candidates: &mut [&mut Candidate],
-    entries: Vec<Entry>,
+    entries: &[Entry],
 ) -> Result<(Design, Vec<String>)> {
     let (mut ready, mut surprises) = (Vec::new(), Vec::new());
     for (candidate, Entry { name, readiness }) in candidates.iter_mut().zip(entries) {
@@ -197,7 +215,7 @@ fn try_out(
                 candidate.verdict = None;
                 surprises.push(format!("{name} does not compile:\n{error}"));
             }
-            Readiness::Trouble(error) if candidate.role == Role::Killed => return Err(error),
+            Readiness::Trouble(error) if candidate.role == Role::Killed => bail!("{error:#}"),
             Readiness::Trouble(error) => jury.events.warn(
                 Concern::Package,
                 format!("{name} is shipped untried: {error:#}"),
@@ -217,19 +235,60 @@ fn try_out(
         &request.brief,
         request.cases,
     )?;
+    let subtasks = scored_groups(&design);
     for ((candidate, solution), standing) in ready.into_iter().zip(standings) {
         surprises.extend(candidate.record(jury, &design, &standing, request.cases));
+        if let Some(listed) = candidate.listed {
+            let is_failed = |test| standing.failures.iter().any(|it| it.0 == test);
+            surprises.extend(listed::surprise(listed, &subtasks, is_failed));
+        }
         if let (Format::Kattis2025, Some(&(_, verdict))) =
             (request.format, standing.failures.first())
         {
             let jobs = request.brief.safe_jobs();
-            candidate.failing = kill::failing(jury, &design, &solution, verdict, jobs)?;
+            candidate.failing = kill::failing(jury, &design, solution, verdict, jobs)?;
         }
     }
     Ok((design, surprises))
 }
 
-impl Candidate {
+/// None for a pass-or-fail design.
+fn scored_groups(design: &Design) -> Vec<Group> {
+    let subtasks = Vec::from_iter(design.tests.iter().map(|test| test.subtask));
+    match design.scoring.subtasks.is_empty() {
+        true => Vec::new(),
+        false => design.scoring.groups(&subtasks),
+    }
+}
+
+fn time_advice(
+    jury: &Jury,
+    design: &Design,
+    candidates: &[&mut Candidate],
+    entries: &[Entry],
+) -> Result<Option<Advice>> {
+    jury.events
+        .progress(Progress::Packing("timing the solutions"));
+    let witnesses = candidates
+        .iter()
+        .zip(entries)
+        .filter_map(|(candidate, entry)| {
+            Some(Witness {
+                listed: candidate.listed?,
+                solution: entry.ready()?,
+                cells: &[],
+            })
+        });
+    let set = design::test_set(&design.tests, &design.scoring);
+    margin::advise(
+        jury,
+        &set,
+        &scored_groups(design),
+        &Vec::from_iter(witnesses),
+    )
+}
+
+impl Candidate<'_> {
     /// Returns the surprise, if the standing is one.
     fn record(
         &mut self,
@@ -361,6 +420,15 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
         );
         let input_format = jury.problem().map(|problem| problem.input_format());
         statements.push(Statement::of_input_format(name, input_format.as_deref()));
+    }
+    for statement in &mut statements {
+        let texts = materials.subtask_texts.iter().filter_map(|(name, prose)| {
+            Some((
+                name.clone(),
+                prose.in_language(&statement.language)?.to_owned(),
+            ))
+        });
+        statement.subtask_texts = texts.collect();
     }
     Ok(statements)
 }

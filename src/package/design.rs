@@ -1,4 +1,4 @@
-//! The designed test set: samples, hand-made tests, and the seeds worth most.
+//! The designed test set: samples, hand-made tests, script lines, and the seeds worth most.
 
 use std::collections::HashSet;
 
@@ -8,11 +8,13 @@ use whittle_checkers::text;
 use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 
 use super::model::PackedTest;
-use crate::event::{Concern, Progress};
+use super::subtasks;
+pub use super::subtasks::arrange;
+use crate::event::Progress;
 use crate::files::{Blob, Spool};
-use crate::jury::{Depth, Jury, JuryError};
+use crate::jury::{Depth, Jury, JuryError, Script};
 use crate::parallel;
-use crate::problem::Materials;
+use crate::problem::{Materials, ScriptLine, Setup};
 use crate::testset::manifest::{Provenance, Scoring};
 use crate::testset::{Checking, Test, TestSet};
 use crate::units;
@@ -54,6 +56,17 @@ impl Brief {
         })
     }
 
+    pub fn is_scored(&self, setup: &Setup) -> bool {
+        self.with_subtasks && self.subtask.is_none() && !setup.subtasks.is_empty()
+    }
+
+    /// Whether a generated test would have a place in the set.
+    pub fn may_generate(&self, setup: &Setup) -> bool {
+        setup.can_generate()
+            && self.subtask.iter().all(|name| !setup.is_closed(name))
+            && (setup.subtasks.is_empty() || !open_subtasks(setup).is_empty())
+    }
+
     /// Fewer than `jobs` when tests are large, since each job holds a few copies of one.
     pub fn safe_jobs(&self) -> usize {
         const BYTES_AT_ONCE: u64 = 24 * units::MIB;
@@ -76,9 +89,23 @@ impl Brief {
     }
 }
 
+/// The most tests in a set, unless the user says. It always holds the problem's own.
+pub fn usual_count(materials: &Materials) -> usize {
+    let files = materials.samples.len() + materials.hand_made.len();
+    let overflow = if files > USUAL_COUNT { files } else { 0 };
+    USUAL_COUNT + overflow + materials.script.len()
+}
+
 /// The tests that `pack` would write, short of those that it adds against wrong solutions.
 pub fn designed_set(jury: &Jury, brief: &Brief) -> Result<TestSet> {
-    let tests = choose(jury, &jury.setup.materials()?, brief)?;
+    let materials = jury.setup.materials()?;
+    let brief = &Brief {
+        count: usual_count(&materials),
+        subtask: brief.subtask.clone(),
+        spool: Spool::new()?,
+        ..*brief
+    };
+    let tests = choose(jury, &materials, brief)?;
     let design = arrange(jury, &tests, brief)?;
     Ok(test_set(&design.tests, &design.scoring))
 }
@@ -96,45 +123,20 @@ pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
     )
 }
 
-/// Distinct tests with their answers, the most valuable first.
+/// Distinct tests with their answers, the most valuable first. Only those that name a subtask
+/// have one yet.
 pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<PackedTest>> {
     jury.events.progress(Progress::Packing("making the tests"));
-    let samples = materials.samples.iter().map(|test| (test, true));
-    let files: Vec<_> = samples
-        .chain(materials.hand_made.iter().map(|test| (test, false)))
-        .collect();
-    let mut tests = brief.make(&files, |&(test, sample)| {
-        of_file(jury, &brief.spool, test, sample)
-    })?;
-    let is_within = |input: &str| match brief.subtask.as_deref() {
-        None => Ok(true),
-        subtask => jury
-            .validator
-            .objection("the test", input, subtask)
-            .map(|objection| objection.is_none()),
-    };
-    let mut within = brief
-        .make(&tests, |test| is_within(&test.input.text()?))?
-        .into_iter();
-    tests.retain(|_| within.next() == Some(true));
-    let mut seen = HashSet::new();
-    tests.retain(|test| {
-        let is_new = seen.insert(test.input.hash.clone());
-        if !is_new {
-            jury.events.note(format!(
-                "{} repeats an earlier test, and is left out",
-                test.origin
-            ));
-        }
-        is_new
-    });
+    let mut tests = own_tests(jury, materials, brief)?;
+    let mut seen = HashSet::<_>::from_iter(tests.iter().map(|test| test.input.hash.clone()));
     let Some(room) = brief.count.checked_sub(tests.len()) else {
         bail!(
-            "there are {} samples and hand-made tests; raise --count to hold them",
+            "there are {} samples, hand-made tests and script lines; raise --count to hold them",
             tests.len()
         );
     };
 
+    let is_within = |input: &str| subtasks::is_kept(jury, brief, input, None);
     let recipes = recipes(jury, brief, room)?;
     let inputs = brief.make(&recipes, |recipe| match jury.generator.generate(recipe) {
         Err(error) if brief.size.is_some() && error.is::<Refusal>() => Ok(None),
@@ -161,11 +163,69 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
     })?);
     ensure!(
         tests.iter().any(|test| !test.sample),
-        "{} has no tests but its samples; it needs a spec, a generator or hand-made tests, and a \
-         --count and --size that leave room for them",
+        "{} has no tests but its samples; it needs a spec, a generator, a script or hand-made \
+         tests, and a --count and --size that leave room for them",
         jury.setup.name
     );
     Ok(tests)
+}
+
+/// Those that the setter wrote or scripted. One may repeat another only to count in a subtask.
+fn own_tests(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<PackedTest>> {
+    let samples = materials.samples.iter().map(|test| (test, true));
+    let files = Vec::from_iter(samples.chain(materials.hand_made.iter().map(|it| (it, false))));
+    let mut tests = brief.make(&files, |&(test, sample)| {
+        of_file(jury, &brief.spool, test, sample)
+    })?;
+    let script = Script::new(jury, &materials.script);
+    tests.extend(brief.make(&materials.script, |line| {
+        of_line(jury, &brief.spool, &script, line)
+    })?);
+    if brief.subtask.is_some() {
+        let is_kept =
+            |it: &PackedTest| subtasks::is_kept(jury, brief, &it.input.text()?, it.subtask);
+        let mut kept = brief.make(&tests, is_kept)?.into_iter();
+        tests.retain(|_| kept.next() == Some(true));
+    }
+    let mut seen = HashSet::new();
+    tests.retain(|test| {
+        let subtask = test.subtask.filter(|_| brief.is_scored(&jury.setup));
+        let is_new = seen.insert((test.input.hash.clone(), subtask));
+        seen.insert((test.input.hash.clone(), None));
+        if !is_new {
+            let origin = &test.origin;
+            (jury.events).note(format!("{origin} repeats an earlier test, and is left out"));
+        }
+        is_new
+    });
+    Ok(tests)
+}
+
+/// The valid input that `bytes` hold, for a test that may name a subtask.
+fn validated(jury: &Jury, label: &str, bytes: &[u8], subtask: Option<usize>) -> Result<String> {
+    let input = with_newline(jury.validator.read(label, bytes, None)?);
+    if let Some(name) = subtask.map(|it| &jury.setup.subtasks[it].name)
+        && let Some(objection) = jury.validator.objection(label, &input, Some(name))?
+    {
+        bail!("{label} is not valid for its subtask, {name}: {objection}");
+    }
+    Ok(input)
+}
+
+fn of_line(jury: &Jury, spool: &Spool, script: &Script, line: &ScriptLine) -> Result<PackedTest> {
+    let origin = Provenance::Script {
+        line: line.text.clone(),
+    };
+    let subtask = (line.subtask.as_ref()).and_then(|name| jury.setup.subtask_at(name));
+    let output = script.run(line).with_context(|| format!("on {origin}"))?;
+    let input = validated(jury, "its output", &output, subtask)
+        .map_err(|error| JuryError(format!("on {origin}: {error:#}")))?;
+    let stored = spool.store(input.as_bytes())?;
+    drop((output, input));
+    Ok(PackedTest {
+        subtask,
+        ..answered(jury, spool, &stored, origin)?
+    })
 }
 
 pub fn answered(
@@ -232,7 +292,10 @@ fn of_file(jury: &Jury, spool: &Spool, test: &Test, sample: bool) -> Result<Pack
         if sample { "sample" } else { "hand-made test" },
         test.name
     );
-    let input = with_newline(jury.validator.read(&label, &test.input()?, None)?);
+    let subtask = (!sample)
+        .then(|| subtasks::named_by_folder(jury, test))
+        .flatten();
+    let input = validated(jury, &label, &test.input()?, subtask)?;
     let origin = Provenance::File {
         name: label.clone(),
     };
@@ -241,6 +304,7 @@ fn of_file(jury: &Jury, spool: &Spool, test: &Test, sample: bool) -> Result<Pack
         drop(input);
         return Ok(PackedTest {
             sample,
+            subtask,
             ..answered(jury, spool, &stored, origin)?
         });
     };
@@ -260,17 +324,24 @@ fn of_file(jury: &Jury, spool: &Spool, test: &Test, sample: bool) -> Result<Pack
         answer: spool.store(&written)?,
         origin,
         sample,
-        subtask: None,
+        subtask,
     })
 }
 
 fn recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Recipe>> {
-    if !jury.setup.generators.is_empty() {
-        return generator_recipes(jury, brief, room);
+    let setup = &jury.setup;
+    if !brief.may_generate(setup) {
+        return Ok(Vec::new());
     }
-    let mut recipes = jury
-        .problem()
-        .map_or(Vec::new(), |problem| problem.design_tests(brief.seed, room));
+    let Some(problem) = jury.problem().filter(|_| setup.generators.is_empty()) else {
+        return generator_recipes(jury, brief, room);
+    };
+    // The problem shares its tests among all the subtasks, so it is asked for the closed ones' too.
+    let open = open_subtasks(setup);
+    let asked = room * setup.subtasks.len().max(1) / open.len().max(1);
+    let mut recipes = problem.design_tests(brief.seed, asked);
+    recipes.retain(|recipe| recipe.subtask.iter().all(|name| open.contains(name)));
+    recipes.truncate(room);
     if let Some(SizeRange { min, max }) = brief.size {
         for recipe in &mut recipes {
             let own = recipe.size.unwrap_or(SizeRange { min, max });
@@ -283,6 +354,11 @@ fn recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Recipe>> {
     Ok(recipes)
 }
 
+fn open_subtasks(setup: &Setup) -> Vec<String> {
+    let names = setup.subtasks.iter().map(|it| it.name.clone());
+    names.filter(|name| !setup.is_closed(name)).collect()
+}
+
 /// Generators take turns. Each subtask gets a few tests of its own, and with `--size`
 /// every third round is at one of its ends.
 fn generator_recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Recipe>> {
@@ -291,11 +367,12 @@ fn generator_recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Reci
     let first_seed = Stream::new("generators/design", brief.seed).below(SEED_LIMIT);
     jury.generator
         .examine(&Recipe::default().with_seed(first_seed))?;
-    let subtasks = &jury.setup.subtasks;
+    suggest_script(jury);
+    let subtasks = open_subtasks(&jury.setup);
     let recipe = |index: usize| -> Result<Recipe> {
         let mut recipe = Recipe::default().with_seed(first_seed + index as u64);
         if index < ROUNDS_PER_SUBTASK * subtasks.len() {
-            recipe.subtask = Some(subtasks[index % subtasks.len()].name.clone());
+            recipe.subtask = Some(subtasks[index % subtasks.len()].clone());
         }
         if let Some(size) = brief.size
             && jury.generator.size_argument(&recipe)?.is_some()
@@ -313,74 +390,14 @@ fn generator_recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Reci
     (0..room).map(recipe).collect()
 }
 
-/// When the subtasks nest, each test goes to the tightest that it is valid for, and counts in
-/// all the looser ones. Otherwise it stays in the subtask that it was made for.
-pub fn arrange(jury: &Jury, tests: &[PackedTest], brief: &Brief) -> Result<Design> {
-    let subtasks = &jury.setup.subtasks;
-    if !brief.with_subtasks || brief.subtask.is_some() || subtasks.is_empty() {
-        return Ok(Design {
-            tests: tests.to_vec(),
-            scoring: Scoring::default(),
-        });
-    }
-    let (samples, secret): (Vec<_>, Vec<_>) = tests.iter().cloned().partition(|test| test.sample);
-    let fits = parallel::map(brief.safe_jobs(), &secret, |test| -> Result<Vec<bool>> {
-        let input = test.input.text()?;
-        let fits = |name| {
-            Ok(jury
-                .validator
-                .objection("the test", &input, Some(name))?
-                .is_none())
-        };
-        subtasks.iter().map(|subtask| fits(&subtask.name)).collect()
-    })?;
-    let tightest: Vec<_> = fits
-        .iter()
-        .map(|fits| fits.iter().position(|&fits| fits))
-        .collect();
-    let nested = fits.iter().all(|fits| fits.is_sorted())
-        && (0..subtasks.len()).all(|subtask| tightest.contains(&Some(subtask)));
-    if subtasks.len() > 1 && fits.iter().flatten().all(|&fits| fits) {
-        jury.events.warn(
-            Concern::Tests,
-            "every test is valid for every subtask, so none is harder than another",
+/// One program with several lists of plain arguments is how setters write a script.
+fn suggest_script(jury: &Jury) {
+    let generators = &jury.setup.generators;
+    let programs = HashSet::<_>::from_iter(generators.iter().map(|it| it.strategy_name()));
+    if programs.len() < generators.len() && generators.iter().all(|it| !it.name.contains('{')) {
+        jury.events.note(
+            "`generators` take turns in the spec's place, and each gets a seed appended; to run \
+             each line once, as written, call the key `script`",
         );
     }
-
-    let mut tests = samples;
-    for ((test, fits), tightest) in secret.into_iter().zip(fits).zip(tightest) {
-        let made_for = test
-            .origin
-            .recipe()
-            .and_then(|recipe| recipe.subtask.as_ref());
-        let made_for = subtasks
-            .iter()
-            .position(|subtask| Some(&subtask.name) == made_for);
-        let loosest = fits.iter().rposition(|&fits| fits);
-        match if nested {
-            tightest
-        } else {
-            made_for.or(loosest)
-        } {
-            None if matches!(test.origin, Provenance::Seed(_)) => {}
-            None => bail!(
-                "the test from {} is valid for no subtask; add one that holds it",
-                test.origin
-            ),
-            subtask => tests.push(PackedTest { subtask, ..test }),
-        }
-    }
-    tests.sort_by_key(|test| test.subtask);
-
-    for (index, subtask) in subtasks.iter().enumerate() {
-        ensure!(
-            tests.iter().any(|test| test.subtask == Some(index)),
-            "subtask {} has no test among these {}; raise --count, or give --no-subtasks",
-            subtask.name,
-            units::counted(tests.len() as u64, "test"),
-        );
-    }
-    let subtasks = subtasks.iter().map(Into::into).collect();
-    let scoring = Scoring { subtasks, nested };
-    Ok(Design { tests, scoring })
 }

@@ -184,14 +184,11 @@ fn search(
     brief: &Brief,
     cases: u64,
 ) -> Result<Vec<PackedTest>> {
-    if survivors.is_empty() || !jury.setup.can_generate() {
+    if survivors.is_empty() || !brief.may_generate(&jury.setup) {
         return Ok(Vec::new());
     }
-    let loosest = jury
-        .setup
-        .subtasks
-        .last()
-        .map(|subtask| subtask.name.clone());
+    let names = jury.setup.subtasks.iter().map(|it| it.name.clone());
+    let loosest = names.rev().find(|name| !jury.setup.is_closed(name));
     let schedule = stress::Schedule {
         recipe: Recipe {
             seed: brief.seed,

@@ -12,11 +12,13 @@ mod model;
 mod programs;
 mod record;
 mod review;
+mod scores;
 mod statement;
+mod subtasks;
 mod verify;
 
 pub use assemble::{Assembly, Request, assemble};
-pub use design::{Brief, USUAL_COUNT, USUAL_SEED, designed_set};
+pub use design::{Brief, USUAL_SEED, designed_set, usual_count};
 pub use destination::Destination;
 pub use formats::Format;
 pub use model::Package;

@@ -78,8 +78,8 @@ impl Package {
     }
 
     /// The subtasks whose tests also count in this one.
-    pub fn required_by(&self, subtask: usize) -> Range<usize> {
-        0..if self.scoring.nested { subtask } else { 0 }
+    pub fn required_by(&self, subtask: usize) -> Vec<usize> {
+        self.scoring.included_by(subtask)
     }
 
     /// Whether a subtask's points may be earned in part.

@@ -7,7 +7,7 @@ use whittle_generators::Coverage;
 
 use crate::files;
 use crate::jury::Jury;
-use crate::testset::TestSet;
+use crate::testset::{Group, TestSet};
 
 pub struct Review {
     coverage: Vec<Coverage>,
@@ -21,13 +21,20 @@ impl Review {
             warnings: Vec::new(),
         };
         let (mut answers, mut first_with) = (Vec::new(), HashMap::new());
-        for test in &set.tests {
+        let groups = set.groups();
+        // A test is repeated on purpose to count in another subtask.
+        let is_by_subtask = groups.iter().any(|group| group.tests.len() > 1);
+        let are_apart = |a: &usize, b: &usize| {
+            let holds_both = |group: &Group| group.tests.contains(a) && group.tests.contains(b);
+            is_by_subtask && !groups.iter().any(holds_both)
+        };
+        for (index, test) in set.tests.iter().enumerate() {
             let input = test.input()?;
-            let first = first_with.entry(files::hash(&input)).or_insert(test);
-            if !std::ptr::eq(*first, test) {
+            let first = *first_with.entry(files::hash(&input)).or_insert(index);
+            if first != index && !are_apart(&first, &index) {
                 review.warnings.push(format!(
                     "tests {} and {} are the same",
-                    first.name, test.name
+                    set.tests[first].name, test.name
                 ));
             }
             answers.push(
@@ -52,10 +59,7 @@ impl Review {
                 .warnings
                 .push("all answers are equal, so printing that passes every test".into());
         } else {
-            let constant = set
-                .groups()
-                .into_iter()
-                .filter(|group| is_constant(&group.tests));
+            let constant = groups.iter().filter(|group| is_constant(&group.tests));
             let warnings =
                 constant.map(|group| format!("all answers in subtask {} are equal", group.name));
             review.warnings.extend(warnings);

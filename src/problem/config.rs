@@ -37,6 +37,8 @@ pub struct Config {
     pub spec: Option<String>,
     #[serde(default)]
     pub generators: Vec<String>,
+    #[serde(default)]
+    pub script: Lines,
     pub reference: Option<String>,
     pub checker: Option<String>,
     pub interactor: Option<String>,
@@ -70,6 +72,32 @@ pub struct SubtaskEntry {
     pub points: u32,
     #[serde(default)]
     pub bounds: String,
+    pub includes: Option<Vec<Spanned<String>>>,
+    pub text: Option<Prose>,
+    #[serde(default)]
+    pub script: Lines,
+    pub generate: Option<bool>,
+}
+
+#[derive(Deserialize)]
+#[serde(
+    untagged,
+    expecting = "write a list of lines, or one string that holds them"
+)]
+pub enum Lines {
+    List(Vec<String>),
+    Block(String),
+}
+
+/// Markdown for the statement.
+#[derive(Clone, Deserialize)]
+#[serde(
+    untagged,
+    expecting = "write a string, or one for each language: text.en = '...'"
+)]
+pub enum Prose {
+    Shared(String),
+    ByLanguage(BTreeMap<String, String>),
 }
 
 #[derive(Deserialize)]
@@ -77,6 +105,7 @@ pub struct SubtaskEntry {
 pub struct SolutionEntry {
     pub file: String,
     pub verdict: Verdict,
+    pub passes: Option<Spanned<Vec<Spanned<String>>>>,
     pub partial: Option<bool>,
 }
 
@@ -84,7 +113,13 @@ impl Config {
     pub fn parse(text: &str) -> Result<Self, InputError> {
         check_format(text)?;
         let config: Self = toml::from_str(text).map_err(|error| place(text, &error))?;
-        for (index, subtask) in config.subtasks.iter().enumerate() {
+        config.check_subtasks(text)?;
+        config.check_solutions(text)?;
+        Ok(config)
+    }
+
+    fn check_subtasks(&self, text: &str) -> Result<(), InputError> {
+        for (index, subtask) in self.subtasks.iter().enumerate() {
             let name = subtask.name.get_ref();
             let refuse = |why| Err(InputError::at(text, subtask.name.span().start, why));
             // The name becomes a folder in packages.
@@ -95,15 +130,91 @@ impl Config {
             {
                 return refuse("a subtask's name holds only ASCII letters, digits, _ and -");
             }
-            if config.subtasks[..index]
+            if self.subtasks[..index]
                 .iter()
                 .any(|earlier| earlier.name.get_ref() == name)
             {
                 return refuse("an earlier subtask has the same name");
             }
+            for included in subtask.includes.iter().flatten() {
+                check_name(text, included, &self.subtasks[..index], "earlier subtask")?;
+            }
         }
-        Ok(config)
+        Ok(())
     }
+
+    fn check_solutions(&self, text: &str) -> Result<(), InputError> {
+        for solution in &self.solutions {
+            let Some(passes) = &solution.passes else {
+                continue;
+            };
+            let refuse = |why: String| Err(InputError::at(text, passes.span().start, why));
+            let passes = passes.get_ref();
+            for name in passes {
+                check_name(text, name, &self.subtasks, "subtask")?;
+            }
+            let is_passed = |name: &Spanned<String>| passes.contains(name);
+            let failed = self.subtasks.iter().find(|it| !is_passed(&it.name));
+            match (solution.verdict, failed) {
+                _ if self.subtasks.is_empty() => return refuse("there are no subtasks".into()),
+                (Verdict::Accepted, Some(failed)) => {
+                    return refuse(format!("with AC, it must pass {} too", failed.name));
+                }
+                _ => {}
+            }
+            for subtask in self.subtasks.iter().filter(|it| is_passed(&it.name)) {
+                if let Some(part) = subtask.includes.iter().flatten().find(|it| !is_passed(it)) {
+                    let name = &subtask.name;
+                    return refuse(format!("{name} includes {part}, so it must pass that too"));
+                }
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Default for Lines {
+    fn default() -> Self {
+        Self::List(Vec::new())
+    }
+}
+
+impl Lines {
+    pub fn each(&self) -> impl Iterator<Item = &str> {
+        let blocks = match self {
+            Self::List(lines) => lines.as_slice(),
+            Self::Block(block) => std::slice::from_ref(block),
+        };
+        blocks.iter().flat_map(|block| block.lines())
+    }
+}
+
+impl Prose {
+    pub fn in_language(&self, code: &str) -> Option<&str> {
+        match self {
+            Self::Shared(text) => Some(text),
+            Self::ByLanguage(texts) => texts.get(code).map(String::as_str),
+        }
+    }
+}
+
+fn check_name(
+    text: &str,
+    name: &Spanned<String>,
+    among: &[SubtaskEntry],
+    noun: &str,
+) -> Result<(), InputError> {
+    if among.iter().any(|subtask| subtask.name == *name) {
+        return Ok(());
+    }
+    let names = among.iter().map(|it| it.name.get_ref().as_str());
+    let help = nearest(name.get_ref(), names).map(|guess| format!("did you mean `{guess}`?"));
+    let error = InputError::at(
+        text,
+        name.span().start,
+        format!("no {noun} is named {name}"),
+    );
+    Err(InputError { help, ..error })
 }
 
 /// Comes first: to this release, a newer file's keys would look like slips.

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use include_dir::{Dir, include_dir};
+use toml::Spanned;
 use whittle_generators::{Problem, Subtask, builtin, builtin_names};
 
 use super::argument::Spec;
-use super::config::Config;
-use super::{Setup, Task};
+use super::config::{Config, Prose};
+use super::{ScriptLine, Setup, SubtaskRules, Task};
 use crate::files::{self, excerpt};
 use crate::program::{Graders, Limits, Named};
 use crate::testset::{Checking, TaskWords, Test, TestSet};
@@ -36,6 +37,9 @@ pub struct Materials {
     pub statements: BTreeMap<String, String>,
     pub samples: Vec<Test>,
     pub hand_made: Vec<Test>,
+    pub script: Vec<ScriptLine>,
+    /// What the statement says of a subtask in place of its bounds, by its name.
+    pub subtask_texts: BTreeMap<String, Prose>,
     pub solutions: Vec<ListedSolution>,
     /// Holds a built-in's files, which compilers need on disk.
     _unpacked: Option<files::Scratch>,
@@ -45,6 +49,8 @@ pub struct ListedSolution {
     pub named: Named,
     /// The one that it should get.
     pub verdict: Verdict,
+    /// The subtasks that it should pass, and no other.
+    pub passes: Option<Vec<String>>,
     /// Whether a wrong one still earns a subtask. Only built-ins say, since `pack` runs all others.
     pub partial: Option<bool>,
 }
@@ -137,6 +143,7 @@ impl Folder {
             time_factors: config.time_factor.clone(),
             io: config.io.clone(),
             subtasks,
+            subtask_rules: self.subtask_rules(),
             ..Setup::default()
         })
     }
@@ -157,8 +164,9 @@ impl Folder {
             }
             (None, Some(spec)) => Ok(Some(Spec::load(spec, &self.path, self.subtasks())?.problem)),
             (None, None) => {
+                let is_open = |rules: &SubtaskRules| !rules.is_closed;
                 ensure!(
-                    config.subtasks.is_empty() || config.validator.is_some(),
+                    config.validator.is_some() || !self.subtask_rules().values().any(is_open),
                     "subtasks need a `spec` or a `validator`, to tell which tests belong in each"
                 );
                 Ok(None)
@@ -172,6 +180,34 @@ impl Folder {
             points: entry.points,
             bounds: entry.bounds.clone(),
         })
+    }
+
+    fn subtask_rules(&self) -> BTreeMap<String, SubtaskRules> {
+        let config = &self.config;
+        // Nothing then makes a test, or could tell where one belongs.
+        let is_by_hand =
+            config.spec.is_none() && config.validator.is_none() && config.generators.is_empty();
+        let rules = config.subtasks.iter().map(|entry| {
+            let rules = SubtaskRules {
+                includes: entry.includes.as_deref().map(names),
+                is_closed: is_by_hand || entry.generate == Some(false),
+            };
+            (entry.name.get_ref().clone(), rules)
+        });
+        rules.collect()
+    }
+
+    fn script(&self, root: &Path) -> Result<Vec<ScriptLine>> {
+        let subtasks = self.config.subtasks.iter();
+        let named = subtasks.map(|it| (&it.script, Some(it.name.get_ref().as_str())));
+        let mut script = Vec::new();
+        for (lines, subtask) in [(&self.config.script, None)].into_iter().chain(named) {
+            for line in lines.each() {
+                let parsed = ScriptLine::parse(line, root, subtask);
+                script.extend(parsed.with_context(|| format!("script line `{}`", line.trim()))?);
+            }
+        }
+        Ok(script)
     }
 
     pub fn built_in_name(&self) -> Option<&str> {
@@ -207,19 +243,28 @@ impl Folder {
             Ok(ListedSolution {
                 named: Named::parse(&entry.file, &root)?,
                 verdict: entry.verdict,
+                passes: entry.passes.as_ref().map(|it| names(it.get_ref())),
                 partial: entry.partial,
             })
         });
+        let subtask_texts = (config.subtasks.iter())
+            .filter_map(|entry| Some((entry.name.get_ref().clone(), entry.text.clone()?)));
         Ok(Materials {
             source: config.source.clone(),
             author: config.author.clone(),
             statements: statements.collect::<Result<_>>()?,
             samples: tests(&config.samples)?,
             hand_made: tests(&config.tests)?,
+            script: self.script(&root)?,
+            subtask_texts: subtask_texts.collect(),
             solutions: solutions.collect::<Result<_>>()?,
             _unpacked: unpacked,
         })
     }
+}
+
+fn names(list: &[Spanned<String>]) -> Vec<String> {
+    list.iter().map(|name| name.get_ref().clone()).collect()
 }
 
 fn unpack(path: &Path) -> Result<files::Scratch> {

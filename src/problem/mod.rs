@@ -6,7 +6,9 @@ mod config;
 mod drafted;
 mod examples;
 mod folder;
+mod script;
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use anyhow::{Context, Result, bail};
@@ -19,7 +21,8 @@ use crate::units;
 pub use argument::parse_spec;
 pub use drafted::{Drafted, Stage};
 pub use examples::{Example, Examples};
-pub use folder::{CONFIG_NAME, FIXTURES, Folder, Materials};
+pub use folder::{CONFIG_NAME, FIXTURES, Folder, ListedSolution, Materials};
+pub use script::ScriptLine;
 
 /// All that is known of a problem.
 #[derive(Default)]
@@ -41,11 +44,22 @@ pub struct Setup {
     pub time_factors: TimeFactors,
     pub io: Option<Io>,
     pub subtasks: Vec<Subtask>,
+    /// By the subtask's name. One that has none goes by its bounds alone.
+    pub subtask_rules: BTreeMap<String, SubtaskRules>,
     pub folder: Option<Folder>,
     /// Set when `problem` is a guess.
     pub drafted: Option<Drafted>,
     /// The samples that it was guessed from.
     pub examples: Vec<Example>,
+}
+
+/// What a subtask is, beyond its bounds.
+#[derive(Debug, Clone, Default)]
+pub struct SubtaskRules {
+    /// Earlier subtasks. If no subtask says, the bounds show whether they nest.
+    pub includes: Option<Vec<String>>,
+    /// Whether it takes only the tests that name it.
+    pub is_closed: bool,
 }
 
 impl Setup {
@@ -92,6 +106,14 @@ impl Setup {
         self.generators
             .iter()
             .map(|named| (named.strategy_name(), named.name.as_str()))
+    }
+
+    pub fn subtask_at(&self, name: &str) -> Option<usize> {
+        self.subtasks.iter().position(|it| it.name == name)
+    }
+
+    pub fn is_closed(&self, subtask: &str) -> bool {
+        (self.subtask_rules.get(subtask)).is_some_and(|rules| rules.is_closed)
     }
 
     pub fn check_subtask(&self, name: &str) -> Result<()> {

@@ -8,6 +8,8 @@ use serde::Serialize;
 use super::{Extent, Trouble};
 use crate::event::{Concern, Note, Severity};
 use crate::grade::Row;
+use crate::grade::listed::Audit;
+use crate::grade::margin::Reading;
 use crate::judge::Trial;
 use crate::program::CompileError;
 use crate::search::stress::Tally;
@@ -33,8 +35,29 @@ pub struct Document {
     #[serde(skip_serializing_if = "Option::is_none")]
     max_score: Option<f64>,
     results: Vec<ProgramResult>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    surprises: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    time_limit: Option<TimeLimit>,
     warnings: Vec<Warning>,
     error: Option<ErrorReport>,
+}
+
+#[derive(Serialize)]
+struct TimeLimit {
+    limit_ms: u128,
+    suggested_ms: Option<u128>,
+    thin: bool,
+    slowest_right: Timed,
+    fastest_too_slow: Option<Timed>,
+}
+
+#[derive(Serialize)]
+struct Timed {
+    solution: String,
+    test: String,
+    cpu_ms: u128,
+    stopped: bool,
 }
 
 #[derive(Serialize)]
@@ -137,6 +160,26 @@ pub fn of_trouble(kind: Trouble, message: String) -> Document {
 }
 
 impl Document {
+    pub fn with_audit(self, audit: &Audit) -> Self {
+        let timed = |reading: &Reading| Timed {
+            solution: reading.solution.clone(),
+            test: reading.test.clone(),
+            cpu_ms: reading.time.as_millis(),
+            stopped: reading.is_cut_short,
+        };
+        Self {
+            surprises: audit.surprises.clone(),
+            time_limit: audit.time_advice.as_ref().map(|advice| TimeLimit {
+                limit_ms: advice.limit.as_millis(),
+                suggested_ms: advice.suggested.map(|it| it.as_millis()),
+                thin: advice.is_thin(),
+                slowest_right: timed(&advice.slowest_right),
+                fastest_too_slow: advice.fastest_slow.as_ref().map(timed),
+            }),
+            ..self
+        }
+    }
+
     pub fn with_warnings(self, notes: &[Note]) -> Self {
         let warning = |note: &Note| match note.severity {
             Severity::Warning(kind) => Some(Warning {

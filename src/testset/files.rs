@@ -30,8 +30,8 @@ type Archive = Arc<Mutex<ZipArchive<Box<dyn Seekable>>>>;
 #[derive(Clone)]
 pub struct File {
     /// As messages name it.
-    label: String,
-    size: u64,
+    pub(super) label: String,
+    pub(super) size: u64,
     place: Place,
 }
 

@@ -68,6 +68,10 @@ pub enum Provenance {
     File {
         name: String,
     },
+    /// What a line of the problem's script printed.
+    Script {
+        line: String,
+    },
     /// What was left of the input of `seed`, on which `solution` failed.
     Shrunk {
         seed: u64,
@@ -88,6 +92,9 @@ pub struct ScoredSubtask {
     pub name: String,
     pub points: u32,
     pub bounds: String,
+    /// The earlier subtasks whose tests count in this one too.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub includes: Vec<String>,
 }
 
 impl Manifest {
@@ -184,13 +191,32 @@ impl Manifest {
 }
 
 impl Scoring {
+    /// The subtasks whose tests also count in this one, however indirectly, in order.
+    pub fn included_by(&self, subtask: usize) -> Vec<usize> {
+        let mut held = vec![subtask];
+        for earlier in (0..subtask).rev() {
+            let name = &self.subtasks[earlier].name;
+            let is_named = |&holder: &usize| self.subtasks[holder].includes.contains(name);
+            if self.nested || held.iter().any(is_named) {
+                held.push(earlier);
+            }
+        }
+        held[1..].iter().rev().copied().collect()
+    }
+
+    /// Whether any test counts in more subtasks than its own.
+    pub fn shares_tests(&self) -> bool {
+        self.nested || self.subtasks.iter().any(|it| !it.includes.is_empty())
+    }
+
     /// `subtasks` gives each test's subtask.
     pub fn groups(&self, subtasks: &[Option<usize>]) -> Vec<Group> {
         if self.subtasks.is_empty() {
             return vec![Group::of_all(subtasks.len())];
         }
         let group = |(index, subtask): (usize, &ScoredSubtask)| {
-            let counts = |own: usize| own == index || (self.nested && own < index);
+            let included = self.included_by(index);
+            let counts = |own: usize| own == index || included.contains(&own);
             let tests = (0..subtasks.len()).filter(|&test| subtasks[test].is_some_and(counts));
             Group {
                 name: subtask.name.clone(),
@@ -213,6 +239,7 @@ impl From<&Subtask> for ScoredSubtask {
             name,
             points,
             bounds,
+            includes: Vec::new(),
         }
     }
 }
@@ -222,7 +249,7 @@ impl Provenance {
     pub fn recipe(&self) -> Option<&Recipe> {
         match self {
             Self::Seed(recipe) => Some(recipe),
-            Self::File { .. } | Self::Shrunk { .. } => None,
+            Self::File { .. } | Self::Script { .. } | Self::Shrunk { .. } => None,
         }
     }
 }
@@ -232,6 +259,7 @@ impl std::fmt::Display for Provenance {
     fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         match self {
             Self::File { name } => formatter.write_str(name),
+            Self::Script { line } => write!(formatter, "script line `{line}`"),
             Self::Shrunk { seed, solution } => {
                 write!(formatter, "shrunk from seed {seed} against {solution}")
             }

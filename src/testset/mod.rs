@@ -306,6 +306,16 @@ impl Test {
         }
     }
 
+    /// Of its input, from the folder or the zip that was opened.
+    pub fn path(&self) -> &str {
+        &self.input.label
+    }
+
+    /// Of its input, in bytes.
+    pub fn size(&self) -> u64 {
+        self.input.size
+    }
+
     /// In clean form, however it was saved.
     pub fn input(&self) -> Result<Cow<'_, [u8]>> {
         Ok(self.cleaning.apply(self.input.read()?))

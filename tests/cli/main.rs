@@ -20,6 +20,7 @@ mod limits;
 mod packages;
 mod passes;
 mod sandbox;
+mod setters;
 #[path = "../../generators/tests/skips/mod.rs"]
 mod skips;
 mod stress;

@@ -54,7 +54,7 @@ fn subtasks(package: &Package) -> Value {
         subtasks.insert(0, (0, (0..samples).collect()));
     }
     let entry = |(points, tests): (u32, Vec<usize>)| {
-        if !package.scoring.nested {
+        if !package.scoring.shares_tests() {
             return json!([points, tests.len()]);
         }
         let names: Vec<_> = tests.iter().map(|test| format!("{test:03}")).collect();

@@ -74,8 +74,8 @@ fn test_cases(package: &Package) -> Vec<Value> {
         let (input, answer) = test_names(index);
         json!({ "in": input, "out": answer, "points": points })
     };
-    let batch = |points: u32, tests: Range<usize>, required: Range<usize>| {
-        let required = Vec::from_iter(required.map(|it| it + 1));
+    let batch = |points: u32, tests: Range<usize>, required: Vec<usize>| {
+        let required = Vec::from_iter(required.iter().map(|it| it + 1));
         json!({
             "points": points,
             "dependencies": (!required.is_empty()).then_some(required),
@@ -83,7 +83,11 @@ fn test_cases(package: &Package) -> Vec<Value> {
         })
     };
     if !package.is_scored() {
-        return vec![batch(package.max_score(), 0..package.tests.len(), 0..0)];
+        return vec![batch(
+            package.max_score(),
+            0..package.tests.len(),
+            Vec::new(),
+        )];
     }
     let subtasks = package.subtasks().iter().zip(0..);
     let batches =

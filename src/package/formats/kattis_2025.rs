@@ -62,7 +62,7 @@ fn add_groups(package: &Package, export: &mut Export<'_>, flags: &str) -> Result
     }
     let folder = |subtask| kattis::group_folder(package, subtask);
     for (index, subtask) in package.subtasks().iter().enumerate() {
-        let required = Vec::from_iter(package.required_by(index).map(folder));
+        let required = Vec::from_iter(package.required_by(index).into_iter().map(folder));
         let settings = json!({
             "max_score": subtask.points,
             "score_aggregation": package.has_partial_credit().then_some("min"),

@@ -26,9 +26,6 @@ pub fn write_for_domjudge(package: &Package, export: &mut Export<'_>) -> Result<
         package.name
     );
     export.add("domjudge-problem.ini", ini);
-    if package.is_scored() {
-        export.note("DOMjudge has no subtasks, so there a program passes every test or fails");
-    }
     export.add_pdf("problem.pdf", &package.statements)
 }
 

@@ -23,6 +23,7 @@ use crate::event::{Events, Note};
 use crate::files::Blob;
 use crate::program::Io;
 use crate::verdict::Verdict;
+pub use themis::marks as themis_marks;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, ValueEnum)]
 pub enum Format {
@@ -108,9 +109,13 @@ impl Format {
             (Self::Dmoj | Self::Cms, false) => Some(
                 "on this judge, any partial credit from the checker earns points, though the problem has no subtasks",
             ),
-            (Self::Kattis | Self::Kattis2025 | Self::Dmoj, true) if package.scoring.nested => Some(
-                "on this judge, any partial credit from the checker lowers only the first subtask that holds the test",
-            ),
+            (Self::Kattis | Self::Kattis2025 | Self::Dmoj, true)
+                if package.scoring.shares_tests() =>
+            {
+                Some(
+                    "on this judge, any partial credit from the checker lowers only the first subtask that holds the test",
+                )
+            }
             _ => None,
         }
     }

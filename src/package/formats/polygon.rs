@@ -186,10 +186,10 @@ fn group(package: &Package, index: usize) -> Element {
         ("points", &subtask.points.to_string()),
         ("points-policy", "complete-group"),
     ];
-    let required = &package.subtasks()[package.required_by(index)];
+    let required = package.required_by(index);
     let each = required
         .iter()
-        .map(|it| element("dependency", &[("group", &it.name)], []));
+        .map(|&it| element("dependency", &[("group", &package.subtasks()[it].name)], []));
     let dependencies = (!required.is_empty()).then(|| element("dependencies", &[], each));
     element("group", &attributes, dependencies)
 }

@@ -56,9 +56,6 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_markdown_statements();
     export.add_solutions("solutions");
     export.add_own_checker();
-    export.note(
-        "Themis gives points test by test, so there a program that fails one test keeps the rest",
-    );
     export.note(format!(
         "copy {task}/ into the contest's tasks; if Themis refuses its Settings.cfg, delete that \
          and set the limits and marks by hand"
@@ -89,7 +86,7 @@ fn evaluator(
 }
 
 /// Each subtask's points, shared among its tests in hundredths.
-fn marks(package: &Package) -> Vec<f64> {
+pub fn marks(package: &Package) -> Vec<f64> {
     let mut shares = vec![(package.max_score(), 0..package.tests.len())];
     if package.is_scored() {
         let subtasks = package.subtasks().iter().enumerate();

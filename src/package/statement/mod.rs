@@ -5,9 +5,12 @@ pub mod pdf;
 pub mod tex;
 mod typeset;
 
+use std::collections::BTreeMap;
+
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag};
 
 use super::Package;
+use crate::testset::manifest::ScoredSubtask;
 
 /// The words that packages add to a statement.
 struct Words {
@@ -18,6 +21,7 @@ struct Words {
     points: &'static str,
     unbounded: &'static str,
     nested: &'static str,
+    includes: &'static str,
     sample_input: &'static str,
     sample_output: &'static str,
     time_limit: &'static str,
@@ -35,6 +39,7 @@ const ENGLISH: Words = Words {
     points: "points",
     unbounded: "no further bounds",
     nested: "Each subtask also holds the tests of those before it.",
+    includes: "with the tests of",
     sample_input: "Sample input",
     sample_output: "Sample output",
     time_limit: "Time limit",
@@ -52,6 +57,7 @@ const VIETNAMESE: Words = Words {
     points: "điểm",
     unbounded: "không có ràng buộc gì thêm",
     nested: "Mỗi subtask gồm cả các test của những subtask đứng trước.",
+    includes: "gồm cả các test của",
     sample_input: "Dữ liệu vào mẫu",
     sample_output: "Kết quả mẫu",
     time_limit: "Giới hạn thời gian",
@@ -79,6 +85,8 @@ pub struct Statement {
     pub input: String,
     pub output: String,
     pub notes: String,
+    /// What to say of a subtask in place of its bounds, by its name.
+    pub subtask_texts: BTreeMap<String, String>,
 }
 
 impl Statement {
@@ -180,7 +188,11 @@ impl Statement {
 
     /// The list of subtasks; empty for a pass-or-fail package.
     pub fn scoring(&self, package: &Package, terms: Terms) -> String {
-        if !terms.subtasks {
+        let is_described = |subtask: &ScoredSubtask| {
+            !subtask.bounds.is_empty() || self.subtask_texts.contains_key(&subtask.name)
+        };
+        // Where none is, the setter's own text tells them apart.
+        if !terms.subtasks || !package.subtasks().iter().any(is_described) {
             return String::new();
         }
         let words = self.words();
@@ -191,7 +203,17 @@ impl Statement {
                 .replace(r"\<=", r"$\le$")
                 .replace(r"\>=", r"$\ge$");
             let (name, points) = (escaped(&subtask.name), subtask.points);
-            text += &format!("- **{name}** ({points} {}): {bounds}\n", words.points);
+            let mut worth = format!("{points} {}", words.points);
+            if terms.nesting && !package.scoring.nested && !subtask.includes.is_empty() {
+                worth += &format!(
+                    "; {} {}",
+                    words.includes,
+                    escaped(&subtask.includes.join(", "))
+                );
+            }
+            let prose = self.subtask_texts.get(&subtask.name).unwrap_or(&bounds);
+            let prose = prose.trim().replace('\n', "\n  ");
+            text += &format!("- **{name}** ({worth}): {prose}\n");
         }
         if terms.nesting && package.scoring.nested && package.subtasks().len() > 1 {
             text += &format!("\n{}", words.nested);

@@ -1,5 +1,6 @@
 //! Results as text for people.
 
+mod audit;
 mod comparison;
 mod failure;
 mod grades;
@@ -8,6 +9,7 @@ use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
 use whittle_checkers::text;
 
+pub use audit::audit;
 pub use failure::{reports, wrong_output};
 pub use grades::grades;
 
