@@ -1,6 +1,9 @@
 //! What the engines tell the user while they work.
 
+use std::cell::RefCell;
 use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 pub enum Event {
     Note(Note),
@@ -9,13 +12,13 @@ pub enum Event {
 }
 
 /// Worth one line, once.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Note {
     pub severity: Severity,
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Severity {
     /// Says what was decided for the user.
     Remark,
@@ -26,7 +29,7 @@ pub enum Severity {
 }
 
 /// What a warning is about. JSON has these names, so they never change.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Concern {
     /// A program that did not read its input.
@@ -72,6 +75,11 @@ pub enum Progress {
         runs: u64,
         bytes: usize,
     },
+    /// Of a class's programs.
+    Marking {
+        done: usize,
+        total: usize,
+    },
     Grading {
         done: usize,
         total: usize,
@@ -87,6 +95,9 @@ impl Events {
     }
 
     pub fn tell(&self, note: Note) {
+        if WITHHELD.with_borrow(Option::is_some) {
+            return WITHHELD.with_borrow_mut(|it| it.get_or_insert_default().push(note));
+        }
         (self.0)(Event::Note(note));
     }
 
@@ -99,6 +110,21 @@ impl Events {
     }
 
     pub fn progress(&self, progress: Progress) {
-        (self.0)(Event::Progress(progress));
+        if WITHHELD.with_borrow(Option::is_none) {
+            (self.0)(Event::Progress(progress));
+        }
     }
+}
+
+thread_local! {
+    static WITHHELD: RefCell<Option<Vec<Note>>> = const { RefCell::new(None) };
+}
+
+/// Gives back what `work` tells on this thread, in place of showing it. Its progress is dropped.
+pub fn withholding<T>(work: impl FnOnce() -> T) -> (T, Vec<Note>) {
+    let outer = WITHHELD.replace(Some(Vec::new()));
+    let result = work();
+    let mut notes = WITHHELD.replace(outer).unwrap_or_default();
+    notes.dedup();
+    (result, notes)
 }

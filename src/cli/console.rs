@@ -15,7 +15,10 @@ use crate::report::text::{BAD, NOTE, harmless};
 use crate::units::counted;
 
 #[derive(Clone)]
-pub struct Console(Arc<Shared>);
+pub struct Console(Arc<Shared>, Subject);
+
+/// Goes before each note and the progress line, like `SUM: `.
+type Subject = String;
 
 struct Shared {
     has_terminal: bool,
@@ -26,12 +29,18 @@ struct Shared {
 
 impl Console {
     pub fn new() -> Self {
-        Self(Arc::new(Shared {
+        let shared = Shared {
             has_terminal: io::stderr().is_terminal(),
             progress: Mutex::default(),
             notes: Mutex::default(),
             has_printed: AtomicBool::new(false),
-        }))
+        };
+        Self(Arc::new(shared), Subject::new())
+    }
+
+    /// For one task among several.
+    pub fn about(&self, task: &str) -> Self {
+        Self(self.0.clone(), format!("{task}: "))
     }
 
     pub fn events(&self) -> Events {
@@ -78,7 +87,8 @@ impl Console {
     }
 
     /// Each note is shown once.
-    fn tell(&self, note: Note) {
+    fn tell(&self, mut note: Note) {
+        note.text.insert_str(0, &self.1);
         let text = harmless(&note.text);
         let line = match note.severity {
             Severity::Remark => format!("{NOTE}note:{NOTE:#} {text}"),
@@ -144,10 +154,12 @@ impl Console {
                     counted(runs, "run")
                 )
             }
+            Progress::Marking { done, total } => format!("{done} of {total} programs judged"),
             Progress::Grading { done, total } => format!("{done} of {total} tests judged"),
         };
         let mut line = self.0.progress.lock().expect("no printer panics");
-        line.get_or_insert_with(progress_line).set_message(message);
+        line.get_or_insert_with(progress_line)
+            .set_message(harmless(&self.1) + &message);
     }
 }
 

@@ -1,7 +1,9 @@
+mod class;
+
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Error, Result, ensure};
 use clap::ValueHint;
 use whittle_generators::{SizeRange, builtin_names};
 
@@ -9,9 +11,9 @@ use super::Outcome;
 use super::console::Console;
 use super::options::{self, ProblemArgs};
 use crate::files;
-use crate::grade::class::Work;
+use crate::grade::class::is_class;
 use crate::grade::listed::Audit;
-use crate::grade::{Row, class, pupil, timing};
+use crate::grade::{Row, pupil, timing};
 use crate::judge::{self};
 use crate::jury::Jury;
 use crate::package::{self, Brief};
@@ -25,17 +27,18 @@ use crate::verdict::Verdict;
 /// Judge programs on a test set: verdicts, times and scores
 #[derive(clap::Args)]
 #[command(after_help = "\
-PROBLEM may also be just a folder or zip of tests.
+PROBLEM may also be just a folder or zip of tests, or a contest: a folder of tasks.
 
 Examples:
   whittle test maze sol.cpp
   whittle test SUM/ class/ --csv marks.csv
+  whittle test Tasks Contestants --xlsx marks.xlsx --out-of 10
   whittle test tomek sol.py --tests official.zip
   whittle test myproblem/")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,
-    /// Programs, or a folder of them such as class/<person>/SUM.cpp [default: the problem's own
+    /// Programs, or a folder or zip of them such as class/<person>/SUM.cpp [default: the problem's own
     /// solutions, each of which must get its listed verdict]
     #[arg(value_name = "PROGRAM", value_hint = ValueHint::AnyPath)]
     programs: Vec<String>,
@@ -54,23 +57,36 @@ pub struct Args {
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    class: class::ClassArgs,
+}
+
+/// Programs that were judged on one task.
+struct Graded {
+    rows: Vec<Row>,
+    /// The verdict that each should get.
+    expected: Vec<Verdict>,
+    /// The full score.
+    most: f64,
+    audit: Audit,
+    /// What kept a sheet from being written.
+    unwritten: Option<Error>,
 }
 
 impl Args {
     pub fn run(mut self, console: &Console) -> Result<Outcome> {
         let started = Instant::now();
-        let is_csv_printed = self.csv.as_ref().is_some_and(|path| path == "-");
         ensure!(
-            !(self.json && is_csv_printed),
+            !(self.json && self.is_csv_printed()),
             "with --json, give --csv a file to write"
         );
-        if self
-            .programs
-            .iter()
-            .any(|program| Path::new(program).is_dir())
-        {
+        let has_a_class = self.programs.iter().any(|program| is_class(program));
+        if has_a_class {
             // A folder of programs is other people's code.
             self.problem.sandbox.get_or_insert(Sandbox::Strict);
+        }
+        if has_a_class || self.class.is_in_use() {
+            return self.run_class(console, started);
         }
         let (setup, given) = self.setup(console)?;
         let mut jury = self.problem.jury_for(setup, console)?;
@@ -79,40 +95,63 @@ impl Args {
         } else {
             Materials::default()
         };
-        let (work, expected) = self.work(&jury, &own)?;
-        let programs: Vec<_> = work.iter().filter_map(Work::program).cloned().collect();
+        let (programs, expected) = self.work(&own)?;
         self.confine_pupils(&jury, &programs);
         let (options, jobs) = (self.problem.build_options()?, self.problem.jobs());
         let entries = judge::enter(&jury, &programs, &options, jobs)?;
-        let set = match given {
-            Some(set) => set,
-            None => package::designed_set(
-                &jury,
-                &Brief::usual(self.size, self.problem.subtask.clone(), jobs)?,
-            )?,
-        };
+        let set = self.tests_or_designed(&jury, given)?;
         let rows = timing::grade(&mut jury, &entries, &set, &options, jobs)?;
-        let audit = Audit::of(&jury, &set, &own.solutions, &entries, &rows)?;
-        let rows = class::with_absentees(rows, work);
+        let graded = Graded {
+            audit: Audit::of(&jury, &set, &own.solutions, &entries, &rows)?,
+            rows,
+            expected,
+            most: set.max_score(),
+            unwritten: None,
+        };
+        self.conclude(console, &jury, &set, graded, started)
+    }
 
-        let trouble = rows.iter().find_map(|row| row.trouble.as_ref());
-        let unwritten = self.write_files(&jury, &set, &rows).err();
-        let error = unwritten.or(trouble.map(|trouble| anyhow!("{trouble}")));
-        if is_csv_printed {
-            console.data(&spreadsheet::csv(&set, &rows)?)?;
+    fn is_csv_printed(&self) -> bool {
+        self.csv.as_ref().is_some_and(|path| path == "-")
+    }
+
+    fn tests_or_designed(&self, jury: &Jury, given: Option<TestSet>) -> Result<TestSet> {
+        let brief = || Brief::usual(self.size, self.problem.subtask.clone(), self.problem.jobs());
+        given.map_or_else(|| package::designed_set(jury, &brief()?), Ok)
+    }
+
+    /// Reports on one task.
+    fn conclude(
+        &self,
+        console: &Console,
+        jury: &Jury,
+        set: &TestSet,
+        graded: Graded,
+        started: Instant,
+    ) -> Result<Outcome> {
+        let Graded {
+            rows,
+            expected,
+            most,
+            audit,
+            unwritten,
+        } = graded;
+        let unwritten = self.write_files(jury, set, &rows).err().or(unwritten);
+        let error = unwritten.or(rows.iter().find_map(Row::error));
+        if self.is_csv_printed() {
+            console.data(&spreadsheet::csv(set, &rows, self.class.lang)?)?;
         } else if self.json {
-            console.json(
-                json::of_grades(
-                    &self.problem.problem,
-                    &set,
-                    &rows,
-                    started.elapsed(),
-                    error.as_ref(),
-                )
-                .with_audit(&audit),
-            )?;
+            let document = json::of_grades(
+                &self.problem.problem,
+                set,
+                &rows,
+                most,
+                started.elapsed(),
+                error.as_ref(),
+            );
+            console.json(document.with_audit(&audit))?;
         } else {
-            let grades = text::grades(&jury, &set, &rows, &expected);
+            let grades = text::grades(jury, set, &rows, &expected, most);
             console.print(&(grades + &text::audit(&audit)))?;
         }
         let is_as_expected =
@@ -141,7 +180,7 @@ impl Args {
 
     fn write_files(&self, jury: &Jury, set: &TestSet, rows: &[Row]) -> Result<()> {
         if let Some(path) = self.csv.as_ref().filter(|path| *path != "-") {
-            files::write(path, &spreadsheet::csv(set, rows)?)?;
+            files::write(path, &spreadsheet::csv(set, rows, self.class.lang)?)?;
         }
         if let Some(path) = &self.report {
             Page::of_grades(jury, set, rows)?.write(path)?;
@@ -206,32 +245,17 @@ impl Args {
     }
 
     /// The programs to judge, and the verdict that each should get.
-    fn work(&self, jury: &Jury, own: &Materials) -> Result<(Vec<Work>, Vec<Verdict>)> {
+    fn work(&self, own: &Materials) -> Result<(Vec<Named>, Vec<Verdict>)> {
         if self.programs.is_empty() {
             ensure!(
                 !own.solutions.is_empty(),
                 "name the programs to judge, or a folder of them"
             );
             let listed = own.solutions.iter();
-            return Ok(listed
-                .map(|it| (Work::Program(it.named.clone()), it.verdict))
-                .unzip());
+            return Ok(listed.map(|it| (it.named.clone(), it.verdict)).unzip());
         }
-        let mut programs = Vec::new();
-        for argument in &self.programs {
-            if Path::new(argument).is_dir() {
-                programs.extend(class::work(
-                    Path::new(argument),
-                    &jury.setup.name,
-                    self.tests
-                        .as_deref()
-                        .unwrap_or(self.problem.problem.as_ref()),
-                    &jury.events,
-                )?);
-            } else {
-                programs.push(Work::Program(options::program(argument)?));
-            }
-        }
+        let programs = self.programs.iter().map(|it| options::program(it));
+        let programs = programs.collect::<Result<Vec<_>>>()?;
         let expected = vec![Verdict::Accepted; programs.len()];
         Ok((programs, expected))
     }

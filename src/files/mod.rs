@@ -4,6 +4,7 @@ mod blob;
 pub mod excerpt;
 mod scratch;
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -92,6 +93,39 @@ pub fn stem_of(path: &Path) -> String {
         .unwrap_or_default()
         .to_string_lossy()
         .into_owned()
+}
+
+/// Names that Windows takes for files and Excel for sheets: at most `longest` UTF-16 units, and
+/// unlike each other and the `taken` ones, which are in lower case.
+pub fn distinct_names<'a>(
+    wanted: impl Iterator<Item = &'a str>,
+    longest: usize,
+    taken: &[&str],
+) -> Vec<String> {
+    let mut taken = BTreeSet::from_iter(taken.iter().map(|it| it.to_string()));
+    let is_barred = |c: char| c.is_control() || r#"/\:*?"<>|[]"#.contains(c);
+    let distinct = |name: &str| {
+        let name = name.replace(is_barred, "_");
+        let numbered = |number: usize| {
+            let ending = if number > 1 {
+                format!(" ({number})")
+            } else {
+                String::new()
+            };
+            let mut length = ending.len();
+            let start = String::from_iter(name.chars().take_while(|c| {
+                length += c.len_utf16();
+                length <= longest
+            }));
+            let start = start.trim_matches(['\'', '.', ' ']);
+            format!("{}{ending}", if start.is_empty() { "_" } else { start })
+        };
+        let found = (1..)
+            .map(numbered)
+            .find(|it| taken.insert(it.to_lowercase()));
+        found.expect("the numbers never end")
+    };
+    wanted.map(distinct).collect()
 }
 
 /// Replaces `path` in one step, making its folder if need be.

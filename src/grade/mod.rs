@@ -1,22 +1,28 @@
 //! Judges programs on a test set, as a contest would: every test, started cold.
 
 pub mod class;
+pub mod contest;
+mod ledger;
 pub mod listed;
 pub mod margin;
+pub mod marking;
 pub mod pupil;
 mod round;
+pub mod sheet;
 pub mod timing;
 
 use std::convert::Infallible;
 use std::ops::ControlFlow;
+use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Error, Result, anyhow};
+use serde::{Deserialize, Serialize};
 
-use crate::event::{Concern, Progress};
-use crate::judge::{Entry, Readiness};
-use crate::jury::Jury;
+use crate::event::{Concern, Note, Progress};
+use crate::judge::{Entry, Readiness, Trial};
+use crate::jury::{Jury, JuryError};
 use crate::parallel;
 use crate::program::CompileError;
 use crate::testset::{Mark, TestSet};
@@ -25,20 +31,28 @@ pub use round::Failure;
 use round::Round;
 
 /// One program's results.
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Row {
     pub name: String,
     /// One for each test; none if the program was not built.
     pub cells: Vec<Cell>,
     pub score: f64,
     pub first_failure: Option<Failure>,
+    /// A smaller input that fails as the first failed test does, if one was looked for.
+    pub smallest_failure: Option<Arc<Trial>>,
     pub compile_error: Option<CompileError>,
     /// Why it could not be judged at all, through no fault of its own.
     pub trouble: Option<String>,
+    is_jurys_trouble: bool,
     /// Why there is nothing to judge, for a person who did not hand in this task.
     pub absence: Option<String>,
+    /// In a class: what there was to tell while it was judged, which has not been told yet.
+    pub notes: Vec<Note>,
+    /// Whether its verdicts are those of an earlier run.
+    pub is_remembered: bool,
 }
 
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Cell {
     pub verdict: Verdict,
     pub mark: Mark,
@@ -105,21 +119,49 @@ impl Row {
         }
     }
 
-    fn new(entry: &Entry) -> Self {
+    pub fn troubled(name: String, error: &Error) -> Self {
         Self {
-            name: entry.name.clone(),
-            cells: Vec::new(),
-            score: 0.0,
-            first_failure: None,
-            absence: None,
-            compile_error: match &entry.readiness {
-                Readiness::DidNotCompile(error) => Some(error.clone()),
-                _ => None,
-            },
-            trouble: match &entry.readiness {
-                Readiness::Trouble(error) => Some(format!("{error:#}")),
-                _ => None,
-            },
+            name,
+            trouble: Some(format!("{error:#}")),
+            is_jurys_trouble: error.is::<JuryError>(),
+            ..Self::default()
+        }
+    }
+
+    /// Its trouble, as the command's.
+    pub fn error(&self) -> Option<Error> {
+        let trouble = self.trouble.clone()?;
+        Some(match self.is_jurys_trouble {
+            true => JuryError(trouble).into(),
+            false => anyhow!(trouble),
+        })
+    }
+
+    fn new(entry: &Entry) -> Self {
+        let name = entry.name.clone();
+        let compile_error = match &entry.readiness {
+            Readiness::Ready(_) => None,
+            Readiness::DidNotCompile(error) => Some(error.clone()),
+            Readiness::Trouble(error) => return Self::troubled(name, error),
+        };
+        Self {
+            name,
+            compile_error,
+            ..Self::default()
+        }
+    }
+
+    /// Works out the score, once it has a cell for every test.
+    fn add_up(&mut self, jury: &Jury, set: &TestSet) {
+        let marks: Vec<_> = self.cells.iter().map(|cell| cell.mark).collect();
+        let score = set.scheme.score(&marks);
+        self.score = score.points;
+        if set.settings.scores_only_accepted && !score.accepted && score.points != 0.0 {
+            jury.events.warn(
+                Concern::Package,
+                "the package's groups reject a program that has points. These are the ones that \
+                 problemtools lists; Kattis itself shows no score for it",
+            );
         }
     }
 }
@@ -159,16 +201,7 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
         failure.single_out(jury, solution)?;
     }
     for place in places {
-        let marks: Vec<_> = rows[place].cells.iter().map(|cell| cell.mark).collect();
-        let score = set.scheme.score(&marks);
-        rows[place].score = score.points;
-        if set.settings.scores_only_accepted && !score.accepted && score.points != 0.0 {
-            jury.events.warn(
-                Concern::Package,
-                "the package's groups reject a program that has points. These are the ones that \
-                 problemtools lists; Kattis itself shows no score for it",
-            );
-        }
+        rows[place].add_up(jury, set);
     }
     Ok(rows)
 }

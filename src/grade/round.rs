@@ -1,23 +1,26 @@
 //! Puts one test to every solution, on that test's own terms.
 
 use std::borrow::Cow;
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Cell;
 use crate::event::Concern;
+use crate::files::{Blob, Spool};
 use crate::judge::{Judgement, Rules, Solution, Trial, find_culprit};
 use crate::jury::{Attempt, Checker, Jury, Key, Question};
 use crate::parallel;
 use crate::testset::{Checking, Mark, Test, TestSet};
 use crate::verdict::Verdict;
 
-/// Of each failed output, when there are several programs: a little more than any report shows.
-const KEPT_OUTPUT: usize = 65 << 10;
+/// Of the tests that are stored for a class; the rest go to disk.
+const BYTES_IN_MEMORY: usize = 16 << 20;
 
 /// The first test that a program failed.
+#[derive(Clone)]
 pub struct Failure {
     /// Its place in the set.
     pub test: usize,
@@ -26,10 +29,45 @@ pub struct Failure {
     case: Arc<Case>,
 }
 
-struct Case {
-    input: Vec<u8>,
-    answer: Option<Vec<u8>>,
+/// A test, validated and answered.
+pub(super) struct Case {
+    input: Bytes,
+    answer: Option<Bytes>,
     is_answer_a_file: bool,
+}
+
+enum Bytes {
+    Plain(Vec<u8>),
+    Stored(Blob),
+}
+
+impl Bytes {
+    fn get(&self) -> io::Result<Cow<'_, [u8]>> {
+        match self {
+            Self::Plain(bytes) => Ok(Cow::Borrowed(bytes)),
+            Self::Stored(blob) => blob.bytes(),
+        }
+    }
+
+    fn hash(&self) -> String {
+        match self {
+            Self::Plain(bytes) => crate::files::hash(bytes),
+            Self::Stored(blob) => blob.hash.clone(),
+        }
+    }
+
+    /// For a report, which has no way to fail.
+    fn shown(&self) -> Vec<u8> {
+        let lost = |error| format!("(cannot be read back: {error})").into_bytes();
+        self.get().map_or_else(lost, Cow::into_owned)
+    }
+}
+
+impl Case {
+    pub fn identity(&self) -> String {
+        let answer = self.answer.as_ref().map(Bytes::hash);
+        format!("{:?}", (self.input.hash(), answer, self.is_answer_a_file))
+    }
 }
 
 pub(super) struct Round<'a> {
@@ -42,6 +80,14 @@ pub(super) struct Round<'a> {
 }
 
 impl Failure {
+    pub(super) fn new(test: usize, judgement: Judgement, case: Arc<Case>) -> Self {
+        Self {
+            test,
+            judgement,
+            case,
+        }
+    }
+
     /// For a file of many tests, finds the one that failed.
     pub fn single_out(&mut self, jury: &Jury, solution: &Solution) -> Result<()> {
         let found = find_culprit(jury, solution, &self.trial())?;
@@ -51,8 +97,8 @@ impl Failure {
 
     pub fn trial(&self) -> Trial {
         Trial {
-            input: String::from_utf8_lossy(&self.case.input).into_owned(),
-            answer: self.case.answer.clone(),
+            input: String::from_utf8_lossy(&self.case.input.shown()).into_owned(),
+            answer: self.case.answer.as_ref().map(Bytes::shown),
             judgement: self.judgement.clone(),
         }
     }
@@ -81,7 +127,37 @@ impl<'a> Round<'a> {
 
     pub fn judge(&self, index: usize, jobs: usize) -> Result<Vec<(Cell, Option<Failure>)>> {
         let test = &self.set.tests[index];
-        let case = Arc::new(self.case(test)?);
+        let case = Arc::new(self.case(test, |bytes| Ok(Bytes::Plain(bytes)))?);
+        parallel::map(jobs, &self.solutions, |(solution, earliest)| {
+            let (cell, mut judgement) = self.put(test, &case, solution)?;
+            if judgement.passed() || earliest.fetch_min(index, Relaxed) < index {
+                return Ok((cell, None));
+            }
+            if self.solutions.len() > 1 {
+                judgement = judgement.cut();
+            }
+            Ok((cell, Some(Failure::new(index, judgement, case.clone()))))
+        })
+    }
+
+    /// Every test, made ready once for many solutions to take in turn.
+    pub fn store_cases(&self, jobs: usize) -> Result<Vec<Arc<Case>>> {
+        let (spool, total) = (Spool::new()?, AtomicUsize::new(0));
+        let store = |bytes: Vec<u8>| {
+            if total.fetch_add(bytes.len(), Relaxed) + bytes.len() <= BYTES_IN_MEMORY {
+                return Ok(Bytes::Plain(bytes));
+            }
+            spool.store(&bytes).map(Bytes::Stored)
+        };
+        parallel::map(jobs, &self.set.tests, |test| {
+            let case = self.case(test, store).map(Arc::new);
+            case.with_context(|| format!("on test {}", test.name))
+        })
+    }
+
+    pub fn put(&self, test: &Test, case: &Case, solution: &Solution) -> Result<(Cell, Judgement)> {
+        let input = case.input.get()?;
+        let answer = case.answer.as_ref().map(Bytes::get).transpose()?;
         let checking = test
             .terms
             .checker
@@ -91,34 +167,18 @@ impl<'a> Round<'a> {
             checker: self.checker(checking).expect("each was appointed"),
             limits: test.terms.limits(self.jury.setup.limits),
         };
-        let mut question = Question::new(&case.input, case.answer.as_deref());
+        let mut question = Question::new(&input, answer.as_deref());
         question.worth = test.terms.worth;
         question.interactor_arguments = test.terms.interactor_arguments.as_deref();
         if let Checking::Program(program) = checking {
             question.arguments = Some(&program.arguments);
         }
-        if let (true, Some(file)) = (case.is_answer_a_file, &case.answer) {
+        if let (true, Some(file)) = (case.is_answer_a_file, &answer) {
             question.key = Key::File(file);
         }
-        parallel::map(jobs, &self.solutions, |(solution, earliest)| {
-            let mut judgement = solution.judge_under(self.jury, rules, question, Attempt::COLD)?;
-            self.hear_rival(test, &case, &judgement);
-            let cell = self.cell(test, checking, &judgement);
-            if judgement.passed() || earliest.fetch_min(index, Relaxed) < index {
-                return Ok((cell, None));
-            }
-            if self.solutions.len() > 1 {
-                let output = &judgement.run.output;
-                judgement.run.output = output[..output.len().min(KEPT_OUTPUT)].to_vec();
-                judgement.mismatch.take_if(|it| it.in_output > KEPT_OUTPUT);
-            }
-            let failure = Failure {
-                test: index,
-                judgement,
-                case: case.clone(),
-            };
-            Ok((cell, Some(failure)))
-        })
+        let judgement = solution.judge_under(self.jury, rules, question, Attempt::COLD)?;
+        self.hear_rival(test, answer.as_deref(), &judgement);
+        Ok((self.cell(test, checking, &judgement), judgement))
     }
 
     /// Fails if a checker's rulings were no ground for verdicts.
@@ -144,20 +204,22 @@ impl<'a> Round<'a> {
         found.map(|(_, checker)| checker)
     }
 
-    fn case(&self, test: &Test) -> Result<Case> {
+    fn case(&self, test: &Test, keep: impl Fn(Vec<u8>) -> Result<Bytes>) -> Result<Case> {
         let jury = self.jury;
         let mut input = test.input()?;
         if jury.validator.has_rules() {
             input = Cow::Owned(jury.validator.read("its input", &input, None)?.into_bytes());
         }
         let file = test.answer()?.map(Cow::into_owned);
+        let is_answer_a_file = file.is_some();
+        let answer = match file {
+            Some(file) => Some(file),
+            None => self.answer(&input)?,
+        };
         Ok(Case {
-            is_answer_a_file: file.is_some(),
-            answer: match file {
-                Some(file) => Some(file),
-                None => self.answer(&input)?,
-            },
-            input: input.into_owned(),
+            is_answer_a_file,
+            answer: answer.map(&keep).transpose()?,
+            input: keep(input.into_owned())?,
         })
     }
 
@@ -196,13 +258,13 @@ impl<'a> Round<'a> {
     }
 
     /// Warns if the comparison that the judge may be using gives another verdict.
-    fn hear_rival(&self, test: &Test, case: &Case, judgement: &Judgement) {
+    fn hear_rival(&self, test: &Test, answer: Option<&[u8]>, judgement: &Judgement) {
         let rival = self
             .set
             .settings
             .rival
             .filter(|_| test.terms.checker.is_none());
-        if let (Some(rival), Some(answer)) = (rival, &case.answer)
+        if let (Some(rival), Some(answer)) = (rival, answer)
             && matches!(judgement.verdict, Verdict::Accepted | Verdict::WrongAnswer)
             && rival
                 .comparer

@@ -25,7 +25,20 @@ pub fn grade(
     options: &BuildOptions,
     jobs: usize,
 ) -> Result<Vec<Row>> {
-    let rows = super::grade(jury, entries, set, jobs)?;
+    under_judges_limits(jury, set, options, jobs, |jury| {
+        super::grade(jury, entries, set, jobs)
+    })
+}
+
+/// What [`grade`] does, for any way of getting the rows.
+pub fn under_judges_limits(
+    jury: &mut Jury,
+    set: &TestSet,
+    options: &BuildOptions,
+    jobs: usize,
+    grade: impl Fn(&Jury) -> Result<Vec<Row>>,
+) -> Result<Vec<Row>> {
+    let rows = grade(jury)?;
     let got = |verdict| rows.iter().any(|row| row.got(verdict));
     let settings = &set.settings;
     if settings.is_from_judge && settings.memory_limit.is_none() && got(Verdict::MemoryLimit) {
@@ -41,7 +54,7 @@ pub fn grade(
     };
     jury.setup.limits.time = derived.unwrap_or(least);
     match derived {
-        Some(limit) if limit > least => return super::grade(jury, entries, set, jobs),
+        Some(limit) if limit > least => return grade(jury),
         Some(_) => {}
         None => warn_of_guess(jury, "time"),
     }

@@ -25,7 +25,7 @@ pub struct Rules<'a> {
     pub limits: Limits,
 }
 
-#[derive(Clone)]
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
 pub struct Judgement {
     pub verdict: Verdict,
     /// The share of a test's points that it earns, from 0 to 1.
@@ -35,8 +35,10 @@ pub struct Judgement {
     /// What went wrong; empty for a pass.
     pub message: String,
     pub hint: Option<String>,
+    #[serde(skip)]
     pub mismatch: Option<Mismatch>,
     /// For a file of many tests, once it has been looked for.
+    #[serde(skip)]
     pub culprit: Option<Box<Culprit>>,
     pub run: Run,
 }
@@ -58,6 +60,14 @@ impl<'a> Rules<'a> {
 }
 
 impl Judgement {
+    /// With only a little more output than any report shows, so that many can be kept.
+    pub fn cut(mut self) -> Self {
+        const KEPT: usize = 65 << 10;
+        self.run.output = self.run.output[..self.run.output.len().min(KEPT)].to_vec();
+        self.mismatch.take_if(|it| it.in_output > KEPT);
+        self
+    }
+
     pub fn passed(&self) -> bool {
         self.verdict == Verdict::Accepted
     }

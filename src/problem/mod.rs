@@ -6,6 +6,7 @@ mod config;
 mod drafted;
 mod examples;
 mod folder;
+mod lang;
 mod script;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,7 @@ pub use argument::parse_spec;
 pub use drafted::{Drafted, Stage};
 pub use examples::{Example, Examples};
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, ListedSolution, Materials};
+pub use lang::Lang;
 pub use script::ScriptLine;
 
 /// All that is known of a problem.

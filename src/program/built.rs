@@ -57,6 +57,10 @@ impl Built {
         run.with_context(|| format!("cannot run {}", self.named.name))
     }
 
+    pub fn fingerprint(&self) -> Result<String> {
+        super::fingerprint(&self.named.source, &self.options)
+    }
+
     /// What these limits come to for its language.
     pub fn scaled(&self, limits: Limits) -> Limits {
         limits.scaled_for(&self.program)

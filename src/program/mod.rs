@@ -14,7 +14,7 @@ use anyhow::Result;
 use crate::files;
 pub use build::{
     BuildOptions, CompileError, Graders, Io, Sandbox, Source, Stream, TimeFactors, cache_folder,
-    is_source,
+    fingerprint, is_source,
 };
 pub use built::{Build, Built};
 #[allow(unused_imports)]

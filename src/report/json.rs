@@ -1,5 +1,7 @@
 //! The object that `--json` prints. Scripts depend on every field: add, but never change one.
 
+mod sheet;
+
 use std::time::Duration;
 
 use anyhow::Error;
@@ -16,6 +18,7 @@ use crate::search::stress::Tally;
 use crate::search::{Fate, Report, Session};
 use crate::testset::TestSet;
 use crate::verdict::Verdict;
+pub use sheet::of_sheet;
 
 const FORMAT: u32 = 1;
 const LONGEST_OUTPUT: usize = 64 << 10;
@@ -34,6 +37,8 @@ pub struct Document {
     drafted: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     max_score: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tasks: Option<Vec<sheet::Task>>,
     results: Vec<ProgramResult>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     surprises: Vec<String>,
@@ -93,12 +98,15 @@ struct ProgramResult {
     case: Option<usize>,
     #[serde(flatten)]
     grades: Option<Grades>,
+    #[serde(flatten)]
+    person: Option<sheet::Person>,
 }
 
 #[derive(Serialize)]
 struct Grades {
     score: Option<f64>,
     absent: bool,
+    remembered: bool,
     tests: Vec<TestResult>,
 }
 
@@ -136,12 +144,13 @@ pub fn of_grades(
     problem: &str,
     set: &TestSet,
     rows: &[Row],
+    most: f64,
     elapsed: Duration,
     error: Option<&Error>,
 ) -> Document {
     Document {
         cases: set.tests.len() as u64,
-        max_score: Some(set.max_score()),
+        max_score: Some(most),
         results: rows
             .iter()
             .map(|row| ProgramResult::of_row(row, set))
@@ -207,6 +216,24 @@ impl Document {
     }
 }
 
+impl Grades {
+    fn of<'a>(row: &Row, names: impl Iterator<Item = &'a String>) -> Self {
+        let tests = row.cells.iter().zip(names).map(|(cell, name)| TestResult {
+            name: name.clone(),
+            verdict: cell.verdict,
+            fraction: cell.mark.fraction,
+            cpu_ms: cell.cpu.as_millis(),
+            memory_kib: cell.memory_kib,
+        });
+        Self {
+            score: row.earned(),
+            absent: row.absence.is_some(),
+            remembered: row.is_remembered,
+            tests: tests.collect(),
+        }
+    }
+}
+
 impl ProgramResult {
     fn of_report(report: &Report) -> Self {
         let details = match &report.fate {
@@ -246,22 +273,7 @@ impl ProgramResult {
                 ..Self::default()
             },
         };
-        let tests = row
-            .cells
-            .iter()
-            .zip(&set.tests)
-            .map(|(cell, test)| TestResult {
-                name: test.name.clone(),
-                verdict: cell.verdict,
-                fraction: cell.mark.fraction,
-                cpu_ms: cell.cpu.as_millis(),
-                memory_kib: cell.memory_kib,
-            });
-        let grades = Some(Grades {
-            score: row.earned(),
-            absent: row.absence.is_some(),
-            tests: tests.collect(),
-        });
+        let grades = Some(Grades::of(row, set.tests.iter().map(|test| &test.name)));
         Self {
             solution: row.name.clone(),
             verdict: row.verdict(),

@@ -5,6 +5,7 @@ pub mod html;
 pub mod json;
 pub mod spreadsheet;
 pub mod text;
+pub mod words;
 
 use serde::Serialize;
 

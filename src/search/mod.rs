@@ -3,6 +3,7 @@
 
 mod claim;
 mod finding;
+pub mod lesson;
 mod observe;
 mod replay;
 pub mod saved;

@@ -68,6 +68,10 @@ impl File {
         Self::in_memory(Vec::new())
     }
 
+    pub fn size(&self) -> u64 {
+        self.size
+    }
+
     pub fn check_size(&self) -> Result<()> {
         files::refuse_if_too_large(&self.label, self.size)
     }

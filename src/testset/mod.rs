@@ -66,6 +66,13 @@ const LAYOUTS: [(&str, Reader); 9] = [
     (hydro::SETTINGS[1], hydro::read),
 ];
 
+/// Whether a judge's settings file lies in this very folder.
+pub fn has_settings(folder: &Path) -> bool {
+    LAYOUTS
+        .iter()
+        .any(|(marker, _)| folder.join(marker).is_file())
+}
+
 #[derive(Default)]
 pub struct TestSet {
     pub tests: Vec<Test>,

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::{FULL_SCORE, Test};
 
 /// What a program made of one test.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Mark {
     /// Whether the judge goes on as after a pass. Some do after partial credit.
     pub accepted: bool,

@@ -7,6 +7,7 @@ mod classics;
 mod cleanup;
 mod commands;
 mod compatibility;
+mod contests;
 mod docs;
 mod drafts;
 mod file_io;

@@ -8,7 +8,7 @@ pub enum Outcome<T> {
     Refused(CompileError),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct CompileError {
     pub message: String,
     pub hint: Option<String>,

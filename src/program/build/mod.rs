@@ -6,6 +6,7 @@ mod companions;
 mod compilation;
 mod error;
 mod file_io;
+mod fingerprint;
 mod graders;
 mod jvm;
 mod language;
@@ -27,6 +28,7 @@ pub use builder::Builder;
 pub use cache::cache_folder;
 pub use error::{BuildError, CompileError, Outcome};
 pub use file_io::{FileUse, Io, Naming, Purpose, Stream, within_folder};
+pub use fingerprint::fingerprint;
 pub use graders::Graders;
 pub use language::{Family, is_source};
 pub use source::Source;
@@ -56,6 +58,8 @@ pub struct BuildOptions {
     pub cold: bool,
     pub twin: Option<Twin>,
     pub io: Option<Io>,
+    /// Whether a file that `io` names takes its stream's place, as in Themis.
+    pub needs_files: bool,
     /// Whether to find out which files the program opens.
     pub detect_io: bool,
 }

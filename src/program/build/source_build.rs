@@ -357,7 +357,7 @@ fn is_pascal_unit(bytes: &[u8]) -> bool {
 }
 
 /// Compilers run in a scratch folder, so a flag's relative path is made absolute.
-fn anchored(flag: &str) -> String {
+pub(super) fn anchored(flag: &str) -> String {
     let option = ["-I", "-L", "-Fu", "-Fi"]
         .into_iter()
         .find(|option| flag.starts_with(option))

@@ -1,12 +1,13 @@
 //! Getting a case's input to the program and its output back, whichever way the program goes.
 //!
 //! The input is always on standard input, and also in each file that the program may open. The
-//! output is the program's file if it wrote in one, else its standard output.
+//! output is the program's file if it wrote in one, else its standard output. Where the files
+//! are compulsory, the streams count for nothing.
 
 use std::path::Path;
 use std::{fs, io};
 
-use super::{Intake, Job};
+use super::{Ending, Intake, Job, Run};
 use crate::platform::Launcher;
 use crate::program::build::{FileUse, Naming, Program, Purpose, Stream};
 
@@ -18,6 +19,7 @@ pub(super) struct Files<'a> {
     program: &'a Program,
     job: &'a Job<'a>,
     naming: &'a Naming,
+    shuns_streams: [bool; 2],
     inputs: Vec<&'a str>,
     outputs: Vec<&'a str>,
 }
@@ -40,6 +42,7 @@ impl<'a> Files<'a> {
             program,
             job,
             naming: &uses.naming,
+            shuns_streams: uses.shuns_streams,
             inputs: names(&uses.inputs, INPUT),
             outputs: names(&uses.outputs, OUTPUT),
         }
@@ -65,7 +68,8 @@ impl<'a> Files<'a> {
     }
 
     pub fn lay_out(&self, launcher: &mut Launcher) -> io::Result<()> {
-        launcher.reset(self.job.input)?;
+        let [is_shunned, _] = self.shuns_streams;
+        launcher.reset(if is_shunned { b"" } else { self.job.input })?;
         let folder = launcher.scratch.path();
         let inputs = self.inputs.iter().map(|&name| (name, self.job.input));
         let files: Vec<_> = inputs.chain(self.job.files.iter().copied()).collect();
@@ -85,7 +89,7 @@ impl<'a> Files<'a> {
     }
 
     pub fn intake(&self, launcher: &Launcher) -> io::Result<Intake> {
-        let is_taken = launcher.input_was_read()?
+        let is_taken = (!self.shuns_streams[0] && launcher.input_was_read()?)
             || self
                 .inputs
                 .iter()
@@ -121,7 +125,28 @@ impl<'a> Files<'a> {
             .chain(guessed.as_ref().map(|(_, name)| name))
             .map(sized)
             .find(|(_, size)| *size > 0);
-        Ok(written.unwrap_or((Stream::Standard, printed)))
+        Ok(
+            written.unwrap_or(match (self.shuns_streams, self.outputs.first()) {
+                ([_, true], Some(&name)) => (Stream::File(name.to_owned()), 0),
+                _ => (Stream::Standard, printed),
+            }),
+        )
+    }
+
+    /// For a run that may have used a stream where a file is compulsory.
+    pub fn reminder(&self, run: &Run) -> Option<String> {
+        let Naming::Stated(io) = self.naming else {
+            return None;
+        };
+        match self.shuns_streams {
+            [true, _] if run.intake == Intake::Untouched => {
+                Some(format!("it must read its input from {}", io.input.file()?))
+            }
+            [_, true] if run.output.is_empty() && run.ending == Ending::Exited(0) => {
+                Some(format!("it must write its answer to {}", io.output.file()?))
+            }
+            _ => None,
+        }
     }
 
     /// Of the files that the run made under names that nobody gave, the one most like an answer.

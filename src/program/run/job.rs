@@ -28,7 +28,7 @@ pub struct Job<'a> {
     pub cancel: Option<&'a AtomicBool>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
 pub struct Run {
     pub ending: Ending,
     pub intake: Intake,
@@ -50,7 +50,7 @@ pub struct Run {
 }
 
 /// What a run did with its input.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Intake {
     /// It read some, or there was nothing to read, or the system cannot tell.
     Taken,
@@ -58,7 +58,7 @@ pub enum Intake {
     Untouched,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 pub enum Ending {
     Exited(i32),
     Crashed(Crash),

@@ -250,6 +250,7 @@ impl Runner {
             };
             evidence.explain(&mut run);
         }
+        run.hint = case.files.reminder(&run).or(run.hint.take());
         Ok(run)
     }
 }

@@ -1,5 +1,7 @@
 //! The page that `--report` writes. It needs no other file and runs no script.
 
+mod class;
+
 use std::path::Path;
 
 use anyhow::Result;
@@ -17,6 +19,7 @@ use crate::search::{Fate, Report, Session};
 use crate::testset::{Test, TestSet};
 use crate::units::{self, MIB, counted};
 use crate::verdict::Verdict;
+pub use class::{write_feedback, write_marks};
 
 /// How a page is known for Whittle's own.
 pub const MARK: &str = r#"<meta name="generator" content="Whittle">"#;

@@ -4,12 +4,13 @@ use super::failure::{compile_error, trial, verdict};
 use super::{BAD, BOLD, FAINT, GOOD, harmless, indented, page_width, styled, table, width};
 use crate::grade::{Cell, Row};
 use crate::jury::Jury;
+use crate::report::words;
 use crate::testset::{Test, TestSet};
 use crate::units::{self, MIB, counted};
 use crate::verdict::Verdict;
 
-/// `expected` holds the verdict that each row should get.
-pub fn grades(jury: &Jury, set: &TestSet, rows: &[Row], expected: &[Verdict]) -> String {
+/// `expected` holds the verdict that each row should get, and `most` is the full score.
+pub fn grades(jury: &Jury, set: &TestSet, rows: &[Row], expected: &[Verdict], most: f64) -> String {
     let limits = jury.setup.limits;
     let tests = counted(set.tests.len() as u64, "test");
     let differs = |test: &Test| {
@@ -30,7 +31,7 @@ pub fn grades(jury: &Jury, set: &TestSet, rows: &[Row], expected: &[Verdict]) ->
         [row] if !row.cells.is_empty() => parts.push(test_by_test(set, row)),
         _ => parts.extend(matrix(set, rows)),
     }
-    parts.push(totals(set, rows));
+    parts.push(totals(most, rows));
     let surprises = rows
         .iter()
         .zip(expected)
@@ -50,10 +51,7 @@ fn test_by_test(set: &TestSet, row: &Row) -> String {
     let mut lines = vec![headings(["test", "verdict", "time", "memory"])];
     lines.extend(set.tests.iter().zip(&row.cells).map(|(test, cell)| {
         let [time, memory] = usage(cell.cpu, cell.memory_kib);
-        let mut verdict = code(cell.verdict);
-        if cell.verdict != Verdict::Accepted && cell.mark.fraction > 0.0 {
-            verdict += &format!(" {}%", (cell.mark.fraction * 100.0).floor());
-        }
+        let verdict = coloured(cell.verdict, words::cell(cell));
         vec![harmless(&test.name), verdict, time, memory]
     }));
     table(&lines)
@@ -88,7 +86,7 @@ fn matrix(set: &TestSet, rows: &[Row]) -> Vec<String> {
     (0..set.tests.len()).step_by(per_block).map(block).collect()
 }
 
-fn totals(set: &TestSet, rows: &[Row]) -> String {
+fn totals(most: f64, rows: &[Row]) -> String {
     let points = |score: f64| ((score * 100.0).round() / 100.0).to_string();
     let mut lines = vec![headings([
         "program", "verdict", "score", "passed", "time", "memory",
@@ -96,7 +94,7 @@ fn totals(set: &TestSet, rows: &[Row]) -> String {
     for row in rows {
         let mut line = vec![styled(BOLD, harmless(&row.name))];
         line.push(row.verdict().map_or_else(|| row.status().into(), code));
-        line.extend(row.earned().map(|score| match set.max_score() {
+        line.extend(row.earned().map(|score| match most {
             f64::INFINITY => points(score),
             most => format!("{}/{}", points(score), points(most)),
         }));
@@ -183,13 +181,17 @@ fn headings<const N: usize>(names: [&str; N]) -> Vec<String> {
 }
 
 fn code(verdict: Verdict) -> String {
+    coloured(verdict, verdict)
+}
+
+fn coloured(verdict: Verdict, text: impl std::fmt::Display) -> String {
     styled(
         if verdict == Verdict::Accepted {
             GOOD
         } else {
             BAD
         },
-        verdict,
+        text,
     )
 }
 

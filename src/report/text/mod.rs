@@ -4,6 +4,7 @@ mod audit;
 mod comparison;
 mod failure;
 mod grades;
+mod sheet;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
@@ -12,6 +13,7 @@ use whittle_checkers::text;
 pub use audit::audit;
 pub use failure::{reports, wrong_output};
 pub use grades::grades;
+pub use sheet::sheet;
 
 pub const BOLD: Style = Style::new().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();

@@ -89,6 +89,8 @@ pub struct FileUse {
     pub naming: Naming,
     /// Why it may not find its input.
     pub caveat: Option<String>,
+    /// Whether standard input is empty, and whether standard output is ignored.
+    pub shuns_streams: [bool; 2],
     /// Paths that it opens outside its working folder.
     unreachable: Vec<String>,
 }
@@ -172,6 +174,8 @@ impl FileUse {
             outputs: Vec::from_iter(io.output.file().map(str::to_owned)),
             caveat,
             naming: Naming::Stated(io.clone()),
+            shuns_streams: [&io.input, &io.output]
+                .map(|it| options.needs_files && it.file().is_some()),
             ..FileUse::default()
         }
     }

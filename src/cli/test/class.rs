@@ -1,0 +1,435 @@
+//! `test` for a class: on one task, or on a whole contest.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Error, Result, bail, ensure};
+
+use super::{Args, Graded};
+use crate::cli::console::Console;
+use crate::cli::{Outcome, options};
+use crate::event::{Concern, Note, Severity};
+use crate::grade::class::choice::{Choice, Leeway, Wanted};
+use crate::grade::class::{Class, Fate, Person, is_class};
+use crate::grade::contest::Contest;
+use crate::grade::listed::Audit;
+use crate::grade::marking::{Marking, Shrinker, Submission};
+use crate::grade::sheet::{Column, Handed, Sheet, rounded};
+use crate::grade::{Row, timing};
+use crate::judge::{Solution, Trial};
+use crate::jury::Jury;
+use crate::problem::{Lang, Setup};
+use crate::program::BuildOptions;
+use crate::report::words::Words;
+use crate::report::{html, json, spreadsheet, text};
+use crate::search::lesson;
+use crate::testset::TestSet;
+use crate::units::{self, counted};
+use crate::verdict::Verdict;
+use crate::{files, platform};
+
+const CLASS: &str = "Marking a class";
+
+/// Of one person's files for one task of a contest, so that handing in many gains nothing.
+const MOST_VERSIONS: usize = 4;
+
+#[derive(clap::Args)]
+pub struct ClassArgs {
+    /// Write the marks as a workbook, with a sheet for each task
+    #[arg(long, value_name = "FILE.xlsx", value_parser = options::parse_result_file, help_heading = CLASS)]
+    xlsx: Option<PathBuf>,
+    /// Write the marks as a page
+    #[arg(long, value_name = "FILE.html", value_parser = options::parse_result_file, help_heading = CLASS)]
+    html: Option<PathBuf>,
+    /// Write a page for each person, with their verdicts and their first failed test
+    #[arg(long, value_name = "DIR", help_heading = CLASS)]
+    feedback: Option<PathBuf>,
+    /// Stop shrinking a test for such a page after this long
+    #[arg(long, value_name = "TIME", value_parser = units::parse_time, default_value = "5s", requires = "feedback", help_heading = CLASS)]
+    shrink_time: Duration,
+    /// Scale each task's marks to N
+    #[arg(long, value_name = "N", value_parser = parse_full_mark, help_heading = CLASS)]
+    out_of: Option<f64>,
+    /// The language of sheets and pages
+    #[arg(long, value_enum, default_value_t, help_heading = CLASS)]
+    pub lang: Lang,
+    /// As Themis does: take only SUM.cpp for the task SUM, and have it use SUM.INP and SUM.OUT
+    #[arg(long, help_heading = CLASS)]
+    strict_names: bool,
+    /// Judge everyone again, whatever earlier runs found
+    #[arg(long, help_heading = CLASS)]
+    fresh: bool,
+}
+
+/// One task, judged.
+struct Marked {
+    jury: Jury,
+    set: TestSet,
+    wanted: Wanted,
+    handed: Vec<Handed>,
+    most: f64,
+}
+
+impl ClassArgs {
+    /// Whether a flag asks for the programs to be marked as a class's.
+    pub fn is_in_use(&self) -> bool {
+        self.writes_a_sheet() || self.out_of.is_some() || self.strict_names
+    }
+
+    fn writes_a_sheet(&self) -> bool {
+        self.xlsx.is_some() || self.html.is_some() || self.feedback.is_some()
+    }
+
+    /// Each is tried, whatever becomes of the others.
+    fn write(&self, sheet: &Sheet) -> Result<()> {
+        let workbook =
+            |path: &PathBuf| files::write(path, &spreadsheet::workbook(sheet, self.lang)?);
+        let outcomes = [
+            self.xlsx.as_ref().map(workbook),
+            (self.html.as_ref()).map(|path| html::write_marks(sheet, self.lang, path)),
+            (self.feedback.as_ref()).map(|path| html::write_feedback(sheet, self.lang, path)),
+        ];
+        outcomes.into_iter().flatten().collect()
+    }
+}
+
+fn parse_full_mark(text: &str) -> Result<f64, &'static str> {
+    let mark = text.replace(',', ".").parse().ok();
+    let mark = mark.filter(|mark| (0.01..=1e9).contains(mark));
+    mark.ok_or("a full mark is a number above 0, like 10")
+}
+
+impl Args {
+    pub(super) fn run_class(mut self, console: &Console, started: Instant) -> Result<Outcome> {
+        ensure!(
+            !self.programs.is_empty(),
+            "name the class's folder, or the programs to mark"
+        );
+        let problem = PathBuf::from(&self.problem.problem);
+        let own = [
+            Some(&problem),
+            self.tests.as_ref(),
+            self.class.feedback.as_ref(),
+        ];
+        let own = own.into_iter().flatten().map(PathBuf::as_path);
+        let all = own.chain(self.programs.iter().map(Path::new));
+        let ignored = Vec::from_iter(all.filter_map(|it| it.canonicalize().ok()));
+        let mut class = self.gather(&ignored, false)?;
+        let contest = Contest::at(&problem, &class, &ignored).filter(|_| self.tests.is_none());
+        let outcome = match contest {
+            None => self.run_task(console, &class, started),
+            Some(contest) => {
+                if self.programs.iter().filter(|it| is_class(it)).count() > 1 {
+                    class = self.gather(&ignored, true)?;
+                }
+                self.run_contest(console, &contest, class, started)
+            }
+        };
+        if platform::interrupted() {
+            console
+                .note("what was judged is kept; run the command again, without --fresh, to go on");
+        }
+        outcome
+    }
+
+    /// Two classes on one sheet may each have a pupil of the same name, so those are `told_apart`.
+    fn gather(&self, ignored: &[PathBuf], told_apart: bool) -> Result<Class> {
+        let mut class = Class::default();
+        for argument in &self.programs {
+            if is_class(argument) {
+                let prefix = format!("{}/", argument.trim_end_matches(['/', '\\']));
+                let prefix = if told_apart { &*prefix } else { "" };
+                class.add_folder(argument.as_ref(), ignored, prefix)?;
+            } else {
+                class.add_program(options::program(argument)?);
+            }
+        }
+        Ok(class)
+    }
+
+    /// Reports as for any programs, with a row for each file, and writes the sheets too.
+    fn run_task(&mut self, console: &Console, class: &Class, started: Instant) -> Result<Outcome> {
+        let tests = (self.tests.clone()).unwrap_or(self.problem.problem.clone().into());
+        let wanted = |setup: &Setup| Wanted::alone(setup, &tests, class);
+        let marked = self.mark(console, class, wanted, usize::MAX)?;
+        let rows = Vec::from_iter(marked.handed.iter().flat_map(|it| it.rows.iter().cloned()));
+        let notes = rows.iter().flat_map(|row| &row.notes);
+        notes.for_each(|note| console.events().tell(note.clone()));
+        let mut sheet = Sheet::new(marked.wanted.name().to_owned(), class);
+        sheet.add(marked.column(), class, marked.handed, marked.wanted.leeway);
+        sheet.drop_remarks_on_other_tasks();
+        tell_of_trouble(console, &sheet);
+        tell_of_memory(console, rows.iter());
+        let graded = Graded {
+            expected: vec![Verdict::Accepted; rows.len()],
+            unwritten: self.class.write(&sheet).err(),
+            most: marked.most,
+            audit: Audit::default(),
+            rows,
+        };
+        self.conclude(console, &marked.jury, &marked.set, graded, started)
+    }
+
+    fn run_contest(
+        &mut self,
+        console: &Console,
+        contest: &Contest,
+        mut class: Class,
+        started: Instant,
+    ) -> Result<Outcome> {
+        self.refuse_flags_of_one_task()?;
+        for stray in &contest.strays {
+            let text = format!("{stray} is left out, as no tests can be read in it");
+            console.events().warn(Concern::Tests, text);
+        }
+        let names = Vec::from_iter(contest.tasks.iter().map(|(name, _)| name.clone()));
+        class.group_loose_files(&names);
+        let argument = self.problem.problem.clone();
+        let title = files::name_of(&Path::new(&argument).canonicalize()?);
+        let (mut sheet, mut errors) = (Sheet::new(title, &class), Vec::new());
+        for (name, path) in &contest.tasks {
+            // A bare `maze` would be the built-in.
+            self.problem.problem = Path::new(".").join(path).display().to_string();
+            let error = self.add_task(&console.about(name), &mut sheet, &class, name, &names);
+            ensure!(!platform::interrupted(), "interrupted");
+            errors.extend(error.map(|error| error.context(format!("in the task {name}"))));
+        }
+        tell_of_trouble(console, &sheet);
+        tell_of_memory(console, sheet.rows());
+
+        let lang = self.class.lang;
+        let csv = || spreadsheet::marks_csv(&sheet, lang);
+        let csv_file = self.csv.as_ref().filter(|path| *path != "-");
+        errors.extend(csv_file.and_then(|path| csv().and_then(|it| files::write(path, &it)).err()));
+        errors.extend(
+            (self.report.as_ref()).and_then(|it| html::write_marks(&sheet, lang, it).err()),
+        );
+        errors.extend(self.class.write(&sheet).err());
+        let mut errors = errors.into_iter();
+        let error = errors.next();
+        errors.for_each(|error| console.error(&format!("{error:#}")));
+        if self.is_csv_printed() {
+            console.data(&csv()?)?;
+        } else if self.json {
+            let elapsed = started.elapsed();
+            console.json(json::of_sheet(&argument, &sheet, elapsed, error.as_ref()))?;
+        } else {
+            console.print(&text::sheet(&sheet, lang))?;
+        }
+        let has_passed = |row: &Row| row.absence.is_some() || row.meets(Verdict::Accepted);
+        error.map_or(Ok(Outcome::passed_if(sheet.rows().all(has_passed))), Err)
+    }
+
+    /// The task gets its column whatever goes wrong, which is then given back.
+    fn add_task(
+        &mut self,
+        console: &Console,
+        sheet: &mut Sheet,
+        class: &Class,
+        name: &str,
+        tasks: &[String],
+    ) -> Option<Error> {
+        let wanted = |setup: &Setup| Wanted::in_contest(name, setup, tasks);
+        let error = match self.mark(console, class, wanted, MOST_VERSIONS) {
+            Ok(marked) => {
+                let rows = || marked.handed.iter().flat_map(|it| &it.rows);
+                // How each of 200 programs reads its input is no news.
+                let is_news = |row: &Row, note: &Note| {
+                    note.severity != Severity::Remark || !note.text.starts_with(&row.name)
+                };
+                for row in rows() {
+                    let news = row.notes.iter().filter(|note| is_news(row, note));
+                    news.for_each(|note| console.events().tell(note.clone()));
+                }
+                let error = rows().find_map(Row::error);
+                sheet.add(marked.column(), class, marked.handed, Leeway::Evidence);
+                return error;
+            }
+            Err(error) => error,
+        };
+        let (wanted, trouble) = (
+            self.narrowed(wanted(&Setup::default())),
+            format!("{error:#}"),
+        );
+        let unjudged = |person: &Person| {
+            let choice = wanted.choose(person);
+            let row = match choice.papers.is_empty() {
+                true => Row::absent(person.name.clone(), wanted.lack(person)),
+                false => Row::troubled(person.name.clone(), &error),
+            };
+            let rows = vec![row];
+            Handed { choice, rows }
+        };
+        let column = Column {
+            name: name.to_owned(),
+            most: self.class.out_of.unwrap_or_default(),
+            trouble: Some(trouble),
+            ..Column::default()
+        };
+        let handed = class.people.iter().map(unjudged).collect();
+        sheet.add(column, class, handed, Leeway::Evidence);
+        Some(error)
+    }
+
+    fn mark(
+        &mut self,
+        console: &Console,
+        class: &Class,
+        wanted: impl FnOnce(&Setup) -> Wanted,
+        most_versions: usize,
+    ) -> Result<Marked> {
+        let (setup, given) = self.setup(console)?;
+        let mut jury = self.problem.jury_for(setup, console)?;
+        let wanted = self.narrowed(wanted(&jury.setup));
+        let choices = Vec::from_iter(class.people.iter().map(|person| wanted.choose(person)));
+        let mut submissions = Vec::new();
+        for (person, choice) in class.people.iter().zip(&choices) {
+            let own = submissions_of(person, choice, &wanted, console);
+            submissions.extend(own.into_iter().take(most_versions));
+        }
+        let named = Vec::from_iter(submissions.iter().map(Submission::named));
+        self.confine_pupils(&jury, &named);
+        let set = self.tests_or_designed(&jury, given)?;
+        let mut rows = self.judge(&mut jury, &set, &submissions)?;
+        let most = self.scale(&mut rows, &set, console);
+        let mut rows = rows.into_iter();
+        let handed = |(person, choice): (&Person, Choice)| Handed {
+            rows: match choice.papers.len().min(most_versions) {
+                0 => vec![Row::absent(person.name.clone(), wanted.lack(person))],
+                count => rows.by_ref().take(count).collect(),
+            },
+            choice,
+        };
+        Ok(Marked {
+            handed: class.people.iter().zip(choices).map(handed).collect(),
+            jury,
+            set,
+            wanted,
+            most,
+        })
+    }
+
+    fn judge(&self, jury: &mut Jury, set: &TestSet, all: &[Submission]) -> Result<Vec<Row>> {
+        let (usual, jobs) = (self.problem.build_options()?, self.problem.jobs());
+        let options = BuildOptions {
+            needs_files: self.class.strict_names,
+            ..usual.clone()
+        };
+        let time = self.class.shrink_time;
+        let shrinker = |jury: &Jury, solution: &Solution, trial: Trial| {
+            lesson::smallest(jury, solution, trial, time)
+        };
+        let shrinks = self.class.feedback.is_some() && lesson::can_shrink(jury);
+        let marking = Marking {
+            options: &options,
+            jobs,
+            is_fresh: self.class.fresh,
+            shrinker: shrinks.then_some(&shrinker as Shrinker),
+        };
+        timing::under_judges_limits(jury, set, &usual, jobs, |jury| {
+            marking.grade(jury, set, all)
+        })
+    }
+
+    /// Applies `--out-of`, and gives the full mark.
+    fn scale(&self, rows: &mut [Row], set: &TestSet, console: &Console) -> f64 {
+        let most = set.max_score();
+        match self.class.out_of {
+            Some(out_of) if most.is_normal() => {
+                (rows.iter_mut()).for_each(|row| row.score = rounded(row.score / most * out_of));
+                return out_of;
+            }
+            Some(_) => {
+                let text = "the tests have no full score, so --out-of leaves the marks as they are";
+                console.events().warn(Concern::Tests, text);
+            }
+            None => {}
+        }
+        most
+    }
+
+    fn narrowed(&self, mut wanted: Wanted) -> Wanted {
+        if self.class.strict_names {
+            wanted.leeway = Leeway::None;
+        }
+        wanted
+    }
+
+    fn refuse_flags_of_one_task(&self) -> Result<()> {
+        const OF_ONE_TASK: [&str; 6] = [
+            "--ref",
+            "--validator",
+            "--spec",
+            "--subtask",
+            "--interactor",
+            "--grader",
+        ];
+        let flags = self.problem.flags();
+        if let Some(flag) = flags.iter().find(|it| OF_ONE_TASK.contains(&it.as_str())) {
+            bail!(
+                "{flag} is for one task, and {} holds several; put it in that task's whittle.toml, or grade the task alone",
+                self.problem.problem
+            );
+        }
+        Ok(())
+    }
+}
+
+impl Marked {
+    fn column(&self) -> Column {
+        Column {
+            name: self.wanted.name().to_owned(),
+            tests: self.set.tests.iter().map(|it| it.name.clone()).collect(),
+            most: self.most,
+            limits: self.jury.setup.limits,
+            trouble: None,
+        }
+    }
+}
+
+/// Where there may be doubt, a row's name says which file was graded.
+fn submissions_of<'a>(
+    person: &'a Person,
+    choice: &Choice,
+    wanted: &Wanted,
+    console: &Console,
+) -> Vec<Submission<'a>> {
+    let submission = |&at: &usize| {
+        let (name, paper) = (&person.name, &person.papers[at]);
+        let is_plain = choice.papers.len() == 1 && !wanted.is_in_doubt(paper);
+        if is_plain && choice.is_guess && wanted.leeway != Leeway::AnyFile {
+            let (file, task) = (&paper.label, wanted.name());
+            let text = format!("{name} is graded on {file}, which is not named {task}");
+            console.events().warn(Concern::Class, text);
+        }
+        let name = match is_plain || paper.label == *name {
+            true => name.clone(),
+            false => format!("{name}/{}", paper.label),
+        };
+        Submission { name, paper }
+    };
+    choice.papers.iter().map(submission).collect()
+}
+
+/// Warns of whatever may have cost someone a mark through no fault of their program's.
+fn tell_of_trouble(console: &Console, sheet: &Sheet) {
+    for line in &sheet.lines {
+        let is_trouble =
+            |fate: &Fate| matches!(fate, Fate::Packed | Fate::Unreadable(_) | Fate::Surplus(_));
+        let remarks = line.remarks.iter().filter(|it| is_trouble(&it.fate));
+        for text in Words::of(Lang::En).remarks(remarks) {
+            let text = format!("{}: {text}", line.person);
+            console.events().warn(Concern::Class, text);
+        }
+    }
+}
+
+fn tell_of_memory<'a>(console: &Console, rows: impl Iterator<Item = &'a Row>) {
+    let count = rows.filter(|row| row.is_remembered).count() as u64;
+    if count > 0 {
+        console.note(&format!(
+            "{} taken from an earlier run, as nothing has changed; --fresh judges all again",
+            counted(count, "result")
+        ));
+    }
+}

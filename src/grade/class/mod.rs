@@ -1,0 +1,186 @@
+//! A class: the people, and the source files that each handed in, in whatever shape.
+
+pub mod choice;
+mod gather;
+pub mod names;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::files::{self, Scratch};
+use crate::program::{Named, Source};
+use gather::Gatherer;
+
+#[derive(Default)]
+pub struct Class {
+    pub people: Vec<Person>,
+    /// Holds the files that were unpacked or renamed.
+    scratch: Option<Scratch>,
+}
+
+#[derive(Default)]
+pub struct Person {
+    pub name: String,
+    pub papers: Vec<Paper>,
+    /// What else they handed in.
+    pub remarks: Vec<Remark>,
+    /// For a file that lies in no person's folder: the name of the folder that it does lie in.
+    loose_in: Option<String>,
+    /// What their name starts with, to tell their class from another.
+    prefix: String,
+}
+
+/// A source file that someone handed in.
+#[derive(Clone)]
+pub struct Paper {
+    /// Its path within the person's folder, as they named it.
+    pub label: String,
+    pub source: Source,
+    /// Where it lies, even within a zip. Unlike a copy's path, it is the same in every run.
+    pub origin: String,
+    /// Whether `source` is a copy.
+    pub is_copy: bool,
+    stem: String,
+}
+
+/// What the teacher should know of one file.
+#[derive(Clone, PartialEq)]
+pub struct Remark {
+    pub file: String,
+    pub fate: Fate,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Fate {
+    /// Graded for this task, though it is not simply `TASK.ext` in the person's folder.
+    Taken(String),
+    /// Of several files for this task, the one that counts.
+    Best(String),
+    /// Another file for this task earned at least as much.
+    Outdone(String),
+    /// There are too many files for this task to judge them all.
+    Surplus(String),
+    ForNoTask,
+    NoSource,
+    Link,
+    /// An archive other than a zip.
+    Packed,
+    /// With the reason.
+    Unreadable(String),
+}
+
+/// Whether a PROGRAM argument is a class.
+pub fn is_class(argument: &str) -> bool {
+    let path = Path::new(argument);
+    path.is_dir() || (path.is_file() && files::extension_of(path) == "zip")
+}
+
+impl Class {
+    /// Adds the people in a folder or a zip. `ignored` lie there without being anyone's work.
+    /// `prefix` goes before each name.
+    pub fn add_folder(&mut self, folder: &Path, ignored: &[PathBuf], prefix: &str) -> Result<()> {
+        let mut people = Gatherer::new(&mut self.scratch).people(folder, ignored)?;
+        let is_unopened =
+            |remark: &Remark| matches!(remark.fate, Fate::Unreadable(_) | Fate::Packed);
+        ensure!(
+            (people.iter()).any(|it| !it.papers.is_empty() || it.remarks.iter().any(is_unopened)),
+            "the folder {} holds no source file",
+            folder.display()
+        );
+        for person in &mut people {
+            person.name.insert_str(0, prefix);
+            person.prefix = prefix.to_owned();
+        }
+        self.people.extend(sorted(people));
+        Ok(())
+    }
+
+    pub fn add_program(&mut self, Named { name, source }: Named) {
+        let path = std::path::absolute(&name).unwrap_or_default();
+        let paper = Paper {
+            label: name.clone(),
+            stem: names::composed(&files::stem_of(&path)),
+            origin: path.display().to_string(),
+            is_copy: false,
+            source,
+        };
+        self.people.push(Person {
+            name,
+            papers: vec![paper],
+            loose_in: Some(files::name_of(path.parent().unwrap_or(&path))),
+            ..Person::default()
+        });
+    }
+
+    /// In a contest, loose files such as `An_SUM.cpp` and `An_MAX.cpp` are one person's.
+    pub fn group_loose_files(&mut self, tasks: &[String]) {
+        for person in &mut self.people {
+            if let (Some(folder), [paper]) = (person.loose_in.take(), &mut person.papers[..])
+                && let Some((owner, task)) = owner_and_task(&paper.stem, tasks)
+            {
+                person.name =
+                    person.prefix.clone() + if owner.is_empty() { &folder } else { &owner };
+                paper.stem = task.clone();
+            }
+        }
+        self.people = sorted(std::mem::take(&mut self.people));
+    }
+}
+
+impl Paper {
+    /// Whether its name, or that of a folder or zip around it, holds this [`names::key`].
+    pub fn mentions(&self, key: &str) -> bool {
+        names::holds(&self.stem, key) || self.lies_in(key)
+    }
+
+    fn lies_in(&self, key: &str) -> bool {
+        let mut folders = self.label.rsplit('/').skip(1);
+        folders.any(|folder| names::key(folder.trim_end_matches(".zip")) == key)
+    }
+
+    /// Whether it is just a source file in the person's own folder.
+    pub fn is_plain(&self) -> bool {
+        !self.is_copy && !self.label.contains('/')
+    }
+
+    fn text(&self) -> Vec<u8> {
+        const LARGEST: u64 = 1 << 20;
+        match &self.source {
+            Source::File(path) if path.metadata().is_ok_and(|it| it.len() <= LARGEST) => {
+                files::read(path).unwrap_or_default()
+            }
+            Source::File(_) | Source::Command(_) => Vec::new(),
+        }
+    }
+}
+
+/// In order of their names, with a folder and a zip of one name as one person.
+fn sorted(mut people: Vec<Person>) -> Vec<Person> {
+    people.sort_by(|a, b| names::order(&a.name, &b.name));
+    people.dedup_by(|later, first| {
+        let is_same = later.name == first.name;
+        if is_same {
+            first.papers.append(&mut later.papers);
+            first.remarks.append(&mut later.remarks);
+        }
+        is_same
+    });
+    people
+}
+
+/// The task's name ends the stem or else begins it. Themis collects files as `17[An][SUM]`.
+fn owner_and_task<'t>(stem: &str, tasks: &'t [String]) -> Option<(String, &'t String)> {
+    let stem = stem.split_once('[').map_or(stem, |(number, rest)| {
+        let is_number = number.chars().all(|c| c.is_ascii_digit());
+        if is_number { rest } else { stem }
+    });
+    let words = names::words(stem);
+    let at_end = (0..words.len()).map(|at| words.split_at(at));
+    let at_start = (1..words.len()).map(|at| (&words[at..], &words[..at]));
+    at_end.chain(at_start).find_map(|(owner, task)| {
+        let key = names::key(&task.concat());
+        let task = tasks.iter().find(|task| names::key(task) == key)?;
+        Some((owner.join(" "), task))
+    })
+}
