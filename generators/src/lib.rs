@@ -12,6 +12,8 @@ mod stream;
 
 pub use builtin::{builtin, builtin_names};
 pub use gate::{Gate, Oracle, Ranking, Stopped};
-pub use problem::{Coverage, Enumeration, Measure, Problem, Scale, Strategy, Subtask};
+pub use problem::{
+    Coverage, Enumeration, Hostile, Measure, Problem, Scale, Strategy, Subtask, Target,
+};
 pub use recipe::{MAX_SEED, Recipe, Refusal, SizeRange};
 pub use stream::Stream;

@@ -2,7 +2,7 @@
 
 use whittle_checkers::InputError;
 
-use crate::{Oracle, Recipe, Refusal};
+use crate::{Oracle, Recipe, Refusal, SizeRange};
 
 /// Everything that the commands need to know of a problem's inputs.
 ///
@@ -12,6 +12,12 @@ pub trait Problem: Send + Sync {
     fn input_format(&self) -> String;
 
     fn strategies(&self) -> Vec<Strategy>;
+
+    /// The strategies outside the rotation that have a place in this problem's inputs. Each of
+    /// `constants`, the numbers in a program's source, adds one if it could be a hash table's size.
+    fn hostile_strategies(&self, _subtask: Option<&str>, _constants: &[u64]) -> Vec<Hostile> {
+        Vec::new()
+    }
 
     /// From the tightest bounds to the loosest. Empty for a pass-or-fail problem.
     fn subtasks(&self) -> Vec<Subtask>;
@@ -84,6 +90,37 @@ pub trait Problem: Send + Sync {
 pub struct Strategy {
     pub name: &'static str,
     pub summary: &'static str,
+}
+
+/// A strategy that is known to hurt some kind of program. No seed comes to it by itself.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Hostile {
+    pub name: String,
+    pub summary: &'static str,
+    pub target: Target,
+    /// The seeds below this give its constructions, likeliest to hurt first. Later seeds go
+    /// through them again, and vary the rest of the input.
+    pub variants: u64,
+    /// The size that it is made for, if not the largest.
+    pub size: Option<u64>,
+}
+
+/// What a hostile strategy attacks.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Target {
+    Time,
+    Answers,
+}
+
+impl Hostile {
+    pub fn recipe(&self, seed: u64, subtask: Option<&str>) -> Recipe {
+        Recipe {
+            seed,
+            strategy: Some(self.name.clone()),
+            size: self.size.map(|max| SizeRange { min: 1, max }),
+            subtask: subtask.map(Into::into),
+        }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq, Eq)]

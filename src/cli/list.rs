@@ -54,6 +54,11 @@ fn describe(setup: &Setup) -> String {
                 .map(|strategy| row(&[strategy.name, strategy.summary])),
         );
     }
+    let hostile = setup
+        .problem
+        .iter()
+        .flat_map(|problem| problem.hostile_strategies(None, &[]));
+    let hostile: Vec<_> = hostile.map(|it| row(&[&it.name, it.summary])).collect();
     let subtasks = setup.subtasks.iter().map(|subtask| {
         row(&[
             &subtask.name,
@@ -80,6 +85,7 @@ fn describe(setup: &Setup) -> String {
         ),
         ("Subtasks (--subtask)", table(&subtasks.collect::<Vec<_>>())),
         ("Strategies (--strategy)", table(&strategies)),
+        ("Hostile strategies (--strategy)", table(&hostile)),
     ];
     let filled = sections.iter().filter(|(_, body)| !body.is_empty());
     let shown =

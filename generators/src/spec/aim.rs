@@ -2,6 +2,7 @@
 
 use super::analysis::Analysis;
 use super::build::Shape;
+use super::hostile::{self, Plan, Tests};
 use super::interval::{Interval, of_size};
 use super::strategy::*;
 use crate::{Recipe, Refusal, Stream};
@@ -22,6 +23,8 @@ pub struct Aim {
     pub shape: Shape,
     pub density: Density,
     pub split: Split,
+    /// Of a hostile strategy.
+    pub plan: Option<Plan>,
 }
 
 pub fn tier_of(seed: u64) -> Tier {
@@ -35,7 +38,10 @@ pub fn styles(analysis: &Analysis) -> impl Iterator<Item = &'static Style> {
 impl Aim {
     /// The aim, and the stream to carry it out with.
     pub fn new(analysis: &Analysis, recipe: &Recipe) -> Result<(Self, Stream), Refusal> {
-        let style = style_of(analysis, recipe)?;
+        let style = match style_of(analysis, recipe) {
+            Ok(style) => style,
+            Err(refusal) => return Self::hostile(analysis, recipe).ok_or(refusal),
+        };
         let tier = match style.name {
             _ if recipe.strategy.is_none() => tier_of(recipe.seed),
             "min" => Tier::Smallest,
@@ -48,6 +54,21 @@ impl Aim {
             Self::draw(analysis, style, tier, allowed, &mut stream),
             stream,
         ))
+    }
+
+    /// As large as `--size` allows, whatever the seed.
+    fn hostile(analysis: &Analysis, recipe: &Recipe) -> Option<(Self, Stream)> {
+        let plan = hostile::plan(analysis, recipe.strategy.as_ref()?, recipe.seed)?;
+        let allowed = Interval::new(0, of_size(recipe.size).high);
+        let mut stream = Stream::new("spec", recipe.seed);
+        let mut aim = Self::draw(analysis, &HOSTILE, Tier::Full, allowed, &mut stream);
+        aim.plan = Some(plan);
+        aim.split = match plan.tests {
+            None => Split::Packed,
+            Some(Tests::Most) => Split::Many,
+            Some(Tests::AfterHuge) => Split::OneHuge,
+        };
+        Some((aim, stream))
     }
 
     pub fn draw(
@@ -89,6 +110,7 @@ impl Aim {
             shape: *stream.pick(style.shapes),
             density: *stream.pick(style.densities),
             split: *stream.pick(style.splits),
+            plan: None,
         }
     }
 
@@ -118,7 +140,9 @@ fn style_of(analysis: &Analysis, recipe: &Recipe) -> Result<&'static Style, Refu
     styles(analysis)
         .find(|style| style.name == name)
         .ok_or_else(|| {
-            let names: Vec<_> = styles(analysis).map(|style| style.name).collect();
+            let hostile = hostile::strategies(analysis, &[]);
+            let mut names: Vec<_> = styles(analysis).map(|style| style.name).collect();
+            names.extend(hostile.iter().map(|it| &*it.name));
             Refusal(format!(
                 "this spec has no strategy `{name}`; it has {}",
                 names.join(", ")

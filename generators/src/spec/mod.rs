@@ -3,6 +3,7 @@
 //! [`analysis`] works out what each variable is for. A seed gives an [`aim`], which [`build`]
 //! carries out with the help of the [`lookahead`]. [`shrink`] edits a [`case`]; it and
 //! [`enumerate`] print through the [`writer`]. All of them leave each kind of value to [`kind`].
+//! A [`hostile`] strategy gives the aim a plan, which the builder follows as far as the rules allow.
 
 mod aim;
 mod analysis;
@@ -10,6 +11,7 @@ mod build;
 mod case;
 mod design;
 mod enumerate;
+mod hostile;
 mod interval;
 mod kind;
 mod lookahead;
@@ -27,7 +29,8 @@ use self::analysis::Analysis;
 use self::build::{build, build_within};
 use self::obstacle::{Cause, Obstacle};
 use crate::{
-    Coverage, Enumeration, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy, Subtask,
+    Coverage, Enumeration, Hostile, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy,
+    Subtask,
 };
 
 /// An input up to this many bytes is cheap enough to make just to look at it.
@@ -116,6 +119,13 @@ impl Problem for SpecProblem {
                 name: style.name,
                 summary: style.summary,
             })
+            .collect()
+    }
+
+    fn hostile_strategies(&self, subtask: Option<&str>, constants: &[u64]) -> Vec<Hostile> {
+        let analysis = self.analysis(subtask).into_iter();
+        analysis
+            .flat_map(|it| hostile::strategies(it, constants))
             .collect()
     }
 

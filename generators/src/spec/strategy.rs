@@ -288,6 +288,14 @@ const MAX_TOTAL: Style = Style {
     ..MAX
 };
 
+/// For whatever a hostile plan leaves open. It is in no list of styles.
+pub const HOSTILE: Style = Style {
+    name: "hostile",
+    modes: &[Mode::Uniform],
+    shapes: &[Shape::Random],
+    ..MAX
+};
+
 impl Style {
     /// Whether every size and value is to be at a bound.
     pub fn is_rigid(&self) -> bool {

@@ -14,6 +14,7 @@ mod enumerating;
 mod finding;
 mod forms;
 mod generating;
+mod hostile;
 mod refusing;
 mod shrinking;
 mod splitting;

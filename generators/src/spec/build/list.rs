@@ -109,7 +109,10 @@ impl<'a> Builder<'a> {
         if let Some(reference) = variable.reference()
             && let Role::Parent { shuffled } = reference.role
         {
-            return self.fitting_parents(id, length + 1, shuffled, reference.first);
+            return match self.planned_parents(id, length + 1, reference.first) {
+                Some(parents) => Ok(parents),
+                None => self.fitting_parents(id, length + 1, shuffled, reference.first),
+            };
         }
         if length == 0 || self.analysis.traits[id].varies {
             return Ok(Vec::new());
@@ -126,9 +129,26 @@ impl<'a> Builder<'a> {
             None if let Some(members) = Members::now(self.spec, id, range, &self.memory) => {
                 self.member_list(id, length, &members)?
             }
+            None if let Some(values) = self.planned_to_total(id, length, range) => values,
             None => self.drawn(id, length, range, variable.order)?,
         };
         self.fit_whole(id, values, range)
+    }
+
+    /// The list of a hostile plan, unless its order leaves no way to meet a bound on its sum.
+    fn planned_to_total(
+        &mut self,
+        id: VariableId,
+        length: usize,
+        range: Interval,
+    ) -> Option<Vec<i128>> {
+        let mut values = self.planned_list(id, length, range)?;
+        let sum = values.iter().copied().fold(0, i128::saturating_add);
+        if let Some(total) = self.total_bounds(id).filter(|total| !total.contains(sum)) {
+            self.spec.variables[id].order.is_free().then_some(())?;
+            fit_total(&mut values, range, total, 0);
+        }
+        Some(values)
     }
 
     /// A list in the style of the aim, within `range` and in this order.

@@ -23,6 +23,7 @@ use self::scalar::History;
 pub use self::shape::{Edge, Request, Shape, labels};
 use super::aim::{Aim, TINY};
 use super::analysis::{Analysis, MAX_BYTES};
+use super::hostile::Progress;
 use super::interval::Interval;
 use super::lookahead::Lookahead;
 use super::obstacle::{Cause, Met, Obstacle};
@@ -107,6 +108,7 @@ pub struct Builder<'a> {
     pub figure: Option<Figure>,
     /// How many edges beyond a tree's the rules on their ends left room for, once that was too few.
     pub spare_edges: Option<i128>,
+    pub progress: Progress,
 }
 
 /// What the current round may use.
@@ -159,6 +161,7 @@ impl<'a> Builder<'a> {
             palette: 0,
             figure: None,
             spare_edges: None,
+            progress: Progress::default(),
         }
     }
 
@@ -228,6 +231,7 @@ impl<'a> Builder<'a> {
         self.theme = *self.stream.pick(self.aim.style.modes);
         self.palette = self.stream.word();
         self.figure = None;
+        self.progress = Progress::default();
         self.forget(block);
     }
 
@@ -315,7 +319,8 @@ impl<'a> Builder<'a> {
             }
         }
         let weights = alternatives.iter().map(|&block| self.weights[block]);
-        let first = self.stream.weighted(weights);
+        let drawn = self.stream.weighted(weights);
+        let first = self.planned_kind(alternatives.len()).unwrap_or(drawn);
         let mut outcome = Ok(());
         for &block in alternatives[first..].iter().chain(&alternatives[..first]) {
             outcome = self.attempt(|builder| builder.block(block));

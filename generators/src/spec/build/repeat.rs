@@ -41,6 +41,7 @@ impl<'a> Builder<'a> {
         self.forget(repeat.body);
         let mut division = self.division(repeat, count)?;
         self.is_in_rows = !are_tests;
+        self.plan_rows(repeat, count);
         let columns = self.columns(repeat, count)?;
         let body = &self.spec.blocks[repeat.body];
         defined(self.memory.open_columns(self.spec, repeat), repeat.place)?;
@@ -66,6 +67,7 @@ impl<'a> Builder<'a> {
                 0
             };
             self.boldness = boldness.max(carried);
+            self.begin_row(repeat, [round, count]);
             self.round(repeat, &mut division, [round, count], &mut rounds)?;
             self.memory.keep_round(body);
             if let Structure::Polygon(polygon) = &repeat.structure {
@@ -154,7 +156,8 @@ impl<'a> Builder<'a> {
         if is_uneven && self.aim.split == Split::OneHuge {
             weights = vec![1; count];
             let anywhere = self.stream.index(count);
-            weights[*self.stream.pick(&[0, count - 1, anywhere])] = u32::MAX;
+            let huge = *self.stream.pick(&[0, count - 1, anywhere]);
+            weights[if self.plans_huge_test() { 0 } else { huge }] = u32::MAX;
         } else if is_uneven && self.aim.split == Split::Few {
             weights = (0..count).map(|_| 1 << self.stream.below(5)).collect();
         }

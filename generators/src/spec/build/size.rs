@@ -52,7 +52,7 @@ impl<'a> Builder<'a> {
     }
 
     pub fn dimension(&mut self, id: VariableId, range: Interval) -> i128 {
-        let range = self.allowed(range);
+        let range = self.planned_range(id, self.allowed(range));
         if self.aim.tier == Tier::Smallest && self.boldness == 0 {
             return range.low;
         }

@@ -92,7 +92,10 @@ impl<'a> Builder<'a> {
             }
             edges
         };
-        let edges = self.fitting_edges(repeat, graph, request, draw);
+        let edges = match self.planned_edges(repeat, request) {
+            Some(edges) => edges,
+            None => self.fitting_edges(repeat, graph, request, draw),
+        };
         let column = |end: usize| {
             edges
                 .iter()

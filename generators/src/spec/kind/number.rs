@@ -17,7 +17,8 @@ impl<'a> Builder<'a> {
     pub fn scalar(&mut self, id: VariableId) -> Met<'a, ()> {
         let (variable, traits) = (&self.spec.variables[id], &self.analysis.traits[id]);
         let mut range = self.bounds(id)?;
-        let wish = match self.copied(id).or(self.states[id].wish.take()) {
+        let (copied, drawn) = (self.copied(id), self.states[id].wish.take());
+        let wish = match copied.or(self.planned_value(id, range, drawn)).or(drawn) {
             // The ends of an edge were chosen with the whole graph, and cannot move.
             Some(end) if variable.role() == Some(Role::Edge) => {
                 self.states[id].wish = Some(end);

@@ -114,6 +114,9 @@ impl<'a> Builder<'a> {
         if symbols.len() < 2 || area == 0 {
             return vec![symbols.first().copied().unwrap_or(0); area];
         }
+        if let Some(cells) = self.planned_cells(rows, columns, symbols) {
+            return cells;
+        }
         let arrangement = self.arrangement();
         let stream = &mut self.stream;
         let floor = stream.index(2);

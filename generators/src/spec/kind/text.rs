@@ -95,7 +95,8 @@ impl<'a> Builder<'a> {
         let characters = loop {
             let length = self.string_length(id, left)?;
             self.make_room(length, 1, variable.place)?;
-            let mut characters = self.characters(text, length);
+            let planned = self.planned_string(id, text, length);
+            let mut characters = planned.unwrap_or_else(|| self.characters(text, length));
             if text.has_spaces() && !self.aim.is_rigid() {
                 // A space is seldom among the favoured letters.
                 let gap = *self.stream.pick(&[2, 3, 4, 8, 64]);
@@ -158,7 +159,7 @@ impl<'a> Builder<'a> {
             };
             let spare = (available - least * left as i128).max(0);
             let longest = least + spare.min(2 * spare / left as i128);
-            let allowed = self.allowed(range);
+            let allowed = self.planned_range(id, self.allowed(range));
             let size = self.share.size.saturating_add(self.boldness.into());
             let top = allowed.clamp(size).min(longest).max(range.low);
             match self.aim.is_rigid() && self.boldness == 0 {
