@@ -40,6 +40,8 @@ pub enum Concern {
     Skipped,
     /// A format that was guessed, or one that the samples contradict.
     Draft,
+    /// A program that disagrees with itself.
+    Unstable,
     Generator,
     Reference,
     Checker,

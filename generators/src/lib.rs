@@ -4,6 +4,7 @@
 //! This crate is internal to the `whittle` command. Its items may change in any release.
 
 mod builtin;
+mod derivation;
 mod gate;
 mod problem;
 mod recipe;
@@ -11,6 +12,7 @@ pub mod spec;
 mod stream;
 
 pub use builtin::{builtin, builtin_names};
+pub use derivation::{Derivation, Hints, Method, Sweep};
 pub use gate::{Gate, Oracle, Ranking, Stopped};
 pub use problem::{
     Coverage, Enumeration, Hostile, Measure, Problem, Scale, Strategy, Subtask, Target,

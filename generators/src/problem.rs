@@ -2,7 +2,7 @@
 
 use whittle_checkers::InputError;
 
-use crate::{Oracle, Recipe, Refusal, SizeRange};
+use crate::{Derivation, Oracle, Recipe, Refusal, SizeRange, Sweep};
 
 /// Everything that the commands need to know of a problem's inputs.
 ///
@@ -50,6 +50,21 @@ pub trait Problem: Send + Sync {
 
     /// Every valid input within the recipe's size and subtask, or why that is out of reach.
     fn enumerate(&self, recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal>;
+
+    /// A valid input that no seed gives. `None` when this derivation comes to nothing.
+    fn derive(&self, derivation: &Derivation) -> Option<String>;
+
+    /// All the inputs within the recipe's size and subtask if there are at most `most`, and
+    /// else perhaps the smallest ones. Unlike [`Problem::enumerate`], it never takes long.
+    fn sweep(&self, _recipe: &Recipe, _most: u64) -> Option<Sweep> {
+        None
+    }
+
+    /// With more bounds, written as a subtask's are, and with only the subtasks that can meet
+    /// them. Errors are placed in `bounds`. `None` if the problem is no spec.
+    fn narrowed(&self, _bounds: &str) -> Option<Result<Box<dyn Problem>, InputError>> {
+        None
+    }
 
     /// At most `count` recipes for a contest's tests, most valuable first, reaching every subtask.
     fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe>;

@@ -12,7 +12,7 @@ use crate::files;
 use crate::problem::FIXTURES;
 use crate::report::text;
 use crate::search::Fate;
-use crate::search::stress::{self, Schedule, Shard};
+use crate::search::stress::{self, Schedule, Scope, Shard};
 
 const PROBLEM: &str = "maze";
 const SOLUTION: &str = "misses_oom.rs";
@@ -50,6 +50,8 @@ pub fn run(console: &Console) -> Result<Outcome> {
         },
         exhaustive: None,
         saved: Vec::new(),
+        samples: Vec::new(),
+        scope: Scope::Seeds,
         cases: Some(1000),
         time: None,
         shard: Shard::WHOLE,
@@ -62,7 +64,7 @@ pub fn run(console: &Console) -> Result<Outcome> {
         // The temporary folder is about to go, so there is nothing to point to.
         Fate::Failed { finding, replay } => (finding.saved, *replay) = (None, None),
         Fate::DidNotCompile(error) => bail!("rustc could not build the demo:\n{error}"),
-        Fate::Passed | Fate::Undecided => bail!("the demo's bug was not found"),
+        Fate::Passed(_) | Fate::Undecided => bail!("the demo's bug was not found"),
     }
     let report = text::reports(&session.jury, &reports, "").unwrap_or_default();
     console.print(&format!(

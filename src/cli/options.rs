@@ -60,6 +60,9 @@ pub struct ProblemArgs {
     /// Keep to the bounds of this subtask
     #[arg(long, value_name = "NAME", help_heading = JURY)]
     pub subtask: Option<String>,
+    /// Narrow the spec, in the words of a subtask's bounds, like 'n <= 5, a: 0..1'
+    #[arg(long = "where", value_name = "COND", allow_hyphen_values = true, help_heading = JURY)]
+    pub condition: Option<String>,
     /// CPU time for a solution; a reference gets ten times this [default: the problem's, or 2s]
     #[arg(long, value_name = "TIME", value_parser = units::parse_time, help_heading = RUNNING)]
     pub time_limit: Option<Duration>,
@@ -158,6 +161,9 @@ impl ProblemArgs {
         if let Some(subtask) = &self.subtask {
             setup.check_subtask(subtask)?;
         }
+        if let Some(condition) = &self.condition {
+            setup.narrow(condition, self.subtask.as_deref())?;
+        }
         setup.reference = self
             .reference
             .as_deref()
@@ -207,6 +213,7 @@ impl ProblemArgs {
             ("--validator", self.validator.clone()),
             ("--spec", self.spec.clone()),
             ("--subtask", self.subtask.clone()),
+            ("--where", self.condition.clone()),
             (
                 "--time-limit",
                 self.time_limit

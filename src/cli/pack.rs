@@ -65,6 +65,10 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
+        anyhow::ensure!(
+            self.problem.condition.is_none(),
+            "--where would narrow the package's validator too; write its bounds into the spec, or as a subtask"
+        );
         let jury = self.problem.jury(console)?;
         let materials = jury.setup.materials()?;
         let request = self.request(&materials)?;

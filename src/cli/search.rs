@@ -97,7 +97,7 @@ impl FailureArgs {
         } else if let Some(text) = text::reports(&session.jury, reports, &extent.statement) {
             console.print(&text)?;
         }
-        let all_passed = reports.iter().all(|it| matches!(it.fate, Fate::Passed));
+        let all_passed = reports.iter().all(|it| matches!(it.fate, Fate::Passed(_)));
         search.error.map_or(Ok(Outcome::passed_if(all_passed)), Err)
     }
 }

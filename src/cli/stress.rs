@@ -12,10 +12,9 @@ use super::search::{examples_for, warn_if_unchecked};
 use super::{Outcome, again};
 use crate::event::Concern;
 use crate::jury::Jury;
-use crate::problem::Example;
 use crate::report::Extent;
 use crate::report::html::Page;
-use crate::search::stress::{self, Schedule, Shard};
+use crate::search::stress::{self, Schedule, Scope, Shard};
 use crate::units;
 
 /// A spec is checked by the samples nearby, but large tests there must not delay the search.
@@ -49,7 +48,7 @@ pub struct Args {
     /// The first seed [default: a random one, after the saved failures]
     #[arg(long, value_name = "N", value_parser = parse_seed)]
     seed: Option<u64>,
-    /// How many seeds to try; alone, it lifts the time budget
+    /// How many seeds to try, and then as many derived inputs; alone, it lifts the time budget
     #[arg(long, value_name = "K", value_parser = clap::value_parser!(u64).range(1..))]
     cases: Option<u64>,
     /// How long to search [default: 10s]
@@ -57,6 +56,9 @@ pub struct Args {
     time: Option<Duration>,
     #[command(flatten)]
     recipe: RecipeArgs,
+    /// Keep to the seeds: derive no inputs from what the programs do
+    #[arg(long)]
+    no_learn: bool,
     /// Try every valid input within --size, in place of seeds
     #[arg(long, conflicts_with = "strategy")]
     exhaustive: bool,
@@ -84,6 +86,7 @@ impl Args {
     fn search(mut self, with_saved: bool, console: &Console) -> Result<Outcome> {
         let jury = self.jury(console)?;
         let mut schedule = self.schedule(&jury)?;
+        schedule.samples = self.samples(&jury)?;
         warn_if_unchecked(&jury);
         let mut session = self.failures.session(jury, &self.programs, &self.problem)?;
         if !self.exhaustive && self.seed.is_none() && self.shard.is_none() {
@@ -100,6 +103,9 @@ impl Args {
             }
             stress::search(&session.jury, &session.solutions(), &schedule)
         };
+        if search.error.is_none() && !self.no_learn {
+            search.error = session.audit(&search).err();
+        }
         let extent = Extent::of_search(&session.jury, &schedule, &search.tally);
         let reports = session.settle(&mut search);
         if let (Some(path), None) = (&self.report, &search.error) {
@@ -115,10 +121,9 @@ impl Args {
         if self.programs.is_empty() {
             self.programs.push(self.problem.take_program()?);
         }
-        let examples = |largest| examples_for(&self.programs[0], self.samples.as_deref(), largest);
         let required = || {
             options::program(&self.programs[0])?;
-            let examples = examples(u64::MAX)?;
+            let examples = examples_for(&self.programs[0], self.samples.as_deref(), u64::MAX)?;
             ensure!(
                 !examples.is_empty(),
                 "found no samples or statement: put one input in in.txt, or name their folder with --samples DIR.\n  \
@@ -127,27 +132,34 @@ impl Args {
             );
             Ok(examples)
         };
-        let jury = self.problem.jury_or_guess(required, console)?;
-        if jury.setup.drafted.is_none() && jury.setup.folder.is_none() && jury.problem().is_some() {
+        self.problem.jury_or_guess(required, console)
+    }
+
+    /// Those that keep to the problem's format. A spec is checked by the samples nearby.
+    fn samples(&self, jury: &Jury) -> Result<Vec<String>> {
+        let setup = &jury.setup;
+        let beside = |largest| examples_for(&self.programs[0], self.samples.as_deref(), largest);
+        let examples = if setup.drafted.is_some() {
+            let inputs = setup.examples.iter().map(|it| it.sample.input.clone());
+            return Ok(inputs.collect());
+        } else if setup.folder.is_some() {
+            return Ok(samples_of_the_folder(jury));
+        } else if jury.problem().is_none() {
+            return Ok(Vec::new());
+        } else if self.samples.is_some() {
+            beside(u64::MAX)?
+        } else {
             // Files that were not asked for are no reason to stop.
-            let examples = if self.samples.is_some() {
-                examples(u64::MAX)?
-            } else {
-                examples(LARGEST_UNASKED).unwrap_or_default()
-            };
-            let refused = |it: &Example| {
-                jury.validator
-                    .tidy(&it.name, it.sample.input.as_bytes())
-                    .err()
-            };
-            if let Some(error) = examples.list.iter().find_map(refused) {
-                jury.events.warn(
-                    Concern::Draft,
-                    format!("a sample does not keep to the spec: {error:#}"),
-                );
-            }
+            beside(LARGEST_UNASKED).unwrap_or_default()
+        };
+        let tidied = (examples.list.iter())
+            .map(|it| jury.validator.tidy(&it.name, it.sample.input.as_bytes()));
+        let (valid, refused): (Vec<_>, Vec<_>) = tidied.partition(Result::is_ok);
+        if let (Some(Err(error)), None) = (refused.first(), &self.problem.condition) {
+            let text = format!("a sample does not keep to the spec: {error:#}");
+            jury.events.warn(Concern::Draft, text);
         }
-        Ok(jury)
+        valid.into_iter().collect()
     }
 
     /// Refuses an impossible request here, before anything is built.
@@ -179,10 +191,24 @@ impl Args {
             recipe,
             exhaustive,
             saved: Vec::new(),
+            samples: Vec::new(),
+            scope: if self.no_learn {
+                Scope::Seeds
+            } else {
+                Scope::Derived
+            },
             cases: self.cases,
             time: self.time.or((!has_an_end).then_some(USUAL_TIME)),
             shard: self.shard.unwrap_or(Shard::WHOLE),
             jobs: self.problem.jobs(),
         })
     }
+}
+
+/// A faulty sample is for `pack` to report. A built-in's add nothing to its strategies.
+fn samples_of_the_folder(jury: &Jury) -> Vec<String> {
+    let materials = jury.setup.spec().and_then(|_| jury.setup.materials().ok());
+    let samples = materials.iter().flat_map(|materials| &materials.samples);
+    let tidied = samples.map(|test| jury.validator.tidy(&test.name, &test.input()?));
+    tidied.flatten().collect()
 }

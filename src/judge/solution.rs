@@ -28,6 +28,10 @@ impl Solution {
         }
     }
 
+    pub fn built(&self) -> &Built {
+        &self.built
+    }
+
     /// One run, taken at its word.
     pub fn judge(
         &self,

@@ -29,6 +29,7 @@ pub struct Generator {
     /// The subtasks whose rule no bound says, so that no input can be made for them.
     closed: Vec<String>,
     pub(super) problem: Option<Arc<dyn Problem>>,
+    is_narrowed: bool,
     pub(super) programs: Vec<Official>,
     pub(super) validator: Arc<Validator>,
 }
@@ -38,10 +39,13 @@ impl Generator {
         let setup = appointer.setup;
         let appoint = |named| appointer.appoint(Role::Generator, named);
         let subtasks = setup.subtasks.iter().map(|it| it.name.clone());
+        let narrowing = (setup.narrowing.as_ref()).filter(|_| !setup.generators.is_empty());
+        let wide = narrowing.map(|narrowing| narrowing.wide.clone());
         Self {
             problem_name: setup.name.clone(),
             closed: subtasks.filter(|name| setup.is_closed(name)).collect(),
-            problem: setup.problem.clone(),
+            problem: wide.or(setup.problem.clone()),
+            is_narrowed: setup.narrowing.is_some(),
             programs: setup.generators.iter().map(appoint).collect(),
             validator,
         }
@@ -76,8 +80,8 @@ impl Generator {
     }
 
     /// Like [`Generator::generate`], but `None` once a draw is beyond the validator.
-    /// A validator filters what a spec makes, and a subtask what a generator makes; but a
-    /// generator must keep to the problem's own rules.
+    /// A validator filters what a spec makes, and a subtask or `--where` what a generator makes;
+    /// but a generator must keep to the problem's own rules.
     pub fn generate_asking(&self, recipe: &Recipe, ask: Ask) -> Result<Option<String>> {
         let subtask = recipe.subtask.as_deref();
         let mut redraws = Stream::new("redraw", recipe.seed);
@@ -89,7 +93,7 @@ impl Generator {
                 None => ask("the input", &input, subtask)?,
                 Some(generator) => match ask("its output", &input, None)? {
                     Some(Some(objection)) => return Err(bad_input(generator, &drawn, &objection)),
-                    Some(None) if subtask.is_some() => {
+                    Some(None) if subtask.is_some() || self.is_narrowed => {
                         Some(self.validator.objection("the input", &input, subtask)?)
                     }
                     reply => reply,

@@ -15,7 +15,7 @@ use crate::event::{Concern, Events};
 use super::official::{Appointer, Official, Role, succeeded};
 use crate::files::excerpt;
 use crate::problem;
-use crate::program::{Intake, Run};
+use crate::program::{Built, Intake, Run};
 
 /// `None` when the problem has no reference.
 pub type Answer = Option<Vec<u8>>;
@@ -53,6 +53,11 @@ impl Reference {
 
     pub fn exists(&self) -> bool {
         self.program.is_some() || self.problem.as_ref().is_some_and(|it| it.has_reference())
+    }
+
+    /// `None` unless it is a program.
+    pub fn built(&self) -> Result<Option<&Built>> {
+        self.program.as_ref().map(Official::built).transpose()
     }
 
     /// The limit of a reference that is a program, and so may be too slow.

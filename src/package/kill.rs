@@ -198,6 +198,8 @@ fn search(
         },
         exhaustive: None,
         saved: Vec::new(),
+        samples: Vec::new(),
+        scope: stress::Scope::AnsweredSeeds,
         cases: Some(cases),
         time: None,
         shard: Shard::WHOLE,

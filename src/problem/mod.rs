@@ -7,6 +7,7 @@ mod drafted;
 mod examples;
 mod folder;
 mod lang;
+mod narrow;
 mod script;
 
 use std::collections::BTreeMap;
@@ -49,6 +50,8 @@ pub struct Setup {
     /// By the subtask's name. One that has none goes by its bounds alone.
     pub subtask_rules: BTreeMap<String, SubtaskRules>,
     pub folder: Option<Folder>,
+    /// Set when `problem` has been narrowed by `--where`.
+    pub narrowing: Option<narrow::Narrowing>,
     /// Set when `problem` is a guess.
     pub drafted: Option<Drafted>,
     /// The samples that it was guessed from.

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result};
 
 use super::Named;
-use super::build::{BuildOptions, Builder, Family, Outcome, Program};
+use super::build::{BuildOptions, Builder, Family, Listing, Literals, Outcome, Program};
 use super::run::{Ending, Job, Limits, Run, Runner};
 use crate::event::{Events, Note};
 
@@ -17,6 +17,22 @@ pub struct Built {
 }
 
 pub type Build = Outcome<Box<Built>>;
+
+/// Another build of the same source, which should behave as the first does.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Variant {
+    Sanitized,
+    Unoptimised,
+}
+
+impl Variant {
+    pub fn in_words(self) -> &'static str {
+        match self {
+            Self::Sanitized => "with --sanitize",
+            Self::Unoptimised => "when built with -O0",
+        }
+    }
+}
 
 impl Build {
     pub fn of(
@@ -76,15 +92,11 @@ impl Built {
         if !is_silent || !matches!(crashed.ending, Ending::Crashed(_)) || crashed.place.is_some() {
             return None;
         }
-        let options = BuildOptions {
+        let built = self.rebuilt(&BuildOptions {
             sanitize: true,
             debug: true,
             ..self.options.clone()
-        };
-        let unheard = Events::new(|_| {});
-        let built = Build::of(&self.named, &options, self.limits, &unheard)
-            .ok()?
-            .ready()?;
+        })?;
         let run = built
             .run(&Job {
                 input,
@@ -92,6 +104,41 @@ impl Built {
             })
             .ok()?;
         run.place.and(run.hint)
+    }
+
+    /// `None` if its language has no such build, or this one is that already.
+    pub fn variant(&self, variant: Variant) -> Option<Box<Built>> {
+        let mut options = BuildOptions {
+            cold: true,
+            ..self.options.clone()
+        };
+        match (variant, self.program.listing.as_ref()?.family) {
+            _ if options.sanitize => return None,
+            (Variant::Unoptimised, Family::C | Family::Cpp) => {
+                options.compile_flags.push("-O0".into())
+            }
+            (Variant::Sanitized, Family::C | Family::Cpp | Family::Pascal | Family::Rust) => {
+                options.sanitize = true;
+            }
+            _ => return None,
+        }
+        self.rebuilt(&options)
+    }
+
+    fn rebuilt(&self, options: &BuildOptions) -> Option<Box<Built>> {
+        let unheard = Events::new(|_| {});
+        Build::of(&self.named, options, self.limits, &unheard)
+            .ok()?
+            .ready()
+    }
+
+    /// There are none without a source.
+    pub fn literals(&self) -> Literals {
+        (self.program.listing.as_ref()).map_or_else(Literals::default, Listing::literals)
+    }
+
+    pub fn is_python(&self) -> bool {
+        (self.program.listing.as_ref()).is_some_and(|it| it.family == Family::Python)
     }
 
     pub fn distrust_warm_starts(&self) {

@@ -16,7 +16,7 @@ pub use build::{
     BuildOptions, CompileError, Graders, Io, Sandbox, Source, Stream, TimeFactors, cache_folder,
     fingerprint, is_source,
 };
-pub use built::{Build, Built};
+pub use built::{Build, Built, Variant};
 #[allow(unused_imports)]
 pub use probe::{Comparison, Leash, PendingProbe, Probe, Trace};
 pub use run::{Ending, Intake, Job, Limits, Run, RunError};

@@ -50,6 +50,7 @@ impl Extent {
             let seed = schedule.recipe.seed;
             extent.statement =
                 format!("{cases} in {time}{sizes}, from {shard}the seeds {seed} and up.");
+            extent.statement += &beyond_the_seeds(tally);
             extent.first_seed = Some(seed);
         }
         if !jury.can_check() {
@@ -72,12 +73,48 @@ impl Extent {
         }
         if tally.skipped > 0 {
             extent.statement += &format!(
-                "\nSkipped {} that {} too slow for.\n\
-             Without --ref, the largest inputs are still tried for crashes and timeouts.",
+                "\nSkipped {} that {} too slow for.",
                 counted(tally.skipped, "case"),
                 jury.slow_party()
             );
         }
+        if let Some(checked) = tally.largest_checked.filter(|_| jury.can_check()) {
+            let larger = tally.largest_unchecked.filter(|&size| size > checked);
+            let larger = larger.map(|size| {
+                format!(
+                    "; larger inputs, up to size {size}, ran for crashes, time and memory alone"
+                )
+            });
+            let unit = if jury.problem().is_some() {
+                ""
+            } else {
+                " bytes"
+            };
+            extent.statement += &format!(
+                "\nAnswers were checked up to size {checked}{unit}{}.",
+                larger.unwrap_or_default()
+            );
+        }
         extent
+    }
+}
+
+fn beyond_the_seeds(tally: &Tally) -> String {
+    let mut sentences = Vec::new();
+    if tally.repeated > 0 {
+        let repeats = counted(tally.repeated, "repeat");
+        sentences.push(format!("{repeats} among them had no second run."));
+    }
+    if tally.derived > 0 {
+        let derived = counted(tally.derived, "derived input");
+        sentences.push(format!("It also passed {derived}."));
+    }
+    if let Some(all) = tally.whole {
+        let all = counted(all, "valid input");
+        sentences.push(format!("That is the whole of the {all}."));
+    }
+    match sentences.is_empty() {
+        true => String::new(),
+        false => format!("\n{}", sentences.join(" ")),
     }
 }

@@ -28,10 +28,12 @@ pub struct Document {
     format: u32,
     problem: Option<String>,
     cases: u64,
+    derived: u64,
     skipped: u64,
     seconds: f64,
     first_seed: Option<u64>,
     sizes: Option<[u64; 2]>,
+    largest_checked: Option<u64>,
     exhausted: Option<bool>,
     spec: Option<String>,
     drafted: bool,
@@ -96,6 +98,8 @@ struct ProgramResult {
     saved: Option<String>,
     assumes: Option<Vec<String>>,
     case: Option<usize>,
+    cpu_ms: Option<u128>,
+    memory_kib: Option<u64>,
     #[serde(flatten)]
     grades: Option<Grades>,
     #[serde(flatten)]
@@ -128,7 +132,9 @@ pub fn of_search(
 ) -> Document {
     Document {
         cases: tally.cases,
+        derived: tally.derived,
         skipped: tally.skipped,
+        largest_checked: tally.largest_checked.filter(|_| session.jury.can_check()),
         first_seed: extent.first_seed,
         sizes: tally.sizes.map(|sizes| [sizes.min, sizes.max]),
         exhausted: extent.exhausted,
@@ -237,7 +243,12 @@ impl Grades {
 impl ProgramResult {
     fn of_report(report: &Report) -> Self {
         let details = match &report.fate {
-            Fate::Passed | Fate::Undecided => Self::default(),
+            Fate::Undecided => Self::default(),
+            Fate::Passed(peak) => Self {
+                cpu_ms: peak.map(|peak| peak.cpu.as_millis()),
+                memory_kib: peak.map(|peak| peak.memory_kib),
+                ..Self::default()
+            },
             Fate::DidNotCompile(error) => Self::of_compile_error(error),
             Fate::Failed { finding, replay } => Self {
                 seed: finding.recipe().map(|recipe| recipe.seed),

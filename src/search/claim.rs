@@ -27,8 +27,8 @@ pub fn examine(jury: &Jury, passed: &[(&str, &Solution)], tally: &Tally) -> Resu
     let tried = tally.cases + tally.skipped;
     if tally.skipped * MUCH_SKIPPED > tried {
         let sizes = tally
-            .sizes
-            .map(|sizes| format!("; the largest that ran had size {}", sizes.max));
+            .largest_checked
+            .map(|size| format!("; the largest that was checked had size {size}"));
         jury.events.warn(
             Concern::Skipped,
             format!(

@@ -16,6 +16,8 @@ pub enum Origin {
     Seed(Recipe),
     /// Its place in an exhaustive run, counted from 1.
     Exhaustive(u64),
+    /// No seed gives it. The text says what kind of input it is.
+    Derived(String),
     /// An earlier run saved it here.
     Saved(PathBuf),
     /// The user's own file, by name.
@@ -29,7 +31,7 @@ impl fmt::Display for Origin {
             Self::Seed(recipe) => write!(formatter, "seed {}", recipe.seed),
             Self::Exhaustive(number) => write!(formatter, "input {number} of the exhaustive run"),
             Self::Saved(_) => formatter.write_str("a failure saved earlier"),
-            Self::File(name) => formatter.write_str(name),
+            Self::File(name) | Self::Derived(name) => formatter.write_str(name),
         }
     }
 }
@@ -95,6 +97,10 @@ impl Finding {
             return;
         };
         let stage = drafted.for_shrinking(&self.trial.input);
+        let narrow = jury.setup.narrowed(stage.clone());
+        let stage = narrow
+            .filter(|it| it.accepts(&self.trial.input))
+            .unwrap_or(stage);
         self.guesswork = Some(Guesswork {
             source: drafted.source.clone(),
             spec: stage.spec,

@@ -1,14 +1,18 @@
 //! Looking for an input that a solution fails, and what becomes of one: [`stress`] finds it,
-//! [`shrink`] makes it small, and [`saved`] keeps it. A [`Session`] takes programs through all that.
+//! with inputs that [`learn`] derives; [`shrink`] makes it small, and [`saved`] keeps it.
+//! A [`Session`] takes programs through all that.
 
+mod audit;
 mod claim;
 mod finding;
+pub mod learn;
 pub mod lesson;
 mod observe;
 mod replay;
 pub mod saved;
 mod session;
 pub mod shrink;
+mod specimens;
 pub mod stress;
 mod widen;
 

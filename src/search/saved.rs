@@ -54,6 +54,7 @@ impl SavedFailures {
             {
                 Ok(input) => input,
                 Err(error) if error.is::<JuryError>() => return Err(error),
+                Err(_) if jury.setup.narrowing.is_some() => continue,
                 Err(error) => {
                     jury.events
                         .note(format!("passing over a saved failure: {error:#}"));
@@ -85,6 +86,17 @@ impl SavedFailures {
     /// Keeps a copy of the newest failure under a name that a debugger's settings can hold.
     pub fn keep_as_last(&self, input: &str) -> Result<()> {
         files::write(&self.last(), input.as_bytes())
+    }
+
+    /// Keeps an input on which a program disagreed with itself. That is no failure, so it lies
+    /// outside the problem's folder.
+    pub fn keep_as_doubtful(&self, input: &str) -> Result<PathBuf> {
+        let hash = files::hash(input.as_bytes());
+        let path = self
+            .folder
+            .with_file_name(format!("doubt-{}.in", &hash[..6]));
+        files::write(&path, input.as_bytes())?;
+        Ok(path)
     }
 
     pub fn last(&self) -> PathBuf {
@@ -119,6 +131,7 @@ impl SavedFailures {
         let prefix = match origin {
             Origin::Saved(path) if *original == trial.input => return path.clone(),
             Origin::Seed(recipe) => recipe.seed.to_string(),
+            Origin::Derived(_) => "derived".into(),
             Origin::Exhaustive(_) => "exhaustive".into(),
             Origin::Saved(_) | Origin::File(_) => "shrunk".into(),
         };

@@ -6,8 +6,9 @@ use std::time::Instant;
 
 use anyhow::Result;
 
+use super::audit::audit;
 use super::saved::{self, SavedFailures};
-use super::stress::{Search, Tally};
+use super::stress::{Peak, Search, Tally, locked};
 use super::{Finding, Invocation, Origin, claim, draft_from_generator, shrink};
 use crate::event::{Concern, Note, Severity};
 use crate::judge::{Entry, Readiness, Solution, Trial, find_culprit};
@@ -34,7 +35,8 @@ pub struct Report {
 }
 
 pub enum Fate {
-    Passed,
+    /// With the most that it used, if that is known.
+    Passed(Option<Peak>),
     /// It had not failed when an error ended the search.
     Undecided,
     DidNotCompile(CompileError),
@@ -47,7 +49,7 @@ pub enum Fate {
 impl Fate {
     pub fn verdict(&self) -> Option<Verdict> {
         match self {
-            Self::Passed => Some(Verdict::Accepted),
+            Self::Passed(_) => Some(Verdict::Accepted),
             Self::Undecided => None,
             Self::DidNotCompile(_) => Some(Verdict::CompileError),
             Self::Failed { finding, .. } => Some(finding.trial.verdict()),
@@ -124,15 +126,16 @@ impl Session {
         }
         let is_cut_short = search.error.is_some();
         let mut findings = std::mem::take(&mut search.findings).into_iter();
+        let mut places = 0..;
         let mut reports = Vec::new();
         for Entry { name, readiness } in &self.entries {
             let fate = match readiness {
                 Readiness::DidNotCompile(error) => Fate::DidNotCompile(error.clone()),
                 Readiness::Trouble(_) => Fate::Undecided,
-                Readiness::Ready(solution) => match findings.next().flatten() {
-                    None if is_cut_short => Fate::Undecided,
-                    None => Fate::Passed,
-                    Some(mut finding) => {
+                Readiness::Ready(solution) => match (findings.next().flatten(), places.next()) {
+                    (None, _) if is_cut_short => Fate::Undecided,
+                    (None, place) => Fate::Passed(place.and_then(|place| search.peak(place))),
+                    (Some(mut finding), _) => {
                         finding.enter_its_stage(&mut self.jury);
                         self.fate_of(name, solution, finding, &mut search.error)
                     }
@@ -144,6 +147,30 @@ impl Session {
             });
         }
         reports
+    }
+
+    /// Warns of each program that passed with its answers unchecked, and disagrees with itself.
+    pub fn audit(&self, search: &Search) -> Result<()> {
+        let specimens = locked(&search.memory.specimens);
+        let inputs = specimens.shortest_first();
+        let ready = (self.entries.iter()).filter_map(|it| Some((&it.name, it.ready()?)));
+        for ((name, solution), finding) in ready.zip(&search.findings) {
+            if finding.is_some() || inputs.is_empty() {
+                continue;
+            }
+            let Some(found) = audit(&self.jury, solution.built(), &inputs, self.shrinking.jobs)?
+            else {
+                continue;
+            };
+            let place = match self.saved.keep_as_doubtful(&found.input) {
+                Ok(path) => path.display().to_string(),
+                Err(_) => "an input that could not be saved".into(),
+            };
+            let size = self.jury.setup.measure(&found.input).label;
+            let text = format!("on {place} ({size}), {name} {}", found.what);
+            self.jury.events.warn(Concern::Unstable, text);
+        }
+        Ok(())
     }
 
     /// Only once there is something to shrink, so that it costs a passing run nothing.

@@ -1,6 +1,6 @@
 //! A search under a guessed format: the samples, then the narrow draft, then ever wider ones.
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use whittle_generators::Recipe;
 
 use super::stress::{Schedule, Search};
@@ -30,7 +30,14 @@ impl Session {
         if search.is_over() {
             return Ok(());
         }
-        let stages = self.choose_layout()?.stages();
+        let stages = self.choose_layout()?.stages().into_iter();
+        let stages: Vec<_> = stages
+            .filter_map(|it| self.jury.setup.narrowed(it))
+            .collect();
+        ensure!(
+            !stages.is_empty(),
+            "no input of the guessed format meets --where"
+        );
         let mut saved = if with_saved {
             self.saved.all()
         } else {

@@ -6,8 +6,10 @@ use whittle_checkers::InputError;
 use whittle_checkers::builtin::Layout;
 
 use super::{Builtin, design, passes, rotation};
+use crate::derivation::retouched;
 use crate::{
-    Coverage, Enumeration, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy, Subtask,
+    Coverage, Derivation, Enumeration, Measure, Method, Oracle, Problem, Recipe, Refusal, Scale,
+    Strategy, Stream, Subtask,
 };
 
 pub(super) struct Adapter<P>(PhantomData<fn() -> P>);
@@ -115,6 +117,19 @@ impl<P: Builtin> Problem for Adapter<P> {
             Some(_) => sizes,
             None => *sizes.start()..=*sizes.end().min(P::EXHAUSTIVE_SIZES.end()),
         })
+    }
+
+    /// Its strategies already vary all that there is to vary, so only edits add anything.
+    fn derive(&self, derivation: &Derivation) -> Option<String> {
+        let Method::Edit { parent, .. } = derivation.method else {
+            return None;
+        };
+        let sizes = rotation::allowed_sizes::<P>(derivation.recipe).ok()?;
+        let is_valid = |text: &String| {
+            P::parse(text, Layout::Strict).is_ok_and(|input| sizes.contains(&input.size()))
+        };
+        let mut stream = Stream::new("derive", derivation.recipe.seed);
+        (0..16).find_map(|_| retouched(parent, &mut stream).filter(is_valid))
     }
 
     fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe> {

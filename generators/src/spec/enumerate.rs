@@ -10,13 +10,15 @@ use super::interval::{Interval, of_size};
 use super::kind;
 use super::writer::{Source, write};
 use crate::problem::with_commas;
-use crate::{Enumeration, Refusal, SizeRange};
+use crate::{Enumeration, Refusal, SizeRange, Sweep};
 
 const MAX_INPUTS: u128 = 100_000_000;
 /// In bytes written while counting; each walk is charged a few more.
 const MAX_WORK: usize = 50_000_000;
 /// Once the count is out of reach, only this much more goes into making it exact.
 const WORK_FOR_REFUSAL: usize = 2_000_000;
+/// For a sweep, which a search makes unasked.
+const WORK_FOR_SWEEP: usize = 1_500_000;
 const MAX_INPUT_BYTES: usize = 1 << 20;
 
 pub struct Inputs {
@@ -42,6 +44,41 @@ struct Skeleton {
 }
 
 pub fn enumerate(analysis: &Analysis, size: Option<SizeRange>) -> Result<Inputs, Refusal> {
+    let budget = |total| match total > MAX_INPUTS {
+        true => WORK_FOR_REFUSAL,
+        false => MAX_WORK,
+    };
+    count(analysis, size, budget)
+}
+
+/// Where sizes bound the numbers, ever larger ones are tried while they give few enough inputs.
+pub fn sweep(analysis: &Analysis, size: Option<SizeRange>, most: u64) -> Option<Sweep> {
+    let within = |size| {
+        let budget = |total| WORK_FOR_SWEEP * usize::from(total <= u128::from(most));
+        let inputs = count(analysis, size, budget).ok()?;
+        (inputs.count() <= most).then_some(inputs)
+    };
+    let sweep = |inputs, is_whole| Sweep {
+        inputs: Box::new(inputs),
+        is_whole,
+    };
+    if let Some(inputs) = within(size) {
+        return Some(sweep(inputs, true));
+    }
+    if analysis.largest() > 0 || size.is_some() {
+        return None;
+    }
+    let sizes = [2, 4, 9, 20, 50, 130, 400, 1100, 4200, 17_000].into_iter();
+    let parts = sizes.map_while(|max| within(Some(SizeRange { min: 0, max })));
+    Some(sweep(parts.last()?, false))
+}
+
+/// `budget` gives the work that is allowed, once so many inputs have been counted.
+fn count(
+    analysis: &Analysis,
+    size: Option<SizeRange>,
+    budget: impl Fn(u128) -> usize,
+) -> Result<Inputs, Refusal> {
     let space = Space::new(analysis, size);
     let mut skeletons = Vec::new();
     let mut digits = Vec::new();
@@ -71,11 +108,7 @@ pub fn enumerate(analysis: &Analysis, size: Option<SizeRange>) -> Result<Inputs,
         if !advance(&mut digits) {
             break;
         }
-        let budget = match total > MAX_INPUTS {
-            true => WORK_FOR_REFUSAL,
-            false => MAX_WORK,
-        };
-        if !is_exact || work > budget {
+        if !is_exact || work > budget(total) {
             is_exact = false;
             break;
         }

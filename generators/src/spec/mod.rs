@@ -1,14 +1,15 @@
 //! Problems described by a spec.
 //!
 //! [`analysis`] works out what each variable is for. A seed gives an [`aim`], which [`build`]
-//! carries out with the help of the [`lookahead`]. [`shrink`] edits a [`case`]; it and
-//! [`enumerate`] print through the [`writer`]. All of them leave each kind of value to [`kind`].
+//! carries out with the help of the [`lookahead`]. [`shrink`] and [`derive`] edit a [`case`]; they
+//! and [`enumerate`] print through the [`writer`]. All of them leave each kind of value to [`kind`].
 //! A [`hostile`] strategy gives the aim a plan, which the builder follows as far as the rules allow.
 
 mod aim;
 mod analysis;
 mod build;
 mod case;
+mod derive;
 mod design;
 mod enumerate;
 mod hostile;
@@ -29,8 +30,8 @@ use self::analysis::Analysis;
 use self::build::{build, build_within};
 use self::obstacle::{Cause, Obstacle};
 use crate::{
-    Coverage, Enumeration, Hostile, Measure, Oracle, Problem, Recipe, Refusal, Scale, Strategy,
-    Subtask,
+    Coverage, Derivation, Enumeration, Hostile, Measure, Oracle, Problem, Recipe, Refusal, Scale,
+    Strategy, Subtask, Sweep,
 };
 
 /// An input up to this many bytes is cheap enough to make just to look at it.
@@ -63,11 +64,7 @@ impl SpecProblem {
 
     /// `bounds` is like `n <= 100, a: 0..1`, or empty for the full bounds. Errors are placed in it.
     pub fn add_subtask(&mut self, name: &str, points: u32, bounds: &str) -> Result<(), InputError> {
-        let mut analysis = satisfiable(self.whole.spec.restricted(bounds)?).map_err(|error| {
-            InputError::new(1, 1, format!("with these bounds, {}", error.message))
-                .with_help("keep a subtask's bounds within the spec's")
-        })?;
-        analysis.must_stop = self.whole.must_stop;
+        let analysis = restricted(&self.whole, bounds, "a subtask's bounds")?;
         let subtask = Subtask {
             name: name.into(),
             points,
@@ -100,6 +97,15 @@ fn satisfiable(spec: Spec) -> Result<Analysis, InputError> {
         Err(obstacle) if !matches!(obstacle.cause, Cause::Condition(_)) => Err(obstacle.error()),
         _ => Ok(analysis),
     }
+}
+
+fn restricted(analysis: &Analysis, bounds: &str, what: &str) -> Result<Analysis, InputError> {
+    let mut narrow = satisfiable(analysis.spec.restricted(bounds)?).map_err(|error| {
+        InputError::new(1, 1, format!("with these bounds, {}", error.message))
+            .with_help(format!("keep {what} within the spec's"))
+    })?;
+    narrow.must_stop = analysis.must_stop;
+    Ok(narrow)
 }
 
 fn generate(analysis: &Analysis, recipe: &Recipe) -> Result<String, Refusal> {
@@ -187,6 +193,29 @@ impl Problem for SpecProblem {
     fn enumerate(&self, recipe: &Recipe) -> Result<Box<dyn Enumeration>, Refusal> {
         let analysis = self.analysis(recipe.subtask.as_deref())?;
         Ok(Box::new(enumerate::enumerate(analysis, recipe.size)?))
+    }
+
+    fn derive(&self, derivation: &Derivation) -> Option<String> {
+        let analysis = self.analysis(derivation.recipe.subtask.as_deref()).ok()?;
+        derive::derive(analysis, derivation)
+    }
+
+    fn sweep(&self, recipe: &Recipe, most: u64) -> Option<Sweep> {
+        let analysis = self.analysis(recipe.subtask.as_deref()).ok()?;
+        enumerate::sweep(analysis, recipe.size, most)
+    }
+
+    fn narrowed(&self, bounds: &str) -> Option<Result<Box<dyn Problem>, InputError>> {
+        let narrow = |analysis| restricted(analysis, bounds, "these bounds");
+        let subtasks = (self.subtasks.iter())
+            .filter_map(|(subtask, analysis)| Some((subtask.clone(), narrow(analysis).ok()?)));
+        Some(narrow(&self.whole).map(|whole| {
+            Box::new(Self {
+                source: self.source.clone(),
+                whole,
+                subtasks: subtasks.collect(),
+            }) as _
+        }))
     }
 
     fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe> {

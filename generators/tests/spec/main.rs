@@ -8,6 +8,7 @@ mod skips;
 
 mod challenges;
 mod conditions;
+mod deriving;
 mod designing;
 mod drafting;
 mod enumerating;

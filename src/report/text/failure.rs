@@ -6,6 +6,7 @@ use crate::files::excerpt;
 use crate::judge::Trial;
 use crate::jury::{Complaint, Jury};
 use crate::program::CompileError;
+use crate::search::stress::Peak;
 use crate::search::{Fate, Finding, Guesswork, Report};
 use crate::units::counted;
 use crate::verdict::Verdict;
@@ -15,10 +16,11 @@ pub fn reports(jury: &Jury, reports: &[Report], extent: &str) -> Option<String> 
     let describe = |report: &Report| {
         let text = match &report.fate {
             Fate::Undecided => return None,
-            Fate::Passed => prose(
-                &format!("{} {}", styled(GOOD, "Passed"), harmless(extent)),
-                0,
-            ),
+            Fate::Passed(peak) => {
+                let peak = peak.map(|peak| format!("\n{}", most_used(peak)));
+                let (extent, peak) = (harmless(extent), peak.unwrap_or_default());
+                prose(&format!("{} {extent}{peak}", styled(GOOD, "Passed")), 0)
+            }
             Fate::DidNotCompile(error) => compile_error(error),
             Fate::Failed { finding, replay } => failure(jury, finding, replay.as_deref()),
         };
@@ -31,6 +33,11 @@ pub fn reports(jury: &Jury, reports: &[Report], extent: &str) -> Option<String> 
     };
     let texts: Vec<_> = reports.iter().filter_map(describe).collect();
     (!texts.is_empty()).then(|| texts.join("\n\n"))
+}
+
+fn most_used(Peak { cpu, memory_kib }: Peak) -> String {
+    let (seconds, mib) = (cpu.as_secs_f64(), memory_kib.div_ceil(1024));
+    format!("It used at most {seconds:.2} s and {mib} MiB.")
 }
 
 /// For `check`, which has an output but no run.

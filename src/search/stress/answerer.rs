@@ -7,6 +7,7 @@ use anyhow::Result;
 use whittle_generators::{Measure, Recipe};
 
 use super::Schedule;
+use super::bulk::Bulk;
 use super::ceiling::Ceiling;
 use super::pace::{Bounds, Pace};
 use crate::jury::{Answer, Attempt, Depth, Jury, JuryError};
@@ -45,25 +46,63 @@ impl<'a> Answerer<'a> {
         Ok(answerer)
     }
 
-    /// `None` when the input is beyond the validator, or bound to be beyond the reference.
+    /// Whether the input, which is not made yet, is bound to be.
+    pub fn is_beyond_the_reference(&self, recipe: &Recipe) -> Result<bool> {
+        self.is_beyond(&self.reference, recipe)
+    }
+
+    /// `None` when the input is beyond the validator.
     pub fn input(&self, recipe: &Recipe, bounds: Bounds) -> Result<Option<String>> {
-        let jury = self.jury;
-        if self.has_a_ceiling()
-            && let Some(scale) = jury.generator.forecast(recipe)?
-            && (self.reference.rules_out(scale) || self.validator.rules_out(scale))
-        {
+        if self.is_beyond(&self.validator, recipe)? {
             return Ok(None);
         }
-        jury.generator
-            .generate_asking(recipe, &|name, input, subtask| {
-                if !self.validator.is_kept() {
-                    return jury.validator.ask_program(name, input, subtask).map(Some);
-                }
-                self.validator
-                    .wait_for(jury.setup.measure(input).scale, bounds, |attempt| {
-                        Ok(jury.validator.ask(name, input, subtask, attempt)?.given())
-                    })
+        let ask = |name: &str, input: &str, subtask: Option<&str>| {
+            if !self.validator.is_kept() {
+                return (self.jury.validator.ask_program(name, input, subtask)).map(Some);
+            }
+            self.objection(
+                name,
+                input,
+                subtask,
+                &self.jury.setup.measure(input),
+                bounds,
+            )
+        };
+        self.jury.generator.generate_asking(recipe, &ask)
+    }
+
+    /// Whether the user's validator, if there is one, says in good time that the input is valid.
+    pub fn admits(&self, input: &str, measure: &Measure, bounds: Bounds) -> Result<bool> {
+        let subtask = self.schedule.recipe.subtask.as_deref();
+        Ok(self.objection("the input", input, subtask, measure, bounds)? == Some(None))
+    }
+
+    /// `None` when the input is beyond the validator.
+    fn objection(
+        &self,
+        name: &str,
+        input: &str,
+        subtask: Option<&str>,
+        measure: &Measure,
+        bounds: Bounds,
+    ) -> Result<Option<Option<String>>> {
+        self.validator
+            .wait_for(Bulk::of(measure), bounds, |attempt| {
+                Ok(self
+                    .jury
+                    .validator
+                    .ask(name, input, subtask, attempt)?
+                    .given())
             })
+    }
+
+    /// A forecast is not worth its cost until the program has been too slow once.
+    fn is_beyond(&self, pace: &Pace, recipe: &Recipe) -> Result<bool> {
+        if !pace.has_timed_out() {
+            return Ok(false);
+        }
+        let forecast = self.jury.generator.forecast(recipe)?;
+        Ok(forecast.is_some_and(|scale| pace.rules_out(&Bulk::forecast(scale))))
     }
 
     /// `None` when the input is beyond the reference.
@@ -71,14 +110,17 @@ impl<'a> Answerer<'a> {
         if self.depth.rules_out(measure) {
             return Ok(None);
         }
-        self.reference.wait_for(measure.scale, bounds, |attempt| {
-            match self.jury.reference.ask(input, attempt) {
-                Err(error) if error.is::<JuryError>() && self.is_out_of_its_depth(measure)? => {
-                    Ok(None)
+        self.reference
+            .wait_for(Bulk::of(measure), bounds, |attempt| {
+                match self.jury.reference.ask(input, attempt) {
+                    Err(error)
+                        if error.is::<JuryError>() && self.is_out_of_its_depth(measure)? =>
+                    {
+                        Ok(None)
+                    }
+                    reply => Ok(reply?.given()),
                 }
-                reply => Ok(reply?.given()),
-            }
-        })
+            })
     }
 
     /// If it is, such inputs are skipped from now on.
@@ -105,7 +147,7 @@ impl<'a> Answerer<'a> {
             );
             if self.jury.reference.ask(input, attempt)?.given().is_some() {
                 self.reference
-                    .record(setup.measure(input).scale, started.elapsed(), true);
+                    .record(Bulk::of(&setup.measure(input)), started.elapsed(), true);
             }
         }
         Ok(())
@@ -140,12 +182,13 @@ impl<'a> Answerer<'a> {
         };
         // A filter would draw again, and perhaps a large input.
         let input = jury.generator.generate_unfiltered(&recipe)?;
-        let scale = jury.setup.measure(&input).scale;
+        let measure = jury.setup.measure(&input);
         let started = Instant::now();
         let objection =
             jury.validator
                 .ask_program("the input", &input, recipe.subtask.as_deref())?;
-        self.validator.record(scale, started.elapsed(), true);
+        self.validator
+            .record(Bulk::of(&measure), started.elapsed(), true);
         let input = match objection {
             Some(_) if self.reference.is_kept() => {
                 let bounds = Bounds {
@@ -158,12 +201,16 @@ impl<'a> Answerer<'a> {
             None => Some(input),
         };
         if let Some(input) = input {
-            let (started, redrawn) = (Instant::now(), jury.setup.measure(&input).scale);
+            let (started, redrawn) = (Instant::now(), jury.setup.measure(&input));
             match jury.reference.ask(&input, Default::default())? {
-                crate::jury::Reply::Beyond(error) if redrawn <= scale => return Err(error.into()),
-                reply => self
-                    .reference
-                    .record(redrawn, started.elapsed(), reply.given().is_some()),
+                crate::jury::Reply::Beyond(error) if redrawn.scale <= measure.scale => {
+                    return Err(error.into());
+                }
+                reply => self.reference.record(
+                    Bulk::of(&redrawn),
+                    started.elapsed(),
+                    reply.given().is_some(),
+                ),
             }
         }
         Ok(())

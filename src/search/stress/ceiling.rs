@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use whittle_generators::Scale;
+use super::bulk::Bulk;
 
 const SHORTEST_WAIT: Duration = Duration::from_millis(100);
 const SHARE_FOR_LONG_WAITS: f64 = 0.3;
@@ -18,12 +18,12 @@ pub struct Ceiling {
     started: Instant,
     jobs: usize,
     first_wait: Duration,
-    bands: BTreeMap<Scale, Band>,
-    has_timed_out: bool,
+    bands: BTreeMap<Bulk, Band>,
+    pub has_timed_out: bool,
     spent_on_long_waits: Duration,
 }
 
-/// What the reference did with inputs of about one scale.
+/// What the reference did with inputs of one bulk.
 #[derive(Default)]
 struct Band {
     answers: u64,
@@ -44,21 +44,20 @@ impl Ceiling {
         }
     }
 
-    /// How long to wait for the answer to an input of this scale; `None` to skip it.
-    pub fn patience(&self, scale: Scale) -> Option<Duration> {
+    /// How long to wait for the answer to an input of this bulk; `None` to skip it.
+    pub fn patience(&self, bulk: &Bulk) -> Option<Duration> {
         let short_wait = self.short_wait();
         if !self.has_timed_out {
             return Some(self.first_wait.max(short_wait));
         }
-        let scale = band_of(scale);
-        let bands = |wanted: fn(Scale, Scale) -> bool| {
+        let bands = |wanted: fn(&Bulk, &Bulk) -> bool| {
             self.bands
                 .iter()
-                .filter(move |(other, _)| wanted(scale, **other))
+                .filter(move |(other, _)| wanted(bulk, other))
                 .map(|(_, band)| band)
         };
-        let below = || bands(covers);
-        let above = || bands(|scale, other| covers(other, scale));
+        let below = || bands(Bulk::covers);
+        let above = || bands(|bulk, other| other.covers(bulk));
         // A vote, so that one hiccup of a busy machine does not rule out everything.
         let timeouts: u64 = below().map(|band| band.timeouts).sum();
         let needed = if timeouts > above().map(|band| band.answers).sum() {
@@ -71,17 +70,17 @@ impl Ceiling {
         };
         match needed {
             Some(needed) if needed > short_wait => {
-                self.can_afford_long_wait(scale).then_some(needed)
+                self.can_afford_long_wait(bulk).then_some(needed)
             }
             _ => Some(short_wait),
         }
     }
 
-    pub fn record(&mut self, scale: Scale, took: Duration, answered: bool) {
+    pub fn record(&mut self, bulk: Bulk, took: Duration, answered: bool) {
         if !answered || (self.has_timed_out && took > self.short_wait()) {
             self.spent_on_long_waits += took;
         }
-        let band = self.bands.entry(band_of(scale)).or_default();
+        let band = self.bands.entry(bulk).or_default();
         if answered {
             band.answers += 1;
             band.quickest_answer = Some(band.quickest_answer.map_or(took, |time| time.min(took)));
@@ -102,10 +101,10 @@ impl Ceiling {
         SHORTEST_WAIT.max(quickest.unwrap_or_default() * 4)
     }
 
-    fn can_afford_long_wait(&self, scale: Scale) -> bool {
+    fn can_afford_long_wait(&self, bulk: &Bulk) -> bool {
         let answered = self.bands.iter().filter(|(_, band)| band.answers > 0);
         let largest = answered
-            .map(|(scale, _)| scale.size)
+            .map(|(bulk, _)| bulk.size())
             .max()
             .unwrap_or(0)
             .max(1);
@@ -113,24 +112,7 @@ impl Ceiling {
             .started
             .elapsed()
             .mul_f64(SHARE_FOR_LONG_WAITS * self.jobs as f64);
-        self.spent_on_long_waits <= share && scale.size / FARTHEST_REACH <= largest
-    }
-}
-
-fn covers(large: Scale, small: Scale) -> bool {
-    large.size >= small.size && large.value_bits >= small.value_bits
-}
-
-/// Small sizes stay exact, since one more item doubles an exponential search.
-fn band_of(scale: Scale) -> Scale {
-    let size = if scale.size <= 32 {
-        scale.size
-    } else {
-        1 << scale.size.ilog2()
-    };
-    Scale {
-        size,
-        value_bits: scale.value_bits.next_multiple_of(4),
+        self.spent_on_long_waits <= share && bulk.size() / FARTHEST_REACH <= largest
     }
 }
 
@@ -141,19 +123,28 @@ mod tests {
     const QUICK: Duration = Duration::from_millis(1);
     const VAIN: Duration = Duration::from_secs(1000);
 
-    fn scale(size: u64, value_bits: u32) -> Scale {
-        Scale { size, value_bits }
+    fn scale(size: u64, value_bits: u32) -> Bulk {
+        Bulk::new(&[size], value_bits)
     }
 
     #[test]
     fn a_timeout_rules_out_only_what_is_larger_in_both_ways() {
         let mut ceiling = Ceiling::new(Duration::from_secs(1), 1);
         ceiling.record(scale(3, 4), QUICK, true);
-        assert!(ceiling.patience(scale(200_000, 60)).is_some());
+        assert!(ceiling.patience(&scale(200_000, 60)).is_some());
         ceiling.record(scale(25, 30), VAIN, false);
-        assert_eq!(ceiling.patience(scale(26, 30)), None);
-        assert!(ceiling.patience(scale(24, 60)).is_some());
-        assert!(ceiling.patience(scale(1000, 4)).is_some());
+        assert_eq!(ceiling.patience(&scale(26, 30)), None);
+        assert!(ceiling.patience(&scale(24, 60)).is_some());
+        assert!(ceiling.patience(&scale(1000, 4)).is_some());
+    }
+
+    #[test]
+    fn a_timeout_in_one_dimension_leaves_the_other_open() {
+        let mut ceiling = Ceiling::new(Duration::from_secs(1), 1);
+        ceiling.record(Bulk::new(&[3, 3], 4), QUICK, true);
+        ceiling.record(Bulk::new(&[25, 20], 4), VAIN, false);
+        assert_eq!(ceiling.patience(&Bulk::new(&[30, 30], 4)), None);
+        assert!(ceiling.patience(&Bulk::new(&[6, 5000], 4)).is_some());
     }
 
     #[test]
@@ -162,7 +153,7 @@ mod tests {
         ceiling.record(scale(1, 4), QUICK, true);
         ceiling.record(scale(2, 4), VAIN, true);
         ceiling.record(scale(25, 4), VAIN, false);
-        assert_eq!(ceiling.patience(scale(5, 4)), Some(SHORTEST_WAIT));
+        assert_eq!(ceiling.patience(&scale(5, 4)), Some(SHORTEST_WAIT));
     }
 
     #[test]
@@ -170,6 +161,6 @@ mod tests {
         let mut ceiling = Ceiling::new(Duration::from_secs(1), 1);
         ceiling.record(scale(9, 4), QUICK, true);
         ceiling.record(scale(2, 4), VAIN, false);
-        assert_eq!(ceiling.patience(scale(5, 4)), Some(SHORTEST_WAIT));
+        assert_eq!(ceiling.patience(&scale(5, 4)), Some(SHORTEST_WAIT));
     }
 }

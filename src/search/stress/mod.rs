@@ -1,39 +1,40 @@
-//! The search for a failing input. All the solutions meet the same cases, in order.
+//! The search for a failing input. All the solutions meet the same cases.
+//!
+//! [`counted`] and [`timed`] decide what is tried next, and a [`round`] tries it.
 
 mod answerer;
+mod bulk;
 mod ceiling;
+mod costs;
+mod counted;
+mod hunt;
+mod lanes;
 mod pace;
+mod round;
 mod schedule;
+mod tally;
+mod timed;
 
-use std::ops::ControlFlow;
 use std::sync::atomic::AtomicBool;
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, bail};
-use whittle_generators::{Scale, SizeRange};
+use anyhow::Result;
 
 use crate::event::Progress;
-use crate::judge::{Solution, Trial};
-use crate::jury::{Answer, Attempt, Jury, JuryError};
+use crate::judge::Solution;
+use crate::jury::Jury;
 use crate::parallel;
-use crate::search::{Finding, Origin};
+use crate::search::Finding;
 use crate::verdict::Verdict;
-use answerer::Answerer;
-use pace::Bounds;
-pub use schedule::{Schedule, Shard};
+pub(super) use hunt::locked;
+use hunt::{Hunt, Memory};
+use round::{Hit, Round, Standing, Step};
+pub use schedule::{Schedule, Scope, Shard};
+use tally::Tried;
+pub use tally::{Peak, Tally};
 
-/// What a search covered.
-#[derive(Default)]
-pub struct Tally {
-    /// Inputs that were really run.
-    pub cases: u64,
-    /// Inputs that the reference or the validator was too slow for.
-    pub skipped: u64,
-    /// Inputs of an exhaustive run that the validator refused, or guessed ones that broke the reference.
-    pub rejected: u64,
-    pub sizes: Option<SizeRange>,
-    pub elapsed: Duration,
-}
+/// Once every solution is known to be over a limit, a wrong answer is sought for this much longer.
+const FOR_A_WRONG_ANSWER: Duration = Duration::from_secs(10);
 
 #[derive(Default)]
 pub struct Search {
@@ -42,6 +43,7 @@ pub struct Search {
     pub findings: Vec<Option<Finding>>,
     /// What cut the search short. Findings made before it still stand.
     pub error: Option<anyhow::Error>,
+    pub(super) memory: Memory,
 }
 
 pub fn search(jury: &Jury, solutions: &[&Solution], schedule: &Schedule) -> Search {
@@ -55,15 +57,21 @@ pub fn search(jury: &Jury, solutions: &[&Solution], schedule: &Schedule) -> Sear
 
 impl Search {
     pub fn of(solutions: usize) -> Self {
-        Self {
-            findings: (0..solutions).map(|_| None).collect(),
-            ..Self::default()
-        }
+        let mut search = Self::default();
+        search.findings.resize_with(solutions, || None);
+        search.memory.peaks.resize_with(solutions, Default::default);
+        search
     }
 
     /// Whether every solution has failed.
     pub fn is_over(&self) -> bool {
         self.findings.iter().all(Option::is_some)
+    }
+
+    /// Of the runs that this solution passed; `None` if it had none.
+    pub fn peak(&self, solution: usize) -> Option<Peak> {
+        let peak = *locked(self.memory.peaks.get(solution)?);
+        (peak.memory_kib > 0 || !peak.cpu.is_zero()).then_some(peak)
     }
 
     /// Goes on with the solutions that have not failed yet.
@@ -74,227 +82,125 @@ impl Search {
         schedule: &Schedule,
     ) -> Result<()> {
         let started = Instant::now() - self.tally.elapsed;
-        let outcome = self.run(jury, solutions, schedule, started);
-        self.tally.elapsed = started.elapsed();
+        let hunt = Hunt::new(jury, solutions, schedule, &self.memory)?;
+        let different = |tally: &Tally| tally.inputs() - tally.repeated;
+        let before = different(&self.tally);
+        let mut chase = Chase {
+            hunt: &hunt,
+            tally: &mut self.tally,
+            findings: &mut self.findings,
+            overruns: solutions.iter().map(|_| None).collect(),
+            started,
+            deadline: schedule.time.map(|time| Instant::now() + time),
+        };
+        let outcome = match schedule.length() {
+            Some(count) => chase.by_count(count),
+            None => chase.by_clock(),
+        };
+        for (finding, overrun) in chase.findings.iter_mut().zip(chase.overruns) {
+            *finding = finding.take().or(overrun);
+        }
+        let ran = different(chase.tally) - before;
+        chase.tally.whole = hunt.whole_space().filter(|&all| all == ran);
+        chase.tally.elapsed = started.elapsed();
         outcome
     }
+}
 
-    /// Each round ends at the next case that any solution fails; the rest go on from there.
-    fn run(
+/// One schedule, under way.
+struct Chase<'a> {
+    hunt: &'a Hunt<'a>,
+    tally: &'a mut Tally,
+    findings: &'a mut [Option<Finding>],
+    /// Limits that were passed on inputs beyond the reference. A wrong answer tells more, so
+    /// these count only if none is found.
+    overruns: Vec<Option<Finding>>,
+    started: Instant,
+    deadline: Option<Instant>,
+}
+
+impl Chase<'_> {
+    fn is_over(&self) -> bool {
+        self.findings.iter().all(Option::is_some)
+            || (self.tally.inputs() > 0 && self.deadline.is_some_and(|end| Instant::now() >= end))
+    }
+
+    /// Tries `count` cases, and hands those that pass to `take` in order. Each round ends at the
+    /// next case that any solution fails; the rest go on from there.
+    fn follow<T: Send>(
         &mut self,
-        jury: &Jury,
-        solutions: &[&Solution],
-        schedule: &Schedule,
-        started: Instant,
+        count: u64,
+        try_one: impl Fn(&Round, u64, &AtomicBool) -> Result<Step<T>> + Sync,
+        mut take: impl FnMut(u64, T) -> Tried + Send,
     ) -> Result<()> {
-        let answerer = Answerer::new(jury, schedule)?;
-        let mut deadline = schedule.time.map(|time| Instant::now() + time);
-        let mut positions = 0..schedule.length().unwrap_or(u64::MAX);
+        let hunt = self.hunt;
+        let mut positions = 0..count;
         while !self.is_over() {
-            let standing = solutions.iter().copied().enumerate();
-            let standing = standing
+            let standing = (hunt.solutions.iter().enumerate())
                 .filter(|&(index, _)| self.findings[index].is_none())
-                .collect();
+                .map(|(index, &solution)| Standing {
+                    index,
+                    solution,
+                    is_over_a_limit: self.overruns[index].is_some(),
+                });
             let round = Round {
-                jury,
-                schedule,
-                answerer: &answerer,
-                standing,
-                deadline,
+                hunt,
+                standing: standing.collect(),
+                deadline: self.deadline,
+                is_over: AtomicBool::new(false),
             };
-            let work = |position, cancel: &AtomicBool| round.try_case(position, cancel);
-            let take = |tried| {
-                self.tally.count(tried);
-                let cases = self.tally.cases;
-                jury.events.progress(Progress::Searching {
-                    cases,
-                    total: schedule.length(),
+            let work = |position, cancel: &AtomicBool| try_one(&round, position, cancel);
+            let (tally, mut position) = (&mut *self.tally, positions.start);
+            let count = |outcome| {
+                tally.count(take(position, outcome));
+                position += 1;
+                hunt.jury.events.progress(Progress::Searching {
+                    cases: tally.inputs(),
+                    total: (hunt.schedule.length()).map(|seeds| seeds << u32::from(hunt.learns())),
                 });
             };
-            let stop = parallel::in_order(schedule.jobs, positions.clone(), work, take)?;
+            let stop = parallel::in_order(hunt.schedule.jobs, positions.clone(), work, count)?;
             let Some((position, Some(hit))) = stop else {
                 break;
             };
-            self.tally.count(Tried::Ran(hit.scale));
-            for (index, trial) in hit.failures {
-                let after = Some((self.tally.cases, started.elapsed()));
-                self.findings[index] = Some(Finding::new(hit.origin.clone(), after, trial));
-            }
-            // One solution's timeout must not use up the others' budget.
-            deadline = deadline.map(|deadline| deadline + hit.took);
+            self.record(hit);
             positions.start = position + 1;
         }
         Ok(())
     }
-}
 
-impl Tally {
-    fn require_a_case(&self, jury: &Jury, schedule: &Schedule) -> Result<()> {
-        if self.cases == 0 && self.rejected > 0 && schedule.shard == Shard::WHOLE {
-            bail!(JuryError(
-                "the validator rejects every input; check it, or raise --size".into()
-            ));
-        }
-        if self.cases == 0 && self.skipped > 0 {
-            bail!(JuryError(format!(
-                "{} too slow for every input; lower --size",
-                jury.slow_party()
-            )));
-        }
-        Ok(())
+    fn follow_all<T: Sync>(
+        &mut self,
+        items: &[T],
+        try_one: impl Fn(&Round, &T, &AtomicBool) -> Result<Step> + Sync,
+    ) -> Result<()> {
+        let hunt = self.hunt;
+        let try_one = |round: &Round, position, cancel: &_| match round.is_late() {
+            true => Ok(Step::Break(None)),
+            false => try_one(round, &items[position as usize], cancel),
+        };
+        self.follow(items.len() as u64, try_one, |_, outcome| {
+            hunt.absorb(outcome)
+        })
     }
 
-    fn count(&mut self, tried: Tried) {
-        match tried {
-            Tried::Skipped => self.skipped += 1,
-            Tried::Rejected => self.rejected += 1,
-            Tried::Ran(Scale { size, .. }) => {
-                self.cases += 1;
-                let seen = self.sizes.unwrap_or(SizeRange::exactly(size));
-                self.sizes = Some(SizeRange {
-                    min: seen.min.min(size),
-                    max: seen.max.max(size),
-                });
+    fn record(&mut self, hit: Hit) {
+        self.tally.count(hit.tried);
+        let is_unchecked = matches!(hit.tried, Tried::RanUnchecked { .. });
+        for (index, trial) in hit.failures {
+            let is_overrun = is_unchecked && trial.verdict() != Verdict::RuntimeError;
+            let after = Some((self.tally.inputs(), self.started.elapsed()));
+            let finding = Some(Finding::new(hit.origin.clone(), after, trial));
+            match is_overrun {
+                true => self.overruns[index] = finding,
+                false => self.findings[index] = finding,
             }
         }
-    }
-}
-
-enum Tried {
-    Ran(Scale),
-    Skipped,
-    Rejected,
-}
-
-struct Round<'a> {
-    jury: &'a Jury,
-    schedule: &'a Schedule,
-    answerer: &'a Answerer<'a>,
-    /// The solutions that have not failed yet, with their places among all.
-    standing: Vec<(usize, &'a Solution)>,
-    deadline: Option<Instant>,
-}
-
-/// A case that some solutions failed.
-struct Hit {
-    origin: Origin,
-    scale: Scale,
-    failures: Vec<(usize, Trial)>,
-    took: Duration,
-}
-
-/// Go on to the next case; or stop at a hit or at the deadline.
-type Step = ControlFlow<Option<Hit>, Tried>;
-
-const SKIPPED: Step = Step::Continue(Tried::Skipped);
-
-impl Round<'_> {
-    fn try_case(&self, position: u64, cancel: &AtomicBool) -> Result<Step> {
-        let started = Instant::now();
-        if self.deadline.is_some_and(|deadline| started >= deadline) && position > 0 {
-            return Ok(Step::Break(None));
+        // One solution's timeout must not use up the others' budget.
+        self.deadline = self.deadline.map(|deadline| deadline + hit.took);
+        let mut both = self.findings.iter().zip(&self.overruns);
+        if both.all(|(finding, overrun)| finding.is_some() || overrun.is_some()) {
+            self.deadline = (self.deadline).map(|end| end.min(Instant::now() + FOR_A_WRONG_ANSWER));
         }
-        let (origin, input) = self.schedule.case(position);
-        let bounds = Bounds {
-            attempt: Attempt::until(cancel),
-            deadline: self.deadline,
-        };
-        let input = match &origin {
-            Origin::Seed(recipe) => self.answerer.input(recipe, bounds)?,
-            _ => input,
-        };
-        let Some(input) = input else {
-            return Ok(SKIPPED);
-        };
-        self.try_input(&origin, &input, bounds, started)
-            .map_err(|error| match error.is::<JuryError>() {
-                true => error.context(format!("on {origin}")),
-                false => error,
-            })
-    }
-
-    fn try_input(
-        &self,
-        origin: &Origin,
-        input: &str,
-        bounds: Bounds,
-        started: Instant,
-    ) -> Result<Step> {
-        let subtask = self.schedule.recipe.subtask.as_deref();
-        if matches!(origin, Origin::Exhaustive(_))
-            && self
-                .jury
-                .validator
-                .ask_program("", input, subtask)?
-                .is_some()
-        {
-            return Ok(Step::Continue(Tried::Rejected));
-        }
-        let measure = self.jury.setup.measure(input);
-        let scale = measure.scale;
-        let answer = match self.answerer.answer(input, &measure, bounds) {
-            Ok(Some(answer)) => answer,
-            Ok(None) => return Ok(SKIPPED),
-            Err(error) if error.is::<JuryError>() && self.jury.setup.guesses_inputs() => {
-                return Ok(Step::Continue(Tried::Rejected));
-            }
-            Err(error) => return Err(error),
-        };
-        let mut failures = Vec::new();
-        for &(index, solution) in &self.standing {
-            let Some(trial) = self.failure_of(solution, input, &answer, bounds.attempt)? else {
-                continue;
-            };
-            if trial.verdict() == Verdict::WrongAnswer
-                && self.answerer.is_out_of_its_depth(&measure)?
-            {
-                return Ok(SKIPPED);
-            }
-            failures.push((index, trial));
-        }
-        if failures.is_empty() {
-            return Ok(Step::Continue(Tried::Ran(scale)));
-        }
-        Ok(Step::Break(Some(Hit {
-            origin: origin.clone(),
-            scale,
-            failures,
-            took: started.elapsed(),
-        })))
-    }
-
-    fn failure_of(
-        &self,
-        solution: &Solution,
-        input: &str,
-        answer: &Answer,
-        attempt: Attempt,
-    ) -> Result<Option<Trial>> {
-        let judgement =
-            solution.judge_surely(self.jury, input.as_bytes(), answer.as_deref(), attempt)?;
-        if judgement.passed() {
-            return Ok(None);
-        }
-        if judgement.verdict == Verdict::WrongAnswer && self.jury.reference.time_limit().is_some() {
-            // The reference started warm too, and may be the one that was wrong.
-            let Some(cold) = self.jury.reference.ask(input, attempt.cold())?.given() else {
-                return Ok(None);
-            };
-            if cold != *answer
-                && self
-                    .jury
-                    .checker
-                    .check(input.as_bytes(), &judgement.run.output, cold.as_deref())?
-                    .is_none()
-            {
-                self.jury.reference.distrust_warm_starts()?;
-                return Ok(None);
-            }
-        }
-        Ok(Some(Trial {
-            input: input.to_owned(),
-            answer: answer.clone(),
-            judgement,
-        }))
     }
 }

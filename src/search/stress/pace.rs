@@ -4,8 +4,8 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use whittle_generators::Scale;
 
+use super::bulk::Bulk;
 use super::ceiling::Ceiling;
 use crate::jury::Attempt;
 
@@ -31,19 +31,22 @@ impl Pace {
         self.0.is_some()
     }
 
-    pub fn rules_out(&self, scale: Scale) -> bool {
-        self.ceiling()
-            .is_some_and(|it| it.patience(scale).is_none())
+    pub fn has_timed_out(&self) -> bool {
+        self.ceiling().is_some_and(|it| it.has_timed_out)
+    }
+
+    pub fn rules_out(&self, bulk: &Bulk) -> bool {
+        self.ceiling().is_some_and(|it| it.patience(bulk).is_none())
     }
 
     /// `None`, here and from `ask`, when the input is beyond the program.
     pub fn wait_for<T>(
         &self,
-        scale: Scale,
+        bulk: Bulk,
         bounds: Bounds,
         ask: impl FnOnce(Attempt) -> Result<Option<T>>,
     ) -> Result<Option<T>> {
-        let patience = match self.ceiling().map(|ceiling| ceiling.patience(scale)) {
+        let patience = match self.ceiling().map(|ceiling| ceiling.patience(&bulk)) {
             Some(None) => return Ok(None),
             patience => patience.flatten(),
         };
@@ -53,13 +56,13 @@ impl Pace {
         });
         let started = Instant::now();
         let reply = ask(bounds.attempt.within(patience.map(|it| it.min(left))))?;
-        self.record(scale, started.elapsed(), reply.is_some());
+        self.record(bulk, started.elapsed(), reply.is_some());
         Ok(reply)
     }
 
-    pub fn record(&self, scale: Scale, took: Duration, has_replied: bool) {
+    pub fn record(&self, bulk: Bulk, took: Duration, has_replied: bool) {
         if let Some(mut ceiling) = self.ceiling() {
-            ceiling.record(scale, took, has_replied);
+            ceiling.record(bulk, took, has_replied);
         }
     }
 

@@ -14,11 +14,25 @@ pub struct Schedule {
     pub exhaustive: Option<Box<dyn Enumeration>>,
     /// Earlier failures, which go first.
     pub saved: Vec<(PathBuf, String)>,
+    /// Valid inputs to derive others from.
+    pub samples: Vec<String>,
+    pub scope: Scope,
     /// How many seeds to try, over all shards.
     pub cases: Option<u64>,
     pub time: Option<Duration>,
     pub shard: Shard,
     pub jobs: usize,
+}
+
+/// What a search tries.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Scope {
+    /// Only the seeds that the reference can answer.
+    AnsweredSeeds,
+    /// The others too, for crashes and limits.
+    Seeds,
+    /// And inputs that are derived from what the programs did.
+    Derived,
 }
 
 /// Every `count`-th case, starting with the `number`-th.
@@ -35,6 +49,7 @@ impl Schedule {
             recipe: self.recipe.clone(),
             exhaustive: None,
             saved: Vec::new(),
+            samples: self.samples.clone(),
             cases,
             time,
             ..*self

@@ -20,6 +20,13 @@ pub enum Arrangement {
 }
 
 impl Arrangement {
+    /// All that change anything.
+    #[rustfmt::skip]
+    pub const ORDERLY: [Self; 9] = [
+        Self::Rising, Self::Falling, Self::NearlySorted, Self::Zigzag, Self::Mountain,
+        Self::Palindrome, Self::Periodic, Self::Runs, Self::SelfSimilar,
+    ];
+
     /// Whether it copies items over others, and so cannot keep them distinct.
     pub fn repeats_items(self) -> bool {
         use Arrangement::*;

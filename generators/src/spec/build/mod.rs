@@ -4,6 +4,7 @@
 mod arrange;
 mod chain;
 mod figure;
+mod leaning;
 mod list;
 mod repeat;
 mod sampler;
@@ -17,6 +18,7 @@ use whittle_checkers::spec::*;
 
 pub use self::arrange::{Arrangement, disturb};
 pub use self::figure::Figure;
+pub use self::leaning::{Filling, Leaning, Leanings, build_leaning};
 pub use self::repeat::Column;
 pub use self::sampler::{Mode, Sampler};
 use self::scalar::History;
@@ -82,6 +84,7 @@ pub struct Builder<'a> {
     pub analysis: &'a Analysis,
     pub spec: &'a Spec,
     pub aim: Aim,
+    pub leanings: Leanings<'a>,
     pub stream: Stream,
     pub memory: Memory,
     pub lookahead: Lookahead<'a>,
@@ -142,6 +145,7 @@ impl<'a> Builder<'a> {
             analysis,
             spec,
             aim,
+            leanings: Leanings::default(),
             stream,
             memory: Memory::new(spec),
             lookahead: analysis.lookahead(),
@@ -182,6 +186,9 @@ impl<'a> Builder<'a> {
         self.go_on()?;
         self.text.clear();
         self.share = Share::whole(&self.aim, self.analysis);
+        if !self.leanings.each.is_empty() {
+            self.share.end = self.limit as i128 * 3 / 4;
+        }
         (self.boldness, self.is_in_rows, self.memory.totals) = (0, false, Default::default());
         self.numbers.clear();
         self.strings.clear();

@@ -14,6 +14,8 @@ use crate::spec::strategy::Split;
 
 /// How often one round is tried again before the whole input is.
 const TRIES: usize = 40;
+/// How often a test of a filled input is drawn again for being like an earlier one.
+const TRIES_TO_DIFFER: u32 = 10;
 
 /// A variable, and its wish for each round.
 pub type Column = (VariableId, Vec<i128>);
@@ -112,7 +114,9 @@ impl<'a> Builder<'a> {
             0
         };
         let mut portion = [weight, weight_left];
+        let is_filled = self.filled(&repeat.extent).is_some();
         loop {
+            let must_differ = repeat.distinct || (is_filled && self.boldness < TRIES_TO_DIFFER);
             self.share = self.share_of(division, (count - round) as i128, portion);
             let outcome = self.attempt(|builder| {
                 let start = builder.text.len();
@@ -123,7 +127,7 @@ impl<'a> Builder<'a> {
                 {
                     return Err(Cause::LastLine.at(repeat.place));
                 }
-                match !repeat.distinct || rounds.insert(builder.text[start..].to_owned()) {
+                match !must_differ || rounds.insert(builder.text[start..].to_owned()) {
                     true => Ok(()),
                     false => Err(Cause::Rounds.at(repeat.place)),
                 }

@@ -47,12 +47,18 @@ impl<'a> Builder<'a> {
             return Ok(least);
         }
         let range = self.allowed(Interval::new(least as i128, most as i128));
+        if let Some(tests) = self.filled(extent) {
+            return Ok(range.clamp(tests) as usize);
+        }
         let room = (self.share.end - self.text.len() as i128) / 8;
         Ok(range.clamp(self.item_count(range).min(room)) as usize)
     }
 
     pub fn dimension(&mut self, id: VariableId, range: Interval) -> i128 {
         let range = self.planned_range(id, self.allowed(range));
+        if let Some(size) = self.leaned_size(id, range) {
+            return size;
+        }
         if self.aim.tier == Tier::Smallest && self.boldness == 0 {
             return range.low;
         }
@@ -123,7 +129,12 @@ impl<'a> Builder<'a> {
     }
 
     /// The highest value that leaves room for later dimensions to reach `floor(value)`.
-    fn ration(&mut self, id: VariableId, range: Interval, floor: impl Fn(i128) -> i128) -> i128 {
+    pub(super) fn ration(
+        &mut self,
+        id: VariableId,
+        range: Interval,
+        floor: impl Fn(i128) -> i128,
+    ) -> i128 {
         let (block, room) = match self.analysis.traits[id].counts {
             Counted::Tests(body) => (body, self.room_for_rounds()),
             _ => (
@@ -147,7 +158,13 @@ impl<'a> Builder<'a> {
     }
 
     fn item_count(&mut self, range: Interval) -> i128 {
-        let size = self.share.size.saturating_add(self.boldness.min(64).into());
+        // A filled input's tests stay tiny, however often they are drawn.
+        let growth = self.boldness.min(if self.leanings.filling.is_some() {
+            0
+        } else {
+            64
+        });
+        let size = self.share.size.saturating_add(growth.into());
         let top = range.clamp(size);
         if self.aim.is_rigid() && self.boldness == 0 {
             return top;

@@ -5,6 +5,7 @@ mod cut;
 mod dimension;
 mod playback;
 mod rearrange;
+mod remap;
 mod split;
 
 use std::cell::OnceCell;
@@ -49,7 +50,7 @@ impl<'a> Case<'a> {
         let text = write(
             &self.analysis.spec,
             &mut playback,
-            40 * self.pieces.len() + 2 * self.text.len(),
+            40 * self.pieces.len().max(pieces.len()) + 2 * self.text.len(),
         )?;
         Self::read(self.analysis, text)
     }
@@ -97,6 +98,13 @@ impl<'a> Case<'a> {
             && slot
                 .variable
                 .is_some_and(|id| self.analysis.traits[id].is_dimension)
+    }
+
+    /// Whether the length of a list rests on it.
+    pub fn counts_items(&self, slot: &Slot) -> bool {
+        let mut extents = self.analysis.spec.extents();
+        slot.variable
+            .is_some_and(|id| extents.any(|extent| extent.upper().variables().contains(&id)))
     }
 
     pub fn is_plain_number(&self, slot: &Slot) -> bool {

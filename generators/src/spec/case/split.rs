@@ -9,6 +9,7 @@ use crate::spec::writer::write;
 /// The shape of a spec that is a first line of single values, or none, and then one `repeat`.
 pub struct Tests<'a> {
     analysis: &'a Analysis,
+    pub repeat: &'a Repeat,
     /// How many values the first line has.
     header: usize,
     /// Which of them counts the tests, if the input states that.
@@ -50,6 +51,7 @@ impl<'a> Tests<'a> {
                 .all(|id| spec.variables[id].order.is_free());
         (is_plain && are_independent).then_some(Self {
             analysis,
+            repeat,
             header: header.len(),
             count,
         })

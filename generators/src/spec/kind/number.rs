@@ -4,7 +4,7 @@ use whittle_checkers::spec::*;
 
 use super::Members;
 use crate::spec::aim::reach;
-use crate::spec::build::{Builder, Figure, Mode, Sampler};
+use crate::spec::build::{Builder, Figure, Leaning, Mode, Sampler};
 use crate::spec::interval::{Interval, outwards};
 use crate::spec::obstacle::{Cause, Met};
 use crate::spec::strategy::{LONE_MODES, MIXED};
@@ -136,6 +136,9 @@ impl<'a> Builder<'a> {
 
     /// Most variables follow the test's theme; the others get a mode and a scale of their own.
     fn sampler(&mut self, id: VariableId, range: Interval) -> Sampler {
+        if let Leaning::Values { mode, reach } = self.leaning(id) {
+            return Sampler::new(mode, reach, &mut self.stream);
+        }
         let variable = &self.spec.variables[id];
         let stream = &mut self.stream;
         if self.aim.is_rigid() {

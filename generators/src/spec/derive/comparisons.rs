@@ -1,0 +1,63 @@
+//! Edits that try to make two numbers meet that a program compared. Nothing says how they came
+//! from the input, so each edit is a guess at that.
+
+use super::Editor;
+use super::values::letter_at;
+use crate::spec::case::{Candidate, Case, Slot};
+
+impl<'a> Editor<'a> {
+    pub(super) fn meet_a_comparison(&mut self) -> Candidate<'a> {
+        let case = self.case.clone();
+        let mut pair = self.pick(self.compared)?.map(i128::from);
+        if self.stream.chance(1, 2) {
+            pair.reverse();
+        }
+        let [from, to] = [pair[0], self.off_by_one(pair[1])];
+        let gap = to - from;
+        if self.stream.chance(2, 3)
+            && let Some(changes) = self.replace(&case, from, to)
+        {
+            return case.with(changes);
+        }
+        if self.stream.chance(1, 3)
+            && let Some(dimension) = self.dimension()
+        {
+            return self.resized(dimension, dimension.count as i128 + gap);
+        }
+        let column = self.column(&case)?;
+        let slot = column[self.position(column.len())];
+        let gap = *self.stream.pick(&[gap, gap, -gap]);
+        match self.stream.below(4) {
+            0 => case.with([(slot.at, slot.value.checked_mul(to)?.checked_div(from)?)]),
+            1 => case.with(spread(&column, gap)),
+            _ => case.with([(slot.at, slot.value.saturating_add(gap))]),
+        }
+    }
+
+    /// For a number or a character that was compared as it was read, or counted from 0.
+    fn replace(&mut self, case: &Case, from: i128, to: i128) -> Option<Vec<(usize, i128)>> {
+        let change = |slot: &Slot| match letter_at(case, slot, from) {
+            Some(letter) if letter == slot.value => Some((slot.at, letter_at(case, slot, to)?)),
+            _ if !case.is_plain_number(slot) => None,
+            _ if slot.value == from => Some((slot.at, to)),
+            _ => (slot.among.is_some() && slot.value == from + 1).then_some((slot.at, to + 1)),
+        };
+        let changes: Vec<_> = case.parts().slots.iter().filter_map(change).collect();
+        let one = *self.pick(&changes)?;
+        Some(if self.stream.chance(1, 4) {
+            changes
+        } else {
+            vec![one]
+        })
+    }
+}
+
+/// For a sum: each value takes as much of the gap as its range allows.
+fn spread(slots: &[&Slot], mut gap: i128) -> Vec<(usize, i128)> {
+    let take = |slot: &&Slot| {
+        let value = slot.range.clamp(slot.value.saturating_add(gap));
+        gap = gap.saturating_sub(value.saturating_sub(slot.value));
+        (slot.at, value)
+    };
+    slots.iter().map(take).collect()
+}

@@ -1,0 +1,159 @@
+//! Derived inputs that have no parent. A seed gives all its dimensions one size and most of its
+//! values one scale, and puts few tests in a file; these do not.
+
+use crate::spec::aim::{Aim, TINY, by_digits, in_rotation, reach};
+use crate::spec::analysis::{Analysis, Counted};
+use crate::spec::build::{Filling, Leaning, Leanings, Mode, build_leaning};
+use crate::spec::case::Tests;
+use crate::spec::interval::{Interval, of_size};
+use crate::spec::strategy::{MAX, MIN, MIXED, ROTATION, Tier};
+use crate::{Derivation, Hints, Stream};
+
+/// For each item of the largest size.
+const BYTES_PER_ITEM: u64 = 64;
+
+pub fn improvised(
+    analysis: &Analysis,
+    derivation: &Derivation,
+    stream: &mut Stream,
+) -> Option<String> {
+    let aim = aim(analysis, derivation, Tier::Between(2, 8), stream);
+    let largest = aim.allowed.high.min(derivation.largest.into());
+    let lean = |id: usize| {
+        let traits = &analysis.traits[id];
+        let range = Interval::new(traits.range.low.max(0), traits.range.clamp(largest).max(0));
+        match traits.counts {
+            Counted::Tests(_) if stream.chance(7, 8) => Leaning::Size(stream.integer(1, 3)),
+            _ if traits.is_dimension => size(range, derivation.hints, stream),
+            _ if analysis.is_value(id) || stream.chance(1, 4) => values(analysis, stream),
+            _ => Leaning::None,
+        }
+    };
+    let each = (0..analysis.traits.len()).map(lean).collect();
+    leaning_so(analysis, derivation, aim, each, stream)
+}
+
+pub fn cornered(
+    analysis: &Analysis,
+    derivation: &Derivation,
+    number: u64,
+    stream: &mut Stream,
+) -> Option<String> {
+    let (style, highs) = match number {
+        0 => (&MIN, 0),
+        1 => (&MAX, u64::MAX),
+        _ if analysis.traits.len() <= 5 => (*stream.pick(&[&MIN, &MAX]), number - 1),
+        _ => (*stream.pick(&[&MIN, &MAX]), stream.word()),
+    };
+    let allowed = of_size(derivation.recipe.size);
+    let aim = Aim::draw(analysis, style, Tier::Between(1, 1), allowed, stream);
+    let lean = |id: usize| {
+        let (traits, is_high) = (&analysis.traits[id], highs >> (id % 64) & 1 == 1);
+        let sizes = [1, 2].map(|more| traits.range.low.saturating_add(more));
+        match (traits.is_dimension, is_high) {
+            (true, false) => Leaning::Size(0),
+            (true, true) if stream.chance(1, 2) => Leaning::Size(*stream.pick(&sizes)),
+            (true, true) => Leaning::Size(derivation.largest.into()),
+            (false, _) => Leaning::Values {
+                mode: if is_high { Mode::Top } else { Mode::Bottom },
+                reach: i128::MAX,
+            },
+        }
+    };
+    let each = (0..analysis.traits.len()).map(lean).collect();
+    leaning_so(analysis, derivation, aim, each, stream)
+}
+
+fn leaning_so(
+    analysis: &Analysis,
+    derivation: &Derivation,
+    aim: Aim,
+    each: Vec<Leaning>,
+    stream: &Stream,
+) -> Option<String> {
+    let leanings = Leanings {
+        each,
+        filling: None,
+    };
+    let limit = derivation.largest.saturating_mul(BYTES_PER_ITEM) as usize;
+    build_leaning(analysis, aim, leanings, stream.clone(), limit.max(1 << 14))
+}
+
+/// Each test has a size of at most the derivation's largest.
+pub fn filled(
+    analysis: &Analysis,
+    derivation: &Derivation,
+    tests: u64,
+    stream: &mut Stream,
+) -> Option<String> {
+    let repeat = Tests::of(analysis)?.repeat;
+    let size = i128::from(derivation.largest).min(TINY);
+    let mut aim = aim(analysis, derivation, Tier::Between(size, size), stream);
+    // Styles that repeat their values run out of different tests.
+    let reach = *stream.pick(&[3, 4, 6, 9, 12, 20, 30, 100, 1000, i128::MAX]);
+    aim.reach = aim.reach.max(reach);
+    let lean = |id| {
+        let (mode, reach) = match stream.below(12) {
+            _ if !analysis.is_value(id) => return Leaning::None,
+            0..3 => return Leaning::None,
+            3 => (Mode::Spread, i128::MAX),
+            4 => (Mode::Blend, i128::MAX),
+            5 | 6 if analysis.inner_sizes[repeat.body] == 0 => {
+                let reach = by_digits(stream, 100, analysis.traits[id].range.magnitude().max(100));
+                (*stream.pick(&[Mode::Digits, Mode::Consecutive]), reach)
+            }
+            _ => (Mode::Uniform, reach),
+        };
+        Leaning::Values { mode, reach }
+    };
+    let leanings = Leanings {
+        each: (0..analysis.traits.len()).map(lean).collect(),
+        filling: Some(Filling {
+            repeat,
+            tests: tests.into(),
+        }),
+    };
+    build_leaning(analysis, aim, leanings, stream.clone(), 1 << 22)
+}
+
+fn aim(analysis: &Analysis, derivation: &Derivation, tier: Tier, stream: &mut Stream) -> Aim {
+    let style = in_rotation(analysis, &ROTATION, stream.word());
+    Aim::draw(
+        analysis,
+        style,
+        tier,
+        of_size(derivation.recipe.size),
+        stream,
+    )
+}
+
+fn size(range: Interval, hints: &Hints, stream: &mut Stream) -> Leaning {
+    let near = |wish: i128| range.clamp(wish);
+    Leaning::Size(match stream.below(16) {
+        0..2 => return Leaning::None,
+        2 => range.low,
+        3..7 => stream.integer(1, 8),
+        7..10 => stream.integer(near(9), near(60)),
+        10 | 11 if !hints.numbers.is_empty() => {
+            let hint = *stream.pick(&hints.numbers);
+            let hint = hint.saturating_mul(*stream.pick(&[1, 1, 1, 2, 3]));
+            match hint <= range.high {
+                true => near(hint + stream.integer(-1, 2)),
+                false => stream.integer(near(1), near(20)),
+            }
+        }
+        10..14 => by_digits(stream, near(4), range.high),
+        _ => range.high,
+    })
+}
+
+fn values(analysis: &Analysis, stream: &mut Stream) -> Leaning {
+    let (mode, magnitude) = (*stream.pick(MIXED.modes), *stream.pick(MIXED.magnitudes));
+    let (mode, reach) = match stream.below(12) {
+        0..3 => return Leaning::None,
+        3 | 4 => (Mode::Top, i128::MAX),
+        5 => (Mode::Bottom, i128::MAX),
+        _ => (mode, reach(magnitude, 8, analysis.is_lone(), stream)),
+    };
+    Leaning::Values { mode, reach }
+}

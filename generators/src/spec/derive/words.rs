@@ -1,0 +1,62 @@
+//! Edits that write one of the sources' string literals into the input.
+
+use whittle_checkers::spec::*;
+
+use super::Editor;
+use super::values::letter_at;
+use crate::spec::case::{Candidate, List};
+use crate::spec::writer::Listed;
+
+impl<'a> Editor<'a> {
+    pub(super) fn has_words_to_spell(&self) -> bool {
+        let mut variables = self.case.analysis.spec.variables.iter();
+        !self.hints.words.is_empty() && variables.any(|variable| variable.number().is_none())
+    }
+
+    /// As a whole string, or over a part of one or of a grid's row.
+    pub(super) fn spell_a_word(&mut self) -> Candidate<'a> {
+        let case = self.case.clone();
+        let slots = &case.parts().slots;
+        let letters_of = |list: &List| {
+            let first = slots.binary_search_by_key(&list.bounds[0], |slot| slot.at);
+            first.ok().map(|first| &slots[first])
+        };
+        let is_of_letters = |list: &&List| {
+            !matches!(list.listed, Listed::Rounds(_))
+                && letters_of(list).is_some_and(|slot| !case.is_plain_number(slot))
+        };
+        let lists: Vec<_> = case.parts().lists.iter().filter(is_of_letters).collect();
+        let list = *self.pick(&lists)?;
+        let model = letters_of(list)?;
+        let spelt = |word: &String| {
+            let letters = word.bytes().map(|it| letter_at(&case, model, it.into()));
+            letters
+                .map(|it| it.map(Piece::Value))
+                .collect::<Option<Vec<_>>>()
+        };
+        let words: Vec<_> = self
+            .hints
+            .words
+            .iter()
+            .filter_map(spelt)
+            .filter(|word| !word.is_empty())
+            .collect();
+        let mut word = self.pick(&words)?.clone();
+        if self.stream.chance(1, 4) {
+            word = word[self.stretch(word.len())].to_vec();
+        }
+        let at = self.position(list.len());
+        let replaced = match self.stream.below(4) {
+            0 | 1 => 0..list.len(),
+            2 => at..at,
+            _ => at..list.len().min(at + word.len()),
+        };
+        let mut pieces = case.pieces.clone();
+        if let [size] = list.sizes[..] {
+            let growth = word.len() as i128 - replaced.len() as i128;
+            pieces[size] = Piece::Value(case.value(size) + growth);
+        }
+        pieces.splice(list.span(replaced), word);
+        case.repaired_if_changed(&pieces)
+    }
+}

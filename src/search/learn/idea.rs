@@ -1,0 +1,137 @@
+//! How a derived input is to be made. Choosing that is quick; making it is a worker's job.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use whittle_generators::{Derivation, Hints, Hostile, Method, Problem, Recipe, Sweep};
+
+use super::Parent;
+use crate::program::Built;
+use crate::search::Origin;
+
+/// The most inputs that are gone through one by one.
+const LARGEST_SWEEP: u64 = 20_000;
+const SMALL_SPACE: u64 = 2000;
+
+pub enum Idea {
+    /// The input at this place in the sweep.
+    Swept(u64),
+    Hostile(Recipe),
+    Edit {
+        seed: u64,
+        parent: Parent,
+        largest: u64,
+    },
+    Corner {
+        number: u64,
+        largest: u64,
+    },
+    Improvise {
+        seed: u64,
+        largest: u64,
+    },
+    Fill {
+        seed: u64,
+        largest: u64,
+        tests: u64,
+    },
+}
+
+/// All that ideas are made from, but for what has been learnt.
+pub struct Workshop<'a> {
+    problem: &'a dyn Problem,
+    recipe: &'a Recipe,
+    hints: Hints,
+    pub hostile: Vec<Hostile>,
+    pub sweep: Option<Sweep>,
+}
+
+impl<'a> Workshop<'a> {
+    pub fn new(problem: &'a dyn Problem, recipe: &'a Recipe, programs: &[&Built]) -> Self {
+        let hints = hints_of(programs);
+        let constants = hints.numbers.iter().flat_map(|&it| u64::try_from(it));
+        let constants = Vec::from_iter(BTreeSet::from_iter(constants));
+        Self {
+            problem,
+            recipe,
+            hostile: problem.hostile_strategies(recipe.subtask.as_deref(), &constants),
+            sweep: problem.sweep(recipe, LARGEST_SWEEP),
+            hints,
+        }
+    }
+
+    /// Whether all the valid inputs are so soon gone through that nothing else is worth trying.
+    pub fn is_small_space(&self) -> bool {
+        (self.sweep.as_ref()).is_some_and(|it| it.is_whole && it.inputs.count() <= SMALL_SPACE)
+    }
+
+    /// Within `--size`, if that was given.
+    pub fn hostile_recipe(&self, hostile: &Hostile, seed: u64) -> Recipe {
+        let own = hostile.recipe(seed, self.recipe.subtask.as_deref());
+        Recipe {
+            size: self.recipe.size.or(own.size),
+            ..own
+        }
+    }
+
+    /// An input that keeps the problem's own rules; `None` if the idea comes to nothing.
+    pub fn make(&self, idea: &Idea) -> Option<String> {
+        let (seed, largest, method) = match *idea {
+            Idea::Swept(index) => return Some(self.sweep.as_ref()?.inputs.input(index)),
+            Idea::Hostile(ref recipe) => return self.problem.generate(recipe).ok(),
+            Idea::Edit {
+                seed,
+                ref parent,
+                largest,
+            } => {
+                let (parent, compared) = (&*parent.input, &*parent.compared);
+                (seed, largest, Method::Edit { parent, compared })
+            }
+            Idea::Corner { number, largest } => (number, largest, Method::Corner(number)),
+            Idea::Improvise { seed, largest } => (seed, largest, Method::Improvise),
+            Idea::Fill {
+                seed,
+                largest,
+                tests,
+            } => (seed, largest, Method::Fill { tests }),
+        };
+        self.problem.derive(&Derivation {
+            recipe: &self.recipe.with_seed(seed),
+            method,
+            hints: &self.hints,
+            largest,
+        })
+    }
+}
+
+impl Idea {
+    pub fn origin(&self) -> Origin {
+        Origin::Derived(match self {
+            Self::Hostile(Recipe {
+                strategy: Some(name),
+                ..
+            }) => format!("a hostile input ({name})"),
+            Self::Fill { .. } => "an input filled with tiny tests".into(),
+            _ => "a derived input".into(),
+        })
+    }
+}
+
+/// What one source alone mentions is where the programs differ, so it is listed more often.
+pub fn hints_of(programs: &[&Built]) -> Hints {
+    let mut sources = BTreeMap::<i128, usize>::new();
+    let mut words = BTreeSet::new();
+    for literals in programs.iter().map(|built| built.literals()) {
+        for number in BTreeSet::from_iter(literals.numbers) {
+            *sources.entry(number).or_default() += 1;
+        }
+        words.extend(literals.words);
+    }
+    let copies = |(number, sources): (i128, usize)| {
+        let is_telling = sources == 1 && number > 2;
+        std::iter::repeat_n(number, if is_telling { 3 } else { 1 })
+    };
+    Hints {
+        numbers: sources.into_iter().flat_map(copies).collect(),
+        words: words.into_iter().collect(),
+    }
+}

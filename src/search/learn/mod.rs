@@ -1,0 +1,151 @@
+//! Chooses derived inputs by what earlier inputs did. It runs nothing, and never looks at the
+//! clock: the same lessons in the same order give the same ideas.
+
+mod corpus;
+mod filler;
+mod idea;
+mod lesson;
+mod watchers;
+
+use std::sync::Arc;
+
+use whittle_generators::{Problem, Stream, Target};
+
+pub use corpus::{Corpus, Parent};
+use filler::Filler;
+pub use idea::{Idea, Workshop};
+pub use lesson::Lesson;
+pub use watchers::Watchers;
+
+/// A longer input is too slow to edit and to watch.
+pub const LONGEST_PARENT: usize = 32 << 10;
+/// What a small idea may raise a size to.
+const SMALL_SIZES: [u64; 12] = [8, 8, 12, 12, 20, 40, 64, 130, 130, 300, 1100, 4200];
+/// Past 2^16. An edit holds its whole input, parsed, several times over.
+const LARGE_EDIT: u64 = 70_000;
+const LARGE_IMPROVISATION: u64 = 200_000;
+/// So many come early. Of a few values, they are all the corners there are.
+const FIRST_CORNERS: u64 = 33;
+/// After so many watched inputs with nothing new, only one in four is watched.
+const PATIENCE: u32 = 400;
+
+pub struct Learner<'a> {
+    problem: &'a dyn Problem,
+    stream: Stream,
+    corpus: Corpus,
+    pub filler: Filler,
+    /// Samples and saved failures, which people chose.
+    given: Vec<Parent>,
+    corners: u64,
+    swept: u64,
+    /// How many hostile ideas there have been, against time and against answers.
+    hostile_turns: [usize; 2],
+    lessons_since_new: u32,
+}
+
+impl<'a> Learner<'a> {
+    pub fn new(problem: &'a dyn Problem, seed: u64, given: &[&str]) -> Self {
+        let parent = |input: &&str| Parent {
+            input: Arc::from(*input),
+            compared: Arc::new([]),
+        };
+        let given = given.iter().filter(|input| input.len() <= LONGEST_PARENT);
+        Self {
+            problem,
+            stream: Stream::new("learn", seed),
+            corpus: Corpus::default(),
+            filler: Filler::default(),
+            given: given.map(parent).collect(),
+            corners: 0,
+            swept: 0,
+            hostile_turns: [0; 2],
+            lessons_since_new: 0,
+        }
+    }
+
+    pub fn learn(&mut self, lesson: Lesson, was_watched: bool) {
+        self.filler.examine(self.problem, &lesson);
+        self.lessons_since_new = match self.corpus.learn(lesson) {
+            true => 0,
+            false => self.lessons_since_new + u32::from(was_watched),
+        };
+    }
+
+    /// Watching doubles an input's cost.
+    pub fn wants_to_watch(&mut self, workshop: &Workshop) -> bool {
+        !workshop.is_small_space()
+            && (self.lessons_since_new < PATIENCE || self.stream.chance(1, 4))
+    }
+
+    /// `None` once every valid input has had its turn.
+    pub fn small_idea(&mut self, workshop: &Workshop) -> Option<Idea> {
+        let largest = *self.stream.pick(&SMALL_SIZES);
+        let odds = if self.corners < FIRST_CORNERS { 4 } else { 40 };
+        if self.corners == 0 || (!workshop.is_small_space() && self.stream.chance(1, odds)) {
+            self.corners += 1;
+            let number = self.corners - 1;
+            return Some(Idea::Corner { number, largest });
+        }
+        if let Some(sweep) = &workshop.sweep {
+            let is_left = self.swept < sweep.inputs.count();
+            if sweep.is_whole && !is_left {
+                return None;
+            }
+            if is_left && (workshop.is_small_space() || self.stream.chance(1, 2)) {
+                self.swept += 1;
+                return Some(Idea::Swept(self.swept - 1));
+            }
+        }
+        let hostile = self.stream.chance(1, 16);
+        let hostile = hostile.then(|| self.hostile_idea(workshop, Target::Answers));
+        (hostile.flatten()).or_else(|| Some(self.variation(largest, largest)))
+    }
+
+    pub fn large_idea(&mut self) -> Idea {
+        self.variation(LARGE_EDIT, LARGE_IMPROVISATION)
+    }
+
+    pub fn filled_idea(&mut self) -> Idea {
+        self.filler.idea(&mut self.stream)
+    }
+
+    /// Each family's likeliest construction comes before any family's second. Those against
+    /// time run out; the others go round again, with the rest of the input varied.
+    pub fn hostile_idea(&mut self, workshop: &Workshop, target: Target) -> Option<Idea> {
+        let families = workshop.hostile.iter().filter(|it| it.target == target);
+        let families: Vec<_> = families.collect();
+        let most_variants = families.iter().map(|it| it.variants).max()?;
+        let turn = &mut self.hostile_turns[usize::from(target == Target::Answers)];
+        loop {
+            let (family, seed) = (families[*turn % families.len()], *turn / families.len());
+            let seed = seed as u64;
+            if target == Target::Time && seed >= most_variants {
+                return None;
+            }
+            *turn += 1;
+            if target == Target::Answers || seed < family.variants {
+                return Some(Idea::Hostile(workshop.hostile_recipe(family, seed)));
+            }
+        }
+    }
+
+    fn variation(&mut self, edited: u64, improvised: u64) -> Idea {
+        let seed = self.stream.word();
+        let parent = match self.stream.below(10) {
+            0..3 => None,
+            3 if !self.given.is_empty() => Some(self.stream.pick(&self.given).clone()),
+            _ => self.corpus.pick(&mut self.stream),
+        };
+        match parent {
+            Some(parent) => Idea::Edit {
+                seed,
+                parent,
+                largest: edited,
+            },
+            None => Idea::Improvise {
+                seed,
+                largest: improvised,
+            },
+        }
+    }
+}
