@@ -15,24 +15,45 @@ pub struct Labelled {
     pub truth: SpecProblem,
 }
 
-pub struct Corpora(pub PathBuf);
+/// A wrong submission from ConDefects, and its author's accepted fix.
+pub struct Submission {
+    /// As in `abc300_a/Python/41000000`.
+    pub id: String,
+    pub wrong: PathBuf,
+    pub fixed: PathBuf,
+}
+
+pub struct Corpora(PathBuf);
 
 impl Corpora {
-    /// The problems that have a label in this folder. Each must be in the corpora.
-    pub fn labelled(&self, labels: &Path) -> Outcome<Vec<Labelled>> {
-        let load = |label: PathBuf| {
-            let id = stem(&label);
-            let statement = self.statement(&id);
-            let text = fs::read_to_string(&statement)
-                .map_err(|error| format!("{}: {error}", statement.display()))?;
-            Ok(Labelled {
-                samples: samples(&text),
-                truth: SpecProblem::new(&fs::read_to_string(label)?)?,
-                statement,
-                id,
-            })
+    pub fn from_environment() -> Option<Self> {
+        let folder = std::env::var_os("WHITTLE_CORPORA")?;
+        std::path::absolute(folder).ok().map(Self)
+    }
+
+    /// The problem that this spec is named after. It must be in the corpora.
+    pub fn labelled(&self, label: &Path) -> Outcome<Labelled> {
+        let id = stem(label);
+        let statement = self.statement(&id);
+        let text = fs::read_to_string(&statement)
+            .map_err(|error| format!("{}: {error}", statement.display()))?;
+        Ok(Labelled {
+            samples: samples(&text),
+            truth: SpecProblem::new(&fs::read_to_string(label)?)?,
+            statement,
+            id,
+        })
+    }
+
+    /// `language` is the corpus's name for it, and `extension` that of its sources.
+    pub fn submissions(&self, task: &str, language: &str, extension: &str) -> Vec<Submission> {
+        let submission = |author: PathBuf| Submission {
+            id: format!("{task}/{language}/{}", stem(&author)),
+            wrong: author.join("faultyVersion").with_extension(extension),
+            fixed: author.join("correctVersion").with_extension(extension),
         };
-        entries(labels).into_iter().map(load).collect()
+        let authors = entries(&self.0.join(format!("ConDefects/Code/{task}/{language}")));
+        authors.into_iter().map(submission).collect()
     }
 
     fn statement(&self, id: &str) -> PathBuf {

@@ -74,7 +74,7 @@ fn main() -> Outcome {
     if wants("speed") {
         speed::large_tests()?;
     }
-    let Some(corpora) = std::env::var_os("WHITTLE_CORPORA").map(|path| Corpora(path.into())) else {
+    let Some(corpora) = Corpora::from_environment() else {
         println!("drafts of real problems: skipped, since WHITTLE_CORPORA is not set");
         return Ok(());
     };
@@ -82,8 +82,9 @@ fn main() -> Outcome {
         .into_iter()
         .filter(|set| is_chosen(set, &LABEL_SETS))
     {
-        let problems =
-            corpora.labelled(&Path::new(ROOT).join("benches/drafts/labels").join(set))?;
+        let labels = entries(&Path::new(ROOT).join("benches/drafts/labels").join(set));
+        let problems = labels.iter().map(|label| corpora.labelled(label));
+        let problems = problems.collect::<Outcome<Vec<_>>>()?;
         if problems.is_empty() {
             continue;
         }

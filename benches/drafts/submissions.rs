@@ -7,7 +7,7 @@ use std::process::Command;
 use serde_json::Value;
 use whittle_generators::Problem;
 
-use crate::corpus::{Corpora, Labelled, entries, stem};
+use crate::corpus::{Corpora, Labelled, Submission};
 use crate::{Outcome, Tally};
 
 /// Far less than the default search, so that hundreds of searches take minutes.
@@ -36,18 +36,9 @@ pub fn measure(corpora: &Corpora, problems: &[Labelled]) -> Outcome {
     let [mut with_samples, mut with_statement, mut spared, mut unfit] =
         [(); 4].map(|()| Tally::default());
     for problem in problems {
-        let authors = entries(
-            &corpora
-                .0
-                .join(format!("ConDefects/Code/{}/Python", problem.id)),
-        );
+        let authors = corpora.submissions(&problem.id, "Python", "py");
         let mut accepted: Vec<PathBuf> = Vec::new();
-        for author in authors.into_iter().take(AUTHORS) {
-            let id = format!("{}/{}", problem.id, stem(&author));
-            let (wrong, fixed) = (
-                author.join("faultyVersion.py"),
-                author.join("correctVersion.py"),
-            );
+        for Submission { id, wrong, fixed } in authors.into_iter().take(AUTHORS) {
             let search = stress(problem, &wrong, &fixed, Given::Samples)?;
             if let Search::Unfit(cause) = search {
                 unfit.add(&id, Some(cause));

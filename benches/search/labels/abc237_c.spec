@@ -1,0 +1,1 @@
+S: string a-z 1..1e6

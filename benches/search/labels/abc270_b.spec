@@ -1,0 +1,1 @@
+X Y Z: -1000..1000 distinct nonzero

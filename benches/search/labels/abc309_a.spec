@@ -1,0 +1,1 @@
+A B: 1..9 increasing

@@ -1,0 +1,1 @@
+S: string A-Z 3

@@ -1,0 +1,4 @@
+T: 1..1e4
+repeat T {
+  L R: 1..1e9 sorted
+}
