@@ -2,7 +2,10 @@
 //!
 //! `cargo bench --bench peers -- NAME...` runs only the named parts.
 
+mod first_case;
 mod last_release;
+mod releases;
+mod search;
 mod throughput;
 mod workshop;
 
@@ -14,10 +17,12 @@ use workshop::{Workshop, in_repository};
 
 type Part = fn(&Workshop);
 
-const PARTS: [(&str, Part); 5] = [
+const PARTS: [(&str, Part); 7] = [
     ("throughput", throughput::compare),
     ("last-release", last_release::compare),
-    ("first-case", first_case),
+    ("search-rates", search::rates),
+    ("classic-faults", search::classic_faults),
+    ("first-case", first_case::measure),
     ("exhaustive", exhaustive),
     ("memory", memory),
 ];
@@ -34,40 +39,6 @@ fn main() {
             part(&workshop);
         }
     }
-}
-
-/// From an edit of a solution that includes `bits/stdc++.h` to the end of its first case.
-fn first_case(shop: &Workshop) {
-    let source = fs::read_to_string(in_repository("benches/peers/lights.cpp")).unwrap();
-    let edit_and_stress = |edit: usize| {
-        shop.write("edited.cpp", &format!("{source}// edit {edit}\n"));
-        shop.time(&mut shop.whittle(&[
-            "stress",
-            "lights",
-            "edited.cpp",
-            "--size",
-            "1..5",
-            "--cases",
-            "1",
-        ]))
-    };
-    edit_and_stress(0);
-    shop.wait_for_background_builds();
-    let (mut ours, mut plain): (Vec<_>, Vec<_>) = (1..=7)
-        .map(|edit| {
-            (
-                edit_and_stress(edit),
-                shop.run("g++", &["-O2", "edited.cpp", "-o", "edited"]),
-            )
-        })
-        .unzip();
-    ours.sort();
-    plain.sort();
-    let (ours, plain) = (ours[3].as_secs_f64(), plain[3].as_secs_f64());
-    println!(
-        "First case after an edit: {ours:.2} s, {:.0}% of g++ -O2's {plain:.2} s (medians of 7)",
-        100.0 * ours / plain
-    );
 }
 
 fn exhaustive(shop: &Workshop) {

@@ -5,11 +5,9 @@
 
 use std::time::Duration;
 
-use serde_json::Value;
-
 use crate::workshop::{Workshop, in_repository};
 
-const SPEC: &str = "n: 1..16; a[n][n]: 0..1; b[n][n]: 0..1";
+pub const SPEC: &str = "n: 1..16; a[n][n]: 0..1; b[n][n]: 0..1";
 
 /// Each tool is measured this many times, in turn, for about this long.
 const ROUNDS: usize = 3;
@@ -67,7 +65,8 @@ pub fn compare(shop: &Workshop) {
                 }),
             ]
         });
-        let [ours, peer, bash] = [0, 1, 2].map(|tool| median(rounds.map(|round| round[tool])));
+        let [ours, peer, bash] =
+            [0, 1, 2].map(|tool| median(rounds.map(|round| round[tool]).into()));
         let row = format!(
             "{ours:.0} | {peer:.0} | {bash:.0} | {:.1}x | {:.1}x",
             ours / peer,
@@ -137,11 +136,11 @@ pub fn prepare(shop: &Workshop) -> Vec<Work> {
 }
 
 fn our_rate(shop: &Workshop, work: &Work, budget: &[&str]) -> f64 {
-    let mut command = shop.whittle(&["stress", "--size", "1..5", "--seed", "1", "--json"]);
-    let started = std::time::Instant::now();
-    let report: Value =
-        serde_json::from_str(&shop.output(command.args(&work.ours).args(budget))).unwrap();
-    report["cases"].as_f64().unwrap() / started.elapsed().as_secs_f64()
+    let mut stress = shop.whittle(&["stress", "--size", "1..5", "--seed", "1"]);
+    stress.args(&work.ours).args(budget);
+    let search = shop.search(stress);
+    assert_eq!(search.verdict, "AC");
+    search.inputs() / search.seconds
 }
 
 /// A short trial says how many cases fill a round.
@@ -151,7 +150,7 @@ fn their_rate(run: impl Fn(&str) -> Duration) -> f64 {
     cases / run(&cases.to_string()).as_secs_f64()
 }
 
-fn median(mut rates: [f64; ROUNDS]) -> f64 {
-    rates.sort_by(f64::total_cmp);
-    rates[ROUNDS / 2]
+pub fn median(mut figures: Vec<f64>) -> f64 {
+    figures.sort_by(f64::total_cmp);
+    figures[figures.len() / 2]
 }

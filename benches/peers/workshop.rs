@@ -2,13 +2,30 @@
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use serde_json::Value;
 use tempfile::TempDir;
 
 pub fn in_repository(path: &str) -> String {
     format!("{}/{path}", env!("CARGO_MANIFEST_DIR"))
+}
+
+/// What a run of `whittle stress` on one program did.
+pub struct Search {
+    pub verdict: String,
+    cases: f64,
+    derived: f64,
+    /// Of the whole command, as its user waits for it.
+    pub seconds: f64,
+}
+
+impl Search {
+    pub fn inputs(&self) -> f64 {
+        self.cases + self.derived
+    }
 }
 
 pub struct Workshop(TempDir);
@@ -18,9 +35,13 @@ impl Workshop {
         Self(TempDir::new().unwrap())
     }
 
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
     /// Writes a file that may also be a script.
     pub fn write(&self, name: &str, text: &str) {
-        let path = self.0.path().join(name);
+        let path = self.path(name);
         fs::write(&path, text).unwrap();
         fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
     }
@@ -37,7 +58,7 @@ impl Workshop {
 
     pub fn whittle_at(&self, executable: &str, arguments: &[&str]) -> Command {
         let mut command = self.command(executable, arguments);
-        command.env("WHITTLE_CACHE_DIR", self.0.path().join("cache"));
+        command.env("WHITTLE_CACHE_DIR", self.path("cache"));
         command
     }
 
@@ -61,6 +82,24 @@ impl Workshop {
         started.elapsed()
     }
 
+    pub fn search(&self, mut stress: Command) -> Search {
+        let started = Instant::now();
+        let output = stress.arg("--json").output().unwrap();
+        let seconds = started.elapsed().as_secs_f64();
+        let report: Value = serde_json::from_slice(&output.stdout).unwrap_or_default();
+        assert!(
+            matches!(output.status.code(), Some(0 | 1)),
+            "{stress:?} failed:\n{}",
+            String::from_utf8_lossy(&output.stderr)
+        );
+        Search {
+            verdict: report["results"][0]["verdict"].as_str().unwrap().into(),
+            cases: report["cases"].as_f64().unwrap(),
+            derived: report["derived"].as_f64().unwrap_or(0.0),
+            seconds,
+        }
+    }
+
     pub fn run(&self, program: &str, arguments: &[&str]) -> Duration {
         self.time(&mut self.command(program, arguments))
     }
@@ -68,7 +107,7 @@ impl Workshop {
     /// A header being precompiled would take a core from whatever is timed next.
     pub fn wait_for_background_builds(&self) {
         let is_building = || {
-            let entries = fs::read_dir(self.0.path().join("cache/builds")).unwrap();
+            let entries = fs::read_dir(self.path("cache/builds")).unwrap();
             entries.flatten().any(|entry| {
                 entry
                     .path()
