@@ -69,8 +69,19 @@ pub trait Problem: Send + Sync {
     /// At most `count` recipes for a contest's tests, most valuable first, reaching every subtask.
     fn design_tests(&self, seed: u64, count: usize) -> Vec<Recipe>;
 
+    /// Each bound and class of answers, in a fixed order, with 1 hit if this input reaches it.
+    fn goals(&self, input: Option<&str>) -> Vec<Coverage>;
+
     /// Which bounds and answer classes these inputs reach.
-    fn coverage(&self, inputs: &[&str]) -> Vec<Coverage>;
+    fn coverage(&self, inputs: &[&str]) -> Vec<Coverage> {
+        let mut coverage = self.goals(None);
+        for input in inputs {
+            for (total, goal) in coverage.iter_mut().zip(self.goals(Some(input))) {
+                total.hits += goal.hits;
+            }
+        }
+        coverage
+    }
 
     /// One C++17 file, needing only the standard library, that reads an input on stdin and
     /// exits 42 if it is valid, else 43. `--group NAME` adds a subtask's bounds.

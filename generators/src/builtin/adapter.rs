@@ -12,13 +12,9 @@ use crate::{
     Strategy, Stream, Subtask,
 };
 
-pub(super) struct Adapter<P>(PhantomData<fn() -> P>);
+pub(super) struct Adapter<P>(pub PhantomData<fn() -> P>);
 
 impl<P: Builtin> Adapter<P> {
-    pub fn new() -> Self {
-        Self(PhantomData)
-    }
-
     fn read(input: &str) -> Option<P> {
         P::parse(input, Layout::Forgiving).ok()
     }
@@ -91,13 +87,8 @@ impl<P: Builtin> Problem for Adapter<P> {
     }
 
     fn split_tests(&self, input: &str) -> Option<Vec<String>> {
-        Some(
-            Self::read(input)?
-                .split()?
-                .iter()
-                .map(P::to_string)
-                .collect(),
-        )
+        let tests = Self::read(input)?.split()?;
+        Some(tests.iter().map(P::to_string).collect())
     }
 
     fn join_tests(&self, inputs: &[&str]) -> Option<String> {
@@ -113,10 +104,10 @@ impl<P: Builtin> Problem for Adapter<P> {
             ));
         }
         let sizes = rotation::allowed_sizes::<P>(recipe)?;
-        P::enumerate(match recipe.size {
+        Ok(Box::new(P::enumerate(match recipe.size {
             Some(_) => sizes,
             None => *sizes.start()..=*sizes.end().min(P::EXHAUSTIVE_SIZES.end()),
-        })
+        })?))
     }
 
     /// Its strategies already vary all that there is to vary, so only edits add anything.
@@ -136,8 +127,8 @@ impl<P: Builtin> Problem for Adapter<P> {
         design::tests::<P>(seed, count)
     }
 
-    fn coverage(&self, inputs: &[&str]) -> Vec<Coverage> {
-        design::coverage(inputs.iter().filter_map(|input| Self::read(input)))
+    fn goals(&self, input: Option<&str>) -> Vec<Coverage> {
+        design::goals(input.and_then(Self::read))
     }
 
     fn standalone_validator(&self) -> String {

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use whittle_checkers::builtin::Input;
 use whittle_checkers::builtin::colour::{PERIOD, Position};
 
-use crate::builtin::design::{Goal, Wish, goal, wish};
-use crate::builtin::passes::{Shrinker, bisect, offer_any};
+use crate::builtin::design::{Design, Wish, topic, wish};
+use crate::builtin::enumerate::Listing;
+use crate::builtin::passes::{Shrink, Shrinker, bisect};
 use crate::builtin::rotation::{Rotation, Sizes, Tier};
-use crate::builtin::{Builtin, Generator};
+use crate::builtin::{Builtin, Generator, strategy};
 use crate::problem::with_commas;
-use crate::{Enumeration, Refusal, Stopped, Stream};
+use crate::{Coverage, Refusal, Stopped, Stream};
 
 const MAX: u64 = Position::MAX_SIZE;
 /// After this many letters, colours that wrongly run on across copies repeat too.
@@ -41,34 +42,29 @@ fn near_seam(index: u64) -> u64 {
     (index / 3 + 1) * PERIOD + index % 3 - 1
 }
 
-const fn strategy(name: &'static str, summary: &'static str, sizes: Sizes) -> Generator<Position> {
-    Generator {
-        name,
-        summary,
-        sizes,
-        build: |_, k| Position(k as u64),
-    }
+const fn among(name: &'static str, summary: &'static str, sizes: Sizes) -> Generator<Position> {
+    strategy(name, summary, |_, k| Position(k as u64)).at(sizes)
 }
 
 impl Builtin for Position {
     const NAME: &str = "colour";
     const GENERATORS: &[Generator<Self>] = &[
-        strategy(
+        among(
             "random",
             "any k, of every order of magnitude",
             Sizes::From(1),
         ),
-        strategy(
+        among(
             "seams",
             "the last letter of a copy, or one of the first two",
             Sizes::Sequence(near_seam, "within 1 of a multiple of 39, from 38 on"),
         ),
-        strategy(
+        among(
             "bounds",
             "the bounds of k and of the subtasks, and the first and last seam",
             Sizes::Only(BOUNDS),
         ),
-        strategy(
+        among(
             "powers",
             "next to a power of two, where narrow integers and floats give out",
             Sizes::Sequence(near_power, "within 1 of a power of two, from 3 on"),
@@ -88,11 +84,35 @@ impl Builtin for Position {
     };
     const EXHAUSTIVE_SIZES: RangeInclusive<u64> = 1..=100_000;
 
+    fn enumerate(sizes: RangeInclusive<u64>) -> Result<Listing<Self>, Refusal> {
+        const REACH: u64 = 100_000_000;
+        let (first, last) = sizes.into_inner();
+        let count = last - first + 1;
+        if count > REACH {
+            return Err(Refusal(format!(
+                "{} values of k are too many to try; give --size a range of at most {}",
+                with_commas(count),
+                with_commas(REACH)
+            )));
+        }
+        Ok(Listing {
+            count,
+            input: Box::new(move |index| Self(first + index)),
+            description: format!(
+                "every k from {} to {}",
+                with_commas(first),
+                with_commas(last)
+            ),
+        })
+    }
+}
+
+impl Shrink for Position {
     type Clutter = ();
 
     fn clutter(&self) {}
 
-    fn shrink(gate: &mut Shrinker<Self>) -> Result<(), Stopped> {
+    fn round(gate: &mut Shrinker<Self>) -> Result<(), Stopped> {
         if !gate.is_coarse() {
             try_landmarks(gate)?;
         }
@@ -106,24 +126,13 @@ impl Builtin for Position {
         let k = gate.best().0;
         let reach = if k <= 2 * LONG_PERIOD { k } else { PERIOD };
         if !gate.is_coarse() {
-            offer_any(gate, (k - reach..k).map(Self))?;
+            gate.offer_first((k - reach..k).map(Self))?;
         }
         Ok(())
     }
+}
 
-    fn enumerate(sizes: RangeInclusive<u64>) -> Result<Box<dyn Enumeration>, Refusal> {
-        const REACH: u64 = 100_000_000;
-        let range = EveryPosition(sizes);
-        if range.count() > REACH {
-            return Err(Refusal(format!(
-                "{} values of k are too many to try; give --size a range of at most {}",
-                with_commas(range.count()),
-                with_commas(REACH)
-            )));
-        }
-        Ok(Box::new(range))
-    }
-
+impl Design for Position {
     fn wishes(stream: &mut Stream) -> Vec<Wish<Self>> {
         let landmarks = [
             ("bounds", MAX),
@@ -155,17 +164,10 @@ impl Builtin for Position {
         tests.map(|(strategy, k)| wish(strategy, k)).collect()
     }
 
-    fn goals() -> Vec<Goal> {
-        vec![goal("Letters", (0..PERIOD).map(offset_label))]
+    fn goals(&self) -> Vec<Coverage> {
+        let letter = |at| (format!("k mod {PERIOD} = {at}"), self.0 % PERIOD == at);
+        topic("Letters", (0..PERIOD).map(letter))
     }
-
-    fn reached(&self) -> Vec<String> {
-        vec![offset_label(self.0 % PERIOD)]
-    }
-}
-
-fn offset_label(offset: u64) -> String {
-    format!("k mod {PERIOD} = {offset}")
 }
 
 /// The same letter in the first copies, all of the first two, and where number types end.
@@ -174,22 +176,5 @@ fn try_landmarks(gate: &mut Shrinker<Position>) -> Result<(), Stopped> {
     let same_letter = (0..5).map(|copy| copy * PERIOD + k % PERIOD);
     let powers = (7..30).flat_map(|bits| [1 << bits, (1 << bits) + 1]);
     let landmarks = same_letter.chain(1..=2 * PERIOD).chain(powers);
-    offer_any(gate, landmarks.map(Position)).map(drop)
-}
-
-struct EveryPosition(RangeInclusive<u64>);
-
-impl Enumeration for EveryPosition {
-    fn count(&self) -> u64 {
-        self.0.end() - self.0.start() + 1
-    }
-
-    fn input(&self, index: u64) -> String {
-        Position(self.0.start() + index).to_string()
-    }
-
-    fn describe(&self) -> String {
-        let (first, last) = (with_commas(*self.0.start()), with_commas(*self.0.end()));
-        format!("every k from {first} to {last}")
-    }
+    gate.offer_first(landmarks.map(Position)).map(drop)
 }

@@ -1,6 +1,6 @@
 //! Turns a problem's wishes into a contest's tests, and measures what a set covers.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::{Builtin, rotation};
 use crate::{Coverage, Recipe, SizeRange, Stream};
@@ -9,6 +9,16 @@ use crate::{Coverage, Recipe, SizeRange, Stream};
 const SEED_LIMIT: u64 = 100_000_000;
 /// Ample even for a wish that fixes six cells of a solution.
 const TRIES_PER_WISH: usize = 20_000;
+
+/// What a strong test set holds, for one built-in problem.
+pub(crate) trait Design: Sized {
+    /// A contest's tests, most valuable first. The first few reach every subtask.
+    fn wishes(stream: &mut Stream) -> Vec<Wish<Self>>;
+
+    /// Each class of input that a set should reach, besides the bounds of the size, with 1 hit
+    /// if this input does. Every input gives the same classes, in the same order.
+    fn goals(&self) -> Vec<Coverage>;
+}
 
 /// A test that a designed set should hold.
 pub(crate) struct Wish<P> {
@@ -28,11 +38,8 @@ pub(crate) fn wish<P>(strategy: &'static str, size: u64) -> Wish<P> {
 impl<P: 'static> Wish<P> {
     /// Seeds are tried until the input meets every condition.
     pub fn such_that(self, condition: impl Fn(&P) -> bool + 'static) -> Self {
-        Self {
-            strategy: self.strategy,
-            size: self.size,
-            condition: Box::new(move |input| condition(input) && (self.condition)(input)),
-        }
+        let condition = Box::new(move |input: &P| condition(input) && (self.condition)(input));
+        Self { condition, ..self }
     }
 }
 
@@ -74,45 +81,31 @@ fn recipe<P: Builtin>(wish: &Wish<P>, seed: u64) -> Recipe {
     }
 }
 
-/// A topic, and the labels under it.
-pub(crate) type Goal = (&'static str, Vec<String>);
-
-pub(crate) fn goal<L: ToString>(topic: &'static str, labels: impl IntoIterator<Item = L>) -> Goal {
-    (
+/// The goals under one heading, from each one's label and whether it is reached.
+pub(crate) fn topic<L: ToString>(
+    topic: &'static str,
+    goals: impl IntoIterator<Item = (L, bool)>,
+) -> Vec<Coverage> {
+    let goal = |(label, is_reached): (L, bool)| Coverage {
         topic,
-        labels.into_iter().map(|label| label.to_string()).collect(),
-    )
+        label: label.to_string(),
+        hits: is_reached.into(),
+    };
+    goals.into_iter().map(goal).collect()
 }
 
-pub(super) fn coverage<P: Builtin>(inputs: impl Iterator<Item = P>) -> Vec<Coverage> {
-    let size_label = |size| format!("{} = {size}", P::SIZE_NAME);
-    let mut bounds = vec![P::MIN_SIZE, P::MIN_SIZE + 1, P::MAX_SIZE - 1];
+pub(super) fn goals<P: Builtin>(input: Option<P>) -> Vec<Coverage> {
+    let Some(input) = input else {
+        let any = rotation::turn::<P>(&Recipe::default()).expect("nothing is asked for");
+        let unreached = |goal| Coverage { hits: 0, ..goal };
+        return Vec::from_iter(goals(Some(any.build())).into_iter().map(unreached));
+    };
+    let mut bounds = BTreeSet::from([P::MIN_SIZE, P::MIN_SIZE + 1, P::MAX_SIZE - 1]);
     bounds.extend(P::SUBTASKS.iter().map(|subtask| subtask.max_size));
-    bounds.sort_unstable();
-    bounds.dedup();
-    let goals = [goal("Bounds", bounds.into_iter().map(size_label))];
-
-    let reached: Vec<HashSet<String>> = inputs
-        .map(|input| {
-            input
-                .reached()
-                .into_iter()
-                .chain([size_label(input.size())])
-                .collect()
-        })
-        .collect();
-    let mut coverage = Vec::new();
-    for (topic, labels) in goals.into_iter().chain(P::goals()) {
-        coverage.extend(labels.into_iter().map(|label| {
-            Coverage {
-                topic,
-                hits: reached
-                    .iter()
-                    .filter(|labels| labels.contains(&label))
-                    .count(),
-                label,
-            }
-        }));
-    }
-    coverage
+    let bound = |size| (format!("{} = {size}", P::SIZE_NAME), size == input.size());
+    [
+        topic("Bounds", bounds.into_iter().map(bound)),
+        input.goals(),
+    ]
+    .concat()
 }

@@ -2,15 +2,33 @@
 
 use std::marker::PhantomData;
 
+use whittle_checkers::builtin::Input;
+
 use super::{Builtin, rotation};
 use crate::{Gate, Oracle, Ranking, Stopped, Stream};
+
+/// How the inputs of one built-in problem shrink.
+pub(crate) trait Shrink: Input {
+    /// Orders the inputs of one size. Lower is simpler.
+    type Clutter: Ord;
+
+    fn clutter(&self) -> Self::Clutter;
+
+    /// Whether an edited value is still an input. Its size is checked elsewhere.
+    fn is_legal(&self) -> bool {
+        true
+    }
+
+    /// One round of passes. Rounds repeat until one changes nothing.
+    fn round(gate: &mut Shrinker<Self>) -> Result<(), Stopped>;
+}
 
 /// Simpler means smaller, or of one size and less cluttered.
 pub(crate) struct SizeFirst<P>(PhantomData<P>);
 
 pub(crate) type Shrinker<'a, P> = Gate<'a, SizeFirst<P>>;
 
-impl<P: Builtin> Ranking for SizeFirst<P> {
+impl<P: Shrink> Ranking for SizeFirst<P> {
     type Value = P;
     type Rank = (u64, P::Clutter);
 
@@ -23,36 +41,28 @@ impl<P: Builtin> Ranking for SizeFirst<P> {
     }
 }
 
-pub(super) fn shrink<P: Builtin>(start: P, input: &str, oracle: &mut dyn Oracle) -> String {
+pub(super) fn shrink<P: Shrink>(start: P, input: &str, oracle: &mut dyn Oracle) -> String {
     let ranking = SizeFirst(PhantomData);
     let mut gate = Gate::new(&ranking, oracle, start, input);
     loop {
         let steps = gate.steps();
-        if P::shrink(&mut gate).is_err() || gate.steps() == steps {
+        if P::round(&mut gate).is_err() || gate.steps() == steps {
             return gate.into_input();
         }
     }
 }
 
-/// Whether any of the candidates was kept.
-pub(crate) fn offer_any<P: Builtin>(
-    gate: &mut Shrinker<P>,
-    candidates: impl IntoIterator<Item = P>,
-) -> Result<bool, Stopped> {
-    Ok(gate.offer_first(candidates)?.is_some())
-}
-
 /// Keeps taking the first of the best input's `edits` that fails, until none does.
-pub(crate) fn descend<P: Builtin>(
+pub(crate) fn descend<P: Shrink>(
     gate: &mut Shrinker<P>,
     edits: impl Fn(&P) -> Vec<P>,
 ) -> Result<(), Stopped> {
-    while offer_any(gate, edits(gate.best()))? {}
+    while gate.offer_first(edits(gate.best()))?.is_some() {}
     Ok(())
 }
 
 /// Takes away an input's `parts`: all at once, then by halves, and so on down to one at a time.
-pub(crate) fn thin_out<P: Builtin, Part>(
+pub(crate) fn thin_out<P: Shrink, Part>(
     gate: &mut Shrinker<P>,
     parts: impl Fn(&P) -> Vec<Part>,
     without: impl Fn(&P, &[Part]) -> P,
@@ -83,7 +93,7 @@ pub(crate) fn thin_out<P: Builtin, Part>(
 }
 
 /// Looks for the least number below `failing` whose candidate fails, as if all above it did too.
-pub(crate) fn bisect<P: Builtin>(
+pub(crate) fn bisect<P: Shrink>(
     gate: &mut Shrinker<P>,
     mut failing: usize,
     candidate: impl Fn(usize) -> P,

@@ -149,23 +149,12 @@ pub(super) fn turn<P: Builtin>(recipe: &Recipe) -> Result<Turn<P>, Refusal> {
 }
 
 pub(super) fn generator<P: Builtin>(name: &str) -> Result<&'static Generator<P>, Refusal> {
-    let found = P::GENERATORS
-        .iter()
-        .find(|generator| generator.name == name);
-    found.ok_or_else(|| {
-        let names = P::GENERATORS.iter().map(|generator| generator.name);
-        unknown::<P>("strategy", name, names)
-    })
+    named::<P, _>("strategy", name, P::GENERATORS, |it| it.name)
 }
 
 pub(super) fn max_size<P: Builtin>(subtask: Option<&str>) -> Result<u64, Refusal> {
-    let Some(name) = subtask else {
-        return Ok(P::MAX_SIZE);
-    };
-    let found = P::SUBTASKS.iter().find(|subtask| subtask.name == name);
-    found.map(|subtask| subtask.max_size).ok_or_else(|| {
-        let names = P::SUBTASKS.iter().map(|subtask| subtask.name);
-        unknown::<P>("subtask", name, names)
+    subtask.map_or(Ok(P::MAX_SIZE), |name| {
+        Ok(named::<P, _>("subtask", name, P::SUBTASKS, |it| it.name)?.max_size)
     })
 }
 
@@ -188,16 +177,21 @@ pub(super) fn allowed_sizes<P: Builtin>(recipe: &Recipe) -> Result<RangeInclusiv
     Ok(asked.min.max(min)..=asked.max.min(max))
 }
 
-fn unknown<P: Builtin>(
+fn named<P: Builtin, T>(
     kind: &str,
     name: &str,
-    known: impl Iterator<Item = &'static str>,
-) -> Refusal {
-    let known = known.collect::<Vec<_>>().join(", ");
-    Refusal(format!(
-        "{} has no {kind} `{name}`; choose one of {known}",
-        P::NAME
-    ))
+    known: &'static [T],
+    name_of: fn(&T) -> &str,
+) -> Result<&'static T, Refusal> {
+    known.iter().find(|it| name_of(it) == name).ok_or_else(|| {
+        let (problem, known) = (
+            P::NAME,
+            Vec::from_iter(known.iter().map(name_of)).join(", "),
+        );
+        Refusal(format!(
+            "{problem} has no {kind} `{name}`; choose one of {known}"
+        ))
+    })
 }
 
 fn impossible<P: Builtin>(generator: &Generator<P>, allowed: &RangeInclusive<u64>) -> Refusal {

@@ -230,15 +230,9 @@ impl Problem for SpecProblem {
         design::design(&groups, seed, count)
     }
 
-    fn coverage(&self, inputs: &[&str]) -> Vec<Coverage> {
-        let mut coverage = measure::goals(&self.whole, None);
-        for observed in inputs.iter().flat_map(|it| self.whole.spec.validate(it)) {
-            let goals = measure::goals(&self.whole, Some(&observed));
-            for (total, goal) in coverage.iter_mut().zip(goals) {
-                total.hits += goal.hits;
-            }
-        }
-        coverage
+    fn goals(&self, input: Option<&str>) -> Vec<Coverage> {
+        let observed = input.and_then(|input| self.whole.spec.validate(input).ok());
+        measure::goals(&self.whole, observed.as_ref())
     }
 
     fn standalone_validator(&self) -> String {

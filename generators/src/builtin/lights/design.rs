@@ -2,54 +2,80 @@
 
 use whittle_checkers::builtin::lights::{Grid, Lights, SINGULAR_SIZES, Solver};
 
-use super::is_singular;
-use crate::builtin::design::{Goal, Wish, goal, wish};
+use crate::builtin::design::{Design, Wish, topic, wish};
+use crate::{Coverage, Stream};
 
-pub(super) fn wishes() -> Vec<Wish<Lights>> {
-    let mut wishes = vec![
-        choosy(16),
-        spoiled_at(4, 3, 3),
-        choosy(9),
-        spoiled_at(16, 15, 15),
-        wish("most-presses", 15),
-        pressing(16, |_, _| false),
-        one_cell(false, true),
-        choosy(4),
-        pressing(16, |row, _| row == 0),
-        choosy(5),
-        spoiled_at(5, 4, 0),
-        choosy(11),
-        choosy(14),
-        wish("unsolvable", 9),
-        spoiled_at(11, 10, 10),
-        spoiled_at(14, 13, 0),
-        spoiled_at(16, 15, 0),
-        wish("most-presses", 16),
-        one_cell(true, true),
-        wish("random", 2),
-        pressing(3, |_, _| true),
-        wish("many-solutions", 16),
-        pressing(16, |_, _| true),
-        wish("first-row", 16),
-        one_cell(true, false),
-        wish("light-shapes", 16).such_that(|lights: &Lights| lights.changes().count() == 256),
-        wish("sparse", 16).such_that(|lights: &Lights| {
-            lights.fewest_presses() == Some(Grid::empty(16).flipped(&[(15, 15)]))
-        }),
-        wish("unsolvable", 16),
-        wish("most-presses", 5).such_that(|lights: &Lights| answer(lights) == Some(15)),
-        wish("most-presses", 4).such_that(|lights: &Lights| answer(lights) == Some(7)),
-        wish("unsolvable", 4),
-        spoiled_at(9, 8, 8),
-        spoiled_at(4, 3, 0),
-        spoiled_at(5, 4, 4),
-        pressing(9, |row, _| row == 0),
-        wish("sparse", 4).such_that(|lights: &Lights| answer(lights) == Some(1)),
-    ];
-    wishes.extend([6, 7, 8, 10, 12, 13].map(|side| wish("random", side)));
-    wishes.extend((0..4).map(choosing));
-    wishes.extend([choosy(16), wish("many-solutions", 9)]);
-    wishes
+impl Design for Lights {
+    fn wishes(_: &mut Stream) -> Vec<Wish<Self>> {
+        let mut wishes = vec![
+            choosy(16),
+            spoiled_at(4, 3, 3),
+            choosy(9),
+            spoiled_at(16, 15, 15),
+            wish("most-presses", 15),
+            pressing(16, |_, _| false),
+            one_cell(false, true),
+            choosy(4),
+            pressing(16, |row, _| row == 0),
+            choosy(5),
+            spoiled_at(5, 4, 0),
+            choosy(11),
+            choosy(14),
+            wish("unsolvable", 9),
+            spoiled_at(11, 10, 10),
+            spoiled_at(14, 13, 0),
+            spoiled_at(16, 15, 0),
+            wish("most-presses", 16),
+            one_cell(true, true),
+            wish("random", 2),
+            pressing(3, |_, _| true),
+            wish("many-solutions", 16),
+            pressing(16, |_, _| true),
+            wish("first-row", 16),
+            one_cell(true, false),
+            wish("light-shapes", 16).such_that(|lights: &Lights| lights.changes().count() == 256),
+            wish("sparse", 16).such_that(|lights: &Lights| {
+                lights.fewest_presses() == Some(Grid::empty(16).flipped(&[(15, 15)]))
+            }),
+            wish("unsolvable", 16),
+            wish("most-presses", 5).such_that(|lights: &Lights| answer(lights) == Some(15)),
+            wish("most-presses", 4).such_that(|lights: &Lights| answer(lights) == Some(7)),
+            wish("unsolvable", 4),
+            spoiled_at(9, 8, 8),
+            spoiled_at(4, 3, 0),
+            spoiled_at(5, 4, 4),
+            pressing(9, |row, _| row == 0),
+            wish("sparse", 4).such_that(|lights: &Lights| answer(lights) == Some(1)),
+        ];
+        wishes.extend([6, 7, 8, 10, 12, 13].map(|side| wish("random", side)));
+        wishes.extend((0..4).map(choosing));
+        wishes.extend([choosy(16), wish("many-solutions", 9)]);
+        wishes
+    }
+
+    fn goals(&self) -> Vec<Coverage> {
+        let (side, answer) = (self.side(), answer(self));
+        let answers = [
+            ("-1", answer.is_none()),
+            ("0", answer == Some(0)),
+            ("1", answer == Some(1)),
+            ("128 or more", answer >= Some(128)),
+            ("every cell pressed", answer == Some(side * side)),
+        ];
+        let singular = SINGULAR_SIZES.into_iter().flat_map(|size| {
+            [
+                ("solvable", answer.is_some()),
+                ("unsolvable", answer.is_none()),
+            ]
+            .map(|(kind, holds)| {
+                (
+                    format!("{kind} at N = {size}"),
+                    holds && size == side as u64,
+                )
+            })
+        });
+        [topic("Answers", answers), topic("Singular sizes", singular)].concat()
+    }
 }
 
 fn answer(lights: &Lights) -> Option<usize> {
@@ -114,41 +140,4 @@ fn one_cell(from: bool, to: bool) -> Wish<Lights> {
 fn pressing(side: u64, is_pressed: fn(usize, usize) -> bool) -> Wish<Lights> {
     let changes = Grid::from_fn(side as usize, is_pressed).effect();
     wish("press-shapes", side).such_that(move |lights: &Lights| lights.changes() == changes)
-}
-
-const ANSWERS: [&str; 5] = ["-1", "0", "1", "128 or more", "every cell pressed"];
-
-fn solvability(side: u64, is_solvable: bool) -> String {
-    let kind = if is_solvable {
-        "solvable"
-    } else {
-        "unsolvable"
-    };
-    format!("{kind} at N = {side}")
-}
-
-pub(super) fn goals() -> Vec<Goal> {
-    let both_kinds = |side| [solvability(side, true), solvability(side, false)];
-    vec![
-        goal("Answers", ANSWERS),
-        goal(
-            "Singular sizes",
-            SINGULAR_SIZES.into_iter().flat_map(both_kinds),
-        ),
-    ]
-}
-
-pub(super) fn reached(lights: &Lights) -> Vec<String> {
-    let (side, answer) = (lights.side(), answer(lights));
-    let holds = [
-        answer.is_none(),
-        answer == Some(0),
-        answer == Some(1),
-        answer >= Some(128),
-        answer == Some(side * side),
-    ];
-    let answers = ANSWERS.into_iter().zip(holds).filter(|&(_, holds)| holds);
-    let mut labels: Vec<_> = answers.map(|(label, _)| label.to_owned()).collect();
-    labels.extend(is_singular(side).then(|| solvability(side as u64, answer.is_some())));
-    labels
 }

@@ -1,8 +1,8 @@
-use whittle_checkers::builtin::lights::{Grid, Lights, Solver};
+use whittle_checkers::builtin::lights::{Grid, Lights, SINGULAR_SIZES};
 
-use super::{is_singular, numbered_grid};
+use super::numbered_grid;
 use crate::Stopped;
-use crate::builtin::passes::{Shrinker, fresh, offer_any, thin_out};
+use crate::builtin::passes::{Shrink, Shrinker, fresh, thin_out};
 
 /// Weighted towards solvable pairs, whose answers tell the most.
 const PROBES: &[&str] = &[
@@ -16,27 +16,36 @@ const PROBES: &[&str] = &[
     "unsolvable",
 ];
 
-pub(super) fn round(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
-    try_smaller_sizes(gate, false)?;
-    if gate.is_coarse() {
-        return clear_one_grid(gate);
+impl Shrink for Lights {
+    /// Lit cells in all, then in A.
+    type Clutter = (usize, usize);
+
+    fn clutter(&self) -> Self::Clutter {
+        (self.from.count() + self.to.count(), self.from.count())
     }
-    try_smaller_sizes(gate, true)?;
-    clear_one_grid(gate)?;
-    offer_any(gate, plainest_pairs(gate.best()))?;
-    // At a singular size nearly any light that goes makes the pair unsolvable; a press can go safely.
-    thin_out(gate, press_cells, |lights, cells| {
-        let undone = Grid::empty(lights.side()).flipped(cells).effect();
-        with_changes(lights, lights.changes() ^ undone)
-    })?;
-    put_out_lights(gate)
+
+    fn round(gate: &mut Shrinker<Self>) -> Result<(), Stopped> {
+        try_smaller_sizes(gate, false)?;
+        if gate.is_coarse() {
+            return clear_one_grid(gate);
+        }
+        try_smaller_sizes(gate, true)?;
+        clear_one_grid(gate)?;
+        gate.offer_first(plainest_pairs(gate.best()))?;
+        // At a singular size nearly any light that goes makes the pair unsolvable; a press can go safely.
+        thin_out(gate, press_cells, |lights, cells| {
+            let undone = Grid::empty(lights.side()).flipped(cells).effect();
+            with_changes(lights, lights.changes() ^ undone)
+        })?;
+        put_out_lights(gate)
+    }
 }
 
 /// Faults do not grow steadily with N, so every smaller size gets its turn, the least first.
 fn try_smaller_sizes(gate: &mut Shrinker<Lights>, is_thorough: bool) -> Result<(), Stopped> {
     let best = *gate.best();
     let candidates = (1..best.side()).flat_map(|side| {
-        let is_promising = is_singular(side) || side + 1 == best.side();
+        let is_promising = SINGULAR_SIZES.contains(&(side as u64)) || side + 1 == best.side();
         let probes = match side {
             _ if !is_thorough => 3,
             4 if best.side() == 5 => 100,
@@ -54,7 +63,7 @@ fn try_smaller_sizes(gate: &mut Shrinker<Lights>, is_thorough: bool) -> Result<(
         }
         pairs.into_iter().chain(fresh(PROBES, side).take(probes))
     });
-    offer_any(gate, candidates).map(drop)
+    gate.offer_first(candidates).map(drop)
 }
 
 /// The same grids, and the same presses, cut down from two opposite corners.
@@ -94,7 +103,8 @@ fn tiny_pairs(side: usize) -> Vec<Lights> {
 fn clear_one_grid(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
     let (dark, changes) = (Grid::empty(gate.best().side()), gate.best().changes());
     let pairs = [(dark, dark), (dark, changes), (changes, dark)];
-    offer_any(gate, pairs.map(|(from, to)| Lights { from, to })).map(drop)
+    gate.offer_first(pairs.map(|(from, to)| Lights { from, to }))
+        .map(drop)
 }
 
 /// Pairs that thinning seldom finds: one light or one press in a corner, and the
@@ -132,7 +142,7 @@ fn chased_down(mut changes: Grid) -> Grid {
 }
 
 fn press_cells(lights: &Lights) -> Vec<(usize, usize)> {
-    let presses = Solver::new(lights.side()).fewest_presses(&lights.changes());
+    let presses = lights.fewest_presses();
     presses.map(|presses| presses.cells()).unwrap_or_default()
 }
 

@@ -1,85 +1,66 @@
 use whittle_checkers::builtin::lights::{Grid, Lights, SINGULAR_SIZES, Solver};
 
 use crate::Stream;
-use crate::builtin::Generator;
 use crate::builtin::rotation::Sizes;
+use crate::builtin::{Generator, strategy};
 
 pub(super) const ALL: &[Generator<Lights>] = &[
-    Generator {
-        name: "random",
-        summary: "two unrelated grids",
-        sizes: Sizes::From(1),
-        build: |stream, side| Lights {
-            from: noise(stream, side, 4),
-            to: noise(stream, side, 4),
-        },
-    },
-    Generator {
-        name: "solvable",
-        summary: "B is A after random presses",
-        sizes: Sizes::From(1),
-        build: |stream, side| {
-            let eighths = *stream.pick(&[2, 4, 4, 4, 7]);
-            pair(noise(stream, side, eighths).effect(), stream)
-        },
-    },
-    Generator {
-        name: "unsolvable",
-        summary: "a random pair with the answer -1",
-        sizes: Sizes::Only(&SINGULAR_SIZES),
-        build: unsolvable,
-    },
-    Generator {
-        name: "sparse",
-        summary: "one to four presses, often on an edge or in a corner",
-        sizes: Sizes::From(1),
-        build: |stream, side| {
+    strategy("random", "two unrelated grids", |stream, side| Lights {
+        from: noise(stream, side, 4),
+        to: noise(stream, side, 4),
+    }),
+    strategy("solvable", "B is A after random presses", |stream, side| {
+        let eighths = *stream.pick(&[2, 4, 4, 4, 7]);
+        pair(noise(stream, side, eighths).effect(), stream)
+    }),
+    strategy("unsolvable", "a random pair with the answer -1", unsolvable)
+        .at(Sizes::Only(&SINGULAR_SIZES)),
+    strategy(
+        "sparse",
+        "one to four presses, often on an edge or in a corner",
+        |stream, side| {
             let count = stream.between(1, 4);
             let cells: Vec<_> = (0..count).map(|_| edgy_cell(stream, side)).collect();
             pair(Grid::empty(side).flipped(&cells).effect(), stream)
         },
-    },
-    Generator {
-        name: "first-row",
-        summary: "any first row of presses and few others, so that just one solution is best",
-        sizes: Sizes::From(1),
-        build: |stream, side| {
+    ),
+    strategy(
+        "first-row",
+        "any first row of presses and few others, so that just one solution is best",
+        |stream, side| {
             let presses = Grid::from_fn(side, |row, _| {
                 stream.chance(1, if row == 0 { 2 } else { 12 })
             });
             pair(presses.effect(), stream)
         },
-    },
-    Generator {
-        name: "press-shapes",
-        summary: "the presses form a shape: nothing, everything, a row, an edge, a corner",
-        sizes: Sizes::From(1),
-        build: |stream, side| pair(shape(stream, side).effect(), stream),
-    },
-    Generator {
-        name: "light-shapes",
-        summary: "the lights that must change form such a shape",
-        sizes: Sizes::From(1),
-        build: |stream, side| pair(shape(stream, side), stream),
-    },
-    Generator {
-        name: "near-miss",
-        summary: "unsolvable by one cell, mostly in the last row or on another edge",
-        sizes: Sizes::Only(&SINGULAR_SIZES),
-        build: near_miss,
-    },
-    Generator {
-        name: "many-solutions",
-        summary: "the best solution ties with another, or only just beats it",
-        sizes: Sizes::Only(&SINGULAR_SIZES),
-        build: many_solutions,
-    },
-    Generator {
-        name: "most-presses",
-        summary: "a very large answer: every cell, where the solution is unique",
-        sizes: Sizes::From(1),
-        build: |stream, side| pair(stubborn_presses(stream, side).effect(), stream),
-    },
+    ),
+    strategy(
+        "press-shapes",
+        "the presses form a shape: nothing, everything, a row, an edge, a corner",
+        |stream, side| pair(shape(stream, side).effect(), stream),
+    ),
+    strategy(
+        "light-shapes",
+        "the lights that must change form such a shape",
+        |stream, side| pair(shape(stream, side), stream),
+    ),
+    strategy(
+        "near-miss",
+        "unsolvable by one cell, mostly in the last row or on another edge",
+        near_miss,
+    )
+    .at(Sizes::Only(&SINGULAR_SIZES)),
+    strategy(
+        "many-solutions",
+        "the best solution ties with another, or only just beats it",
+        many_solutions,
+    )
+    .at(Sizes::Only(&SINGULAR_SIZES)),
+    strategy(
+        "most-presses",
+        "a very large answer: every cell, where the solution is unique",
+        |stream, side| pair(stubborn_presses(stream, side).effect(), stream),
+    ),
 ];
 
 /// Two grids that differ in `changes`. Now and then one of them is all off or all on.

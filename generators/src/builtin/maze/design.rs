@@ -5,69 +5,92 @@ use whittle_checkers::builtin::maze::{Board, Cell, Maze, WINS};
 use super::floors::corners;
 use super::papers::board_after;
 use super::rebuild::essentials;
-use crate::builtin::design::{Goal, Wish, goal, wish};
+use crate::builtin::design::{Design, Wish, topic, wish};
+use crate::{Coverage, Stream};
 
 const LARGEST_ANSWER: usize = 6996;
 
-pub(super) fn wishes() -> Vec<Wish<Maze>> {
-    let has_corner_papers = |maze: &Maze| {
-        let mut corners = corners(maze.side()).into_iter();
-        corners.all(|corner| matches!(maze[corner], Cell::Paper(_)))
-    };
-    let starts_in_corner =
-        |corner: usize| move |maze: &Maze| maze.start() == corners(maze.side())[corner];
-    vec![
-        wish("all-papers", 25).such_that(has_corner_papers),
-        with_answer("dense", 6, 100),
-        with_answer("perfect", 12, 20),
-        wish("zigzag", 25),
-        wish("walled-in", 3),
-        wish("planted", 4),
-        with_answer("dead-ends", 25, LARGEST_ANSWER),
-        wish("carpet", 25).such_that(|maze: &Maze| answer(maze) >= 1000),
-        with_answer("dense", 25, 3000),
-        wish("walled-in", 25),
-        ending_in(6, 1),
-        with_answer("corridor", 6, 2),
-        guarded(6),
-        with_answer("room", 24, 20),
-        with_answer("random", 25, 500),
-        wish("all-papers", 12),
-        wish("room", 25).such_that(starts_in_corner(0)),
-        with_answer("perfect", 25, 100),
-        with_answer("corridor", 25, 5),
-        ending_in(25, 2),
-        ending_in(7, 0),
-        wish("near-miss", 4),
-        wish("bare", 25).such_that(|maze: &Maze| maze.papers().is_empty()),
-        wish("bare", 7)
-            .such_that(|maze: &Maze| board_after(&essentials(maze)).to_string() == "OOO/OOO/OOO"),
-        wish("zigzag", 5),
-        wish("zigzag", 6),
-        with_answer("dense", 5, 15),
-        with_answer("room", 5, 4),
-        with_answer("perfect", 6, 4),
-        with_answer("random", 6, 10),
-        wish("walled-in", 6),
-        wish("planted", 25).such_that(starts_in_corner(3)),
-        wish("planted", 25).such_that(|maze: &Maze| maze.places_of(Cell::Wall).len() > 100),
-        wish("near-miss", 25).such_that(|maze: &Maze| answer(maze) == 0),
-        wish("zigzag", 12),
-        with_answer("dead-ends", 12, 256),
-        with_answer("dense", 9, 1000),
-        with_answer("corridor", 11, 5),
-        with_answer("random", 10, 50),
-        with_answer("carpet", 8, 50),
-        with_answer("perfect", 8, 10),
-        wish("all-papers", 25),
-        wish("zigzag", 24),
-        with_answer("perfect", 25, 100),
-        with_answer("perfect", 24, 100),
-        with_answer("perfect", 17, 100),
-        with_answer("random", 20, 200),
-        with_answer("dead-ends", 21, 1000),
-        with_answer("room", 25, 50).such_that(has_corner_papers),
-    ]
+impl Design for Maze {
+    fn wishes(_: &mut Stream) -> Vec<Wish<Self>> {
+        let has_corner_papers = |maze: &Maze| {
+            let mut corners = corners(maze.side()).into_iter();
+            corners.all(|corner| matches!(maze[corner], Cell::Paper(_)))
+        };
+        let starts_in_corner =
+            |corner: usize| move |maze: &Maze| maze.start() == corners(maze.side())[corner];
+        vec![
+            wish("all-papers", 25).such_that(has_corner_papers),
+            with_answer("dense", 6, 100),
+            with_answer("perfect", 12, 20),
+            wish("zigzag", 25),
+            wish("walled-in", 3),
+            wish("planted", 4),
+            with_answer("dead-ends", 25, LARGEST_ANSWER),
+            wish("carpet", 25).such_that(|maze: &Maze| answer(maze) >= 1000),
+            with_answer("dense", 25, 3000),
+            wish("walled-in", 25),
+            ending_in(6, 1),
+            with_answer("corridor", 6, 2),
+            guarded(6),
+            with_answer("room", 24, 20),
+            with_answer("random", 25, 500),
+            wish("all-papers", 12),
+            wish("room", 25).such_that(starts_in_corner(0)),
+            with_answer("perfect", 25, 100),
+            with_answer("corridor", 25, 5),
+            ending_in(25, 2),
+            ending_in(7, 0),
+            wish("near-miss", 4),
+            wish("bare", 25).such_that(|maze: &Maze| maze.papers().is_empty()),
+            wish("bare", 7).such_that(|maze: &Maze| {
+                board_after(&essentials(maze)).to_string() == "OOO/OOO/OOO"
+            }),
+            wish("zigzag", 5),
+            wish("zigzag", 6),
+            with_answer("dense", 5, 15),
+            with_answer("room", 5, 4),
+            with_answer("perfect", 6, 4),
+            with_answer("random", 6, 10),
+            wish("walled-in", 6),
+            wish("planted", 25).such_that(starts_in_corner(3)),
+            wish("planted", 25).such_that(|maze: &Maze| maze.places_of(Cell::Wall).len() > 100),
+            wish("near-miss", 25).such_that(|maze: &Maze| answer(maze) == 0),
+            wish("zigzag", 12),
+            with_answer("dead-ends", 12, 256),
+            with_answer("dense", 9, 1000),
+            with_answer("corridor", 11, 5),
+            with_answer("random", 10, 50),
+            with_answer("carpet", 8, 50),
+            with_answer("perfect", 8, 10),
+            wish("all-papers", 25),
+            wish("zigzag", 24),
+            with_answer("perfect", 25, 100),
+            with_answer("perfect", 24, 100),
+            with_answer("perfect", 17, 100),
+            with_answer("random", 20, 200),
+            with_answer("dead-ends", 21, 1000),
+            with_answer("room", 25, 50).such_that(has_corner_papers),
+        ]
+    }
+
+    fn goals(&self) -> Vec<Coverage> {
+        let boards = self.winning_boards();
+        let is_late = |board: &Board| board.filled() == 9;
+        let answers = [
+            ("0", boards.is_empty()),
+            ("1", boards.len() == 1),
+            ("256 or more", boards.len() >= 256),
+            ("6996, the largest", boards.len() == LARGEST_ANSWER),
+            ("a win on the ninth letter", boards.iter().any(is_late)),
+            ("two lines at once", boards.iter().any(|it| it.wins() > 1)),
+        ];
+        let lines = WINS.map(|win| {
+            let wins_by_it =
+                |board: &Board| win.iter().all(|&paper| board.holds(paper)) && board.wins() == 1;
+            (board_after(&win), boards.iter().any(wins_by_it))
+        });
+        [topic("Answers", answers), topic("Winning lines", lines)].concat()
+    }
 }
 
 fn answer(maze: &Maze) -> usize {
@@ -98,44 +121,4 @@ fn guarded(side: u64) -> Wish<Maze> {
             && answer(maze) == 0
             && WINS.iter().any(|win| win.iter().copied().all(is_there))
     })
-}
-
-type Trait = (&'static str, fn(&[Board]) -> bool);
-
-const ANSWERS: [Trait; 6] = [
-    ("0", |boards| boards.is_empty()),
-    ("1", |boards| boards.len() == 1),
-    ("256 or more", |boards| boards.len() >= 256),
-    ("6996, the largest", |boards| boards.len() == LARGEST_ANSWER),
-    ("a win on the ninth letter", |boards| {
-        boards.iter().any(|board| board.filled() == 9)
-    }),
-    ("two lines at once", |boards| {
-        boards.iter().any(|board| board.wins() > 1)
-    }),
-];
-
-pub(super) fn goals() -> Vec<Goal> {
-    vec![
-        goal("Answers", ANSWERS.map(|(label, _)| label)),
-        goal("Winning lines", WINS.map(|win| board_after(&win))),
-    ]
-}
-
-pub(super) fn reached(maze: &Maze) -> Vec<String> {
-    let boards = maze.winning_boards();
-    let answers = ANSWERS.iter().filter(|(_, holds)| holds(&boards));
-    let is_sole_line = |win: &&[_; 3]| {
-        let wins_by_it =
-            |board: &Board| win.iter().all(|&paper| board.holds(paper)) && board.wins() == 1;
-        boards.iter().any(wins_by_it)
-    };
-    let lines = WINS
-        .iter()
-        .filter(is_sole_line)
-        .map(|win| board_after(win).to_string());
-    answers
-        .map(|&(label, _)| label.to_owned())
-        .chain(lines)
-        .collect()
 }

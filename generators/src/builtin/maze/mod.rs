@@ -11,12 +11,10 @@ use std::ops::RangeInclusive;
 
 use whittle_checkers::builtin::maze::{Cell, Maze, Paper};
 
-use crate::builtin::design::{Goal, Wish};
-use crate::builtin::enumerate::{self, Numbering};
-use crate::builtin::passes::Shrinker;
+use crate::Refusal;
+use crate::builtin::enumerate::{Listing, by_size};
 use crate::builtin::rotation::{Rotation, Tier};
 use crate::builtin::{Builtin, Generator};
-use crate::{Enumeration, Refusal, Stopped, Stream};
 
 /// What a cell other than the start can be: a wall, empty, or a paper.
 const CELL_KINDS: u64 = 2 + Paper::KINDS as u64;
@@ -55,39 +53,12 @@ impl Builtin for Maze {
     };
     const EXHAUSTIVE_SIZES: RangeInclusive<u64> = 3..=4;
 
-    /// Papers, then empty cells.
-    type Clutter = (usize, usize);
-
-    fn clutter(&self) -> Self::Clutter {
-        (self.papers().len(), self.places_of(Cell::Empty).len())
-    }
-
-    fn shrink(gate: &mut Shrinker<Self>) -> Result<(), Stopped> {
-        shrink::round(gate)
-    }
-
-    fn enumerate(sizes: RangeInclusive<u64>) -> Result<Box<dyn Enumeration>, Refusal> {
-        let numbering = Numbering {
-            noun: "mazes",
-            count: |side| {
-                let cells = (side - 2).pow(2);
-                (cells, CELL_KINDS, cells as u32 - 1)
-            },
-            input: numbered_maze,
+    fn enumerate(sizes: RangeInclusive<u64>) -> Result<Listing<Self>, Refusal> {
+        let count = |side: u64| {
+            let cells = (side - 2).pow(2);
+            (cells, CELL_KINDS, cells as u32 - 1)
         };
-        enumerate::by_size(numbering, sizes)
-    }
-
-    fn wishes(_: &mut Stream) -> Vec<Wish<Self>> {
-        design::wishes()
-    }
-
-    fn goals() -> Vec<Goal> {
-        design::goals()
-    }
-
-    fn reached(&self) -> Vec<String> {
-        design::reached(self)
+        by_size(sizes, "mazes", count, numbered_maze)
     }
 }
 

@@ -3,7 +3,7 @@ use whittle_checkers::builtin::maze::{Cell, Maze, Paper, Place, WINS};
 use super::floors::{explore, lay};
 use super::rebuild::{essentials, in_corridor, in_room, richest, shuffled};
 use crate::Stopped;
-use crate::builtin::passes::{Shrinker, bisect, descend, fresh, offer_any, thin_out};
+use crate::builtin::passes::{Shrink, Shrinker, bisect, descend, fresh, thin_out};
 
 const PROBES: &[&str] = &[
     "dense",
@@ -22,39 +22,48 @@ const PROBES: &[&str] = &[
 /// Up to this size a run is quick, and most faults already show.
 const SMALL: usize = 7;
 
-pub(super) fn round(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
-    if gate.is_coarse() {
-        bisect_size(gate, in_room)?;
-        bisect_size(gate, in_corridor)?;
-        descend(gate, |maze| trimmed(maze, 1))?;
-        return remove_papers(gate, Cell::Empty);
+impl Shrink for Maze {
+    /// Papers, then empty cells.
+    type Clutter = (usize, usize);
+
+    fn clutter(&self) -> Self::Clutter {
+        (self.papers().len(), self.places_of(Cell::Empty).len())
     }
-    try_small_mazes(gate)?;
-    // A fault of sheer work trades papers against floor, and size comes first.
-    if gate.best().winning_boards().len() >= 1000 {
-        let every_kind: Vec<_> = (0..Paper::KINDS).map(Paper::of_kind).collect();
-        bisect_size(gate, |_, side| in_room(&every_kind, side))?;
-    }
-    // A crowd of papers is slow to thin, and may be the very thing that fails: try smaller crowds first.
-    if gate.best().papers().len() > 2 * Paper::KINDS {
-        for strategy in ["carpet", "dense"] {
-            bisect_size(gate, |_, side| fresh(&[strategy], side).next())?;
+
+    fn round(gate: &mut Shrinker<Self>) -> Result<(), Stopped> {
+        if gate.is_coarse() {
+            bisect_size(gate, in_room)?;
+            bisect_size(gate, in_corridor)?;
+            descend(gate, |maze| trimmed(maze, 1))?;
+            return remove_papers(gate, Cell::Empty);
         }
-        descend(gate, |maze| trimmed(maze, 2))?;
-    }
-    remove_papers(gate, Cell::Empty)?;
-    rebuild_at_each_size(gate)?;
-    descend(gate, |maze| trimmed(maze, 3))?;
-    let steps = gate.steps();
-    search_just_below(gate)?;
-    // A new find is cut down first; a later round polishes what is left.
-    if gate.steps() == steps {
-        if gate.best().papers().len() <= Paper::KINDS {
-            remove_papers(gate, Cell::Wall)?;
+        try_small_mazes(gate)?;
+        // A fault of sheer work trades papers against floor, and size comes first.
+        if gate.best().winning_boards().len() >= 1000 {
+            let every_kind: Vec<_> = (0..Paper::KINDS).map(Paper::of_kind).collect();
+            bisect_size(gate, |_, side| in_room(&every_kind, side))?;
         }
-        wall_up_floor(gate)?;
+        // A crowd of papers is slow to thin, and may be the very thing that fails: try smaller crowds first.
+        if gate.best().papers().len() > 2 * Paper::KINDS {
+            for strategy in ["carpet", "dense"] {
+                bisect_size(gate, |_, side| fresh(&[strategy], side).next())?;
+            }
+            descend(gate, |maze| trimmed(maze, 2))?;
+        }
+        remove_papers(gate, Cell::Empty)?;
+        rebuild_at_each_size(gate)?;
+        descend(gate, |maze| trimmed(maze, 3))?;
+        let steps = gate.steps();
+        search_just_below(gate)?;
+        // A new find is cut down first; a later round polishes what is left.
+        if gate.steps() == steps {
+            if gate.best().papers().len() <= Paper::KINDS {
+                remove_papers(gate, Cell::Wall)?;
+            }
+            wall_up_floor(gate)?;
+        }
+        Ok(())
     }
-    Ok(())
 }
 
 /// The only 3x3 maze, each win at 4x4, and a few mazes of each small size.
@@ -69,7 +78,7 @@ fn try_small_mazes(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     });
     let tiny = [Maze::filled(3, Cell::Start)].into_iter().chain(wins);
     let small = (5..side.min(SMALL + 1)).flat_map(|side| fresh(PROBES, side).take(8));
-    offer_any(gate, tiny.chain(small)).map(drop)
+    gate.offer_first(tiny.chain(small)).map(drop)
 }
 
 fn remove_papers(gate: &mut Shrinker<Maze>, leaving: Cell) -> Result<(), Stopped> {
@@ -111,7 +120,7 @@ fn rebuild_at_each_size(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
             .flatten()
             .chain(shuffled(&papers, side).take(shuffles))
     });
-    offer_any(gate, candidates).map(drop)
+    gate.offer_first(candidates).map(drop)
 }
 
 /// The maze without one row and one column. Only the `few` of each with the fewest papers are tried.
@@ -156,13 +165,14 @@ fn search_just_below(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     let side = gate.best().side();
     // A fault that still needs many boards, with every spare paper gone, depends on their number.
     if gate.best().winning_boards().len() >= 10 {
-        offer_any(gate, (5..side).map_while(richest))?;
+        gate.offer_first((5..side).map_while(richest))?;
     }
     let long_walks = (SMALL + 1..side).flat_map(|side| fresh(&["zigzag"], side).take(1));
     let papers = essentials(gate.best());
     let shuffles = shuffled(&papers, side - 1).take(if side <= SMALL { 20 } else { 4 });
     let probes = fresh(PROBES, side - 1).take(if side <= SMALL { 60 } else { 20 });
-    offer_any(gate, long_walks.chain(shuffles).chain(probes)).map(drop)
+    gate.offer_first(long_walks.chain(shuffles).chain(probes))
+        .map(drop)
 }
 
 /// Leaves only the floor that the fault needs. A long corridor is not worth a run for each cell.
@@ -172,10 +182,7 @@ fn wall_up_floor(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     let mut spare = floor.clone();
     let routes = routes_to_papers(&maze);
     spare.retain(|place| !routes.contains(place));
-    offer_any(
-        gate,
-        [floor, spare].map(|places| with(&maze, &places, Cell::Wall)),
-    )?;
+    gate.offer_first([floor, spare].map(|places| with(&maze, &places, Cell::Wall)))?;
     if gate.best().places_of(Cell::Empty).len() > 24 {
         return Ok(());
     }

@@ -3,103 +3,89 @@ use whittle_checkers::builtin::maze::{Cell, Letter, Maze, Paper, Place};
 use super::floors::{self, any_floor, dig, empty_places, exits, explore, lay, lay_apart};
 use super::papers;
 use crate::Stream;
-use crate::builtin::Generator;
 use crate::builtin::rotation::Sizes;
-
-const fn strategy(
-    name: &'static str,
-    least_side: u64,
-    build: fn(&mut Stream, usize) -> Maze,
-    summary: &'static str,
-) -> Generator<Maze> {
-    Generator {
-        name,
-        summary,
-        sizes: Sizes::From(least_side),
-        build,
-    }
-}
+use crate::builtin::{Generator, strategy};
 
 pub(super) const ALL: &[Generator<Maze>] = &[
     strategy(
         "random",
-        3,
-        random,
         "walls at random and at any density, with up to 40 papers",
-    ),
+        random,
+    )
+    .at(Sizes::From(3)),
     strategy(
         "room",
-        4,
-        room,
         "an open room with a few papers, often in its corners",
-    ),
+        room,
+    )
+    .at(Sizes::From(4)),
     strategy(
         "perfect",
-        5,
-        perfect,
         "winding passages with papers in the way; sometimes a few loops",
-    ),
+        perfect,
+    )
+    .at(Sizes::From(5)),
     strategy(
         "dead-ends",
-        6,
-        dead_ends,
         "different papers at the far ends of passages: long walks to many boards",
-    ),
+        dead_ends,
+    )
+    .at(Sizes::From(6)),
     strategy(
         "corridor",
-        5,
-        corridor,
         "papers along one snake or spiral, on either side of the start",
-    ),
+        corridor,
+    )
+    .at(Sizes::From(5)),
     strategy(
         "zigzag",
-        5,
-        zigzag,
         "a board that takes a trip along the whole corridor for each letter",
-    ),
+        zigzag,
+    )
+    .at(Sizes::From(5)),
     strategy(
         "late-win",
-        6,
-        late_win,
         "a forced order that fills the board; the last letter makes no line, one, or more",
-    ),
-    strategy("dense", 4, dense, "a paper on every cell"),
+        late_win,
+    )
+    .at(Sizes::From(6)),
+    strategy("dense", "a paper on every cell", dense).at(Sizes::From(4)),
     strategy(
         "carpet",
-        7,
-        carpet,
         "one paper repeated over the whole floor, among the other kinds",
-    ),
+        carpet,
+    )
+    .at(Sizes::From(7)),
     strategy(
         "planted",
-        4,
-        planted,
         "just the three papers of one win, far from the start",
-    ),
+        planted,
+    )
+    .at(Sizes::From(4)),
     strategy(
         "near-miss",
-        4,
-        near_miss,
         "a win spoiled by a letter, a square, a wall or a paper in the way",
-    ),
+        near_miss,
+    )
+    .at(Sizes::From(4)),
     strategy(
         "bare",
-        4,
-        bare,
         "no paper at all, just one or two, or only one of the letters",
-    ),
+        bare,
+    )
+    .at(Sizes::From(4)),
     strategy(
         "walled-in",
-        3,
-        walled_in,
         "the start is shut in, with winning papers outside",
-    ),
+        walled_in,
+    )
+    .at(Sizes::From(3)),
     strategy(
         "all-papers",
-        9,
-        all_papers,
         "an open room with all 18 papers: the largest answer, 6996",
-    ),
+        all_papers,
+    )
+    .at(Sizes::From(9)),
 ];
 
 fn random(stream: &mut Stream, side: usize) -> Maze {

@@ -1,74 +1,84 @@
 //! The designed tests of `tomek`, and what a strong set covers.
 
-use std::collections::BTreeSet;
-
 use whittle_checkers::builtin::tomek::{
     Board, Boards, Outcome, Player, WinClass, each_square, line_name,
 };
 
 use super::enumerate::PLAIN_DRAWS;
-use crate::builtin::design::{Goal, Wish, goal, wish};
+use crate::builtin::design::{Design, Wish, topic, wish};
+use crate::{Coverage, Stream};
 
-pub(super) fn wishes() -> Vec<Wish<Boards>> {
-    let mut wishes = vec![
-        wish("mixed", 1000),
-        wish("mixed", 10).such_that(has_every_outcome),
-        wish("win-classes", 1000),
-        wish("late", 1000),
-        wish("sequels", 1000),
-        wish("near-miss", 1000),
-        wish("openings", 1).such_that(|boards: &Boards| boards.0[0].taken() == 0),
-        wish("double-wins", 999),
-        wish("draws", 1000),
-        wish("openings", 200),
-        wish("played", 1000),
-        wish("sequels", 2),
-    ];
-    wishes.extend(PLAIN_DRAWS.chunks(1000).map(|page| {
-        // The last page wraps round, so only a page's own end tells it from the others.
-        let end = page[page.len() - 1];
-        wish("plain-draws", 1000).such_that(move |boards: &Boards| boards.0.contains(&end))
-    }));
-    for outcome in Outcome::ALL {
-        let starts_so = move |boards: &Boards| boards.0[0].outcome() == outcome;
-        wishes.push(wish("late", 1).such_that(starts_so));
-        wishes.push(wish("lopsided", 1000).such_that(starts_so));
+impl Design for Boards {
+    fn wishes(_: &mut Stream) -> Vec<Wish<Self>> {
+        let has_every_outcome = |boards: &Boards| Outcome::ALL.iter().all(|&it| has(boards, it));
+        let mut wishes = vec![
+            wish("mixed", 1000),
+            wish("mixed", 10).such_that(has_every_outcome),
+            wish("win-classes", 1000),
+            wish("late", 1000),
+            wish("sequels", 1000),
+            wish("near-miss", 1000),
+            wish("openings", 1).such_that(|boards: &Boards| boards.0[0].taken() == 0),
+            wish("double-wins", 999),
+            wish("draws", 1000),
+            wish("openings", 200),
+            wish("played", 1000),
+            wish("sequels", 2),
+        ];
+        wishes.extend(PLAIN_DRAWS.chunks(1000).map(|page| {
+            // The last page wraps round, so only a page's own end tells it from the others.
+            let end = page[page.len() - 1];
+            wish("plain-draws", 1000).such_that(move |boards: &Boards| boards.0.contains(&end))
+        }));
+        for outcome in Outcome::ALL {
+            let starts_so = move |boards: &Boards| boards.0[0].outcome() == outcome;
+            wishes.push(wish("late", 1).such_that(starts_so));
+            wishes.push(wish("lopsided", 1000).such_that(starts_so));
+        }
+        let small = [
+            "win-classes",
+            "late",
+            "near-miss",
+            "double-wins",
+            "draws",
+            "sequels",
+            "openings",
+        ];
+        wishes.extend(small.map(|strategy| wish(strategy, 10)));
+        wishes.extend([
+            wish("mixed", 9),
+            wish("mixed", 11),
+            wish("win-classes", 100),
+        ]);
+        let large = [
+            "draws",
+            "late",
+            "win-classes",
+            "near-miss",
+            "sequels",
+            "mixed",
+        ];
+        wishes.extend([large; 2].as_flattened().iter().map(|it| wish(it, 1000)));
+        wishes
     }
-    let small = [
-        "win-classes",
-        "late",
-        "near-miss",
-        "double-wins",
-        "draws",
-        "sequels",
-        "openings",
-    ];
-    wishes.extend(small.map(|strategy| wish(strategy, 10)));
-    wishes.extend([
-        wish("mixed", 9),
-        wish("mixed", 11),
-        wish("win-classes", 100),
-    ]);
-    let large = [
-        "draws",
-        "late",
-        "win-classes",
-        "near-miss",
-        "sequels",
-        "mixed",
-    ];
-    wishes.extend(
-        large
-            .repeat(2)
-            .into_iter()
-            .map(|strategy| wish(strategy, 1000)),
-    );
-    wishes
+
+    fn goals(&self) -> Vec<Coverage> {
+        let boards = || self.0.iter().copied();
+        let outcomes = Outcome::ALL.map(|outcome| (outcome.phrase(), has(self, outcome)));
+        let rare = RARE_BOARDS.map(|(label, holds)| (label, boards().any(holds)));
+        let won: Vec<_> = boards().filter_map(WinClass::of).collect();
+        let class = |class| (class_label(class), won.contains(&class));
+        [
+            topic("Outcomes", outcomes),
+            topic("Rare boards", rare),
+            topic("Win classes", WinClass::all().into_iter().map(class)),
+        ]
+        .concat()
+    }
 }
 
-fn has_every_outcome(boards: &Boards) -> bool {
-    let has = |outcome| boards.0.iter().any(|board| board.outcome() == outcome);
-    Outcome::ALL.into_iter().all(has)
+fn has(boards: &Boards, outcome: Outcome) -> bool {
+    boards.0.iter().any(|board| board.outcome() == outcome)
 }
 
 type Trait = (&'static str, fn(Board) -> bool);
@@ -100,23 +110,4 @@ fn class_label(class: WinClass) -> String {
         None => "no T".into(),
     };
     format!("{:?} on {}, {t}", class.winner, line_name(class.line))
-}
-
-pub(super) fn goals() -> Vec<Goal> {
-    vec![
-        goal("Outcomes", Outcome::ALL.map(Outcome::phrase)),
-        goal("Rare boards", RARE_BOARDS.map(|(label, _)| label)),
-        goal("Win classes", WinClass::all().into_iter().map(class_label)),
-    ]
-}
-
-pub(super) fn reached(boards: &Boards) -> Vec<String> {
-    let mut labels = BTreeSet::new();
-    for &board in &boards.0 {
-        labels.insert(board.outcome().phrase().to_owned());
-        labels.extend(WinClass::of(board).map(class_label));
-        let rare = RARE_BOARDS.iter().filter(|(_, holds)| holds(board));
-        labels.extend(rare.map(|&(label, _)| label.to_owned()));
-    }
-    labels.into_iter().collect()
 }

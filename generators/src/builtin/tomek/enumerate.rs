@@ -5,7 +5,7 @@ use std::sync::LazyLock;
 
 use whittle_checkers::builtin::tomek::{Board, Boards, Outcome, Squares};
 
-use crate::Enumeration;
+use crate::builtin::enumerate::Listing;
 use crate::problem::with_commas;
 
 /// Every so many boards one is kept, from which the walk through them can resume.
@@ -19,44 +19,26 @@ pub(super) static PLAIN_DRAWS: LazyLock<Vec<Board>> = LazyLock::new(|| {
         .collect()
 });
 
-pub(super) struct EveryBoard {
-    bookmarks: Vec<Board>,
-    boards: u64,
-    per_file: u64,
-}
-
-impl EveryBoard {
-    pub fn new(per_file: u64) -> Self {
-        let (mut bookmarks, mut boards) = (Vec::new(), 0);
-        for board in legal_boards_from(Board::default()) {
-            if boards % BOOKMARK_GAP == 0 {
-                bookmarks.push(board);
-            }
-            boards += 1;
+pub(super) fn every_board(per_file: u64) -> Listing<Boards> {
+    let (mut bookmarks, mut boards) = (Vec::new(), 0u64);
+    for board in legal_boards_from(Board::default()) {
+        if boards % BOOKMARK_GAP == 0 {
+            bookmarks.push(board);
         }
-        Self {
-            bookmarks,
-            boards,
-            per_file,
-        }
+        boards += 1;
     }
-}
-
-impl Enumeration for EveryBoard {
-    fn count(&self) -> u64 {
-        self.boards.div_ceil(self.per_file)
-    }
-
-    fn input(&self, index: u64) -> String {
-        let first = index * self.per_file;
-        let boards = legal_boards_from(self.bookmarks[(first / BOOKMARK_GAP) as usize]);
-        let boards = boards.skip((first % BOOKMARK_GAP) as usize);
-        Boards(boards.take(self.per_file as usize).collect()).to_string()
-    }
-
-    fn describe(&self) -> String {
-        let boards = with_commas(self.boards);
-        format!("all {boards} legal boards, {} to a file", self.per_file)
+    Listing {
+        count: boards.div_ceil(per_file),
+        input: Box::new(move |index| {
+            let first = index * per_file;
+            let boards = legal_boards_from(bookmarks[(first / BOOKMARK_GAP) as usize]);
+            let boards = boards.skip((first % BOOKMARK_GAP) as usize);
+            Boards(boards.take(per_file as usize).collect())
+        }),
+        description: format!(
+            "all {} legal boards, {per_file} to a file",
+            with_commas(boards)
+        ),
     }
 }
 

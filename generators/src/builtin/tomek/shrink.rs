@@ -1,7 +1,7 @@
 use whittle_checkers::builtin::tomek::{Board, Boards, Player, Squares, each_square};
 
 use crate::Stopped;
-use crate::builtin::passes::{Shrinker, bisect, descend, fresh, offer_any, thin_out};
+use crate::builtin::passes::{Shrink, Shrinker, bisect, descend, fresh, thin_out};
 
 const PROBES: &[&str] = &[
     "mixed",
@@ -15,30 +15,45 @@ const PROBES: &[&str] = &[
 /// Up to this many boards, it is cheap to try every board and every pair.
 const FEW: usize = 8;
 
-pub(super) fn round(gate: &mut Shrinker<Boards>) -> Result<(), Stopped> {
-    cut_ends(gate)?;
-    if gate.is_coarse() {
-        return Ok(());
+impl Shrink for Boards {
+    /// Marks in all, the T included; then Ts.
+    type Clutter = (u32, u32);
+
+    fn clutter(&self) -> Self::Clutter {
+        let marks = self.0.iter().map(|board| board.taken().count_ones());
+        let ts = self.0.iter().map(|board| board.t.count_ones());
+        (marks.sum(), ts.sum())
     }
-    // A fault that needs a long file keeps its length. Blank boards then make most deletions
-    // give the same input, which the gate runs only once.
-    if gate.best().0.len() > FEW {
-        thin_out(gate, marked_boards, |boards, indices| {
-            let mut boards = boards.clone();
-            indices
-                .iter()
-                .for_each(|&index| boards.0[index] = Board::default());
-            boards
-        })?;
+
+    fn is_legal(&self) -> bool {
+        self.0.iter().all(|board| board.is_legal())
     }
-    thin_out(gate, |boards| (0..boards.0.len()).collect(), without_boards)?;
-    if gate.best().0.len() <= FEW {
-        try_shorter_files(gate)?;
+
+    fn round(gate: &mut Shrinker<Self>) -> Result<(), Stopped> {
+        cut_ends(gate)?;
+        if gate.is_coarse() {
+            return Ok(());
+        }
+        // A fault that needs a long file keeps its length. Blank boards then make most deletions
+        // give the same input, which the gate runs only once.
+        if gate.best().0.len() > FEW {
+            thin_out(gate, marked_boards, |boards, indices| {
+                let mut boards = boards.clone();
+                indices
+                    .iter()
+                    .for_each(|&index| boards.0[index] = Board::default());
+                boards
+            })?;
+        }
+        thin_out(gate, |boards| (0..boards.0.len()).collect(), without_boards)?;
+        if gate.best().0.len() <= FEW {
+            try_shorter_files(gate)?;
+        }
+        for index in marked_boards(gate.best()) {
+            descend(gate, |boards| with_fewer_marks(boards, index))?;
+        }
+        descend(gate, without_a_square)
     }
-    for index in marked_boards(gate.best()) {
-        descend(gate, |boards| with_fewer_marks(boards, index))?;
-    }
-    descend(gate, without_a_square)
 }
 
 /// Finds the shortest start of the file that fails, then the shortest end of that.
@@ -49,7 +64,7 @@ fn cut_ends(gate: &mut Shrinker<Boards>) -> Result<(), Stopped> {
     })?;
     let boards = gate.best().0.clone();
     let tail = |length: usize| Boards(boards[boards.len().saturating_sub(length)..].to_vec());
-    if !offer_any(gate, [1, 2].map(tail))? {
+    if gate.offer_first([1, 2].map(tail))?.is_none() {
         bisect(gate, boards.len(), tail)?;
     }
     Ok(())
@@ -84,7 +99,8 @@ fn try_shorter_files(gate: &mut Shrinker<Boards>) -> Result<(), Stopped> {
         _ => 6,
     };
     let files = (1..boards.len()).flat_map(|count| fresh(PROBES, count).take(probes(count)));
-    offer_any(gate, singles.chain(pairs).chain(files)).map(drop)
+    gate.offer_first(singles.chain(pairs).chain(files))
+        .map(drop)
 }
 
 /// The boldest edits first. Illegal ones cost nothing: the gate drops them.

@@ -6,8 +6,7 @@ use super::boards::{
 };
 use super::enumerate::PLAIN_DRAWS;
 use crate::Stream;
-use crate::builtin::Generator;
-use crate::builtin::rotation::Sizes;
+use crate::builtin::{Generator, strategy};
 
 type Kind = fn(&mut Stream) -> Board;
 
@@ -26,19 +25,6 @@ const BALANCED: &[Kind] = &[
     near_win,
     opening,
 ];
-
-const fn strategy(
-    name: &'static str,
-    summary: &'static str,
-    build: fn(&mut Stream, usize) -> Boards,
-) -> Generator<Boards> {
-    Generator {
-        name,
-        summary,
-        sizes: Sizes::From(1),
-        build,
-    }
-}
 
 pub(super) const ALL: &[Generator<Boards>] = &[
     strategy(
