@@ -84,6 +84,12 @@ impl Stream {
             items.swap(last, self.index(last + 1));
         }
     }
+
+    pub fn shuffled<T>(&mut self, items: impl IntoIterator<Item = T>) -> Vec<T> {
+        let mut items = Vec::from_iter(items);
+        self.shuffle(&mut items);
+        items
+    }
 }
 
 #[cfg(test)]

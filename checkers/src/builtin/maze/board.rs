@@ -20,6 +20,13 @@ pub enum Letter {
     O,
 }
 
+impl Letter {
+    pub const fn on(self, square: u8) -> Paper {
+        let letter = self;
+        Paper { letter, square }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Paper {
     pub letter: Letter,
@@ -31,10 +38,7 @@ impl Paper {
 
     /// The paper with a number below [`Paper::KINDS`].
     pub fn of_kind(kind: usize) -> Self {
-        Self {
-            letter: [Letter::M, Letter::O][kind % 2],
-            square: (kind / 2) as u8,
-        }
+        [Letter::M, Letter::O][kind % 2].on((kind / 2) as u8)
     }
 
     pub fn kind(self) -> usize {
@@ -56,20 +60,7 @@ impl Paper {
 /// The 16 ways to win: the M, O and O of each line, read in either direction.
 pub const WINS: [[Paper; 3]; 16] = {
     const fn win(m: u8, middle: u8, end: u8) -> [Paper; 3] {
-        [
-            Paper {
-                letter: Letter::M,
-                square: m,
-            },
-            Paper {
-                letter: Letter::O,
-                square: middle,
-            },
-            Paper {
-                letter: Letter::O,
-                square: end,
-            },
-        ]
+        [Letter::M.on(m), Letter::O.on(middle), Letter::O.on(end)]
     }
     let mut wins = [win(0, 0, 0); 16];
     let mut line = 0;

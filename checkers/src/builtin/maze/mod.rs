@@ -26,16 +26,11 @@ pub enum Cell {
 
 impl Cell {
     fn parse(code: &[u8]) -> Option<Self> {
-        let (letter, row, column) = match *code {
-            [b'#', b'#', b'#'] => return Some(Self::Wall),
-            [b'.', b'.', b'.'] => return Some(Self::Empty),
-            [b'B', b'B', b'B'] => return Some(Self::Start),
-            [b'M', row @ b'1'..=b'3', column @ b'1'..=b'3'] => (Letter::M, row, column),
-            [b'O', row @ b'1'..=b'3', column @ b'1'..=b'3'] => (Letter::O, row, column),
-            _ => return None,
-        };
-        let square = 3 * (row - b'1') + (column - b'1');
-        Some(Self::Paper(Paper { letter, square }))
+        let papers = (0..Paper::KINDS).map(Paper::of_kind).map(Self::Paper);
+        let mut cells = [Self::Wall, Self::Empty, Self::Start]
+            .into_iter()
+            .chain(papers);
+        cells.find(|cell| cell.code().as_bytes() == code)
     }
 
     fn code(self) -> &'static str {
@@ -62,16 +57,24 @@ pub struct Maze {
 }
 
 impl Maze {
-    /// Every cell within the border is `inside`.
-    pub fn filled(side: usize, inside: Cell) -> Self {
-        let mut maze = Self {
-            side,
-            cells: vec![Cell::Wall; side * side],
-        };
-        for place in maze.inside() {
-            maze[place] = inside;
+    /// A border around these cells, which come in reading order.
+    pub fn around(side: usize, inside: impl IntoIterator<Item = Cell>) -> Self {
+        let cells = vec![Cell::Wall; side * side];
+        let mut maze = Self { side, cells };
+        for (place, cell) in maze.inside().zip(inside) {
+            maze[place] = cell;
         }
         maze
+    }
+
+    /// Every cell within the border is `inside`.
+    pub fn filled(side: usize, inside: Cell) -> Self {
+        Self::around(side, std::iter::repeat(inside))
+    }
+
+    pub fn with(mut self, places: &[Place], cell: Cell) -> Self {
+        places.iter().for_each(|&place| self[place] = cell);
+        self
     }
 
     pub fn side(&self) -> usize {
@@ -109,11 +112,6 @@ impl Maze {
             _ => None,
         };
         self.inside().filter_map(paper_at).collect()
-    }
-
-    /// Those with the fewest letters come first.
-    pub fn winning_boards(&self) -> Vec<Board> {
-        solve::winning_boards(self)
     }
 }
 

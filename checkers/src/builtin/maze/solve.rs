@@ -1,15 +1,20 @@
 //! The reference. Floor never changes the board, so the maze is first reduced to a graph
 //! of its papers. Each board then floods that graph once, on bit sets.
 
-use super::{Board, Cell, Maze, Paper, Place};
+use disjoint::DisjointSet;
 
-pub(super) fn winning_boards(maze: &Maze) -> Vec<Board> {
-    let papers = maze.papers();
-    if papers.len() <= 64 {
-        Graph::<1>::new(maze, &papers).winning_boards()
-    } else {
-        // 23 * 23 cells fit in nine words.
-        Graph::<9>::new(maze, &papers).winning_boards()
+use super::{Board, Maze, Paper, Place};
+
+impl Maze {
+    /// Those with the fewest letters come first.
+    pub fn winning_boards(&self) -> Vec<Board> {
+        let papers = self.papers();
+        if papers.len() <= 64 {
+            Graph::<1>::new(self, &papers).winning_boards()
+        } else {
+            // 23 * 23 cells fit in nine words.
+            Graph::<9>::new(self, &papers).winning_boards()
+        }
     }
 }
 
@@ -137,25 +142,15 @@ impl<const WORDS: usize> Graph<WORDS> {
 
 /// Gives every floor cell the papers that border its stretch of floor.
 fn spread_over_floor<const WORDS: usize>(maze: &Maze, leads_to: &mut [Set<WORDS>]) {
-    let mut is_unseen_floor: Vec<_> = maze.cells.iter().map(|cell| cell.is_floor()).collect();
-    for first in maze.inside() {
-        if !std::mem::take(&mut is_unseen_floor[first]) {
-            continue;
-        }
-        let (mut stretch, mut bordering) = (vec![first], Set::EMPTY);
-        let mut done = 0;
-        while let Some(&place) = stretch.get(done) {
-            done += 1;
-            for neighbour in maze.neighbours(place) {
-                if let Cell::Paper(_) = maze[neighbour] {
-                    bordering.add(&leads_to[neighbour]);
-                } else if std::mem::take(&mut is_unseen_floor[neighbour]) {
-                    stretch.push(neighbour);
-                }
-            }
-        }
-        for place in stretch {
-            leads_to[place] = bordering;
-        }
+    let floor = || maze.inside().filter(|&place| maze[place].is_floor());
+    let steps = || floor().flat_map(|place| maze.neighbours(place).map(|next| (place, next)));
+    let mut stretches = DisjointSet::with_len(maze.cells.len());
+    for (place, next) in steps().filter(|&(_, next)| maze[next].is_floor()) {
+        stretches.join(place, next);
     }
+    for (place, next) in steps().filter(|&(_, next)| !maze[next].is_floor()) {
+        let bordering = leads_to[next];
+        leads_to[stretches.root_of(place)].add(&bordering);
+    }
+    floor().for_each(|place| leads_to[place] = leads_to[stretches.root_of(place)]);
 }

@@ -6,14 +6,12 @@ use crate::Stream;
 
 /// An open room with a start.
 pub(super) fn room(stream: &mut Stream, side: usize) -> Maze {
-    let mut maze = Maze::filled(side, Cell::Empty);
-    let start = if stream.chance(1, 3) {
-        *stream.pick(&corners(side))
-    } else {
-        *stream.pick(&maze.places_of(Cell::Empty))
+    let maze = Maze::filled(side, Cell::Empty);
+    let places = match stream.chance(1, 3) {
+        true => corners(side).to_vec(),
+        false => maze.places_of(Cell::Empty),
     };
-    maze[start] = Cell::Start;
-    maze
+    maze.with(&[*stream.pick(&places)], Cell::Start)
 }
 
 /// The bottom right one comes first, as the likeliest to lie outside a short array.
@@ -35,8 +33,7 @@ pub(super) fn tree(stream: &mut Stream, side: usize) -> Maze {
             true => growing.len() - 1,
             false => stream.index(growing.len()),
         };
-        let mut options = maze.neighbours(growing[index]);
-        stream.shuffle(&mut options);
+        let options = stream.shuffled(maze.neighbours(growing[index]));
         match options.into_iter().find(|&place| can_dig(&maze, place)) {
             Some(place) => {
                 maze[place] = Cell::Empty;
@@ -118,21 +115,20 @@ pub(super) fn corridor(stream: &mut Stream, side: usize) -> Vec<Place> {
 
 /// A maze of just `path`, with the start at one position along it.
 pub(super) fn dig(side: usize, path: &[Place], start: usize) -> Maze {
-    let mut maze = Maze::filled(side, Cell::Wall);
-    for &place in path {
-        maze[place] = Cell::Empty;
-    }
-    maze[path[start]] = Cell::Start;
-    maze
+    let dug = Maze::filled(side, Cell::Wall).with(path, Cell::Empty);
+    dug.with(&[path[start]], Cell::Start)
+}
+
+/// A corridor with the start anywhere along it.
+pub(super) fn passage(stream: &mut Stream, side: usize) -> Maze {
+    let path = corridor(stream, side);
+    dig(side, &path, stream.index(path.len()))
 }
 
 pub(super) fn any_floor(stream: &mut Stream, side: usize) -> Maze {
     match stream.below(3) {
         0 if side > 4 => tree(stream, side),
-        1 if side > 4 => {
-            let path = corridor(stream, side);
-            dig(side, &path, stream.index(path.len()))
-        }
+        1 if side > 4 => passage(stream, side),
         _ => room(stream, side),
     }
 }
@@ -158,8 +154,7 @@ pub(super) fn explore(maze: &Maze, can_cross: fn(Cell) -> bool) -> Vec<(Place, P
 
 /// The empty cells in random order. Half the time the corners and the rim come first.
 pub(super) fn empty_places(stream: &mut Stream, maze: &Maze) -> Vec<Place> {
-    let mut places = maze.places_of(Cell::Empty);
-    stream.shuffle(&mut places);
+    let mut places = stream.shuffled(maze.places_of(Cell::Empty));
     if stream.chance(1, 2) {
         let inner_neighbours = |place| {
             maze.neighbours(place)
@@ -172,19 +167,16 @@ pub(super) fn empty_places(stream: &mut Stream, maze: &Maze) -> Vec<Place> {
 }
 
 /// Puts papers on places in order, until either runs out.
-pub(super) fn lay(maze: &mut Maze, papers: &[Paper], places: impl IntoIterator<Item = Place>) {
-    for (&paper, place) in papers.iter().zip(places) {
+pub(super) fn lay(mut maze: Maze, papers: &[Paper], places: &[Place]) -> Maze {
+    for (&paper, &place) in papers.iter().zip(places) {
         maze[place] = Cell::Paper(paper);
     }
+    maze
 }
 
 /// Like [`lay`], but passes over a place if a paper there would block the way to another.
 /// So the walker can take the papers in any order. Says whether all of them were laid.
-pub(super) fn lay_apart(
-    maze: &mut Maze,
-    papers: &[Paper],
-    places: impl IntoIterator<Item = Place>,
-) -> bool {
+pub(super) fn lay_apart(maze: &mut Maze, papers: &[Paper], places: Vec<Place>) -> bool {
     let mut laid = 0;
     for place in places {
         let Some(&paper) = papers.get(laid) else {

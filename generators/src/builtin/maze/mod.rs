@@ -69,15 +69,13 @@ fn numbered_maze(side: usize, mut number: u64) -> Maze {
         number /= base;
         digit as usize
     };
-    let mut maze = Maze::filled(side, Cell::Start);
-    let mut places: Vec<_> = maze.inside().collect();
-    places.remove(next_digit(places.len() as u64));
-    for place in places {
-        maze[place] = match next_digit(CELL_KINDS) {
-            0 => Cell::Wall,
-            1 => Cell::Empty,
-            digit => Cell::Paper(Paper::of_kind(digit - 2)),
-        };
-    }
-    maze
+    let room = (side - 2).pow(2);
+    let start = next_digit(room as u64);
+    let mut cells = Vec::from_iter((1..room).map(|_| match next_digit(CELL_KINDS) {
+        0 => Cell::Wall,
+        1 => Cell::Empty,
+        digit => Cell::Paper(Paper::of_kind(digit - 2)),
+    }));
+    cells.insert(start, Cell::Start);
+    Maze::around(side, cells)
 }

@@ -18,13 +18,9 @@ pub(super) fn win(stream: &mut Stream) -> [Paper; 3] {
 /// Up to 18 different papers in random order. Three or more always hold a win.
 pub(super) fn different(stream: &mut Stream, count: usize) -> Vec<Paper> {
     let mut papers = win(stream).to_vec();
-    let mut others: Vec<_> = (0..Paper::KINDS).map(Paper::of_kind).collect();
-    others.retain(|paper| !papers.contains(paper));
-    stream.shuffle(&mut others);
-    papers.extend(others);
-    papers.truncate(count);
-    stream.shuffle(&mut papers);
-    papers
+    let every = (0..Paper::KINDS).map(Paper::of_kind);
+    papers.extend(stream.shuffled(every.filter(|paper| !papers.contains(paper))));
+    stream.shuffled(papers.into_iter().take(count))
 }
 
 /// A win among other papers, many of which repeat or contest a square.
@@ -38,9 +34,7 @@ pub(super) fn rivals(stream: &mut Stream, count: usize) -> Vec<Paper> {
         };
         papers.push(paper);
     }
-    papers.truncate(count);
-    stream.shuffle(&mut papers);
-    papers
+    stream.shuffled(papers.into_iter().take(count))
 }
 
 pub(super) fn board_after(papers: &[Paper]) -> Board {
@@ -72,8 +66,7 @@ pub(super) fn false_win(stream: &mut Stream) -> [Paper; 3] {
         match stream.below(4) {
             0 | 1 => {
                 for (paper, square) in papers.iter_mut().zip(*stream.pick(&LINES)) {
-                    let letter = *stream.pick(&[Letter::M, Letter::O]);
-                    *paper = Paper { letter, square };
+                    *paper = stream.pick(&[Letter::M, Letter::O]).on(square);
                 }
             }
             // Evenly spaced in reading order, as a slip of an index would have them.

@@ -43,13 +43,8 @@ fn farthest_from_centre(maze: &Maze) -> Vec<Place> {
 /// A snake with the start at one end and the papers, in order, at the other.
 pub(super) fn in_corridor(papers: &[Paper], side: usize) -> Option<Maze> {
     let path = snake(side);
-    let first = path
-        .len()
-        .checked_sub(papers.len())
-        .filter(|&first| first > 0)?;
-    let mut maze = dig(side, &path, 0);
-    lay(&mut maze, papers, path[first..].iter().copied());
-    Some(maze)
+    let first = path.len().saturating_sub(papers.len());
+    (first > 0).then(|| lay(dig(side, &path, 0), papers, &path[first..]))
 }
 
 /// Endless random arrangements of the papers, with walls or floor between them.
@@ -68,12 +63,7 @@ pub(super) fn shuffled(papers: &[Paper], side: usize) -> impl Iterator<Item = Ma
                 Cell::Empty
             }
         });
-        stream.shuffle(&mut cells);
-        let mut maze = Maze::filled(side, Cell::Wall);
-        for (place, cell) in maze.inside().zip(cells) {
-            maze[place] = cell;
-        }
-        Some(maze)
+        Some(Maze::around(side, stream.shuffled(cells)))
     })
 }
 
@@ -97,9 +87,9 @@ pub(super) fn richest(side: usize) -> Option<Maze> {
 }
 
 fn climb(stream: &mut Stream, side: usize, steps: usize) -> (usize, Maze) {
-    let mut best = floors::room(stream, side);
-    let places = floors::empty_places(stream, &best);
-    lay(&mut best, &papers::different(stream, Paper::KINDS), places);
+    let room = floors::room(stream, side);
+    let places = floors::empty_places(stream, &room);
+    let mut best = lay(room, &papers::different(stream, Paper::KINDS), &places);
     let mut most = best.winning_boards().len();
     let places: Vec<_> = best.inside().collect();
     for _ in 0..steps {

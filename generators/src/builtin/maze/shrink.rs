@@ -1,6 +1,6 @@
 use whittle_checkers::builtin::maze::{Cell, Maze, Paper, Place, WINS};
 
-use super::floors::{explore, lay};
+use super::floors::explore;
 use super::rebuild::{essentials, in_corridor, in_room, richest, shuffled};
 use crate::Stopped;
 use crate::builtin::passes::{Shrink, Shrinker, bisect, descend, fresh, thin_out};
@@ -35,7 +35,7 @@ impl Shrink for Maze {
             bisect_size(gate, in_room)?;
             bisect_size(gate, in_corridor)?;
             descend(gate, |maze| trimmed(maze, 1))?;
-            return remove_papers(gate, Cell::Empty);
+            return replace(gate, paper_places, Cell::Empty);
         }
         try_small_mazes(gate)?;
         // A fault of sheer work trades papers against floor, and size comes first.
@@ -50,7 +50,7 @@ impl Shrink for Maze {
             }
             descend(gate, |maze| trimmed(maze, 2))?;
         }
-        remove_papers(gate, Cell::Empty)?;
+        replace(gate, paper_places, Cell::Empty)?;
         rebuild_at_each_size(gate)?;
         descend(gate, |maze| trimmed(maze, 3))?;
         let steps = gate.steps();
@@ -58,7 +58,7 @@ impl Shrink for Maze {
         // A new find is cut down first; a later round polishes what is left.
         if gate.steps() == steps {
             if gate.best().papers().len() <= Paper::KINDS {
-                remove_papers(gate, Cell::Wall)?;
+                replace(gate, paper_places, Cell::Wall)?;
             }
             wall_up_floor(gate)?;
         }
@@ -70,28 +70,25 @@ impl Shrink for Maze {
 fn try_small_mazes(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     let side = gate.best().side();
     let wins = WINS.iter().enumerate().map(|(index, win)| {
-        let mut maze = Maze::filled(4, Cell::Start);
-        let mut places: Vec<_> = maze.inside().collect();
-        places.remove(index % 4);
-        lay(&mut maze, win, places);
-        maze
+        let mut cells = win.map(Cell::Paper).to_vec();
+        cells.insert(index % 4, Cell::Start);
+        Maze::around(4, cells)
     });
     let tiny = [Maze::filled(3, Cell::Start)].into_iter().chain(wins);
     let small = (5..side.min(SMALL + 1)).flat_map(|side| fresh(PROBES, side).take(8));
     gate.offer_first(tiny.chain(small)).map(drop)
 }
 
-fn remove_papers(gate: &mut Shrinker<Maze>, leaving: Cell) -> Result<(), Stopped> {
-    let places = |maze: &Maze| maze.papers().into_iter().map(|(place, _)| place).collect();
-    thin_out(gate, places, |maze, places| with(maze, places, leaving))
+fn replace(
+    gate: &mut Shrinker<Maze>,
+    places: fn(&Maze) -> Vec<Place>,
+    by: Cell,
+) -> Result<(), Stopped> {
+    thin_out(gate, places, |maze, places| maze.clone().with(places, by))
 }
 
-fn with(maze: &Maze, places: &[Place], cell: Cell) -> Maze {
-    let mut maze = maze.clone();
-    for &place in places {
-        maze[place] = cell;
-    }
-    maze
+fn paper_places(maze: &Maze) -> Vec<Place> {
+    maze.papers().into_iter().map(|(place, _)| place).collect()
 }
 
 fn bisect_size(
@@ -130,13 +127,8 @@ fn trimmed(maze: &Maze, few: usize) -> Vec<Maze> {
         let mut lines: Vec<_> = (1..side - 1)
             .filter(|&line| line != line_of(maze.start(), side))
             .collect();
-        let papers = maze.papers();
-        lines.sort_by_key(|&line| {
-            papers
-                .iter()
-                .filter(|&&(place, _)| line_of(place, side) == line)
-                .count()
-        });
+        let taken = Vec::from_iter(paper_places(maze).iter().map(|&at| line_of(at, side)));
+        lines.sort_by_key(|line| taken.iter().filter(|&it| it == line).count());
         lines.truncate(few);
         lines
     };
@@ -148,14 +140,10 @@ fn trimmed(maze: &Maze, few: usize) -> Vec<Maze> {
         .iter()
         .flat_map(|&row| columns.iter().map(move |&column| (row, column)));
     let without = |(row, column)| {
-        let mut smaller = Maze::filled(side - 1, Cell::Wall);
         let kept = maze
             .inside()
             .filter(|place| place / side != row && place % side != column);
-        for (to, from) in smaller.inside().zip(kept) {
-            smaller[to] = maze[from];
-        }
-        smaller
+        Maze::around(side - 1, kept.map(|place| maze[place]))
     };
     pairs.map(without).collect()
 }
@@ -182,20 +170,16 @@ fn wall_up_floor(gate: &mut Shrinker<Maze>) -> Result<(), Stopped> {
     let mut spare = floor.clone();
     let routes = routes_to_papers(&maze);
     spare.retain(|place| !routes.contains(place));
-    gate.offer_first([floor, spare].map(|places| with(&maze, &places, Cell::Wall)))?;
+    gate.offer_first([floor, spare].map(|places| maze.clone().with(&places, Cell::Wall)))?;
     if gate.best().places_of(Cell::Empty).len() > 24 {
         return Ok(());
     }
-    thin_out(
-        gate,
-        |maze| maze.places_of(Cell::Empty),
-        |maze, places| with(maze, places, Cell::Wall),
-    )
+    replace(gate, |maze| maze.places_of(Cell::Empty), Cell::Wall)
 }
 
 /// The places on a shortest way from the start to each paper, round other papers where there is one.
 fn routes_to_papers(maze: &Maze) -> Vec<Place> {
-    let mut unrouted: Vec<_> = maze.papers().into_iter().map(|(place, _)| place).collect();
+    let mut unrouted = paper_places(maze);
     let mut routes = Vec::new();
     for can_cross in [Cell::is_floor, |_| true] {
         let found = explore(maze, can_cross);

@@ -1,7 +1,7 @@
 use whittle_checkers::builtin::maze::{Cell, Letter, Maze, Paper, Place};
 
 use super::floors::{self, any_floor, dig, empty_places, exits, explore, lay, lay_apart};
-use super::papers;
+use super::papers::{self, different, rivals};
 use crate::Stream;
 use crate::builtin::rotation::Sizes;
 use crate::builtin::{Generator, strategy};
@@ -89,50 +89,49 @@ pub(super) const ALL: &[Generator<Maze>] = &[
 ];
 
 fn random(stream: &mut Stream, side: usize) -> Maze {
-    let mut maze = floors::room(stream, side);
+    let room = floors::room(stream, side);
     let walls_in_ten = stream.below(5);
-    for place in maze.places_of(Cell::Empty) {
-        if stream.chance(walls_in_ten, 10) {
-            maze[place] = Cell::Wall;
-        }
-    }
+    let mut walls = room.places_of(Cell::Empty);
+    walls.retain(|_| stream.chance(walls_in_ten, 10));
+    furnish(room.with(&walls, Cell::Wall), [4, 40], rivals, stream)
+}
+
+/// Lays a number of papers between the two `counts`, as far as there is room.
+fn furnish(
+    maze: Maze,
+    counts: [usize; 2],
+    papers: fn(&mut Stream, usize) -> Vec<Paper>,
+    stream: &mut Stream,
+) -> Maze {
     let places = empty_places(stream, &maze);
-    let count = stream.between(places.len().min(4), places.len().min(40));
-    lay(&mut maze, &papers::rivals(stream, count), places);
-    maze
+    let [least, most] = counts.map(|count| places.len().min(count));
+    let count = stream.between(least, most);
+    lay(maze, &papers(stream, count), &places)
 }
 
 fn room(stream: &mut Stream, side: usize) -> Maze {
-    let mut maze = floors::room(stream, side);
-    let places = empty_places(stream, &maze);
-    let count = stream.between(3, places.len().min(13));
-    lay(&mut maze, &papers::different(stream, count), places);
-    maze
+    furnish(floors::room(stream, side), [3, 13], different, stream)
 }
 
 fn perfect(stream: &mut Stream, side: usize) -> Maze {
     let mut maze = floors::tree(stream, side);
     if stream.chance(1, 3) {
-        let mut walls = maze.places_of(Cell::Wall);
-        stream.shuffle(&mut walls);
-        for &wall in walls.iter().take(stream.between(1, side)) {
-            maze[wall] = Cell::Empty;
-        }
+        let mut walls = stream.shuffled(maze.places_of(Cell::Wall));
+        walls.truncate(stream.between(1, side));
+        maze = maze.with(&walls, Cell::Empty);
     }
     let places = empty_places(stream, &maze);
     let most = places.len().min(30);
     let count = stream.between(most / 3, most).max(4).min(most);
-    lay(&mut maze, &papers::rivals(stream, count), places);
-    maze
+    lay(maze, &rivals(stream, count), &places)
 }
 
 fn dead_ends(stream: &mut Stream, side: usize) -> Maze {
-    let mut maze = floors::tree(stream, side);
+    let maze = floors::tree(stream, side);
     let mut places = farthest_first(&maze);
     places.retain(|&place| exits(&maze, place) == 1);
     let count = places.len().min(Paper::KINDS);
-    lay(&mut maze, &papers::different(stream, count), places);
-    maze
+    lay(maze, &different(stream, count), &places)
 }
 
 /// The empty cells that the start can reach.
@@ -142,12 +141,7 @@ fn farthest_first(maze: &Maze) -> Vec<Place> {
 }
 
 fn corridor(stream: &mut Stream, side: usize) -> Maze {
-    let path = floors::corridor(stream, side);
-    let mut maze = dig(side, &path, stream.index(path.len()));
-    let places = empty_places(stream, &maze);
-    let count = stream.between(4, places.len().min(20));
-    lay(&mut maze, &papers::rivals(stream, count), places);
-    maze
+    furnish(floors::passage(stream, side), [4, 20], rivals, stream)
 }
 
 /// Both ends of the corridor hold the squares of one game in order, with opposite letters.
@@ -184,48 +178,38 @@ fn late_win(stream: &mut Stream, side: usize) -> Maze {
     ];
     let ending = *stream.pick(&endings);
     let game = papers::game(stream, 9, ending);
-    let mut positions: Vec<_> = (1..path.len() - 1).collect();
-    stream.shuffle(&mut positions);
+    let mut positions = stream.shuffled(1..path.len() - 1);
     positions.truncate(8);
     positions.push(path.len() - 1);
     positions.sort_unstable();
-    let mut maze = dig(side, &path, 0);
-    lay(
-        &mut maze,
-        &game,
-        positions.into_iter().map(|position| path[position]),
-    );
-    maze
+    let places: Vec<_> = positions.into_iter().map(|at| path[at]).collect();
+    lay(dig(side, &path, 0), &game, &places)
 }
 
 fn dense(stream: &mut Stream, side: usize) -> Maze {
-    let mut maze = floors::room(stream, side);
+    let maze = floors::room(stream, side);
     let places = empty_places(stream, &maze);
     let kinds = if stream.chance(1, 2) {
         Paper::KINDS
     } else {
         stream.between(4, 12)
     };
-    let mut papers = papers::different(stream, kinds.min(places.len()));
+    let mut papers = different(stream, kinds.min(places.len()));
     for _ in papers.len()..places.len() {
         papers.push(*stream.pick(&papers[..kinds]));
     }
-    stream.shuffle(&mut papers);
-    lay(&mut maze, &papers, places);
-    maze
+    lay(maze, &stream.shuffled(papers), &places)
 }
 
 /// Hundreds of papers, yet the walker is as free as in a room, and each other kind matters.
 fn carpet(stream: &mut Stream, side: usize) -> Maze {
     let mut maze = floors::room(stream, side);
     let count = stream.between(8, Paper::KINDS);
-    let papers = papers::different(stream, count);
+    let papers = different(stream, count);
     let places = empty_places(stream, &maze);
     lay_apart(&mut maze, &papers[1..], places);
-    for place in maze.places_of(Cell::Empty) {
-        maze[place] = Cell::Paper(papers[0]);
-    }
-    maze
+    let rest = maze.places_of(Cell::Empty);
+    maze.with(&rest, Cell::Paper(papers[0]))
 }
 
 fn planted(stream: &mut Stream, side: usize) -> Maze {
@@ -234,13 +218,12 @@ fn planted(stream: &mut Stream, side: usize) -> Maze {
 }
 
 fn with_three(stream: &mut Stream, side: usize, papers: [Paper; 3]) -> Maze {
-    let mut maze = any_floor(stream, side);
+    let maze = any_floor(stream, side);
     let places = match stream.chance(1, 3) {
         true => farthest_first(&maze),
         false => empty_places(stream, &maze),
     };
-    lay(&mut maze, &papers, places);
-    maze
+    lay(maze, &papers, &places)
 }
 
 fn near_miss(stream: &mut Stream, side: usize) -> Maze {
@@ -250,16 +233,11 @@ fn near_miss(stream: &mut Stream, side: usize) -> Maze {
             let papers = papers::false_win(stream);
             with_three(stream, side, papers)
         }
-        2 => {
-            let mut maze = planted(stream, side);
-            let (place, _) = *stream.pick(&maze.papers());
-            surround(&mut maze, place, Cell::Wall);
-            maze
-        }
-        _ => {
+        way => {
             let mut maze = planted(stream, side);
             let (place, paper) = *stream.pick(&maze.papers());
-            surround(&mut maze, place, Cell::Paper(paper.opposite()));
+            let fences = [Cell::Wall, Cell::Paper(paper.opposite())];
+            surround(&mut maze, place, fences[way as usize - 2]);
             maze
         }
     }
@@ -275,7 +253,7 @@ fn surround(maze: &mut Maze, place: Place, fence: Cell) {
 }
 
 fn bare(stream: &mut Stream, side: usize) -> Maze {
-    let mut maze = any_floor(stream, side);
+    let maze = any_floor(stream, side);
     let papers = match stream.below(3) {
         0 => Vec::new(),
         1 => papers::win(stream)[stream.between(1, 2)..].to_vec(),
@@ -285,8 +263,7 @@ fn bare(stream: &mut Stream, side: usize) -> Maze {
         }
     };
     let places = empty_places(stream, &maze);
-    lay(&mut maze, &papers, places);
-    maze
+    lay(maze, &papers, &places)
 }
 
 fn walled_in(stream: &mut Stream, side: usize) -> Maze {
@@ -295,15 +272,14 @@ fn walled_in(stream: &mut Stream, side: usize) -> Maze {
     surround(&mut maze, start, Cell::Wall);
     let places = empty_places(stream, &maze);
     let count = stream.between(3, 8).min(places.len());
-    lay(&mut maze, &papers::different(stream, count), places);
-    maze
+    lay(maze, &different(stream, count), &places)
 }
 
 fn all_papers(stream: &mut Stream, side: usize) -> Maze {
     loop {
         let mut maze = floors::room(stream, side);
         let places = empty_places(stream, &maze);
-        if lay_apart(&mut maze, &papers::different(stream, Paper::KINDS), places) {
+        if lay_apart(&mut maze, &different(stream, Paper::KINDS), places) {
             return maze;
         }
     }
