@@ -2,7 +2,7 @@
 //! what it has seen, asks the oracle, and keeps what is simpler and still fails.
 
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// The oracle will answer no more: time is up, or the user interrupted.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -138,7 +138,5 @@ impl<'a, R: Ranking> Gate<'a, R> {
 }
 
 fn hash(input: &str) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    input.hash(&mut hasher);
-    hasher.finish()
+    BuildHasherDefault::<DefaultHasher>::new().hash_one(input)
 }

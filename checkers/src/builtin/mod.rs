@@ -50,8 +50,10 @@ pub trait Input: Clone + Display + 'static {
 
     fn size(&self) -> u64;
 
-    /// The size in words, such as `5x5`.
-    fn label(&self) -> String;
+    /// The size in words. Unless a problem says otherwise, it is the side of a square.
+    fn label(&self) -> String {
+        format!("{0}x{0}", self.size())
+    }
 
     /// The reference's output.
     fn answer(&self) -> String;

@@ -153,9 +153,8 @@ impl Design for Position {
             ("powers", 1 << 15),
         ];
         // Then each letter that is still missing, in turn within each subtask.
-        let mut offsets: Vec<_> = (0..PERIOD).collect();
-        offsets.retain(|&offset| landmarks.iter().all(|(_, k)| k % PERIOD != offset));
-        stream.shuffle(&mut offsets);
+        let is_missing = |&offset: &u64| landmarks.iter().all(|(_, k)| k % PERIOD != offset);
+        let offsets = stream.shuffled((0..PERIOD).filter(is_missing));
         let copies = [MAX / PERIOD, 1_000_000 / PERIOD, MAX / PERIOD, 8, 1];
         let letters = offsets.into_iter().zip(copies.into_iter().cycle());
         let letters =

@@ -61,10 +61,6 @@ Each grid is N rows of N values, 0 or 1, with single spaces between.";
         self.side() as u64
     }
 
-    fn label(&self) -> String {
-        format!("{0}x{0}", self.side())
-    }
-
     fn answer(&self) -> String {
         match self.fewest_presses() {
             Some(presses) => format!("{}\n", presses.count()),

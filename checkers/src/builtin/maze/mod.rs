@@ -188,10 +188,6 @@ Every border cell is a wall, and there is exactly one BBB.";
         self.side as u64
     }
 
-    fn label(&self) -> String {
-        format!("{0}x{0}", self.side)
-    }
-
     fn answer(&self) -> String {
         format!("{}\n", self.winning_boards().len())
     }

@@ -157,30 +157,18 @@ fn with_changes(lights: &Lights, changes: Grid) -> Lights {
     Lights { from, to }
 }
 
+/// In both grids at once, then in A alone, then in B alone.
 fn put_out_lights(gate: &mut Shrinker<Lights>) -> Result<(), Stopped> {
-    let lit_in_both = |lights: &Lights| {
-        let mut cells = lights.from.cells();
-        cells.retain(|&(row, column)| lights.to.is_on(row, column));
-        cells
-    };
-    thin_out(gate, lit_in_both, |lights, cells| Lights {
-        from: lights.from.flipped(cells),
-        to: lights.to.flipped(cells),
-    })?;
-    thin_out(
-        gate,
-        |lights| lights.from.cells(),
-        |lights, cells| Lights {
-            from: lights.from.flipped(cells),
-            ..*lights
-        },
-    )?;
-    thin_out(
-        gate,
-        |lights| lights.to.cells(),
-        |lights, cells| Lights {
-            to: lights.to.flipped(cells),
-            ..*lights
-        },
-    )
+    for (in_from, in_to) in [(true, true), (true, false), (false, true)] {
+        let lit = |lights: &Lights| {
+            let mut cells = if in_from { lights.from } else { lights.to }.cells();
+            cells.retain(|&(row, column)| !in_to || lights.to.is_on(row, column));
+            cells
+        };
+        thin_out(gate, lit, |lights, cells| Lights {
+            from: lights.from.flipped(if in_from { cells } else { &[] }),
+            to: lights.to.flipped(if in_to { cells } else { &[] }),
+        })?;
+    }
+    Ok(())
 }

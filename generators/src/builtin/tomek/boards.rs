@@ -1,6 +1,8 @@
 //! Legal boards of each kind. Each plants what defines it, scatters the other marks,
 //! and starts again if that spoils it.
 
+use std::iter::repeat_n;
+
 use whittle_checkers::builtin::tomek::{
     Board, LINES, Outcome, Player, Squares, WinClass, each_square,
 };
@@ -14,9 +16,9 @@ pub(super) fn any_square(stream: &mut Stream, squares: Squares) -> Squares {
         .expect("the index is below the count")
 }
 
-/// Two times in three, a T on one of `squares`.
-fn maybe_t(stream: &mut Stream, squares: Squares) -> Squares {
-    if stream.chance(2, 3) {
+/// A T on one of `squares`, but for one time in `odds`.
+fn maybe_t(stream: &mut Stream, odds: u64, squares: Squares) -> Squares {
+    if stream.chance(odds - 1, odds) {
         any_square(stream, squares)
     } else {
         0
@@ -28,25 +30,13 @@ fn scatter(stream: &mut Stream, mut board: Board, gaps: u32, kept_empty: Squares
     let moves = 16 - gaps - board.t.count_ones();
     let more_x = moves.div_ceil(2).checked_sub(board.x.count_ones())? as usize;
     let more_o = (moves / 2).checked_sub(board.o.count_ones())? as usize;
-    let (mut free, mut left) = ([0; 16], 0);
-    for square in each_square(!(board.taken() | kept_empty)) {
-        free[left] = square;
-        left += 1;
-    }
-    if left < more_x + more_o {
+    let mut free = Vec::with_capacity(16);
+    free.extend(each_square(!(board.taken() | kept_empty)));
+    if free.len() < more_x + more_o {
         return None;
     }
-    for placed in 0..more_x + more_o {
-        free.swap(stream.index(left), left - 1);
-        left -= 1;
-        board = board.with(
-            if placed < more_x {
-                Player::X
-            } else {
-                Player::O
-            },
-            free[left],
-        );
+    for player in repeat_n(Player::X, more_x).chain(repeat_n(Player::O, more_o)) {
+        board = board.with(player, free.swap_remove(stream.index(free.len())));
     }
     board.is_legal().then_some(board)
 }
@@ -82,7 +72,7 @@ pub(super) fn win(stream: &mut Stream, class: WinClass) -> Board {
 
 fn try_win(stream: &mut Stream, class: WinClass, gaps: u32) -> Option<Board> {
     let t = match class.t {
-        0 if stream.chance(1, 2) => any_square(stream, !class.line),
+        0 => maybe_t(stream, 2, !class.line),
         t => t,
     };
     let planted = only_t(t).with(class.winner, class.line & !t);
@@ -91,11 +81,7 @@ fn try_win(stream: &mut Stream, class: WinClass, gaps: u32) -> Option<Board> {
 
 pub(super) fn any_class(stream: &mut Stream) -> WinClass {
     let (winner, line) = (*stream.pick(&Player::BOTH), *stream.pick(&LINES));
-    let t = if stream.chance(4, 5) {
-        any_square(stream, line)
-    } else {
-        0
-    };
+    let t = maybe_t(stream, 5, line);
     WinClass { winner, line, t }
 }
 
@@ -118,13 +104,9 @@ pub(super) fn double_win(stream: &mut Stream) -> Board {
     let winner = *stream.pick(&Player::BOTH);
     retry(|| {
         let last_move = any_square(stream, Squares::MAX);
-        let mut lines: Vec<_> = LINES
-            .into_iter()
-            .filter(|line| line & last_move != 0)
-            .collect();
-        stream.shuffle(&mut lines);
+        let lines = stream.shuffled(LINES.into_iter().filter(|line| line & last_move != 0));
         let held = lines[0] | lines[1];
-        let t = maybe_t(stream, !last_move);
+        let t = maybe_t(stream, 3, !last_move);
         let gaps = stream.below(5) as u32;
         scatter(stream, only_t(t).with(winner, held & !t), gaps, 0)
     })
@@ -132,12 +114,8 @@ pub(super) fn double_win(stream: &mut Stream) -> Board {
 
 /// Nobody has a line, and `gaps` squares are empty: at most 15.
 pub(super) fn undecided(stream: &mut Stream, gaps: u32) -> Board {
-    let t = maybe_t(stream, Squares::MAX);
-    retry(|| scatter(stream, only_t(t), gaps, 0).filter(is_undecided))
-}
-
-fn is_undecided(board: &Board) -> bool {
-    !board.is_won()
+    let t = maybe_t(stream, 3, Squares::MAX);
+    retry(|| scatter(stream, only_t(t), gaps, 0).filter(|it| !it.is_won()))
 }
 
 pub(super) fn draw(stream: &mut Stream) -> Board {
@@ -166,7 +144,7 @@ pub(super) fn near_win(stream: &mut Stream) -> Board {
     }
     retry(|| {
         let gaps = stream.below(13) as u32;
-        scatter(stream, planted, gaps, lacking).filter(is_undecided)
+        scatter(stream, planted, gaps, lacking).filter(|it| !it.is_won())
     })
 }
 
@@ -182,15 +160,15 @@ pub(super) fn false_line(stream: &mut Stream) -> Board {
             false => (first + step * stride) % 16,
         };
         let held = (0..4).fold(0, |held: Squares, step| held | 1 << square(step));
-        let t = maybe_t(stream, held);
+        let t = maybe_t(stream, 3, held);
         let gaps = stream.below(10) as u32;
-        scatter(stream, only_t(t).with(holder, held & !t), gaps, 0).filter(is_undecided)
+        scatter(stream, only_t(t).with(holder, held & !t), gaps, 0).filter(|it| !it.is_won())
     })
 }
 
 /// Random moves, until a win or a random stop.
 pub(super) fn played(stream: &mut Stream) -> Board {
-    let mut board = only_t(maybe_t(stream, Squares::MAX));
+    let mut board = only_t(maybe_t(stream, 3, Squares::MAX));
     let turns = Player::BOTH.into_iter().cycle();
     for player in turns.take(stream.between(0, 24)) {
         if board.outcome() != Outcome::Unfinished {

@@ -38,11 +38,7 @@ impl Shrink for Boards {
         // give the same input, which the gate runs only once.
         if gate.best().0.len() > FEW {
             thin_out(gate, marked_boards, |boards, indices| {
-                let mut boards = boards.clone();
-                indices
-                    .iter()
-                    .for_each(|&index| boards.0[index] = Board::default());
-                boards
+                with(boards, indices, Board::default())
             })?;
         }
         thin_out(gate, |boards| (0..boards.0.len()).collect(), without_boards)?;
@@ -75,6 +71,12 @@ fn marked_boards(boards: &Boards) -> Vec<usize> {
     indices
         .filter(|&index| boards.0[index].taken() != 0)
         .collect()
+}
+
+fn with(boards: &Boards, indices: &[usize], board: Board) -> Boards {
+    let mut boards = boards.clone();
+    indices.iter().for_each(|&index| boards.0[index] = board);
+    boards
 }
 
 /// `indices` are consecutive.
@@ -124,11 +126,7 @@ fn with_fewer_marks(boards: &Boards, index: usize) -> Vec<Boards> {
         edits.push(t_replaced);
         edits.extend(each_square(board.marks_of(player)).map(|mark| t_replaced.without(mark)));
     }
-    let edit = |board| {
-        let mut boards = boards.clone();
-        boards.0[index] = board;
-        boards
-    };
+    let edit = |board| with(boards, &[index], board);
     edits.into_iter().map(edit).collect()
 }
 

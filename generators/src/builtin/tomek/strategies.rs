@@ -109,9 +109,7 @@ fn win_classes(stream: &mut Stream, count: usize) -> Boards {
 fn plain_draws(stream: &mut Stream, count: usize) -> Boards {
     let page = stream.index(PLAIN_DRAWS.len().div_ceil(count));
     let draws = PLAIN_DRAWS.iter().cycle().skip(page * count);
-    let mut boards: Vec<_> = draws.take(count).copied().collect();
-    stream.shuffle(&mut boards);
-    Boards(boards)
+    Boards(stream.shuffled(draws.take(count).copied()))
 }
 
 fn sequels(stream: &mut Stream, count: usize) -> Boards {
