@@ -31,7 +31,7 @@ pub struct LineKind {
 }
 
 /// Where something is written in a spec.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub struct Place {
     pub line: usize,
     pub column: usize,
@@ -149,7 +149,7 @@ pub struct Counter {
     pub first: Expr,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Variable {
     pub name: String,
     pub place: Place,
@@ -261,7 +261,7 @@ impl Spec {
         of_variables.chain(self.repeats().map(|repeat| &repeat.extent))
     }
 
-    /// Every expression of the self.
+    /// Every expression of the spec.
     pub fn expressions(&self) -> Vec<&Expr> {
         let mut rules: Vec<_> = self.sums.iter().map(|sum| &sum.limit).collect();
         for statement in self.statements() {
@@ -291,17 +291,10 @@ impl Spec {
             rules.extend(table.counts.iter().flat_map(|it| [&it.low, &it.high]));
             rules.extend(table.pins.iter().flat_map(|pin| [&pin.row, &pin.column]));
         }
-        rules.extend(
-            self.blocks
-                .iter()
-                .flat_map(|block| {
-                    block
-                        .conditions()
-                        .chain(&block.finals)
-                        .chain(&block.rechecks)
-                })
-                .map(|condition| &condition.test),
-        );
+        for block in &self.blocks {
+            let conditions = block.conditions().chain(&block.finals);
+            rules.extend(conditions.chain(&block.rechecks).map(|it| &it.test));
+        }
         rules
     }
 

@@ -124,23 +124,18 @@ pub fn goals(analysis: &Analysis, observed: Option<&Observed>) -> Vec<Coverage> 
         add("Bounds", label, is_reached);
     }
     for statement in spec.statements() {
-        if let Statement::If(Choice { condition, blocks }) = statement {
-            for (block, word) in blocks.iter().zip(["if", "unless"]) {
-                let is_reached = observed.is_some_and(|observed| observed.blocks[*block]);
-                add(
-                    "Alternatives",
-                    format!("{word} {}", condition.wording),
-                    is_reached,
-                );
-            }
-        }
-        let Statement::OneOf(alternatives) = statement else {
-            continue;
+        let alternatives = match statement {
+            Statement::If(Choice { blocks, .. }) => &blocks[..],
+            Statement::OneOf(blocks) => blocks,
+            _ => continue,
         };
         for (position, &block) in alternatives.iter().enumerate() {
-            let label = match spec.keyword(block) {
-                Some(keyword) => format!("lines of kind {keyword}"),
-                None => format!("alternative {}", position + 1),
+            let label = match (statement, spec.keyword(block)) {
+                (Statement::If(it), _) => {
+                    format!("{} {}", ["if", "unless"][position], it.condition.wording)
+                }
+                (_, Some(keyword)) => format!("lines of kind {keyword}"),
+                (_, None) => format!("alternative {}", position + 1),
             };
             let is_reached = observed.is_some_and(|observed| observed.blocks[block]);
             add("Alternatives", label, is_reached);

@@ -42,12 +42,8 @@ impl GraphRules {
     }
 }
 
-/// What `reachable` says.
-enum Reach {
-    Unstated,
-    FromFirst,
-    From(Expr),
-}
+/// What `reachable` says: a path to every vertex from this one, or else from the first.
+struct Reach(Option<Expr>);
 
 impl Parser {
     pub fn graph(&mut self, place: Place, tree: bool) -> Parsed<()> {
@@ -80,11 +76,7 @@ impl Parser {
                 ends,
                 first,
                 rules,
-                source: match reach {
-                    Reach::Unstated => None,
-                    Reach::FromFirst => Some(Expr::Constant(first)),
-                    Reach::From(vertex) => Some(vertex),
-                },
+                source: reach.map(|Reach(from)| from.unwrap_or(Expr::Constant(first))),
             }),
         })));
         Ok(())
@@ -98,7 +90,7 @@ impl Parser {
         })
     }
 
-    fn graph_rules(&mut self, tree: bool) -> Parsed<(GraphRules, Reach)> {
+    fn graph_rules(&mut self, tree: bool) -> Parsed<(GraphRules, Option<Reach>)> {
         const WORDS: [&str; 6] = [
             "simple",
             "loopless",
@@ -107,39 +99,34 @@ impl Parser {
             "acyclic",
             "reachable",
         ];
-        let mut reach = Reach::Unstated;
-        let mut given = [tree, tree, tree, false, tree];
+        let (mut rules, mut reach) = (GraphRules::default(), None);
+        [rules.tree, rules.simple, rules.connected, rules.acyclic] = [tree; 4];
         while self.cursor.peek().is_name() {
             let word = self.cursor.take();
-            match WORDS.iter().position(|known| word.is(known)) {
-                Some(5) if self.cursor.eat("from") => reach = Reach::From(self.integer()?),
-                Some(5) => reach = Reach::FromFirst,
-                Some(position) => given[position] = true,
-                None if word.is("undirected") => {}
-                None if word.is("index0") => {
+            match word.text.as_str() {
+                "simple" => rules.simple = true,
+                "loopless" => rules.loopless = true,
+                "connected" => rules.connected = true,
+                "directed" => rules.directed = true,
+                "acyclic" => rules.acyclic = true,
+                "reachable" if self.cursor.eat("from") => {
+                    reach = Some(Reach(Some(self.integer()?)))
+                }
+                "reachable" => reach = Some(Reach(None)),
+                "undirected" => {}
+                "index0" => {
                     let error = word.place.error("`index0` is not a kind of graph");
                     return Err(error.with_help("write `u v: edge0` to count vertices from 0"));
                 }
-                None => return Err(unknown_word(&word, "a kind of graph", &WORDS)),
+                _ => return Err(unknown_word(&word, "a kind of graph", &WORDS)),
             }
         }
-        let [simple, loopless, mut connected, mut directed, acyclic] = given;
-        if !matches!(reach, Reach::Unstated) {
+        if reach.is_some() {
             // A directed tree would have the first vertex for its root.
-            (connected, directed) = (true, !tree);
+            (rules.connected, rules.directed) = (true, !tree);
         }
-        let loopless = loopless || simple || acyclic;
-        Ok((
-            GraphRules {
-                tree,
-                simple,
-                loopless,
-                connected,
-                directed,
-                acyclic,
-            },
-            reach,
-        ))
+        rules.loopless |= rules.simple || rules.acyclic;
+        Ok((rules, reach))
     }
 }
 
@@ -240,22 +227,16 @@ impl GraphCheck<'_> {
         let Some(start) = start else {
             return fault(end, format!("the graph has no vertex {source}"));
         };
-        let mut outgoing = vec![Vec::new(); vertices];
-        self.edges
-            .iter()
-            .for_each(|&[from, to]| outgoing[from].push(to));
+        let mut outgoing = outgoing(vertices, &self.edges);
         let (mut is_reached, mut waiting) = (vec![false; vertices], vec![start]);
         while let Some(vertex) = waiting.pop() {
             is_reached[vertex] = true;
             waiting.append(&mut outgoing[vertex]);
         }
-        match is_reached.iter().position(|it| !it) {
-            Some(lost) => fault(
+        match (first..).zip(is_reached).find(|&(_, it)| !it) {
+            Some((lost, _)) => fault(
                 end,
-                format!(
-                    "vertex {} cannot be reached from {source}",
-                    lost as i128 + first
-                ),
+                format!("vertex {lost} cannot be reached from {source}"),
             ),
             None => Ok(()),
         }
@@ -276,14 +257,17 @@ impl GraphCheck<'_> {
     }
 }
 
+fn outgoing(vertices: usize, edges: &[[usize; 2]]) -> Vec<Vec<usize>> {
+    let mut heads = vec![Vec::new(); vertices];
+    edges.iter().for_each(|&[from, to]| heads[from].push(to));
+    heads
+}
+
 /// Peels off vertices with no edge in; then walks backwards among the rest until it loops.
 fn edge_on_cycle(vertices: usize, edges: &[[usize; 2]]) -> Option<usize> {
     let mut incoming = vec![0usize; vertices];
-    let mut outgoing = vec![Vec::new(); vertices];
-    for &[from, to] in edges {
-        incoming[to] += 1;
-        outgoing[from].push(to);
-    }
+    edges.iter().for_each(|&[_, to]| incoming[to] += 1);
+    let outgoing = outgoing(vertices, edges);
     let mut free: Vec<_> = (0..vertices)
         .filter(|&vertex| incoming[vertex] == 0)
         .collect();

@@ -27,9 +27,10 @@ use super::read::{Read, Reader};
 use super::standalone::Code;
 use super::*;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub enum Kind {
     /// Counts items; it is not in the input.
+    #[default]
     Counter,
     Number(Number),
     /// One of these tokens. Its value is its position among them.
@@ -51,6 +52,7 @@ const MODIFIERS: [&str; 20] = [
 ];
 
 /// What all the names of a field share.
+#[derive(Default)]
 pub(super) struct Description {
     pub kind: Kind,
     /// Whether it needs exactly two names.
@@ -101,13 +103,8 @@ impl Parser {
             kind,
             is_pair: matches!(keyword, Some("range" | "edge")),
             is_permutation: keyword == Some("permutation"),
-            order: Order::default(),
-            properties: Vec::new(),
-            table: TableRules::default(),
             members,
-            letters: None,
-            separator: None,
-            exception: None,
+            ..Description::default()
         };
         description.order.distinct = description.is_permutation;
         if keyword == Some("range") {

@@ -248,8 +248,7 @@ impl Reader<'_> {
         for ((rule, (low, _)), (allowed, needed)) in rules.zip(progress.counts) {
             if needed > 0 || allowed < 0 {
                 let (cell, found) = (variable.spelled(rule.value), low - needed);
-                let message = format!("the grid has {found} of `{cell}`, but needs {low}");
-                return fault(self.scanner.start, message);
+                return self.fault(format!("the grid has {found} of `{cell}`, but needs {low}"));
             }
         }
         Ok(())
@@ -307,8 +306,9 @@ impl Reader<'_> {
         if let Some((required, rule)) = required.find(|&(required, _)| required != value) {
             let (found, required) = (variable.spelled(value), variable.spelled(required));
             let name = self.name(id);
-            let message = format!("{name} is `{found}`, but `{rule}` makes it `{required}`");
-            return fault(self.scanner.start, message);
+            return self.fault(format!(
+                "{name} is `{found}`, but `{rule}` makes it `{required}`"
+            ));
         }
         // The diagonal may lie outside the bounds of the other cells.
         if variable.table.diagonal.is_some() && row == column {
@@ -323,9 +323,10 @@ impl Reader<'_> {
         for (rule, (allowed, needed)) in variable.table.counts.iter().zip(&mut progress.counts) {
             if rule.value == value {
                 if *allowed <= 0 {
-                    let message =
-                        format!("the grid has one `{}` too many", variable.spelled(value));
-                    return fault(self.scanner.start, message);
+                    return self.fault(format!(
+                        "the grid has one `{}` too many",
+                        variable.spelled(value)
+                    ));
                 }
                 (*allowed, *needed) = (*allowed - 1, needed.saturating_sub(1));
             }

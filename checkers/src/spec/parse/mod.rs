@@ -47,22 +47,15 @@ impl Spec {
 
     /// Notes what only the whole spec shows.
     fn finished(mut self) -> Parsed<Spec> {
-        for (
-            kind,
-            LineKind {
-                keyword,
-                body,
-                place,
-            },
-        ) in self.line_kinds.clone().into_iter().enumerate()
-        {
+        for (kind, lines) in self.line_kinds.clone().into_iter().enumerate() {
+            let (keyword, body) = (lines.keyword, lines.body);
             let is_of_kind = |&block: &BlockId| {
                 self.is_within(block, body) && self.keyword(block) == Some(&keyword)
             };
             let blocks: Vec<_> = (0..self.blocks.len()).filter(is_of_kind).collect();
             let around = self.blocks[body].parent.unwrap_or(ROOT);
             if blocks.is_empty() {
-                return Err(place.error(format!(
+                return Err(lines.place.error(format!(
                     "no alternative of this `repeat` begins with \"{keyword}\""
                 )));
             }
@@ -92,6 +85,7 @@ impl Spec {
     }
 }
 
+#[derive(Default)]
 pub struct Parser {
     pub cursor: Cursor,
     pub spec: Spec,
@@ -116,13 +110,7 @@ impl Parser {
             cursor: Cursor::new(tokens),
             spec,
             block: ROOT,
-            scope: None,
-            depth: 0,
-            subject: None,
-            vertices: None,
-            pending: Vec::new(),
-            operands: 0,
-            last_symbolic: None,
+            ..Self::default()
         }
     }
 
@@ -397,18 +385,8 @@ impl Parser {
             place,
             block: self.block,
             previous: self.scope,
-            axes: Vec::new(),
             kind,
-            order: Order::default(),
-            conditions: Vec::new(),
-            tallies: Vec::new(),
-            rechecks: Vec::new(),
-            final_tallies: Vec::new(),
-            table: TableRules::default(),
-            letters: None,
-            separator: None,
-            is_glued: false,
-            is_inspected: false,
+            ..Variable::default()
         });
         self.scope = Some(id);
         Ok(id)

@@ -184,6 +184,7 @@ pub fn wording(tokens: &[Token]) -> String {
     spaced.collect::<String>().trim().to_owned()
 }
 
+#[derive(Default)]
 pub struct Cursor {
     tokens: Vec<Token>,
     pub position: usize,

@@ -26,7 +26,7 @@ pub enum Piece {
 }
 
 /// What an input reaches of its spec.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Default)]
 pub struct Observed {
     /// For each variable that occurs. A string's values are its lengths.
     pub variables: Vec<Option<Extremes>>,
@@ -115,8 +115,7 @@ impl<'a> Reader<'a> {
             observed: Observed {
                 variables: vec![None; spec.variables.len()],
                 blocks: vec![false; spec.blocks.len()],
-                sums: [false; MAX_SUMS],
-                longest_uncounted: 0,
+                ..Observed::default()
             },
             pieces: None,
             clean: None,
@@ -156,9 +155,14 @@ impl<'a> Reader<'a> {
         self.scanner.end_line()
     }
 
+    /// A fault in the last token.
+    pub fn fault<T>(&self, message: impl Into<String>) -> Read<T> {
+        fault(self.scanner.start, message)
+    }
+
     /// `what` is the subject of the message when a bound has no value.
     pub fn defined<T>(&self, value: Result<T, Undefined>, what: &str) -> Read<T> {
-        value.or_else(|cause| fault(self.scanner.start, format!("the rule for {what} {cause}")))
+        value.or_else(|cause| self.fault(format!("the rule for {what} {cause}")))
     }
 
     fn block(&mut self, id: BlockId) -> Read<()> {
@@ -176,21 +180,15 @@ impl<'a> Reader<'a> {
                     self.record(Piece::Close);
                 }
                 Statement::Where(condition) if self.memory.holds(condition) => {}
-                Statement::Where(condition) => {
-                    return fault(
-                        self.scanner.start,
-                        format!("the input {}", self.breach(condition)),
-                    );
+                Statement::Where(broken) => {
+                    self.fault(format!("the input {}", self.breach(broken)))?
                 }
             }
         }
         for (sum, to_limit) in self.memory.signed_sums(self.spec, block) {
             if to_limit.is_gt() {
                 let (total, wording) = (self.memory.totals[sum], &self.spec.sums[sum].wording);
-                return fault(
-                    self.scanner.start,
-                    format!("the total is {total}, which breaks `{wording}`"),
-                );
+                return self.fault(format!("the total is {total}, which breaks `{wording}`"));
             }
             self.observed.sums[sum] |= to_limit.is_eq();
         }
@@ -285,10 +283,7 @@ impl<'a> Reader<'a> {
             self.observed.longest_uncounted = self.observed.longest_uncounted.max(length);
         }
         match length > most {
-            true => fault(
-                self.scanner.start,
-                format!("at most {most} items may stand here"),
-            ),
+            true => self.fault(format!("at most {most} items may stand here")),
             false => Ok(()),
         }
     }
@@ -335,9 +330,6 @@ impl<'a> Reader<'a> {
             .filter_map(|&block| self.spec.keyword(block));
         let expected = keywords.map(quote).collect::<Vec<_>>().join(" or ");
         let found = quote(self.scanner.token(|| expected.clone())?);
-        fault(
-            self.scanner.start,
-            format!("expected {expected}, found {found}"),
-        )
+        self.fault(format!("expected {expected}, found {found}"))
     }
 }

@@ -1,6 +1,6 @@
 //! The rules that a value of any kind must meet: bounds, conditions, sums and order.
 
-use super::{Read, Reader, fault};
+use super::{Read, Reader};
 use crate::spec::*;
 
 impl<'a> Reader<'a> {
@@ -34,10 +34,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn broken<T>(&self, id: VariableId, rule: impl AsRef<str>) -> Read<T> {
-        fault(
-            self.scanner.start,
-            format!("{} {}", self.name(id), rule.as_ref()),
-        )
+        self.fault(format!("{} {}", self.name(id), rule.as_ref()))
     }
 
     /// What an input does to a condition that does not hold.
