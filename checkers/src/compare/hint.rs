@@ -1,16 +1,20 @@
 //! Recognises wrong outputs whose cause is the printing, not the algorithm.
 
-use std::fmt;
-
 use super::token::{lines, tokens};
 use super::{Comparer, Mismatch, Rules};
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+/// What is wrong with the printing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
 pub enum Hint {
+    #[error("only the letter case differs, and case counts")]
     LetterCase,
+    #[error("only spaces or line breaks differ, and this checker counts them")]
     Spacing,
+    #[error("the right answer is there, buried in extra output; print debug text to stderr")]
     Buried,
+    #[error("only the wording differs; copy the phrase from the statement exactly")]
     Wording,
+    #[error("the numbers agree within 1e-6; if the problem allows that, add --checker float:1e-6")]
     Rounding,
 }
 
@@ -88,20 +92,4 @@ fn line_at(text: &[u8], offset: usize) -> &[u8] {
         .split(|&byte| byte == b'\n')
         .next()
         .unwrap_or_default()
-}
-
-impl fmt::Display for Hint {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(match self {
-            Self::LetterCase => "only the letter case differs, and case counts",
-            Self::Spacing => "only spaces or line breaks differ, and this checker counts them",
-            Self::Buried => {
-                "the right answer is there, buried in extra output; print debug text to stderr"
-            }
-            Self::Wording => "only the wording differs; copy the phrase from the statement exactly",
-            Self::Rounding => {
-                "the numbers agree within 1e-6; if the problem allows that, add --checker float:1e-6"
-            }
-        })
-    }
 }

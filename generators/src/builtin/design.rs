@@ -48,13 +48,10 @@ pub(super) fn tests<P: Builtin>(seed: u64, count: usize) -> Vec<Recipe> {
     let wishes = P::wishes(&mut stream);
     let mut inputs = HashSet::new();
     let mut grant = |wish: Wish<P>, tries: usize| {
-        let first_seed = stream.below(SEED_LIMIT);
-        let recipes = (first_seed..).take(tries).map(|seed| recipe(&wish, seed));
-        recipes.into_iter().find(|recipe| {
-            let Ok(input) = rotation::turn::<P>(recipe).map(rotation::Turn::build) else {
-                return false;
-            };
-            (wish.condition)(&input) && inputs.insert(input.to_string())
+        let seeds = (stream.below(SEED_LIMIT)..).take(tries);
+        seeds.map(|seed| recipe(&wish, seed)).find(|recipe| {
+            let input = rotation::turn::<P>(recipe).map(rotation::Turn::build);
+            input.is_ok_and(|input| (wish.condition)(&input) && inputs.insert(input.to_string()))
         })
     };
     // Past the wishes, the rotation fills the set. It may repeat a tiny input, hence the slack.

@@ -1,6 +1,8 @@
 //! The reference. Floor never changes the board, so the maze is first reduced to a graph
 //! of its papers. Each board then floods that graph once, on bit sets.
 
+use std::array::from_fn;
+
 use disjoint::DisjointSet;
 
 use super::{Board, Maze, Paper, Place};
@@ -30,21 +32,15 @@ impl<const WORDS: usize> Set<WORDS> {
     }
 
     fn add(&mut self, other: &Self) {
-        *self = self.combine(other, |mine, theirs| mine | theirs);
+        self.0 = from_fn(|word| self.0[word] | other.0[word]);
     }
 
     fn within(&self, other: &Self) -> Self {
-        self.combine(other, |mine, theirs| mine & theirs)
+        Self(from_fn(|word| self.0[word] & other.0[word]))
     }
 
     fn without(&self, other: &Self) -> Self {
-        self.combine(other, |mine, theirs| mine & !theirs)
-    }
-
-    fn combine(&self, other: &Self, rule: impl Fn(u64, u64) -> u64) -> Self {
-        Self(std::array::from_fn(|word| {
-            rule(self.0[word], other.0[word])
-        }))
+        Self(from_fn(|word| self.0[word] & !other.0[word]))
     }
 
     fn for_each(&self, mut visit: impl FnMut(usize)) {

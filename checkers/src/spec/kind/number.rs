@@ -203,15 +203,9 @@ impl Reader<'_> {
 
 impl Code<'_> {
     pub fn number_bounds(&mut self, id: VariableId, number: &Number) {
-        let (low, high) = (self.expr(&number.low), self.expr(&number.high));
-        let rule = format!(
-            "{} is outside {}",
-            self.spec.variables[id].name, number.wording
-        );
-        self.require(
-            format!("{low} <= v[{id}].value && v[{id}].value <= {high}"),
-            rule,
-        );
+        let test = self.within(&format!("v[{id}].value"), &number.low, &number.high);
+        let name = &self.spec.variables[id].name;
+        self.require(test, format!("{name} is outside {}", number.wording));
     }
 }
 

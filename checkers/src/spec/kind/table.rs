@@ -361,8 +361,8 @@ impl Code<'_> {
         });
         self.close_list(id);
         for (position, CellCount { value, low, high }) in rules.counts.iter().enumerate() {
-            let (low, high, cell) = (self.expr(low), self.expr(high), variable.spelled(*value));
-            let test = format!("{low} <= counts[{position}] && counts[{position}] <= {high}");
+            let cell = variable.spelled(*value);
+            let test = self.within(&format!("counts[{position}]"), low, high);
             self.require(test, format!("the grid has the wrong count of {cell}"));
         }
     }

@@ -29,6 +29,11 @@ impl Code<'_> {
         )
     }
 
+    pub fn within(&self, value: &str, low: &Expr, high: &Expr) -> String {
+        let (low, high) = (self.expr(low), self.expr(high));
+        format!("{low} <= {value} && {value} <= {high}")
+    }
+
     /// Of type `Int`. It is worked out in `Big` if a step may pass 128 bits.
     pub fn expr(&self, whole: &Expr) -> String {
         match whole.any(|part| self.may_overflow(part)) {
@@ -66,17 +71,10 @@ impl Code<'_> {
             Expr::Lines(kind) => format!("totals[{}]", self.spec.sums.len() + kind),
             Expr::Among(value, parts) => {
                 let value = self.expr(value);
-                let test = |[low, high]: &[Expr; 2]| {
-                    format!(
-                        "({} <= {value} && {value} <= {})",
-                        self.expr(low),
-                        self.expr(high)
-                    )
-                };
-                format!(
-                    "Int({})",
-                    parts.iter().map(test).collect::<Vec<_>>().join(" || ")
-                )
+                let test =
+                    |[low, high]: &[Expr; 2]| format!("({})", self.within(&value, low, high));
+                let tests: Vec<_> = parts.iter().map(test).collect();
+                format!("Int({})", tests.join(" || "))
             }
             Expr::Row(cells) => {
                 let cell = |(id, value): &(_, _)| format!("{{&v[{id}], {}}}", self.expr(value));

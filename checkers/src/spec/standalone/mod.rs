@@ -89,13 +89,10 @@ impl<'a> Code<'a> {
 
     fn block(&mut self, id: BlockId) {
         let block = &self.spec.blocks[id];
-        let of_lines = |kind: &usize| self.spec.sums.len() + kind;
-        let (started, counted) = (
-            block.inner_line_kinds.iter().map(of_lines),
-            block.line_kinds.iter().map(of_lines),
-        );
-        let (started, counted): (Vec<_>, Vec<_>) = (started.collect(), counted.collect());
-        for total in block.sums.iter().chain(&started) {
+        // The counts of lines follow the sums among the totals.
+        let sums = self.spec.sums.len();
+        let started = block.inner_line_kinds.iter().map(|kind| sums + kind);
+        for total in block.sums.iter().copied().chain(started) {
             self.line(format!("totals[{total}] = 0;"));
         }
         for statement in &block.statements {
@@ -116,15 +113,13 @@ impl<'a> Code<'a> {
                 Statement::Where(condition) => self.condition(condition),
             }
         }
-        for &sum in block
-            .sums
-            .iter()
-            .filter(|&&sum| self.spec.sums[sum].is_signed)
-        {
-            self.check_sum(sum);
+        for &sum in &block.sums {
+            if self.spec.sums[sum].is_signed {
+                self.check_sum(sum);
+            }
         }
-        for total in counted {
-            self.line(format!("++totals[{total}];"));
+        for kind in &block.line_kinds {
+            self.line(format!("++totals[{}];", sums + kind));
         }
     }
 
