@@ -8,14 +8,42 @@ use super::console::Console;
 use crate::files;
 use crate::problem::{CONFIG_NAME, FIXTURES};
 
-const TEMPLATE: &str = "template";
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Kind {
+    /// One right answer for each input
+    Batch,
+    /// Many right answers, and a checker
+    ManyAnswers,
+    /// The solution talks with an interactor
+    Interactive,
+    /// The solution is a function, which a grader calls
+    Grader,
+    /// The solution runs twice: to encode, and to decode
+    MultiRun,
+}
+
+impl Kind {
+    /// Its folder within [`FIXTURES`].
+    fn template(self) -> &'static str {
+        match self {
+            Self::Batch => "template",
+            Self::ManyAnswers => "templates/many-answers",
+            Self::Interactive => "templates/interactive",
+            Self::Grader => "templates/grader",
+            Self::MultiRun => "templates/multi-run",
+        }
+    }
+}
 
 /// Write a working problem folder to edit
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  whittle new pairs")]
+#[command(after_help = "Examples:\n  whittle new pairs\n  whittle new guess --kind interactive")]
 pub struct Args {
     /// A folder that is new or empty; the problem takes its name
     dir: PathBuf,
+    /// The kind of task
+    #[arg(long, default_value = "batch")]
+    kind: Kind,
 }
 
 impl Args {
@@ -26,7 +54,7 @@ impl Args {
             "{shown} is not empty; name a new folder"
         );
         let template = FIXTURES
-            .get_dir(TEMPLATE)
+            .get_dir(self.kind.template())
             .context("the template is missing")?;
         copy(
             template,
@@ -58,14 +86,12 @@ fn problem_name(dir: &Path) -> String {
 fn copy(from: &Dir, root: &Path, name: &str) -> Result<()> {
     for file in from.files() {
         let text = String::from_utf8_lossy(file.contents());
-        let text = text.replace(
-            &format!("name = \"{TEMPLATE}\""),
-            &format!("name = \"{name}\""),
-        );
+        let text = text.replace("name = \"template\"", &format!("name = \"{name}\""));
         files::write(
-            &root.join(file.path().strip_prefix(TEMPLATE)?),
+            &root.join(file.path().strip_prefix(from.path())?),
             text.as_bytes(),
         )?;
     }
-    from.dirs().try_for_each(|dir| copy(dir, root, name))
+    from.dirs()
+        .try_for_each(|dir| copy(dir, &root.join(files::name_of(dir.path())), name))
 }

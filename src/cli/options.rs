@@ -155,6 +155,7 @@ impl ProblemArgs {
             has_checker: self.checker.is_some(),
         };
         setup.task = setup.task.overlaid(&task, Path::new(""))?;
+        setup.task.check_its_checker(&setup.checker)?;
         if !self.grader.is_empty() {
             setup.graders = Graders::parse(&self.grader, Path::new(""))?;
         }

@@ -41,6 +41,7 @@ pub fn find_culprit(
 ) -> Result<Option<(Culprit, Trial)>> {
     // A checker's program needs each answer whole.
     if !matches!(jury.checker, Checker::BuiltIn(_))
+        || jury.referee.is_some()
         || !matches!(
             trial.verdict(),
             Verdict::WrongAnswer | Verdict::RuntimeError

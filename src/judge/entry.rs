@@ -49,7 +49,8 @@ impl Entry {
     fn build(jury: &Jury, named: &Named, options: &BuildOptions) -> Self {
         let options = BuildOptions {
             io: jury.setup.io.clone(),
-            detect_io: true,
+            detect_io: jury.setup.task.interaction().is_none(),
+            graders: jury.setup.graders.clone(),
             time_factors: jury.setup.time_factors.clone(),
             ..options.clone()
         };

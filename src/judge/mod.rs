@@ -12,7 +12,7 @@ use anyhow::Result;
 use whittle_checkers::compare::Mismatch;
 
 use crate::jury::{Answer, Attempt, Checker, Jury, Reply};
-use crate::program::{Limits, Run};
+use crate::program::{Limits, Run, Transcript};
 use crate::verdict::Verdict;
 pub use culprit::{Culprit, find_culprit};
 pub use entry::{Entry, Readiness, enter};
@@ -40,6 +40,8 @@ pub struct Judgement {
     /// For a file of many tests, once it has been looked for.
     #[serde(skip)]
     pub culprit: Option<Box<Culprit>>,
+    /// Who said what, unless the task is a batch one. A warm run, or a long one that passed, has none.
+    pub transcript: Option<Box<Transcript>>,
     pub run: Run,
 }
 

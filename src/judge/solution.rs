@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use super::{Judgement, Rules, Trial, task};
 use crate::jury::{Attempt, Jury, Question};
-use crate::program::{Built, Intake};
+use crate::program::{Built, Intake, Speaker};
 
 pub struct Solution {
     built: Box<Built>,
@@ -84,7 +84,10 @@ impl Solution {
         let Trial {
             input, judgement, ..
         } = trial;
-        let located = self.built.locate_crash(input.as_bytes(), &judgement.run);
+        // A solution that talks does the same again, if it is told the same.
+        let transcript = judgement.transcript.as_deref();
+        let input = transcript.map_or(input.as_bytes(), |it| it.words(Speaker::Jury));
+        let located = self.built.locate_crash(input, &judgement.run);
         judgement.hint = located.or(judgement.hint.take());
     }
 

@@ -6,6 +6,7 @@ mod checker;
 mod depth;
 mod generator;
 mod official;
+mod referee;
 mod reference;
 mod script;
 mod validator;
@@ -23,6 +24,7 @@ pub use checker::{Checker, Complaint, DMOJ_HOST, Key, Question, Ruling, themis_n
 pub use depth::Depth;
 use generator::Generator;
 use official::{Appointer, Official};
+pub use referee::{Finding, Handover, Hearing, Referee};
 pub use reference::Answer;
 use reference::Reference;
 pub use script::Script;
@@ -41,6 +43,8 @@ pub struct Jury {
     pub validator: Arc<Validator>,
     pub reference: Reference,
     pub checker: Checker,
+    /// For every task but a batch one.
+    pub referee: Option<Arc<Referee>>,
     options: BuildOptions,
 }
 
@@ -53,9 +57,11 @@ impl Jury {
             events: &events,
         };
         let validator = Arc::new(Validator::new(&appointer));
+        let referee = Referee::new(&appointer).map(Arc::new);
         Self {
             generator: Generator::new(&appointer, validator.clone()),
-            reference: Reference::new(&appointer),
+            reference: Reference::new(&appointer, referee.clone()),
+            referee,
             checker: Checker::new(&appointer, &setup.checker),
             validator,
             options: options.clone(),
@@ -92,10 +98,13 @@ impl Jury {
 
     /// Every program of the jury, to build them ahead and at once.
     pub fn officials(&self) -> impl Iterator<Item = &Official> {
+        let referee = self.referee.as_deref();
+        let is_referee = referee.is_some_and(|it| !it.is_interactor());
         (self.generator.programs.iter())
             .chain(&self.reference.program)
             .chain(self.validator.program.as_deref())
-            .chain(self.checker.program())
+            .chain(self.checker.program().filter(|_| !is_referee))
+            .chain(referee.map(|it| &it.program))
     }
 
     pub fn problem(&self) -> Option<&dyn Problem> {
@@ -113,11 +122,12 @@ impl Jury {
 
     /// Fails if its rulings so far are no ground for verdicts.
     pub fn vouch(&self) -> anyhow::Result<()> {
+        self.referee.iter().try_for_each(|it| it.vouch())?;
         self.checker.vouch()
     }
 
     /// Whether a wrong answer can be told from a right one.
     pub fn can_check(&self) -> bool {
-        self.reference.exists() || self.checker.program().is_some()
+        self.reference.exists() || self.checker.program().is_some() || self.referee.is_some()
     }
 }

@@ -8,7 +8,9 @@ use super::JuryError;
 use crate::event::Events;
 use crate::files::{self, excerpt};
 use crate::problem::Setup;
-use crate::program::{Build, BuildOptions, Built, Ending, Job, Limits, Named, Run, Sandbox};
+use crate::program::{
+    Build, BuildOptions, Built, Ending, Graders, Job, Limits, Named, Run, Sandbox,
+};
 use crate::units::MIB;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -17,10 +19,23 @@ pub(super) enum Role {
     Validator,
     Reference,
     Checker,
+    Interactor,
+}
+
+impl Role {
+    pub fn name(self) -> &'static str {
+        match self {
+            Role::Generator => "generator",
+            Role::Validator => "validator",
+            Role::Reference => "reference",
+            Role::Checker => "checker",
+            Role::Interactor => "interactor",
+        }
+    }
 }
 
 pub struct Official {
-    role: Role,
+    pub(super) role: Role,
     pub(super) named: Named,
     options: BuildOptions,
     pub(super) limits: Limits,
@@ -56,10 +71,15 @@ impl Appointer<'_> {
                 compile_flags: self.options.compile_flags.clone(),
                 detect_io: is_reference || role == Role::Generator,
                 io: self.setup.io.clone().filter(|_| is_reference),
+                graders: match is_reference {
+                    true => self.setup.graders.clone(),
+                    false => Graders::default(),
+                },
                 ..BuildOptions::default()
             },
             limits: Limits {
-                time: time * 10,
+                // A hang costs this long, since an interactor is never run with less patience.
+                time: time * if role == Role::Interactor { 5 } else { 10 },
                 memory: (self.setup.limits.memory * 2).max(1024 * MIB),
                 output: files::LARGEST_FILE,
             },
@@ -76,23 +96,38 @@ impl Official {
         if let Some(built) = self.built.get() {
             return Ok(built);
         }
-        match self.build()? {
+        match self.build_with_or_without_graders()? {
             Build::Ready(built) => Ok(self.built.get_or_init(|| built)),
             Build::Refused(error) => Err(self.fault(&format!("does not compile:\n{error}"))),
         }
     }
 
+    /// A reference may be a whole program, where solutions are functions.
+    fn build_with_or_without_graders(&self) -> Result<Build> {
+        let error = match self.build(&self.options)? {
+            Build::Refused(error) if !self.options.graders.files.is_empty() => error,
+            outcome => return Ok(outcome),
+        };
+        let alone = self.build(&BuildOptions {
+            graders: Graders::default(),
+            ..self.options.clone()
+        })?;
+        Ok(alone.ready().map_or(Build::Refused(error), Build::Ready))
+    }
+
     /// The solutions' flags may be another language's. A reference gets them if it can take them,
     /// and the others only if they need them.
-    fn build(&self) -> Result<Build> {
-        let flags = &self.options.compile_flags;
+    fn build(&self, options: &BuildOptions) -> Result<Build> {
+        let flags = &options.compile_flags;
         let bare = BuildOptions {
             compile_flags: Vec::new(),
-            ..self.options.clone()
+            ..options.clone()
         };
         let [first, second] = match self.role {
-            Role::Reference => [&self.options, &bare],
-            Role::Generator | Role::Validator | Role::Checker => [&bare, &self.options],
+            Role::Reference => [options, &bare],
+            Role::Generator | Role::Validator | Role::Checker | Role::Interactor => {
+                [&bare, options]
+            }
         };
         let build = |options| Build::of(&self.named, options, self.limits, &self.events);
         let error = match build(first)? {
@@ -130,13 +165,16 @@ impl Official {
 
     /// `what` completes "the checker check.cpp ...".
     pub(super) fn fault(&self, what: &str) -> Error {
-        let role = match self.role {
-            Role::Generator => "generator",
-            Role::Validator => "validator",
-            Role::Reference => "reference",
-            Role::Checker => "checker",
-        };
+        let role = self.role.name();
         JuryError(format!("the {role} {} {what}", self.named.name)).into()
+    }
+
+    /// It left nextpass.in after the last of these runs.
+    pub(super) fn asks_for_more_runs(&self, runs: u32) -> Error {
+        let more = runs + 1;
+        self.fault(&format!(
+            "leaves nextpass.in, and so asks for run {more} of {runs}; if that is right, give --runs {more} or more"
+        ))
     }
 
     pub(super) fn failure(&self, run: &Run) -> Error {

@@ -2,14 +2,14 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::Result;
 use whittle_generators::Problem;
 
 use super::attempt::is_exhausted;
-use super::{Attempt, JuryError, Reply};
+use super::{Attempt, Finding, Handover, JuryError, Question, Referee, Reply};
 use crate::event::{Concern, Events};
 
 use super::official::{Appointer, Official, Role, succeeded};
@@ -25,6 +25,9 @@ pub struct Reference {
     pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) program: Option<Official>,
     variety: Mutex<Variety>,
+    interactor: Option<Arc<Referee>>,
+    /// Whether the program talks with the interactor as a solution does, or reads the hidden input.
+    talks: OnceLock<bool>,
 }
 
 /// Whether the program has ever given two answers.
@@ -42,12 +45,14 @@ struct Variety {
 const MONOTONOUS: usize = 10;
 
 impl Reference {
-    pub(super) fn new(appointer: &Appointer) -> Self {
+    pub(super) fn new(appointer: &Appointer, referee: Option<Arc<Referee>>) -> Self {
         let named = appointer.setup.reference.as_ref();
         Self {
             problem: appointer.setup.problem.clone(),
             program: named.map(|named| appointer.appoint(Role::Reference, named)),
             variety: Mutex::default(),
+            interactor: referee.filter(|it| it.is_interactor()),
+            talks: OnceLock::new(),
         }
     }
 
@@ -80,13 +85,24 @@ impl Reference {
             let answer = self.problem.as_ref().and_then(|it| it.solve(input));
             return Ok(Reply::Given(answer.map(String::into_bytes)));
         };
-        let job = attempt.under(program.limits.time).job(bytes);
+        let attempt = attempt.under(program.limits.time);
+        if let Some(reply) = self.ask_as_a_solution(program, bytes, attempt)? {
+            return Ok(reply);
+        }
+        let job = attempt.job(bytes);
         let run = program.run_expecting(&job, |run| succeeded(run) || is_exhausted(run))?;
         if succeeded(&run) {
             if run.intake != Intake::Taken && run.output.trim_ascii().is_empty() {
                 return Err(program.fault(
                     "neither reads its input nor prints anything. If it only defines a function, \
                      add the lines that read the input, call it and print the answer",
+                ));
+            }
+            if self.interactor.is_some() && self.talks.set(false).is_ok() {
+                program.events.note(format!(
+                    "the reference {} does not pass as a solution, so it is given the hidden input, \
+                     and what it prints goes to the interactor as the answer",
+                    program.named.name
                 ));
             }
             self.variety
@@ -98,6 +114,56 @@ impl Reference {
             Ok(Reply::Beyond(self.failure(program, &run, input)))
         } else {
             Err(self.failure(program, &run, input).into())
+        }
+    }
+
+    /// The answer is then the interactor's log. `None` if the program is not one that talks.
+    fn ask_as_a_solution(
+        &self,
+        program: &Official,
+        input: &[u8],
+        attempt: Attempt,
+    ) -> Result<Option<Reply<Answer>>> {
+        let talks = self.talks.get().copied();
+        let Some(interactor) = self.interactor.as_ref().filter(|_| talks != Some(false)) else {
+            return Ok(None);
+        };
+        let (built, question) = (program.built()?, Question::new(input, None));
+        let hear = |attempt: Attempt| {
+            interactor.converse(built, attempt.job(&[]), question, &Handover::default())
+        };
+        let mut hearing = match hear(attempt) {
+            Err(error) if error.is::<JuryError>() && talks.is_none() => return Ok(None),
+            hearing => hearing?,
+        };
+        if hearing.run.warm && !hearing.is_well() && talks.is_some() {
+            hearing = hear(attempt.cold())?;
+        }
+        let (input, run) = (&*String::from_utf8_lossy(input), &hearing.run);
+        let why = match hearing.finding {
+            Finding::Ending if is_exhausted(run) => {
+                return Ok(Some(Reply::Beyond(self.failure(program, run, input))));
+            }
+            Finding::Ruled(ruling) if ruling.fraction == 0.0 => {
+                ruling.complaint.map(|it| it.message).unwrap_or_default()
+            }
+            Finding::Ending => run.ending.to_string(),
+            Finding::Deadlock { .. } => "it and the interactor wait for each other".into(),
+            finding => {
+                self.talks.get_or_init(|| true);
+                let log = match finding {
+                    Finding::Logged(_, log) => log,
+                    _ => Vec::new(),
+                };
+                return Ok(Some(Reply::Given(Some(log))));
+            }
+        };
+        match talks {
+            None => Ok(None),
+            Some(_) => Err(program.fault(&format!(
+                "fails with the interactor: {why}\n{}",
+                excerpt::quoted("on the input", input.as_bytes())
+            ))),
         }
     }
 

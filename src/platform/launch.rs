@@ -113,6 +113,45 @@ pub enum Breach {
     Interrupted,
 }
 
+/// How a program reaches its end of a wire.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Plug {
+    /// As a standard stream. Then both its input and its output must be.
+    Standard,
+    /// By opening the wire's address.
+    Named,
+}
+
+/// What all the processes of a program are doing at one moment.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Activity {
+    /// Running, or waiting for a processor or the disk.
+    Busy,
+    /// For another program, at a pipe.
+    Waiting(Wait),
+    Sleeping,
+    /// Not busy, and the system does not say why.
+    Unknown,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Wait {
+    /// The same at two moments only if it was waiting all the time between.
+    pub mark: u64,
+    /// Whether no timer can wake any of its threads.
+    pub is_certain: bool,
+    pub is_writing: bool,
+}
+
+impl Activity {
+    pub fn wait(&self) -> Option<Wait> {
+        match *self {
+            Self::Waiting(wait) => Some(wait),
+            Self::Busy | Self::Sleeping | Self::Unknown => None,
+        }
+    }
+}
+
 impl Budget<'_> {
     pub fn called_off(&self) -> Option<Breach> {
         if interrupted() {

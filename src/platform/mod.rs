@@ -19,12 +19,15 @@ use unix as system;
 pub use errand::Errand;
 pub use janitor::Janitor;
 pub use launch::{
-    Access, Breach, Budget, Confinement, Event, Exit, Launch, Opening, Role, Status, Trace,
+    Access, Activity, Breach, Budget, Confinement, Event, Exit, Launch, Opening, Plug, Role,
+    Status, Trace, Wait,
 };
 pub use stream_ends::StreamEnds;
 
 // Running a program, in a folder of its own, until it ends or passes its budget.
 pub use system::{Crash, Launcher};
+// Running several that talk to each other.
+pub use system::{Wire, wait_for_any};
 // What can be done here.
 pub use system::{can_start_warm, missing_protection, stack_ceiling};
 // Ctrl-C.

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use super::Named;
 use super::build::{BuildOptions, Builder, Family, Listing, Literals, Outcome, Program};
-use super::run::{Ending, Job, Limits, Run, Runner};
+use super::run::{Ending, Job, Limits, Meeting, Run, Runner, Talk};
 use crate::event::{Events, Note};
 
 pub struct Built {
@@ -75,6 +75,16 @@ impl Built {
 
     pub fn fingerprint(&self) -> Result<String> {
         super::fingerprint(&self.named.source, &self.options)
+    }
+
+    /// This program is the solution.
+    pub fn converse(&self, interactor: &Built, meeting: &Meeting) -> Result<Talk> {
+        let talk = self.runner.converse(&interactor.runner, meeting);
+        talk.with_context(|| format!("cannot run {} with {}", self.name(), interactor.name()))
+    }
+
+    pub fn name(&self) -> &str {
+        &self.named.name
     }
 
     /// What these limits come to for its language.

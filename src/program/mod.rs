@@ -13,13 +13,16 @@ use anyhow::Result;
 
 use crate::files;
 pub use build::{
-    BuildOptions, CompileError, Graders, Io, Sandbox, Source, Stream, TimeFactors, cache_folder,
-    fingerprint, is_source,
+    BuildError, BuildOptions, CompileError, Graders, Io, Sandbox, Source, Stream, TimeFactors,
+    cache_folder, fingerprint, is_source,
 };
 pub use built::{Build, Built, Variant};
 #[allow(unused_imports)]
 pub use probe::{Comparison, Leash, PendingProbe, Probe, Trace};
-pub use run::{Ending, Intake, Job, Limits, Run, RunError};
+pub use run::{
+    Close, Ending, Intake, Job, Limits, Meeting, Recording, Room, Run, RunError, Seating, Speaker,
+    Talk, Transcript,
+};
 
 /// A program, with the name that the user gave it.
 #[derive(Debug, Clone, PartialEq)]

@@ -13,7 +13,7 @@ use crate::grade::Row;
 use crate::grade::listed::Audit;
 use crate::grade::margin::Reading;
 use crate::judge::Trial;
-use crate::program::CompileError;
+use crate::program::{CompileError, Room, Transcript};
 use crate::search::stress::Tally;
 use crate::search::{Fate, Report, Session};
 use crate::testset::TestSet;
@@ -88,6 +88,7 @@ struct ProgramResult {
     input: Option<String>,
     expected: Option<String>,
     actual: Option<String>,
+    transcript: Option<String>,
     truncated: bool,
     message: Option<String>,
     hint: Option<String>,
@@ -172,6 +173,22 @@ pub fn of_trouble(kind: Trouble, message: String) -> Document {
         error: Some(ErrorReport { kind, message }),
         ..Document::default()
     }
+}
+
+/// The text, and whether it is cut. It is the middle that goes, since the end tells most.
+fn fitted(transcript: &Transcript) -> (String, bool) {
+    let (mut text, mut is_cut) = (transcript.to_string(), transcript.is_cut());
+    let mut lines = 2048;
+    while text.len() > LONGEST_OUTPUT {
+        let room = Room {
+            head: lines / 4,
+            tail: lines,
+            turn: lines.div_ceil(4),
+        };
+        (text, is_cut) = (transcript.abridged(room).to_string(), true);
+        lines /= 2;
+    }
+    (text, is_cut)
 }
 
 impl Document {
@@ -308,7 +325,11 @@ impl ProgramResult {
             judgement,
         }: &Trial,
     ) -> Self {
-        let mut truncated = false;
+        let transcript = judgement.transcript.as_deref().map(fitted);
+        let (transcript, mut truncated) = match transcript {
+            Some((text, is_cut)) => (Some(text), is_cut),
+            None => (None, false),
+        };
         let mut cut = |bytes: &[u8]| {
             let mut text =
                 String::from_utf8_lossy(&bytes[..bytes.len().min(LONGEST_OUTPUT + 4)]).into_owned();
@@ -320,6 +341,7 @@ impl ProgramResult {
             input: Some(input.clone()),
             expected: answer.as_deref().map(&mut cut),
             actual: Some(cut(&judgement.run.output)),
+            transcript,
             stderr: Some(String::from_utf8_lossy(&judgement.run.stderr_tail).into_owned()),
             truncated,
             message: Some(judgement.message.clone()),

@@ -11,6 +11,7 @@ use serde::Serialize;
 
 use crate::jury::JuryError;
 use crate::platform;
+use crate::program::BuildError;
 pub use extent::Extent;
 
 /// Why a command could not do its job; the number is its exit code.
@@ -27,7 +28,8 @@ impl Trouble {
         if platform::interrupted() {
             return (Self::Interrupted, "interrupted".into());
         }
-        let kind = if error.is::<JuryError>() {
+        let is_a_graders = matches!(error.downcast_ref(), Some(BuildError::Grader(..)));
+        let kind = if error.is::<JuryError>() || is_a_graders {
             Self::Jury
         } else {
             Self::Usage

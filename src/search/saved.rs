@@ -13,6 +13,8 @@ use crate::verdict::Verdict;
 
 const FORMAT: u32 = 1;
 
+pub const TRANSCRIPT_EXTENSION: &str = "transcript";
+
 pub struct SavedFailures {
     folder: PathBuf,
 }
@@ -170,7 +172,13 @@ pub fn save(path: &Path, finding: &Finding, solution: &str, replay: &str) -> Res
         .guesswork
         .as_ref()
         .map(|it| format!("{}\n", it.spec));
+    let transcript = finding.trial.judgement.transcript.as_ref();
+    let transcript = transcript.map(ToString::to_string);
     let parts = [
+        (
+            TRANSCRIPT_EXTENSION,
+            transcript.as_ref().map(String::as_bytes),
+        ),
         ("spec", spec.as_ref().map(String::as_bytes)),
         ("json", Some(record.as_bytes())),
         ("original", Some(finding.original.as_bytes())),
@@ -179,8 +187,9 @@ pub fn save(path: &Path, finding: &Finding, solution: &str, replay: &str) -> Res
     ];
     for (extension, bytes) in parts {
         let path = path.with_extension(extension);
-        // An input that is met again keeps its files, but its reference may have been mended since.
-        if let Some(bytes) = bytes.filter(|_| extension == "ans" || !path.exists()) {
+        // An input that is met again keeps its files, but the programs may have been mended since.
+        let may_differ = ["ans", TRANSCRIPT_EXTENSION].contains(&extension);
+        if let Some(bytes) = bytes.filter(|_| may_differ || !path.exists()) {
             files::write(&path, bytes)?;
         }
     }

@@ -45,7 +45,6 @@ use scheme::{Member, Scheme};
 use settings::file_io;
 pub use settings::{Settings, Terms, Timing};
 
-#[allow(unused_imports)]
 pub use task::{Interaction, InteractorProtocol, Task, TaskWords, Wiring};
 
 /// What the tests are worth together when nothing says otherwise.

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use anyhow::{Result, bail, ensure};
 
-use super::{Protocol, Unit};
+use super::{Checking, Protocol, Unit};
 use crate::program::Named;
 
 /// The most copies of a solution that talk at once, and the most runs on one test.
@@ -87,6 +87,20 @@ impl Task {
             Self::Batch | Self::Interactive(_) => 1,
             Self::MultiRun { runs, .. } => *runs,
         }
+    }
+
+    /// With no interactor, it is the checker that hands over from run to run.
+    pub fn check_its_checker(&self, checker: &Checking) -> Result<()> {
+        let speaks_kattis = matches!(
+            checker,
+            Checking::Program(it) if matches!(it.protocol, None | Some(Protocol::Kattis))
+        );
+        ensure!(
+            self.runs() == 1 || self.interaction().is_some() || speaks_kattis,
+            "several runs need a --checker in Kattis's protocol, or an --interactor, that writes \
+             the next run's input to nextpass.in"
+        );
+        Ok(())
     }
 
     /// With what flags or the keys of `whittle.toml` say in place of its own.

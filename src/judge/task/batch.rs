@@ -12,14 +12,25 @@ pub(super) fn judge(
     question: Question,
     attempt: Attempt,
 ) -> Result<Judgement> {
-    let job = Job {
-        limits: Some(rules.limits),
-        ..attempt.job(question.input)
-    };
-    let judgement = Judgement::of_ending(solution.run(&job)?, solution.scaled(rules.limits));
+    let judgement = run(solution, rules, question.input, attempt)?;
     if !judgement.passed() {
         return Ok(judgement);
     }
     let ruling = rules.checker.rule(question, &judgement.run.output)?;
     Ok(judgement.checked(ruling))
+}
+
+/// With the output not yet looked at.
+pub(super) fn run(
+    solution: &Built,
+    rules: Rules,
+    input: &[u8],
+    attempt: Attempt,
+) -> Result<Judgement> {
+    let job = Job {
+        limits: Some(rules.limits),
+        ..attempt.job(input)
+    };
+    let run = solution.run(&job)?;
+    Ok(Judgement::of_ending(run, solution.scaled(rules.limits)))
 }

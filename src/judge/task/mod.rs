@@ -2,15 +2,20 @@
 //! two steps: [`Judgement::of_ending`], then [`Judgement::checked`].
 
 mod batch;
+mod interactive;
+mod multi_run;
 
 use anyhow::Result;
 
 use super::{Judgement, Rules};
-use crate::jury::{Attempt, Jury, Question, Ruling};
+use crate::jury::{Attempt, Handover, Jury, Key, Question, Ruling};
 use crate::problem::Task;
 use crate::program::{Built, Ending, Limits, Run};
 use crate::units;
 use crate::verdict::Verdict;
+
+/// One run, and what is handed over if the jury asks for another.
+type Step = (Judgement, Option<Handover>);
 
 pub(super) fn judge(
     jury: &Jury,
@@ -19,11 +24,27 @@ pub(super) fn judge(
     question: Question,
     attempt: Attempt,
 ) -> Result<Judgement> {
+    let Some(referee) = &jury.referee else {
+        return batch::judge(solution, rules, question, attempt);
+    };
+    // A caller that looks only for crashes and timeouts has no answer, but a referee may need one.
+    let mut answer = None;
+    if let Key::None = question.key {
+        answer = jury
+            .reference
+            .ask(question.input, attempt)?
+            .given()
+            .flatten();
+    }
+    let key = answer.as_deref().map_or(question.key, Key::Answer);
+    let question = Question { key, ..question };
     match jury.setup.task {
-        Task::Batch => batch::judge(solution, rules, question, attempt),
-        Task::Interactive(_) | Task::MultiRun { .. } => {
-            anyhow::bail!("this kind of task cannot be judged yet")
+        Task::Batch => unreachable!("it has no referee"),
+        Task::Interactive(_) => {
+            let first = Handover::default();
+            Ok(interactive::run(referee, solution, rules, question, attempt, &first)?.0)
         }
+        Task::MultiRun { .. } => multi_run::judge(referee, solution, rules, question, attempt),
     }
 }
 
@@ -39,6 +60,7 @@ impl Judgement {
             hint: run.hint.clone(),
             mismatch: None,
             culprit: None,
+            transcript: None,
             run,
         }
     }
@@ -60,8 +82,7 @@ impl Judgement {
             message: complaint.message,
             hint: complaint.hint.map(|hint| hint.to_string()).or(self.hint),
             mismatch: complaint.mismatch,
-            culprit: None,
-            run: self.run,
+            ..self
         }
     }
 }

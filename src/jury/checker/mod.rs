@@ -7,10 +7,14 @@ mod trust;
 use anyhow::Result;
 use whittle_checkers::compare::{self, Comparer, Hint, Mismatch};
 
-use super::official::{Appointer, Official};
+use super::official::{Appointer, Official, reason};
+use crate::program::Run;
 use crate::testset::{Checking, Protocol};
 use outside::Outside;
+pub(super) use outside::{says_wrong, weigh};
 pub use protocol::{DMOJ_HOST, themis_names};
+pub(super) use protocol::{KATTIS_FILES, NEXT_INPUT, Score, score};
+pub(super) use trust::{MOST_LENIENT_CASES, junk_like};
 
 pub enum Checker {
     BuiltIn(Comparer),
@@ -68,6 +72,25 @@ impl<'a> Question<'a> {
             arguments: None,
             interactor_arguments: None,
         }
+    }
+}
+
+impl Complaint {
+    pub(super) fn new(message: String) -> Self {
+        Self {
+            message,
+            mismatch: None,
+            hint: None,
+        }
+    }
+
+    /// In the words of the jury's program that made this run.
+    pub(super) fn of_program(role: &str, fraction: f64, run: &Run) -> Self {
+        let gives = match fraction {
+            0.0 => String::new(),
+            _ => format!("gives {}% and ", (fraction * 1e4).floor() / 100.0),
+        };
+        Self::new(format!("the {role} {gives}says: {}", reason(run)))
     }
 }
 

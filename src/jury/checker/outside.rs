@@ -9,7 +9,8 @@ use super::protocol::{Caller, Reply, Score};
 use super::trust::Trust;
 use super::{Complaint, Key, Question, Ruling};
 use crate::event::Concern;
-use crate::jury::official::{Appointer, reason};
+use crate::jury::official::{Appointer, Official, reason};
+use crate::program::Run;
 use crate::testset::{CheckerProgram, Protocol, Unit};
 
 pub struct Outside {
@@ -44,7 +45,7 @@ impl Outside {
             Score::Fraction(1.0) => None,
             _ => self.score_of_key(protocol, question)?,
         };
-        let (fraction, points) = self.weigh(score, own, question);
+        let (fraction, points) = weigh(self.caller.program(), self.unit, score, own, question);
         if fraction > 0.0 {
             self.has_accepted.store(true, Relaxed);
         }
@@ -72,7 +73,11 @@ impl Outside {
         let Some(score) = reply.score else {
             return Err(self.caller.failure(&reply, question, output));
         };
-        if protocol == Protocol::Testlib && score == Score::Fraction(1.0) && says_wrong(&reply) {
+        if protocol == Protocol::Kattis && matches!(reply.run.collected.last(), Some(Some(_))) {
+            return Err(self.caller.program().asks_for_more_runs(1));
+        }
+        if protocol == Protocol::Testlib && score == Score::Fraction(1.0) && says_wrong(&reply.run)
+        {
             return Err(self.caller.program().fault(&format!(
                 "prints {:?} but exits 0, which means yes; to say no, it must exit 1",
                 reason(&reply.run)
@@ -106,44 +111,6 @@ impl Outside {
         }
     }
 
-    /// The fraction, and the points if the checker counts in them. `own` is the key's score.
-    fn weigh(&self, score: Score, own: Option<Score>, question: Question) -> (f64, Option<f64>) {
-        let best = match own {
-            Some(Score::Points(best) | Score::Stated(best)) => Some(best),
-            Some(Score::Fraction(_)) | None => None,
-        };
-        let share =
-            |value: f64, of: Option<f64>| of.filter(|&of| value < of).map_or(1.0, |of| value / of);
-        match (score, self.unit) {
-            (Score::Fraction(value), _) => (value, None),
-            (Score::Points(value), _) | (Score::Stated(value), Some(Unit::Points)) => {
-                (share(value, question.worth.or(best)), Some(value))
-            }
-            (Score::Stated(value), Some(Unit::Percent)) => (share(value, Some(100.0)), None),
-            (Score::Stated(value), None) => {
-                let full = best.filter(|&best| best > 1.0).unwrap_or(if value > 1.0 {
-                    100.0
-                } else {
-                    1.0
-                });
-                if full > 1.0 {
-                    let program = self.caller.program();
-                    let name = &program.named.name;
-                    let against = if best == Some(full) {
-                        "those that it gives the right answer"
-                    } else {
-                        "100"
-                    };
-                    let text = format!(
-                        "the checker {name} gives points above 1, which are counted out of {against}"
-                    );
-                    program.events.warn(Concern::Checker, text);
-                }
-                (share(value, Some(full)), None)
-            }
-        }
-    }
-
     fn complaint(&self, reply: &Reply, fraction: f64, question: Question) -> Complaint {
         self.trust().saw_rejection();
         if let Key::None = question.key {
@@ -152,15 +119,7 @@ impl Outside {
                 "with no --ref the checker gets an empty answer file; if it reads that file, add --ref PROGRAM",
             );
         }
-        let gives = match fraction {
-            0.0 => String::new(),
-            _ => format!("gives {}% and ", (fraction * 1e4).floor() / 100.0),
-        };
-        Complaint {
-            message: format!("the checker {gives}says: {}", reason(&reply.run)),
-            mismatch: None,
-            hint: None,
-        }
+        Complaint::of_program("checker", fraction, &reply.run)
     }
 
     fn trust(&self) -> MutexGuard<'_, Trust> {
@@ -168,15 +127,54 @@ impl Outside {
     }
 }
 
+/// The fraction, and the points if the checker counts in them. `own` is the key's score.
+pub fn weigh(
+    program: &Official,
+    unit: Option<Unit>,
+    score: Score,
+    own: Option<Score>,
+    question: Question,
+) -> (f64, Option<f64>) {
+    let best = match own {
+        Some(Score::Points(best) | Score::Stated(best)) => Some(best),
+        Some(Score::Fraction(_)) | None => None,
+    };
+    let share =
+        |value: f64, of: Option<f64>| of.filter(|&of| value < of).map_or(1.0, |of| value / of);
+    match (score, unit) {
+        (Score::Fraction(value), _) => (value, None),
+        (Score::Points(value), _) | (Score::Stated(value), Some(Unit::Points)) => {
+            (share(value, question.worth.or(best)), Some(value))
+        }
+        (Score::Stated(value), Some(Unit::Percent)) => (share(value, Some(100.0)), None),
+        (Score::Stated(value), None) => {
+            let full =
+                best.filter(|&best| best > 1.0)
+                    .unwrap_or(if value > 1.0 { 100.0 } else { 1.0 });
+            if full > 1.0 {
+                let (role, name) = (program.role.name(), &program.named.name);
+                let against = if best == Some(full) {
+                    "those that it gives the right answer"
+                } else {
+                    "100"
+                };
+                let text = format!(
+                    "the {role} {name} gives points above 1, which are counted out of {against}"
+                );
+                program.events.warn(Concern::Checker, text);
+            }
+            (share(value, Some(full)), None)
+        }
+    }
+}
+
 /// People who have not met testlib print the verdict.
-fn says_wrong(reply: &Reply) -> bool {
-    [&reply.run.output, &reply.run.stderr_tail]
-        .into_iter()
-        .any(|text| {
-            let mut words = text
-                .trim_ascii()
-                .split(|byte| !byte.is_ascii_alphanumeric());
-            let first = words.next().unwrap_or_default().to_ascii_lowercase();
-            matches!(&first[..], b"wa" | b"wrong" | b"incorrect")
-        })
+pub fn says_wrong(run: &Run) -> bool {
+    [&run.output, &run.stderr_tail].into_iter().any(|text| {
+        let mut words = text
+            .trim_ascii()
+            .split(|byte| !byte.is_ascii_alphanumeric());
+        let first = words.next().unwrap_or_default().to_ascii_lowercase();
+        matches!(&first[..], b"wa" | b"wrong" | b"incorrect")
+    })
 }

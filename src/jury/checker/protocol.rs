@@ -15,6 +15,17 @@ use crate::testset::{CheckerProgram, Protocol};
 /// Calls `check` in a DMOJ module, and replies as a CMS checker does.
 pub const DMOJ_HOST: &str = include_str!("dmoj_host.py");
 
+/// Asks for another run of the solution, and is its input.
+pub const NEXT_INPUT: &str = "nextpass.in";
+
+/// What a Kattis validator may leave in its feedback folder.
+pub const KATTIS_FILES: [&str; 4] = [
+    "judgemessage.txt",
+    "score.txt",
+    "score_multiplier.txt",
+    NEXT_INPUT,
+];
+
 /// What Lemon's checkers are told that a test is worth. They give whole points.
 const LEMON_FULL_SCORE: f64 = 100.0;
 
@@ -97,7 +108,7 @@ impl Caller {
                 Job {
                     files: &named[..2],
                     input: output,
-                    collect: &["judgemessage.txt", "score.txt", "score_multiplier.txt"],
+                    collect: &KATTIS_FILES,
                     ..plain
                 },
             ),
@@ -205,15 +216,21 @@ fn spellings(name: &str) -> BTreeSet<String> {
 impl Reply {
     /// Whether the output earns anything. `None` when the checker failed.
     pub fn earns(&self) -> Option<bool> {
-        self.score.map(|score| match score {
-            // Kattis accepts with any score.
-            Score::Points(_) => true,
-            Score::Fraction(value) | Score::Stated(value) => value > 0.0,
-        })
+        self.score.map(Score::earns)
     }
 }
 
-fn score(protocol: Protocol, run: &Run) -> Option<Score> {
+impl Score {
+    pub fn earns(self) -> bool {
+        match self {
+            // Kattis accepts with any score.
+            Score::Points(_) => true,
+            Score::Fraction(value) | Score::Stated(value) => value > 0.0,
+        }
+    }
+}
+
+pub fn score(protocol: Protocol, run: &Run) -> Option<Score> {
     let collected = |index: usize| run.collected.get(index)?.as_deref();
     let fraction = |value: f64| (value <= 1.0 + 1e-9).then_some(Score::Fraction(value.min(1.0)));
     let lines = || run.output.trim_ascii().split(|&byte| byte == b'\n');

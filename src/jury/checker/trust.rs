@@ -9,7 +9,7 @@ use crate::event::Concern;
 use crate::testset::Protocol;
 
 /// An honest checker may accept anything on some inputs, but not on this many in a row.
-const MOST_LENIENT_CASES: usize = 64;
+pub const MOST_LENIENT_CASES: usize = 64;
 
 pub struct Trust {
     /// The protocols that it may yet speak; the first is used. Never empty.
@@ -146,7 +146,7 @@ fn showing(
 }
 
 /// A word, and the model's own shape with absurd numbers, which gets past a checker's parsing.
-fn junk_like(model: &[u8]) -> Vec<Vec<u8>> {
+pub fn junk_like(model: &[u8]) -> Vec<Vec<u8>> {
     let mut absurd = Vec::new();
     for run in model.chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit()) {
         absurd.extend(if run[0].is_ascii_digit() {

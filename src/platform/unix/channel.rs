@@ -10,7 +10,8 @@ use crate::platform::{Exit, Opening};
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Order<L> {
-    Start(L),
+    /// With whether its standard input and output are wires.
+    Start(L, bool),
     /// Ignored if the process has already ended.
     Kill,
 }

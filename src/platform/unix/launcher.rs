@@ -5,8 +5,9 @@
 //!
 //! The warm hosts in `program/run/hosts` all speak one protocol, in the machine's byte order:
 //!
-//! - A request, on descriptor 60, is a 32-bit length and then that many bytes: the program's
-//!   arguments, each ended by a zero byte.
+//! - A request, on descriptor 60, is two 32-bit numbers and then as many bytes as the first says:
+//!   the program's arguments, each ended by a zero byte. If the second number is not 0, the case's
+//!   standard input and output are the FIFOs `.whittle-in` and `.whittle-out` in its folder.
 //! - A reply, on descriptor 61, is four 64-bit numbers: the status as `wait` gives it, CPU time in
 //!   microseconds, peak memory in KiB, and whether the host is fit for another case.
 //! - A host sends one reply unasked, when it is ready. One that does not suit the program exits.
@@ -26,8 +27,10 @@ use super::channel::{Channel, Order, Report};
 use super::launcher_process::ROLE;
 use super::streams::Streams;
 use super::watch::Watch;
-use super::{Scratch, helper_command, status_of};
-use crate::platform::{Breach, Budget, Event, Exit, Launch, Opening, Role, StreamEnds};
+use super::{Scratch, Wire, helper_command, status_of};
+use crate::platform::{
+    Activity, Breach, Budget, Event, Exit, Launch, Opening, Plug, Role, StreamEnds,
+};
 
 /// How long a cancelled or interrupted run may go unnoticed.
 const TICK: Timespec = Timespec {
@@ -44,6 +47,10 @@ pub struct Launcher {
     streams: Streams,
     errors: StreamEnds,
     role: Role,
+    watch: Watch,
+    /// Whether the next run's standard streams are wires, and how many others it has.
+    is_wired: bool,
+    named_wires: usize,
     pub scratch: Scratch,
     /// Those of the last run, if it was traced.
     pub openings: Vec<Opening>,
@@ -60,6 +67,9 @@ impl Launcher {
             .stdin(OwnedFd::from(theirs))
             .spawn()?;
         Ok(Launcher {
+            watch: Watch::new(process.id(), Role::Program),
+            is_wired: false,
+            named_wires: 0,
             process,
             channel: Channel::new(ours),
             streams,
@@ -73,45 +83,74 @@ impl Launcher {
     /// Gives the next run this input, empty outputs and an empty folder.
     pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
         self.errors = StreamEnds::default();
+        (self.is_wired, self.named_wires) = (false, 0);
         self.scratch.clear()?;
         self.streams.reset(input)
     }
 
     pub fn start(&mut self, launch: &Launch) -> io::Result<()> {
         self.role = launch.role;
-        self.channel.send(&Order::Start(launch))
+        self.watch = Watch::new(self.process.id(), self.role);
+        self.channel.send(&Order::Start(launch, self.is_wired))
     }
 
     /// Has a warm host run a case. Says whether the arguments could be passed.
     pub fn request(&mut self, arguments: &[String]) -> io::Result<bool> {
         let words: String = arguments.iter().map(|word| format!("{word}\0")).collect();
-        let request = [&(words.len() as u32).to_ne_bytes(), words.as_bytes()].concat();
+        let header = [words.len() as u32, self.is_wired.into()].map(u32::to_ne_bytes);
+        let request = [header.as_flattened(), words.as_bytes()].concat();
         // A longer request could block on the pipe, and would not fit the C host's buffer.
         if request.len() > 4096 {
             return Ok(false);
         }
+        self.watch = Watch::new(self.process.id(), self.role);
         self.streams.requests.write_all(&request).map(|()| true)
     }
 
     /// Waits for the process to end or reply, and kills it if it passes the budget first.
     pub fn wait(&mut self, budget: &Budget) -> io::Result<Event> {
-        let mut watch = Watch::new(self.process.id(), self.role);
         loop {
-            let [has_ended, has_reply, has_errors] = self.poll()?;
-            if has_errors {
-                self.streams.drain_errors(&mut self.errors);
+            if let Some((_, event)) = wait_for_any(vec![self], [].into_iter())?.pop() {
+                return Ok(event);
             }
-            if has_ended {
-                return self.receive_end(|exit| Event::Ended(exit, None));
+            let mut breach = budget.called_off();
+            if breach.is_none() && self.is_due() {
+                let is_busy = self.watch.sample();
+                breach = self.breach(budget, !is_busy)?;
             }
-            if has_reply {
-                return self.read_reply();
-            }
-            if let Some(breach) = self.breach(&mut watch, budget)? {
-                self.channel.send(&Order::<Launch>::Kill)?;
-                return self.receive_end(|exit| Event::Ended(watch.complete(exit), Some(breach)));
+            if let Some(breach) = breach {
+                return self.stop(breach);
             }
         }
+    }
+
+    /// Whether it is time for another [`Launcher::look`].
+    pub fn is_due(&self) -> bool {
+        self.watch.is_due()
+    }
+
+    /// What the program is doing, and the time since the last look.
+    pub fn look(&mut self) -> (Activity, Duration) {
+        self.watch.look()
+    }
+
+    /// By the last look. The time before it counts against the program if it `was_idle`.
+    pub fn breach(&mut self, budget: &Budget, was_idle: bool) -> io::Result<Option<Breach>> {
+        let most_in_files = FILES_FACTOR.saturating_mul(budget.output_bytes.max(64 << 20));
+        let is_flooding = self.streams.output_size()? > budget.output_bytes
+            || self.scratch.size() > most_in_files;
+        Ok(is_flooding
+            .then_some(Breach::Output)
+            .or_else(|| self.watch.breach(budget, was_idle)))
+    }
+
+    /// Kills the program, and a warm host with it.
+    pub fn stop(&mut self, breach: Breach) -> io::Result<Event> {
+        self.channel.send(&Order::<Launch>::Kill)?;
+        Ok(match self.receive_end()? {
+            Event::Ended(exit, _) => Event::Ended(self.watch.complete(exit), Some(breach)),
+            event => event,
+        })
     }
 
     /// Whether the last run read any of its standard input.
@@ -131,30 +170,41 @@ impl Launcher {
         &self.errors
     }
 
-    fn poll(&self) -> io::Result<[bool; 3]> {
-        // Standard error comes last: whatever was written before a reply is then seen with it.
-        let mut sources = [
-            PollFd::new(self.channel.socket(), PollFlags::IN),
-            PollFd::new(&self.streams.replies, PollFlags::IN),
-            PollFd::new(&self.streams.errors, PollFlags::IN),
-        ];
-        match poll(&mut sources, Some(&TICK)) {
-            Ok(_) | Err(Errno::INTR) => Ok(sources.map(|source| !source.revents().is_empty())),
-            Err(error) => Err(error.into()),
+    /// The name that a wire gets in the scratch folder.
+    pub(super) fn plug_in(&mut self, plug: Plug, standard_name: &str) -> String {
+        match plug {
+            Plug::Standard => {
+                self.is_wired = true;
+                standard_name.to_owned()
+            }
+            Plug::Named => {
+                self.named_wires += 1;
+                format!("fifo{}", self.named_wires)
+            }
         }
     }
 
-    fn breach(&self, watch: &mut Watch, budget: &Budget) -> io::Result<Option<Breach>> {
-        let called_off = budget.called_off();
-        if called_off.is_some() || !watch.is_due() {
-            return Ok(called_off);
+    /// Standard error comes last: whatever was written before a reply is then seen with it.
+    fn sources(&self) -> [PollFd<'_>; 3] {
+        [
+            PollFd::new(self.channel.socket(), PollFlags::IN),
+            PollFd::new(&self.streams.replies, PollFlags::IN),
+            PollFd::new(&self.streams.errors, PollFlags::IN),
+        ]
+    }
+
+    fn event(
+        &mut self,
+        [has_ended, has_reply, has_errors]: [bool; 3],
+    ) -> io::Result<Option<Event>> {
+        if has_errors {
+            self.streams.drain_errors(&mut self.errors);
         }
-        let most_in_files = FILES_FACTOR.saturating_mul(budget.output_bytes.max(64 << 20));
-        let is_flooding = self.streams.output_size()? > budget.output_bytes
-            || self.scratch.size() > most_in_files;
-        Ok(is_flooding
-            .then_some(Breach::Output)
-            .or_else(|| watch.sample(budget)))
+        match (has_ended, has_reply) {
+            (true, _) => self.receive_end().map(Some),
+            (false, true) => self.read_reply().map(Some),
+            (false, false) => Ok(None),
+        }
     }
 
     fn read_reply(&mut self) -> io::Result<Event> {
@@ -170,17 +220,39 @@ impl Launcher {
         })
     }
 
-    fn receive_end(&mut self, event: impl FnOnce(Exit) -> Event) -> io::Result<Event> {
+    fn receive_end(&mut self) -> io::Result<Event> {
         let report = self.channel.receive()?;
         self.streams.drain_errors(&mut self.errors);
         Ok(match report {
             Report::Ended(exit, openings) => {
                 self.openings = openings;
-                event(exit)
+                Event::Ended(exit, None)
             }
             Report::NotStarted(reason) => Event::NotStarted(reason),
         })
     }
+}
+
+/// Waits until a program ends or replies, or a wire has something to carry, but never for long.
+/// Gives the events, each with the place of its launcher.
+pub fn wait_for_any<'a>(
+    launchers: Vec<&mut Launcher>,
+    wires: impl Iterator<Item = &'a Wire>,
+) -> io::Result<Vec<(usize, Event)>> {
+    let mut sources: Vec<_> = launchers.iter().flat_map(|it| it.sources()).collect();
+    for wire in wires {
+        sources.extend(wire.interest());
+    }
+    match poll(&mut sources, Some(&TICK)) {
+        Ok(_) | Err(Errno::INTR) => {}
+        Err(error) => return Err(error.into()),
+    }
+    let ready: Vec<_> = sources.iter().map(|it| !it.revents().is_empty()).collect();
+    let mut events = Vec::new();
+    for (place, (launcher, &ready)) in launchers.into_iter().zip(ready.as_chunks().0).enumerate() {
+        events.extend(launcher.event(ready)?.map(|event| (place, event)));
+    }
+    Ok(events)
 }
 
 impl Drop for Launcher {

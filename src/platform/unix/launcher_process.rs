@@ -21,7 +21,7 @@ use super::channel::{Channel, Order, Report};
 use super::linux::Tracer;
 use super::processes::descendants;
 use super::streams::ProgramStreams;
-use super::{interrupt, remove_tree, status_of};
+use super::{interrupt, remove_tree, status_of, wire};
 use crate::platform::{Confinement, Exit, Launch, Role};
 
 pub const ROLE: &str = "--internal-launcher";
@@ -73,16 +73,20 @@ impl Server<'_> {
     /// Ends with an error once the harness has closed the channel.
     fn obey_orders(&mut self) -> io::Result<()> {
         loop {
-            let Order::<Launch>::Start(launch) = self.channel.receive()? else {
+            let Order::<Launch>::Start(launch, is_wired) = self.channel.receive()? else {
                 continue;
             };
-            let report = self.run(&launch)?;
+            let report = self.run(&launch, is_wired)?;
             self.channel.send(&report)?;
         }
     }
 
-    fn run(&mut self, launch: &Launch) -> io::Result<Report> {
+    fn run(&mut self, launch: &Launch, is_wired: bool) -> io::Result<Report> {
         let mut command = self.command(launch)?;
+        if is_wired {
+            let [input, output] = wire::standard_ends(self.scratch)?;
+            command.stdin(input).stdout(output);
+        }
         #[cfg(target_os = "linux")]
         let tracer = (launch.trace.as_ref().filter(|_| super::is_full_linux()))
             .map(|trace| Tracer::attach(&mut command, trace, self.scratch, &self.streams))

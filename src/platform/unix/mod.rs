@@ -10,6 +10,7 @@ mod processes;
 mod scratch;
 mod streams;
 mod watch;
+mod wire;
 
 use std::fs::{self, DirBuilder, File, FileTimes, Metadata, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
@@ -26,10 +27,11 @@ use tempfile::NamedTempFile;
 
 use super::Status;
 pub use interrupt::{catch_interrupts, interrupted};
-pub use launcher::Launcher;
+pub use launcher::{Launcher, wait_for_any};
 pub use launcher_process::{ROLE as LAUNCHER_ROLE, serve as serve_as_launcher};
 use scratch::Scratch;
 pub use scratch::remove_tree;
+pub use wire::Wire;
 
 const NO_SANDBOX: &str = "this system has neither Landlock nor seccomp";
 

@@ -70,7 +70,7 @@ fn numbered_entries(folder: &str) -> impl Iterator<Item = u32> + use<> {
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-fn threads(id: u32) -> impl Iterator<Item = u32> {
+pub(super) fn threads(id: u32) -> impl Iterator<Item = u32> {
     numbered_entries(&format!("/proc/{id}/task"))
 }
 

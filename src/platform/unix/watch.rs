@@ -4,8 +4,8 @@
 
 use std::time::{Duration, Instant};
 
-use super::processes::{MOST_PROCESSES, descendants, is_running, sampling_period};
-use crate::platform::{Breach, Budget, Exit, Role};
+use super::processes::{MOST_PROCESSES, Process, descendants, is_running, sampling_period};
+use crate::platform::{Activity, Breach, Budget, Exit, Role};
 
 pub(super) struct Watch {
     launcher: u32,
@@ -17,6 +17,9 @@ pub(super) struct Watch {
     cpu: Duration,
     asleep: Duration,
     peak_bytes: u64,
+    /// As the last sample found them, and the time since the one before.
+    processes: Vec<Process>,
+    gap: Duration,
 }
 
 impl Watch {
@@ -31,6 +34,8 @@ impl Watch {
             cpu: Duration::ZERO,
             asleep: Duration::ZERO,
             peak_bytes: 0,
+            processes: Vec::new(),
+            gap: Duration::ZERO,
         }
     }
 
@@ -38,15 +43,36 @@ impl Watch {
         self.sampled.elapsed() >= sampling_period()
     }
 
-    pub fn sample(&mut self, budget: &Budget) -> Option<Breach> {
+    /// Says whether the program is busy.
+    pub fn sample(&mut self) -> bool {
         // A long gap means that the harness was suspended or starved, and says nothing of the program.
-        let gap = self.sampled.elapsed().min(4 * sampling_period());
+        self.gap = self.sampled.elapsed().min(4 * sampling_period());
         self.sampled = Instant::now();
-        let processes = descendants(self.launcher);
+        self.processes = descendants(self.launcher);
         // A launcher that is still starting the program, or reaping it, may be the one kept waiting.
-        if !processes.iter().any(|process| process.busy) && !is_running(self.launcher) {
-            self.asleep += gap;
+        self.processes.iter().any(|process| process.busy) || is_running(self.launcher)
+    }
+
+    /// A sample that also asks what the program waits for, with the time since the last.
+    pub fn look(&mut self) -> (Activity, Duration) {
+        if self.sample() {
+            return (Activity::Busy, self.gap);
         }
+        #[cfg(target_os = "linux")]
+        if super::is_full_linux()
+            && let Some(seen) = super::linux::activity(self.processes.iter().map(|it| it.id))
+        {
+            return (seen, self.gap);
+        }
+        (Activity::Unknown, self.gap)
+    }
+
+    /// By the last sample. The time before it counts against the program if it `was_idle`.
+    pub fn breach(&mut self, budget: &Budget, was_idle: bool) -> Option<Breach> {
+        if was_idle {
+            self.asleep += self.gap;
+        }
+        let processes = &self.processes;
         let cpu: Duration = processes.iter().map(|process| process.cpu).sum();
         self.cpu = self
             .cpu

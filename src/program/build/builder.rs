@@ -59,7 +59,7 @@ impl Builder {
             (None, Some(runtime)) => {
                 let (language, arguments) = (runtime.run_by(first), &rest[1..]);
                 let build = |source: &_| {
-                    SourceBuild::new(self, source, &language, options).finish(arguments)
+                    SourceBuild::new(self, source, &language, options)?.finish(arguments)
                 };
                 (with_source(&rest[0], options, build)?, arguments)
             }
@@ -86,7 +86,7 @@ impl Builder {
         arguments: &[String],
     ) -> Result<Outcome<Program>, BuildError> {
         let build = |language: &Language| {
-            SourceBuild::new(self, source, language, options).finish(arguments)
+            SourceBuild::new(self, source, language, options)?.finish(arguments)
         };
         let uses_cpp = || {
             ["std::", "namespace"]
@@ -131,6 +131,10 @@ impl Builder {
         program.files = FileUse::settle(options, FileUse::default());
         if is_own_file && options.allows_warm_starts() {
             program.host = self.preloaded_host(&program.plain);
+        }
+        if !options.graders.files.is_empty() {
+            let note = "a grader needs a source file to join, so this runs as it is";
+            program.notes.push(note.to_owned());
         }
         if options.sanitize {
             program.is_sanitized = true;
@@ -217,6 +221,7 @@ impl Program {
             extra_time: Duration::from_millis(language.extra_time_ms.into()),
             extra_memory: u64::from(language.extra_memory_mib) << 20,
             is_sanitized: false,
+            takes_two_arguments: false,
             listing: None,
             notes: Vec::new(),
         }

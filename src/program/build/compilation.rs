@@ -90,7 +90,9 @@ impl Compilation {
             let folder = launcher.scratch.path().join(BUILD);
             fs::create_dir(&folder)?;
             for (name, text) in &self.files {
-                fs::write(folder.join(name), text)?;
+                let path = folder.join(name);
+                fs::create_dir_all(path.parent().unwrap_or(&folder))?;
+                fs::write(path, text)?;
             }
             if let Some(message) = self.compile(&mut launcher)? {
                 return Ok(Outcome::refused(message));

@@ -46,6 +46,9 @@ impl fmt::Display for CompileError {
 pub enum BuildError {
     #[error("interrupted")]
     Interrupted,
+    /// The jury's fault, and no solution's.
+    #[error("the grader {0} does not compile:\n{1}")]
+    Grader(String, String),
     /// What the user named is no program.
     #[error("{0}")]
     Unusable(String),

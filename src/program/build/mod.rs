@@ -62,6 +62,7 @@ pub struct BuildOptions {
     pub io: Option<Io>,
     /// Whether a file that `io` names takes its stream's place, as in Themis.
     pub needs_files: bool,
+    pub graders: Graders,
     /// Whether to find out which files the program opens.
     pub detect_io: bool,
 }
@@ -90,6 +91,8 @@ pub struct Program {
     pub extra_time: Duration,
     pub extra_memory: u64,
     pub is_sanitized: bool,
+    /// Going by its sources, as a stub does that is given two pipes.
+    pub takes_two_arguments: bool,
     pub listing: Option<Listing>,
     notes: Vec<String>,
 }
@@ -122,6 +125,20 @@ impl Program {
     /// What was decided for the user, such as the names of the files that the program opens.
     pub fn notes(&self) -> &[String] {
         &self.notes
+    }
+
+    /// How its language flushes the standard output.
+    pub fn flushing(&self) -> Option<&'static str> {
+        Some(match self.listing.as_ref()?.family {
+            Family::C => "fflush(stdout)",
+            Family::Cpp => "cout << endl or fflush(stdout)",
+            Family::Python => "print(..., flush=True)",
+            Family::Python2 => "sys.stdout.flush()",
+            Family::Java | Family::Kotlin | Family::Rust => "flush() on the writer",
+            Family::Go => "Flush() on the writer",
+            Family::Pascal => "flush(output)",
+            Family::Javascript | Family::Other => return None,
+        })
     }
 
     /// Whether an argument holds this placeholder, such as `{seed}`.

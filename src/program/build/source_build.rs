@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::cache::{Key, discard};
 use super::compilation::{BUILD, Compilation, WARNINGS};
+use super::graders::Joined;
 use super::language::{Family, Language};
 use super::native::{Compiled, Native};
 use super::source::{SourceFile, absolute};
@@ -13,12 +14,23 @@ use super::{
     BuildError, BuildOptions, Builder, CompileError, FileUse, Listing, Outcome, Program, Sandbox,
     Start, companions, file_io, jvm,
 };
+use crate::files::excerpt::mentions;
 use crate::platform::Confinement;
 
 /// Leaks are no fault in a contest, and a failed allocation should throw as it does on a judge.
 /// What `malloc` gives is filled with junk, so that reading it too early shows.
 const ASAN_OPTIONS: &str = "detect_leaks=0:print_legend=0:handle_abort=1:handle_sigill=1:\
     allocator_may_return_null=1:max_malloc_fill_size=16777216";
+
+/// How sources ask for their second argument.
+const SECOND_ARGUMENT: [&str; 6] = [
+    "argv[2]",
+    "argv[1:",
+    "= sys.argv\n",
+    "args[1]",
+    "Args[2]",
+    "ParamStr(2)",
+];
 
 pub(super) struct SourceBuild<'a> {
     builder: &'a Builder,
@@ -28,6 +40,7 @@ pub(super) struct SourceBuild<'a> {
     tokens: Vec<Token>,
     /// The name that Java wants the file to have.
     class: String,
+    graders: Option<Joined>,
 }
 
 impl<'a> SourceBuild<'a> {
@@ -36,19 +49,21 @@ impl<'a> SourceBuild<'a> {
         source: &'a SourceFile,
         language: &'a Language,
         options: &'a BuildOptions,
-    ) -> SourceBuild<'a> {
+    ) -> Result<SourceBuild<'a>, BuildError> {
         let tokens = tokens::scan(&source.text, language.family);
         let class = (language.family == Family::Java)
             .then(|| jvm::public_class(&tokens))
             .flatten();
-        SourceBuild {
+        let graders = Joined::of(&options.graders, language.family, &builder.languages)?;
+        Ok(SourceBuild {
             builder,
             source,
             language,
             options,
             tokens,
             class: class.unwrap_or("Main".to_owned()),
-        }
+            graders,
+        })
     }
 
     pub fn finish(&self, arguments: &[String]) -> Result<Outcome<Program>, BuildError> {
@@ -90,6 +105,15 @@ impl<'a> SourceBuild<'a> {
                 ));
             }
         }
+        if self.graders.is_none() && !self.options.graders.files.is_empty() {
+            let name = &self.language.name;
+            let note = format!("no grader can join {name}, so it is built as a whole program");
+            program.notes.push(note);
+        }
+        let graders = self.graders.iter().flat_map(|it| &it.sources);
+        program.takes_two_arguments = graders
+            .chain([self.source])
+            .any(|source| mentions(&source.text, &SECOND_ARGUMENT));
         let found = self.files_opened(arguments);
         if self.options.io.is_none() {
             let whence = |uses| format!("{uses}, going by its source (--io overrides this)");
@@ -126,7 +150,10 @@ impl<'a> SourceBuild<'a> {
         // Node goes by the extension, and knows it only in lower case.
         let is_misnamed =
             self.language.family == Family::Javascript && !self.source.path.ends_with("js");
-        let needs_copy = is_misnamed || self.source.needs_cleaning();
+        // A header beside the source would be found before the jury's.
+        let needs_the_jurys_headers =
+            self.graders.is_some() && matches!(self.language.family, Family::C | Family::Cpp);
+        let needs_copy = is_misnamed || needs_the_jurys_headers || self.source.needs_cleaning();
         required.or_else(|| needs_copy.then(|| self.source.name().to_ascii_lowercase()))
     }
 
@@ -229,14 +256,19 @@ impl<'a> SourceBuild<'a> {
             .map(|name| (name, self.source.text.clone()))
             .into_iter()
             .collect();
-        Ok(Compilation {
+        let mut compilation = Compilation {
             tool,
             start,
             files,
             confinement,
             inputs,
             shortcuts: Vec::new(),
-        })
+        };
+        if let Some(graders) = &self.graders {
+            let solution = (&*self.source_word(BUILD), &*self.source.text);
+            graders.join(&mut compilation, solution, &self.builder.cache)?;
+        }
+        Ok(compilation)
     }
 
     fn compile(&self) -> Result<Outcome<Compiled>, BuildError> {
@@ -302,7 +334,10 @@ impl<'a> SourceBuild<'a> {
             Family::Java => {
                 let name = self.source.name();
                 let stem = name.split('.').next().unwrap_or_default();
-                jvm::main_class(entry.as_ref(), &[&self.class, stem, "Main"])
+                let graders = self.graders.as_ref().map(Joined::classes);
+                let graders = graders.iter().flatten().map(String::as_str);
+                let preferred: Vec<_> = graders.chain([&self.class, stem, "Main"]).collect();
+                jvm::main_class(entry.as_ref(), &preferred)
             }
             _ => Some(self.class.clone()),
         };
@@ -310,12 +345,31 @@ impl<'a> SourceBuild<'a> {
             return Ok(Outcome::refused("no class has a main method"));
         };
         let (tool, mut start) = self.expand(&self.language.run.0, entry, &class)?;
-        if self.source.needs_cleaning() {
+        if let Some(script) = self.graders.as_ref().and_then(Joined::script) {
+            let source = self.source_word(entry);
+            for word in start.command.iter_mut().filter(|word| **word == source) {
+                *word = format!("{entry}/{script}");
+            }
+        } else if self.source.needs_cleaning() {
             // The copy must still find the modules beside the original.
             start = start.with_variable("PYTHONPATH", self.source.folder());
         }
         let own = vec![entry.into(), self.source.path.clone().into()];
         Ok(Outcome::Ready((start, [tool.installation(), own].concat())))
+    }
+
+    fn grader_hint(&self, message: &str) -> Option<&'static str> {
+        let (signs, hint) = match self.graders {
+            None => (
+                ["undefined reference to `main'", "undefined symbol: main"],
+                "if it only defines a function, give the rest with --grader FILE",
+            ),
+            Some(_) => (
+                ["multiple definition of `main'", "duplicate symbol: main"],
+                "the grader has the main function, so the solution must not",
+            ),
+        };
+        mentions(message, &signs).then_some(hint)
     }
 
     /// Makes the compiler's message speak of the user's own file, and adds what to try.
@@ -340,6 +394,8 @@ impl<'a> SourceBuild<'a> {
             Some(
                 "the strict sandbox shows the compiler only the source file itself; --sandbox on lets it read others",
             )
+        } else if let Some(hint) = self.grader_hint(&message) {
+            Some(hint)
         } else {
             needs_objects
                 .then_some("if this is Delphi or Object Pascal, add --compile-flags=-Mdelphi")

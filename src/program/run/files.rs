@@ -72,14 +72,16 @@ impl<'a> Files<'a> {
         launcher.reset(if is_shunned { b"" } else { self.job.input })?;
         let folder = launcher.scratch.path();
         let inputs = self.inputs.iter().map(|&name| (name, self.job.input));
-        let files: Vec<_> = inputs.chain(self.job.files.iter().copied()).collect();
+        let mut files: Vec<_> = inputs.chain(self.job.files.iter().copied()).collect();
         for name in files.iter().map(|(name, _)| name).chain(&self.outputs) {
             if let Some((parent, _)) = name.rsplit_once('/') {
                 fs::create_dir_all(folder.join(parent))?;
             }
         }
+        files.retain(|(name, _)| !name.ends_with('/'));
         for (index, &(name, bytes)) in files.iter().enumerate() {
-            let is_twin = |(_, other): &&(&str, &[u8])| std::ptr::eq(*other, bytes);
+            let is_twin =
+                |(_, other): &&(&str, &[u8])| !bytes.is_empty() && std::ptr::eq(*other, bytes);
             match files[..index].iter().find(is_twin) {
                 Some((twin, _)) => link_or_copy(&folder.join(twin), &folder.join(name))?,
                 None => launcher.scratch.write(name, bytes)?,
@@ -173,6 +175,14 @@ impl<'a> Files<'a> {
     pub fn collected(&self, launcher: &Launcher, at_most: u64) -> Vec<Option<Vec<u8>>> {
         let read = |name: &&str| launcher.scratch.read(name, at_most).ok();
         self.job.collect.iter().map(read).collect()
+    }
+
+    pub fn left(&self, launcher: &Launcher, at_most: u64) -> Vec<(String, Vec<u8>)> {
+        if !self.job.collects_all {
+            return Vec::new();
+        }
+        let read = |name: String| Some((name.clone(), launcher.scratch.read(&name, at_most).ok()?));
+        launcher.scratch.files().filter_map(read).collect()
     }
 }
 

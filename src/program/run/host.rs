@@ -36,7 +36,7 @@ enum State {
     Spoilt,
 }
 
-type End = (Exit, Option<Breach>);
+pub(super) type End = (Exit, Option<Breach>);
 
 impl Hosts {
     pub fn new(is_open: bool) -> Hosts {
@@ -112,12 +112,21 @@ impl Host {
     }
 
     fn answer(&mut self, budget: &Budget) -> Result<Option<End>, RunError> {
+        let event = self.launcher.wait(budget)?;
+        Ok(self.end_of(event))
+    }
+
+    pub fn is_spoilt(&self) -> bool {
+        self.state == State::Spoilt
+    }
+
+    pub fn end_of(&mut self, event: Event) -> Option<End> {
         let end;
-        (self.state, end) = match self.launcher.wait(budget)? {
+        (self.state, end) = match event {
             Event::Served(exit) => (State::Ready, Some((exit, None))),
             Event::Ended(exit, Some(breach)) => (State::Killed, Some((exit, Some(breach)))),
             Event::Ended(_, None) | Event::NotStarted(_) | Event::Unfit => (State::Spoilt, None),
         };
-        Ok(end)
+        end
     }
 }

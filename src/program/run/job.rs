@@ -14,10 +14,12 @@ pub struct Job<'a> {
     pub args: &'a [String],
     /// Replaced in the program's own arguments, such as `("{seed}", "7")`.
     pub placeholders: &'a [(&'a str, String)],
-    /// Names and contents to put in the working folder first.
+    /// Names and contents to put in the working folder first. A name that ends in `/` is a folder.
     pub files: &'a [(&'a str, &'a [u8])],
     /// Files to read back into [`Run::collected`].
     pub collect: &'a [&'a str],
+    /// Whether to read every file of the working folder back into [`Run::left`].
+    pub collects_all: bool,
     /// In place of those that the program was built with.
     pub limits: Option<Limits>,
     /// Forces a plain start.
@@ -37,6 +39,7 @@ pub struct Run {
     pub output: Vec<u8>,
     pub stderr_tail: Vec<u8>,
     pub collected: Vec<Option<Vec<u8>>>,
+    pub left: Vec<(String, Vec<u8>)>,
     pub cpu: Duration,
     /// 0 after a warm start on the JVM, whose memory is judged cold.
     pub memory_kib: u64,

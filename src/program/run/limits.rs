@@ -55,6 +55,7 @@ impl Limits {
 }
 
 /// The limits with the language's extras and the job's patience applied.
+#[derive(Clone, Copy)]
 pub(super) struct Allowance<'a> {
     stated: Limits,
     time: Duration,
@@ -150,6 +151,11 @@ impl<'a> Allowance<'a> {
             (None, Status::Exited(code)) => Ending::Exited(code),
             (None, Status::Crashed(crash)) => Ending::Crashed(crash),
         }
+    }
+
+    /// The times of copies add up, but each has its runtime to start.
+    pub fn is_exceeded_by_copies(&self, count: usize, cpu: Duration) -> bool {
+        cpu > self.time + self.program.extra_time * (count as u32 - 1)
     }
 
     /// Whether a warm run came so near a limit that a plain start might fall on its other side.

@@ -1,5 +1,6 @@
 //! Running a built program on one case, under limits as a judge applies them.
 
+mod conversation;
 mod diagnosis;
 mod files;
 mod host;
@@ -7,6 +8,7 @@ mod inquiry;
 mod job;
 mod limits;
 mod place;
+mod transcript;
 mod turns;
 
 use std::io;
@@ -19,12 +21,15 @@ use crate::platform::{
 };
 use crate::program::build::{FileUse, Naming, Program, Purpose, Stream};
 use crate::units::MIB;
+pub use conversation::{Close, Meeting, Recording, Seating, Talk};
 use files::Files;
-use host::Hosts;
+use host::{End, Host, Hosts};
 use inquiry::Inquiries;
 pub use job::{Ending, Intake, Job, Run, RunError};
 use limits::Allowance;
 pub use limits::Limits;
+use transcript::Voice;
+pub use transcript::{Room, Speaker, Transcript};
 use turns::Turn;
 
 /// Runs one program, for any number of threads at once.
@@ -39,6 +44,8 @@ pub struct Runner {
     known_to_sleep: AtomicBool,
     /// Set once a run that printed has had its folder searched for an answer too.
     has_been_searched: AtomicBool,
+    /// Set once a conversation has been too long to record at little cost.
+    is_talkative: AtomicBool,
     notes: Mutex<Vec<Note>>,
 }
 
@@ -60,6 +67,7 @@ impl Runner {
             limits,
             idle: Mutex::default(),
             known_to_sleep: AtomicBool::new(false),
+            is_talkative: AtomicBool::new(false),
             notes: Mutex::default(),
         }
     }
@@ -142,54 +150,94 @@ impl Runner {
         case: &Case,
         trace: Option<Trace>,
     ) -> Result<(Run, Vec<Opening>), RunError> {
+        let mut launcher = self.take_launcher()?;
+        case.files.lay_out(&mut launcher)?;
+        launcher.start(&Launch {
+            trace,
+            ..self.plain_launch(case)
+        })?;
+        let event = launcher.wait(&case.allowance.budget())?;
+        let is_sound = matches!(event, Event::Ended(..) | Event::NotStarted(_));
+        let run = self.conclude_plain(case, &launcher, event);
+        let openings = std::mem::take(&mut launcher.openings);
+        if is_sound {
+            self.give_back(launcher);
+        }
+        Ok((run?, openings))
+    }
+
+    fn take_launcher(&self) -> Result<Launcher, RunError> {
         let idle = self.idle.lock().unwrap().pop();
-        let mut launcher = idle.map_or_else(new_launcher, Ok)?;
+        idle.map_or_else(new_launcher, Ok)
+    }
+
+    fn give_back(&self, launcher: Launcher) {
+        self.idle.lock().unwrap().push(launcher);
+    }
+
+    fn plain_launch(&self, case: &Case) -> Launch {
         let mut launch = case.allowance.launch(&self.program.plain);
         launch.command.extend_from_slice(&case.arguments);
-        launch.trace = trace;
+        launch
+    }
 
-        case.files.lay_out(&mut launcher)?;
-        launcher.start(&launch)?;
-        let run = match launcher.wait(&case.allowance.budget())? {
-            Event::Ended(exit, breach) => self.conclude(case, &launcher, exit, breach),
+    fn conclude_plain(
+        &self,
+        case: &Case,
+        launcher: &Launcher,
+        event: Event,
+    ) -> Result<Run, RunError> {
+        match event {
+            Event::Ended(exit, breach) => self.conclude(case, launcher, exit, breach),
             Event::NotStarted(reason) => {
-                Err(RunError::NotStarted(launch.command.remove(0), reason))
+                let name = self.program.plain.command[0].clone();
+                Err(RunError::NotStarted(name, reason))
             }
             Event::Served(_) | Event::Unfit => {
-                return Err(io::Error::other("the launcher process was killed").into());
+                Err(io::Error::other("the launcher process was killed").into())
             }
-        };
-        let openings = std::mem::take(&mut launcher.openings);
-        self.idle.lock().unwrap().push(launcher);
-        Ok((run?, openings))
+        }
     }
 
     /// `None` when only a plain start can tell.
     fn run_warm(&self, case: &Case) -> Result<Option<Run>, RunError> {
+        let Some(mut host) = self.take_host(case)? else {
+            return Ok(None);
+        };
+        case.files.lay_out(&mut host.launcher)?;
+        let end = host.ask(&case.arguments, &case.allowance.budget())?;
+        let run = self.conclude_warm(case, &host, end)?;
+        self.hosts.give_back(host);
+        Ok(run)
+    }
+
+    fn take_host(&self, case: &Case) -> Result<Option<Host>, RunError> {
         // A host keeps the limits that it was started with.
         let may_be_warm = !case.job.cold && case.job.limits.is_none_or(|own| own == self.limits);
         let Some(start) = self.program.host.as_ref().filter(|_| may_be_warm) else {
             return Ok(None);
         };
-        let budget = case.allowance.budget();
         let launch = || Launch {
             role: Role::WarmHost,
             cpu_backstop: None,
             ..case.allowance.launch(start)
         };
-        let Some(mut host) = self.hosts.take(launch, &budget)? else {
-            return Ok(None);
-        };
-        case.files.lay_out(&mut host.launcher)?;
-        let run = match host.ask(&case.arguments, &budget)? {
+        self.hosts.take(launch, &case.allowance.budget())
+    }
+
+    fn conclude_warm(
+        &self,
+        case: &Case,
+        host: &Host,
+        end: Option<End>,
+    ) -> Result<Option<Run>, RunError> {
+        Ok(match end {
             Some((exit, breach)) if !case.allowance.is_close_call(&exit, breach) => {
                 let run = self.conclude(case, &host.launcher, exit, breach)?;
                 Some(Run { warm: true, ..run })
             }
             _ => None,
-        };
-        self.hosts.give_back(host);
-        Ok(run)
+        })
     }
 
     fn conclude(
@@ -234,6 +282,7 @@ impl Runner {
             output,
             stderr_tail: launcher.errors().tail().to_vec(),
             collected: case.files.collected(launcher, most),
+            left: case.files.left(launcher, most),
             cpu: exit.cpu,
             memory_kib: exit.memory_kib,
             warm: false,

@@ -222,12 +222,18 @@ impl Page {
             .and_then(|problem| problem.explain_failure(input, &String::from_utf8_lossy(output)));
         let remarks = [Some(judgement.message.clone()), judgement.hint.clone()];
         let mut texts = vec![("Input", beginning(input.as_bytes(), LINES))];
-        texts.extend(
-            answer
-                .as_ref()
-                .map(|answer| ("Expected", beginning(answer, LINES))),
-        );
-        texts.push(("Got", beginning(output, LINES)));
+        if let Some(transcript) = &judgement.transcript {
+            let room = crate::program::Room {
+                head: LINES / 4,
+                tail: LINES,
+                turn: LINES / 4,
+            };
+            texts.push(("Conversation", transcript.abridged(room).to_string()));
+        } else {
+            let answer = answer.as_ref();
+            texts.extend(answer.map(|answer| ("Expected", beginning(answer, LINES))));
+            texts.push(("Got", beginning(output, LINES)));
+        }
 
         let stderr = excerpt::tail(&judgement.run.stderr_tail, 20);
         texts.extend((!stderr.is_empty()).then_some(("Stderr", stderr)));

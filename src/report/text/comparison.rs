@@ -19,17 +19,7 @@ pub fn comparison(
     mismatch: Option<&Mismatch>,
 ) -> String {
     let room = page_width() - MARGIN;
-    // An input is worth seeing whole, so its lines are broken and not cut while that fits.
-    let input = input.trim_end_matches('\n');
-    let broken = (input.len() <= INPUT_LINES * room / 2).then(|| {
-        let lines = input.lines().map(|line| match line.len() <= room {
-            true => line.to_owned(),
-            false => wrapped(line, MARGIN + 2).replace('\n', "\n  "),
-        });
-        Vec::from_iter(lines).join("\n")
-    });
-    let shown = broken.as_deref().unwrap_or(input).as_bytes();
-    let mut columns = vec![column("input", shown, (INPUT_LINES, room), None)];
+    let mut columns = vec![input_column(input)];
     if let Some(answer) = answer {
         let mark = mismatch.map(|mismatch| (mismatch.in_answer, GOOD));
         columns.push(column("expected", answer, (OUTPUT_LINES, room), mark));
@@ -44,6 +34,21 @@ pub fn comparison(
         let outputs = side_by_side(&columns[1..]).unwrap_or_else(|| stacked(&columns[1..]));
         format!("{}\n\n{outputs}", stacked(&columns[..1]))
     })
+}
+
+pub fn input_column(input: &str) -> Vec<String> {
+    let room = page_width() - MARGIN;
+    // An input is worth seeing whole, so its lines are broken and not cut while that fits.
+    let input = input.trim_end_matches('\n');
+    let broken = (input.len() <= INPUT_LINES * room / 2).then(|| {
+        let lines = input.lines().map(|line| match line.len() <= room {
+            true => line.to_owned(),
+            false => wrapped(line, MARGIN + 2).replace('\n', "\n  "),
+        });
+        Vec::from_iter(lines).join("\n")
+    });
+    let shown = broken.as_deref().unwrap_or(input).as_bytes();
+    column("input", shown, (INPUT_LINES, room), None)
 }
 
 fn side_by_side(columns: &[Vec<String>]) -> Option<String> {

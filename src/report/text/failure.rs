@@ -1,11 +1,13 @@
 //! The report on a failure, to be understood at a glance.
 
 use super::comparison::comparison;
+use super::conversation::conversation;
 use super::{BAD, BOLD, FAINT, GOOD, harmless, indented, prose, styled};
 use crate::files::excerpt;
 use crate::judge::Trial;
 use crate::jury::{Complaint, Jury};
 use crate::program::CompileError;
+use crate::search::saved::TRANSCRIPT_EXTENSION;
 use crate::search::stress::Peak;
 use crate::search::{Fate, Finding, Guesswork, Report};
 use crate::units::counted;
@@ -100,14 +102,15 @@ pub(super) fn trial(jury: &Jury, trial: &Trial) -> String {
         ),
     );
     facts += &labelled("Hint", judgement.hint.as_deref().unwrap_or_default());
-    let comparison = match &judgement.culprit {
-        None => comparison(
+    let comparison = match (&judgement.transcript, &judgement.culprit) {
+        (Some(transcript), _) => conversation(input, transcript),
+        (None, None) => comparison(
             input,
             answer.as_deref(),
             &judgement.run.output,
             judgement.mismatch.as_ref(),
         ),
-        Some(culprit) => {
+        (None, Some(culprit)) => {
             if culprit.passes_alone {
                 facts += &labelled(
                     "Hint",
@@ -157,6 +160,10 @@ fn failure(jury: &Jury, finding: &Finding, replay: Option<&str>) -> String {
             "Saved",
             &format!("{}\n{} (always the newest)", path.display(), last.display()),
         );
+        if finding.trial.judgement.transcript.is_some() {
+            let path = path.with_extension(TRANSCRIPT_EXTENSION);
+            facts += &labelled("", &format!("{} (the conversation)", path.display()));
+        }
     }
     if let Some(path) = finding.guesswork.as_ref().and_then(|it| it.saved.as_ref()) {
         let usage = if jury.setup.guesses_inputs() {

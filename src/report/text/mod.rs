@@ -2,6 +2,7 @@
 
 mod audit;
 mod comparison;
+mod conversation;
 mod failure;
 mod grades;
 mod sheet;

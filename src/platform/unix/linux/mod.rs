@@ -4,6 +4,7 @@
 mod calls;
 mod files;
 mod trace;
+mod waits;
 
 use std::io;
 use std::path::Path;
@@ -13,6 +14,7 @@ use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_p
 
 use crate::platform::{Confinement, Launch, Role};
 pub(super) use trace::Tracer;
+pub(super) use waits::activity;
 
 pub fn missing_protection() -> Option<&'static str> {
     match (files::landlock_version() > 0, calls::can_filter()) {

@@ -25,6 +25,7 @@ public final class WhittleHost {
     private static final Map<String, byte[]> classes = new ConcurrentHashMap<>();
     private static URLClassLoader classPath;
     private static volatile Case current;
+    private static boolean isWired;
 
     /** What the program's classes call in place of {@link System#exit}. */
     public static void exit(int code) {
@@ -63,9 +64,10 @@ public final class WhittleHost {
     }
 
     private static String[] readRequest(DataInputStream requests) throws IOException {
-        byte[] length = new byte[4];
-        requests.readFully(length);
-        byte[] text = new byte[ByteBuffer.wrap(length).order(ByteOrder.nativeOrder()).getInt()];
+        ByteBuffer header = ByteBuffer.allocate(8).order(ByteOrder.nativeOrder());
+        requests.readFully(header.array());
+        byte[] text = new byte[header.getInt()];
+        isWired = header.getInt() != 0;
         requests.readFully(text);
         String[] words = new String(text, "UTF-8").split("\0", -1);
         return Arrays.copyOf(words, words.length - 1);
@@ -88,8 +90,8 @@ public final class WhittleHost {
         private static final ThreadGroup THREADS = new ThreadGroup("main");
 
         // Opened afresh, so that a case which closes a stream closes only its own.
-        private final FileInputStream input = new FileInputStream("/proc/self/fd/0");
-        private final FileOutputStream output = new FileOutputStream("/proc/self/fd/1", true);
+        private final FileInputStream input = new FileInputStream(isWired ? ".whittle-in" : "/proc/self/fd/0");
+        private final FileOutputStream output = new FileOutputStream(isWired ? ".whittle-out" : "/proc/self/fd/1", true);
         private final FileOutputStream errors = new FileOutputStream("/proc/self/fd/2", true);
         private volatile boolean hasEnded;
         volatile int exitCode;

@@ -6,6 +6,7 @@
  *
  * It makes raw system calls, because solutions often have their own `read` and `write`. */
 #define _GNU_SOURCE
+#include <fcntl.h>
 #include <link.h>
 #include <stdint.h>
 #include <stdlib.h>
@@ -30,7 +31,7 @@ static char after_zeroed[256 * PAGE] __attribute__((aligned(PAGE)));
 #endif
 
 static struct {
-    uint32_t length;
+    uint32_t length, is_wired;
     char text[REQUEST_BYTES];
 } request;
 static char *arguments[REQUEST_BYTES + 2];
@@ -62,12 +63,19 @@ static void reply(int status, const struct rusage *usage, int is_fit) {
 
 static void read_request(char *name) {
     ssize_t size = syscall(SYS_read, REQUESTS, &request, sizeof request);
-    if (size < 4 || size != 4 + (ssize_t)request.length) _exit(1);
+    if (size < 8 || size != 8 + (ssize_t)request.length) _exit(1);
     argument_count = 0;
     arguments[argument_count++] = name;
     for (char *word = request.text; word < request.text + request.length; word += strlen(word) + 1)
         arguments[argument_count++] = word;
     arguments[argument_count] = NULL;
+}
+
+/* Opening must not wait for the other side, which may have come and gone. */
+static void plug_in(const char *name, int access, int place) {
+    long wire = syscall(SYS_openat, AT_FDCWD, name, access | O_NONBLOCK);
+    if (wire < 0 || syscall(SYS_fcntl, wire, F_SETFL, 0) < 0 || syscall(SYS_dup3, wire, place, 0) < 0) _exit(1);
+    syscall(SYS_close, wire);
 }
 
 /* Returns only in a fork, which goes on to be the program. */
@@ -87,6 +95,10 @@ static void serve(char *name) {
     }
     syscall(SYS_close, REQUESTS);
     syscall(SYS_close, REPLIES);
+    if (request.is_wired) {
+        plug_in(".whittle-in", O_RDONLY, 0);
+        plug_in(".whittle-out", O_WRONLY, 1);
+    }
 }
 
 #ifdef PRELOADED

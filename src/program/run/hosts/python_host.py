@@ -57,6 +57,18 @@ def has_children() -> bool:
     return True
 
 
+def plug_in() -> None:
+    """Opening must not wait for the other side, which may have come and gone."""
+    for place, name, access in (
+        (0, ".whittle-in", os.O_RDONLY),
+        (1, ".whittle-out", os.O_WRONLY),
+    ):
+        wire = os.open(name, access | os.O_NONBLOCK)
+        os.set_blocking(wire, True)
+        os.dup2(wire, place)
+        os.close(wire)
+
+
 def serve() -> list[str]:
     """Returns only in a fork, with the arguments of its case."""
     reply(0, 0, 0, True)
@@ -68,7 +80,9 @@ def serve() -> list[str]:
         if child == 0:
             os.close(REQUESTS)
             os.close(REPLIES)
-            return [os.fsdecode(word) for word in request[4:].split(b"\0")[:-1]]
+            if any(request[4:8]):
+                plug_in()
+            return [os.fsdecode(word) for word in request[8:].split(b"\0")[:-1]]
         _, status, usage = os.wait4(child, 0)
         reply(
             status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, not has_children()
