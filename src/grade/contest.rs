@@ -1,12 +1,14 @@
 //! Telling a folder of tasks from one task whose tests lie in folders.
 
-use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::class::{Class, names};
 use crate::files;
 use crate::problem::CONFIG_NAME;
 use crate::testset::{self, TestSet};
+
+/// How many folders that hold nothing else may lie around the tasks.
+const MOST_WRAPPERS: usize = 2;
 
 pub struct Contest {
     /// The name and the path of each.
@@ -21,13 +23,17 @@ struct Candidate {
     path: PathBuf,
     is_a_problem: bool,
     has_tests: bool,
-    /// The file that its programs read.
-    input: Option<String>,
 }
 
 impl Contest {
     /// `None` if the folder is one task. `ignored` lie in it without being tasks.
     pub fn at(folder: &Path, class: &Class, ignored: &[PathBuf]) -> Option<Self> {
+        Self::below(folder, class, ignored, MOST_WRAPPERS)
+    }
+
+    fn below(folder: &Path, class: &Class, ignored: &[PathBuf], wrappers: usize) -> Option<Self> {
+        let within =
+            |it: &Candidate| Self::below(&it.path, class, ignored, wrappers.checked_sub(1)?);
         if is_a_problem(folder) {
             return None;
         }
@@ -40,13 +46,9 @@ impl Contest {
             .map(Candidate::at)
             .partition(|it| it.has_tests || takers(class, &[&it.name]) > 0);
         let is_contest = match &tasks[..] {
-            [] => {
-                return strays
-                    .iter()
-                    .find_map(|it| Self::at(&it.path, class, ignored));
-            }
+            [] => return strays.iter().find_map(within),
             [only] if only.path.join(CONFIG_NAME).exists() => true,
-            [only] => return Self::at(&only.path, class, ignored),
+            [only] => return within(only),
             several => are_tasks(several, folder, class),
         };
         // A zip beside the folder that it was unpacked to is the same task.
@@ -70,12 +72,10 @@ impl Candidate {
         let is_marked = is_a_problem(&path);
         let settings = (!is_marked).then(|| TestSet::open(&path).ok()).flatten();
         let settings = settings.map(|set| set.settings);
-        let io = settings.as_ref().and_then(|it| it.io.as_ref());
         Self {
             name: names::composed(&name),
             is_a_problem: is_marked || settings.as_ref().is_some_and(|it| it.is_from_judge),
             has_tests: is_marked || settings.is_some(),
-            input: io.and_then(|io| io.input.file()).map(str::to_lowercase),
             path,
         }
     }
@@ -87,7 +87,6 @@ fn is_a_problem(folder: &Path) -> bool {
 
 /// Folders of plain tests could as well be one task's subtasks. Then the class's files decide.
 fn are_tasks(candidates: &[Candidate], folder: &Path, class: &Class) -> bool {
-    let inputs = BTreeSet::from_iter(candidates.iter().flat_map(|it| &it.input));
     let of_parts = takers(
         class,
         &Vec::from_iter(candidates.iter().map(|it| &*it.name)),
@@ -95,8 +94,9 @@ fn are_tasks(candidates: &[Candidate], folder: &Path, class: &Class) -> bool {
     let whole = files::name_of(&folder.canonicalize().unwrap_or_default());
     let present = class.people.iter().filter(|it| !it.papers.is_empty());
     candidates.iter().any(|it| it.is_a_problem)
-        || inputs.len() > 1
         || (2 * of_parts >= present.count() && of_parts > takers(class, &[&whole]))
+        // Themis's trees name their task, so they do not read as one.
+        || TestSet::open(folder).is_err()
 }
 
 /// How many people named a file after one of these.

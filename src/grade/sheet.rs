@@ -34,6 +34,8 @@ pub struct Line {
 pub struct Work {
     pub file: Option<String>,
     pub row: Row,
+    /// Whether a missing file may lie in an archive that could not be opened.
+    may_be_hidden: bool,
 }
 
 /// What stands in a sheet's cell.
@@ -41,6 +43,7 @@ pub struct Work {
 pub enum Standing {
     Mark(f64),
     NotHandedIn,
+    Unopened,
     NotJudged,
 }
 
@@ -108,7 +111,7 @@ impl Line {
     pub fn total(&self) -> Option<f64> {
         let marks = self.works.iter().filter_map(|work| match work.standing() {
             Standing::Mark(mark) => Some(mark),
-            Standing::NotHandedIn | Standing::NotJudged => None,
+            Standing::NotHandedIn | Standing::Unopened | Standing::NotJudged => None,
         });
         marks.reduce(|sum, mark| sum + mark).map(rounded)
     }
@@ -146,6 +149,7 @@ impl Line {
         self.works.push(Work {
             file: papers.get(best).map(|paper| paper.label.clone()),
             row: rows.swap_remove(best),
+            may_be_hidden: person.has_unopened_work(),
         });
     }
 }
@@ -153,6 +157,7 @@ impl Line {
 impl Work {
     pub fn standing(&self) -> Standing {
         match (&self.row.absence, &self.row.trouble) {
+            (Some(_), _) if self.may_be_hidden => Standing::Unopened,
             (Some(_), _) => Standing::NotHandedIn,
             (_, Some(_)) => Standing::NotJudged,
             (None, None) => Standing::Mark(rounded(self.row.score)),

@@ -1,6 +1,7 @@
 //! The wording of mark sheets and feedback pages, in each language.
 
 use serde::Serialize;
+use whittle_checkers::compare::Hint;
 
 use crate::grade::Cell;
 use crate::grade::class::{Fate, Remark};
@@ -34,6 +35,7 @@ words! {
     note: "note", "ghi chú";
     out_of: "out of", "tối đa";
     not_handed_in: "not handed in", "không nộp";
+    unopened: "not opened", "không mở được";
     not_judged: "not judged", "chưa chấm được";
     marks: "Marks", "Bảng điểm";
     notes: "Notes", "Ghi chú";
@@ -64,6 +66,15 @@ words! {
     runtime_error: "Runtime error", "Lỗi khi chạy";
     output_limit: "Output limit exceeded", "In ra quá nhiều";
     compile_error: "Compile error", "Lỗi biên dịch";
+
+    letter_case: "Only capital and small letters differ.", "Chỉ khác nhau ở chữ hoa, chữ thường.";
+    spacing: "Only spaces or line breaks differ.", "Chỉ khác nhau ở dấu cách hoặc chỗ xuống dòng.";
+    buried: "The right answer is there, among other text. Print nothing but the answer.",
+        "Đáp án đúng có trong kết quả, nhưng lẫn với chữ khác. Chỉ in đáp án, không in lời nhắc.";
+    wording: "The numbers are right, but the words around them differ.",
+        "Các số đều đúng, nhưng phần chữ khác với đáp án.";
+    rounding: "The numbers are very close. Check how many decimals the task asks for.",
+        "Các số rất gần đáp án. Hãy xem đề yêu cầu in bao nhiêu chữ số thập phân.";
 
     taken: "graded for {}", "được chấm cho bài {}";
     best: "counts for {}, as the best of several files", "được tính cho bài {}, vì có điểm cao nhất";
@@ -109,6 +120,7 @@ impl Words {
         match standing {
             Standing::Mark(mark) => self.number(mark),
             Standing::NotHandedIn => self.not_handed_in.into(),
+            Standing::Unopened => self.unopened.into(),
             Standing::NotJudged => self.not_judged.into(),
         }
     }
@@ -123,6 +135,19 @@ impl Words {
             Verdict::OutputLimit => self.output_limit,
             Verdict::CompileError => self.compile_error,
         }
+    }
+
+    /// A comparer's hint, put for a pupil. `None` for any other.
+    pub fn advice(&self, hint: &str) -> Option<&'static str> {
+        let known = [
+            (Hint::LetterCase, self.letter_case),
+            (Hint::Spacing, self.spacing),
+            (Hint::Buried, self.buried),
+            (Hint::Wording, self.wording),
+            (Hint::Rounding, self.rounding),
+        ];
+        let found = known.into_iter().find(|(it, _)| it.to_string() == hint);
+        found.map(|(_, advice)| advice)
     }
 
     pub fn fate(&self, fate: &Fate) -> String {

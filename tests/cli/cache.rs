@@ -103,6 +103,9 @@ fn the_big_header_is_precompiled_for_later_builds() {
         assert!(Instant::now() < deadline, "the header was never used");
         std::thread::sleep(Duration::from_secs(3));
     }
+    assert!(uses_it(
+        sums.test("sol.cpp --compile-flags=-H --sandbox strict")
+    ));
     sums.expect("right.cpp", "AC");
 }
 

@@ -120,6 +120,8 @@ fn one_sheet_has_the_marks_of_the_single_runs_however_work_is_handed_in() {
         .prints("SUM.py: counts for SUM")
         .prints("SUM.c: left out, as another file")
         .prints("notes.docx: left out");
+    desk.run("test Tasks/MAX class")
+        .says("Em: MAX.c.txt: graded for MAX");
     let whole = desk.run("test Tasks class --json").json();
     for (place, task) in ["MAX", "SUM"].into_iter().enumerate() {
         let single = desk
@@ -192,6 +194,13 @@ fn folders_of_subtasks_are_no_contest() {
     desk.write("class/an/SUM.c", sum())
         .write("class/an/small.c", sum());
     assert!(sheet(&desk, "SUM class")[1].starts_with("an,AC,100,"));
+
+    // Themis's trees are tasks, though no file is named after one.
+    for task in ["A", "B"] {
+        desk.write(&format!("Tasks/{task}/Test1/{task}.INP"), "1 2")
+            .write(&format!("Tasks/{task}/Test1/{task}.OUT"), "3");
+    }
+    assert_eq!(sheet(&desk, "Tasks class"), ["person,A,B,total", "an,-,-,"]);
 }
 
 #[test]
@@ -224,6 +233,10 @@ fn a_hostile_zip_costs_only_its_owner() {
     assert_eq!(report["results"][0]["score"], 100.0);
     assert_eq!(report["results"].as_array().unwrap().len(), 6);
     assert_eq!(report["warnings"].as_array().unwrap().len(), 5);
+    assert_eq!(
+        sheet(&desk, "Tasks class")[2],
+        "bomb,not opened,not opened,"
+    );
 }
 
 #[test]
@@ -502,9 +515,14 @@ fn a_page_shows_its_owners_failures_and_nobody_elses() {
         assert!(!an.contains("424242") && !chi.contains("secret_of_an") && !chi.contains("777 1"));
         assert_eq!(desk.path("class/pages").read_dir().unwrap().count(), 2);
     }
+    desk.write(
+        "class/em/SUM.c",
+        printing("printf(\"Nhập a, b: \") ? a + b : 0"),
+    );
     desk.run("test Tasks/SUM class --feedback one --html one.html --out-of 10 --lang vi")
         .prints("0/10");
     assert!(desk.read("one/chi.html").contains("Sai kết quả"));
+    assert!(desk.read("one/em.html").contains("không in lời nhắc"));
     assert!(desk.read("one.html").contains("Bảng điểm"));
 }
 

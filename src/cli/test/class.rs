@@ -158,7 +158,9 @@ impl Args {
         let mut sheet = Sheet::new(marked.wanted.name().to_owned(), class);
         sheet.add(marked.column(), class, marked.handed, marked.wanted.leeway);
         sheet.drop_remarks_on_other_tasks();
-        tell_of_trouble(console, &sheet);
+        tell_of_files(console, &sheet, |fate| {
+            *fate != Fate::NoSource && *fate != Fate::ForNoTask
+        });
         tell_of_memory(console, rows.iter());
         let graded = Graded {
             expected: vec![Verdict::Accepted; rows.len()],
@@ -194,7 +196,7 @@ impl Args {
             ensure!(!platform::interrupted(), "interrupted");
             errors.extend(error.map(|error| error.context(format!("in the task {name}"))));
         }
-        tell_of_trouble(console, &sheet);
+        tell_of_files(console, &sheet, |_| self.is_csv_printed());
         tell_of_memory(console, sheet.rows());
 
         let lang = self.class.lang;
@@ -411,16 +413,18 @@ fn submissions_of<'a>(
     choice.papers.iter().map(submission).collect()
 }
 
-/// Warns of whatever may have cost someone a mark through no fault of their program's.
-fn tell_of_trouble(console: &Console, sheet: &Sheet) {
+/// Warns of whatever may have cost someone a mark through no fault of their program's, and notes
+/// the other files that are `unreported`.
+fn tell_of_files(console: &Console, sheet: &Sheet, unreported: impl Fn(&Fate) -> bool) {
+    let is_trouble = |fate: &Fate| fate.is_unopened() || matches!(fate, Fate::Surplus(_));
     for line in &sheet.lines {
-        let is_trouble =
-            |fate: &Fate| matches!(fate, Fate::Packed | Fate::Unreadable(_) | Fate::Surplus(_));
-        let remarks = line.remarks.iter().filter(|it| is_trouble(&it.fate));
-        for text in Words::of(Lang::En).remarks(remarks) {
-            let text = format!("{}: {text}", line.person);
-            console.events().warn(Concern::Class, text);
-        }
+        let texts = |wanted: &dyn Fn(&Fate) -> bool| {
+            let remarks = line.remarks.iter().filter(|it| wanted(&it.fate));
+            let texts = Words::of(Lang::En).remarks(remarks).into_iter();
+            texts.map(|text| format!("{}: {text}", line.person))
+        };
+        texts(&is_trouble).for_each(|text| console.events().warn(Concern::Class, text));
+        texts(&|fate| unreported(fate) && !is_trouble(fate)).for_each(|text| console.note(&text));
     }
 }
 

@@ -186,11 +186,10 @@ impl Wanted {
                 labels.join(", ")
             ),
         };
-        let has = |fits: fn(&Fate) -> bool| person.remarks.iter().any(|it| fits(&it.fate));
-        if has(|fate| *fate == Fate::Link) {
+        if person.remarks.iter().any(|it| it.fate == Fate::Link) {
             reason += "; links are not followed";
         }
-        if has(|fate| matches!(fate, Fate::Packed | Fate::Unreadable(_))) {
+        if person.has_unopened_work() {
             reason += "; not all of their files could be opened";
         }
         reason

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
-use super::names::composed;
+use super::names::{self, composed};
 use super::{Fate, Paper, Person, Remark};
 use crate::files::{self, Scratch};
 use crate::program::{Source, is_source};
@@ -88,7 +88,9 @@ impl<'a> Gatherer<'a> {
             root.path = unpacked.with_context(|| format!("cannot read {}", class.display()))?;
             // Zipping a folder puts that folder around everyone.
             if let [only] = &files::list(&root.path)?[..]
-                && files::list(only).is_ok_and(|all| all.iter().any(|it| it.is_dir() || is_zip(it)))
+                && let Ok(inside) = files::list(only)
+                && (inside.iter().any(|it| it.is_dir() || is_zip(it))
+                    || names::is_same(&files::name_of(only), &files::stem_of(class)))
             {
                 root.path = only.clone();
             }
@@ -121,6 +123,8 @@ impl<'a> Gatherer<'a> {
             }
             self.take(&place);
         }
+        // Of equally good files, the one nearest the top counts.
+        (self.person.papers).sort_by_key(|it| it.label.matches('/').count());
         std::mem::take(&mut self.person)
     }
 

@@ -81,10 +81,8 @@ impl Class {
     /// `prefix` goes before each name.
     pub fn add_folder(&mut self, folder: &Path, ignored: &[PathBuf], prefix: &str) -> Result<()> {
         let mut people = Gatherer::new(&mut self.scratch).people(folder, ignored)?;
-        let is_unopened =
-            |remark: &Remark| matches!(remark.fate, Fate::Unreadable(_) | Fate::Packed);
         ensure!(
-            (people.iter()).any(|it| !it.papers.is_empty() || it.remarks.iter().any(is_unopened)),
+            (people.iter()).any(|it| !it.papers.is_empty() || it.has_unopened_work()),
             "the folder {} holds no source file",
             folder.display()
         );
@@ -125,6 +123,18 @@ impl Class {
             }
         }
         self.people = sorted(std::mem::take(&mut self.people));
+    }
+}
+
+impl Person {
+    pub fn has_unopened_work(&self) -> bool {
+        self.remarks.iter().any(|it| it.fate.is_unopened())
+    }
+}
+
+impl Fate {
+    pub fn is_unopened(&self) -> bool {
+        matches!(self, Self::Packed | Self::Unreadable(_))
     }
 }
 

@@ -35,7 +35,14 @@ pub fn words(name: &str) -> Vec<&str> {
 /// Whether some of the words in a row spell the key, as those of `an_SUM (2)` spell `sum`.
 pub fn holds(name: &str, wanted: &str) -> bool {
     let keys = Vec::from_iter(words(name).into_iter().map(key));
-    (1..=keys.len()).any(|count| keys.windows(count).any(|run| run.concat() == wanted))
+    let spells_it = |start: usize| {
+        let mut rests = keys[start..].iter().scan(wanted, |rest, key| {
+            *rest = rest.strip_prefix(key.as_str())?;
+            Some(*rest)
+        });
+        rests.any(str::is_empty)
+    };
+    (0..keys.len()).any(spells_it)
 }
 
 /// Vietnamese alphabetical order, with numbers by value. Tones only break ties.

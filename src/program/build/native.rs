@@ -7,7 +7,7 @@ use super::language::Family;
 use super::source::SourceFile;
 use super::{BuildError, BuildOptions, Builder, CompileError, Outcome, Sandbox};
 use crate::files::excerpt::mentions;
-use crate::platform::{self, Errand};
+use crate::platform::{self, Confinement, Errand};
 
 const BIG_HEADER: &str = "bits/stdc++.h";
 
@@ -186,13 +186,13 @@ impl Native<'_> {
         let cache = &self.builder.cache;
         let is_built = cache.find_unsealed(&compilation.key()).is_some();
         if !is_built && let Some(header) = self.precompiled_header(compilation) {
-            let shortcuts = vec![format!("-I{header}")];
-            match (Compilation {
-                shortcuts,
-                ..compilation.clone()
-            })
-            .run(cache)?
-            {
+            let mut quick = compilation.clone();
+            quick.shortcuts = vec![format!("-I{header}")];
+            // It is made from the system's headers alone, so it gives nothing away.
+            if let Confinement::Strict { readable } = &mut quick.confinement {
+                readable.push(header.clone().into());
+            }
+            match quick.run(cache)? {
                 Outcome::Refused(error) if mentions(&error.message, &SIGNS_OF_A_BAD_HEADER) => {
                     discard(header.as_ref())
                 }
@@ -231,7 +231,7 @@ impl Native<'_> {
         let (before, _) = self.source.text.split_once(BIG_HEADER)?;
         // GCC would not use the header after these.
         let is_usable = compilation.tool.is_gcc() && !mentions(before, &["_GLIBCXX_"]);
-        if !is_usable || self.options.sandbox == Sandbox::Strict || self.options.debug {
+        if !is_usable || self.options.debug {
             return None;
         }
         let shapes_code = |word: &&String| {

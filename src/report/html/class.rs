@@ -8,7 +8,7 @@ use minijinja::value::Serde;
 use serde::Serialize;
 
 use crate::files::{self, excerpt};
-use crate::grade::sheet::{Column, Line, Sheet, Standing, Work};
+use crate::grade::sheet::{Column, Line, Sheet, Work};
 use crate::judge::Trial;
 use crate::problem::Lang;
 use crate::report::words::{self, Words, fill};
@@ -70,6 +70,7 @@ struct Run {
 struct Failure {
     heading: String,
     place: Option<String>,
+    advice: Option<&'static str>,
     /// A heading and its lines, each with whether it is the one at fault.
     texts: Vec<(&'static str, Vec<(String, bool)>)>,
     messages: Vec<(&'static str, String)>,
@@ -167,7 +168,7 @@ fn attempt<'a>(work: &'a Work, w: &Words) -> Attempt<'a> {
         file: work.file.as_deref(),
         mark: w.standing(work.standing()),
         verdict: row.verdict().map(|it| (it, w.in_words(it))),
-        is_absent: work.standing() == Standing::NotHandedIn,
+        is_absent: row.absence.is_some(),
         passed: fill(w.passed, format!("{}/{}", passed.count(), row.cells.len())),
         runs: runs.collect(),
         compiler: row.compile_error.as_ref().map(ToString::to_string),
@@ -195,7 +196,9 @@ fn failure(heading: String, trial: &Trial, w: &Words) -> Failure {
     let expected = |answer: &Vec<u8>| (w.expected, window(answer, at.map(|it| it.in_answer)));
     texts.extend(trial.answer.as_ref().map(expected));
     texts.push((w.got, window(output, at.map(|it| it.in_output))));
-    let said = [Some(&*judgement.message), judgement.hint.as_deref()];
+    let hint = judgement.hint.as_deref();
+    let advice = hint.and_then(|hint| w.advice(hint));
+    let said = [Some(&*judgement.message), hint.filter(|_| advice.is_none())];
     let mut messages = vec![
         (
             w.judge,
@@ -207,6 +210,7 @@ fn failure(heading: String, trial: &Trial, w: &Words) -> Failure {
     Failure {
         heading,
         place: at.map(|it| fill(w.differs, line_at(output, it.in_output) + 1)),
+        advice,
         texts,
         messages,
     }

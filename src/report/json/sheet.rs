@@ -93,7 +93,7 @@ fn of_line(sheet: &Sheet, line: &Line) -> ProgramResult {
     }
 }
 
-fn of_work((column, Work { file, row }): (&Column, &Work)) -> TaskResult {
+fn of_work((column, Work { file, row, .. }): (&Column, &Work)) -> TaskResult {
     let (message, hint) = match (&row.first_failure, &row.compile_error) {
         (Some(it), _) => (Some(&it.judgement.message), it.judgement.hint.clone()),
         (_, Some(error)) => (Some(&error.message), error.hint.clone()),

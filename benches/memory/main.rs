@@ -3,11 +3,13 @@
 //!
 //! Arguments choose rows by name: `cargo bench --bench memory -- pupils`.
 
+mod peak;
+
 use std::error::Error;
 use std::fs;
 use std::path::Path;
-use std::process::{Command, Stdio};
-use std::time::{Duration, Instant};
+use std::process::Command;
+use std::time::Instant;
 
 const FORMATS: &str = "plain kattis kattis-2025 domjudge polygon dmoj themis cms";
 
@@ -67,28 +69,12 @@ fn write_class(folder: &Path, pupils: usize) -> std::io::Result<()> {
     (0..pupils).try_for_each(|pupil| fs::write(folder.join(format!("class/{pupil}.c")), ENDLESS))
 }
 
-/// Reads the kernel's high-water mark while Whittle runs. The usage that comes with its
-/// exit would count the compilers and the programs too.
 fn measure(name: &str, folder: &Path, arguments: &str, code: i32) -> Result<(), Box<dyn Error>> {
     let started = Instant::now();
-    let mut child = Command::new(env!("CARGO_BIN_EXE_whittle"))
-        .args(arguments.split(' '))
-        .current_dir(folder)
-        .stdout(Stdio::null())
-        .stderr(fs::File::create(folder.join("log"))?)
-        .spawn()?;
-    let mut peak_kib = 0;
-    while child.try_wait()?.is_none() {
-        let status = fs::read_to_string(format!("/proc/{}/status", child.id()))?;
-        if let Some(mark) = status.lines().find_map(|line| line.strip_prefix("VmHWM:")) {
-            peak_kib = mark.trim_end_matches("kB").trim().parse::<u64>()?;
-        }
-        std::thread::sleep(Duration::from_millis(5));
-    }
-    if child.wait()?.code() != Some(code) {
-        return Err(fs::read_to_string(folder.join("log"))?.into());
-    }
+    let mut whittle = Command::new(env!("CARGO_BIN_EXE_whittle"));
+    whittle.args(arguments.split(' '));
+    let peak_mib = peak::of(whittle, folder, code)?;
     let seconds = started.elapsed().as_secs_f64();
-    println!("{name:24}{:10}{seconds:10.1}", peak_kib.div_ceil(1024));
+    println!("{name:24}{peak_mib:10}{seconds:10.1}");
     Ok(())
 }
