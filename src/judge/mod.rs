@@ -12,7 +12,7 @@ use anyhow::Result;
 use whittle_checkers::compare::Mismatch;
 
 use crate::jury::{Answer, Attempt, Checker, Jury, Reply};
-use crate::program::{Limits, Run, Transcript};
+use crate::program::{Limits, Room, Run, Transcript};
 use crate::verdict::Verdict;
 pub use culprit::{Culprit, find_culprit};
 pub use entry::{Entry, Readiness, enter};
@@ -62,10 +62,16 @@ impl<'a> Rules<'a> {
 }
 
 impl Judgement {
-    /// With only a little more output than any report shows, so that many can be kept.
+    /// With only as much output and talk as a report on a class shows, so that many can be kept.
     pub fn cut(mut self) -> Self {
         const KEPT: usize = 65 << 10;
         self.run.output = self.run.output[..self.run.output.len().min(KEPT)].to_vec();
+        let room = Room {
+            head: 20,
+            tail: 60,
+            turn: 20,
+        };
+        self.transcript = self.transcript.map(|it| Box::new(it.abridged(room)));
         self.mismatch.take_if(|it| it.in_output > KEPT);
         self
     }

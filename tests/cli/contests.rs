@@ -526,6 +526,42 @@ fn a_page_shows_its_owners_failures_and_nobody_elses() {
     assert!(desk.read("one.html").contains("Bảng điểm"));
 }
 
+#[test]
+fn interactive_and_grader_tasks_take_part_and_their_programs_are_in_the_key() {
+    require!("gcc", "python3");
+    let desk = contest();
+    let interactor = |factor: u32| {
+        format!(
+            "import sys\nn = int(open(sys.argv[1]).read())\nprint(n, 0, flush=True)\nsys.exit(42 if int(input()) == {factor} * n else 43)"
+        )
+    };
+    let grader = |factor: u32| format!("int f(int);\n{}", printing(&format!("{factor} * f(a)")));
+    for (task, key) in [
+        ("TALK", "interactor = 'kattis:judge.py'"),
+        ("CALL", "grader = 'grader.c'"),
+    ] {
+        desk.write(
+            &format!("Tasks/{task}/whittle.toml"),
+            format!("format = 1\ntests = 't'\n{key}"),
+        )
+        .write(&format!("Tasks/{task}/t/1.in"), "4321\n")
+        .write(&format!("Tasks/{task}/t/1.ans"), "4321\n");
+    }
+    desk.write("class/an/TALK.c", printing("a"))
+        .write("class/an/CALL.c", "int f(int a) { return a; }");
+    for (factor, marks) in [(1, "an,100,-,-,100,200"), (2, "an,0,-,-,0,0")] {
+        desk.write("Tasks/TALK/judge.py", interactor(factor))
+            .write("Tasks/CALL/grader.c", grader(factor));
+        assert_eq!(sheet(&desk, "Tasks class")[1], marks);
+    }
+    assert_eq!(judged_anew(&desk, "--feedback pages"), [""; 0]);
+    let page = desk.read("pages/an.html");
+    assert!(
+        page.contains("The conversation") && page.contains("4321 0"),
+        "{page}"
+    );
+}
+
 /// Frames a page at a phone's width, and reports what the browser made of it.
 const INSPECTOR: &str = r#"<iframe width="380" src="PAGE" onload="
     const page = contentDocument, root = page.documentElement;

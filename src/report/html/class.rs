@@ -11,6 +11,7 @@ use crate::files::{self, excerpt};
 use crate::grade::sheet::{Column, Line, Sheet, Work};
 use crate::judge::Trial;
 use crate::problem::Lang;
+use crate::program::Room;
 use crate::report::words::{self, Words, fill};
 use crate::units::MIB;
 use crate::verdict::Verdict;
@@ -194,8 +195,21 @@ fn failure(heading: String, trial: &Trial, w: &Words) -> Failure {
     let (output, at) = (&judgement.run.output, judgement.mismatch.as_ref());
     let mut texts = vec![(w.input, window(trial.input.as_bytes(), None))];
     let expected = |answer: &Vec<u8>| (w.expected, window(answer, at.map(|it| it.in_answer)));
-    texts.extend(trial.answer.as_ref().map(expected));
-    texts.push((w.got, window(output, at.map(|it| it.in_output))));
+    if let Some(transcript) = &judgement.transcript {
+        let room = Room {
+            head: 6,
+            tail: 24,
+            turn: 6,
+        };
+        let talk = transcript.abridged(room).to_string();
+        texts.push((
+            w.transcript,
+            talk.lines().map(|it| (it.to_owned(), false)).collect(),
+        ));
+    } else {
+        texts.extend(trial.answer.as_ref().map(expected));
+        texts.push((w.got, window(output, at.map(|it| it.in_output))));
+    }
     let hint = judgement.hint.as_deref();
     let advice = hint.and_then(|hint| w.advice(hint));
     let said = [Some(&*judgement.message), hint.filter(|_| advice.is_none())];
