@@ -4,9 +4,9 @@
 
 mod audit;
 mod claim;
+pub mod feedback;
 mod finding;
 pub mod learn;
-pub mod lesson;
 mod observe;
 mod replay;
 pub mod saved;

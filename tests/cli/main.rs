@@ -19,6 +19,7 @@ mod interactive;
 mod jury;
 mod languages;
 mod layers;
+mod learning;
 mod limits;
 mod multi_run;
 mod packages;

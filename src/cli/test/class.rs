@@ -22,7 +22,7 @@ use crate::problem::{Lang, Setup};
 use crate::program::BuildOptions;
 use crate::report::words::Words;
 use crate::report::{html, json, spreadsheet, text};
-use crate::search::lesson;
+use crate::search::feedback;
 use crate::testset::TestSet;
 use crate::units::{self, counted};
 use crate::verdict::Verdict;
@@ -319,9 +319,9 @@ impl Args {
         };
         let time = self.class.shrink_time;
         let shrinker = |jury: &Jury, solution: &Solution, trial: Trial| {
-            lesson::smallest(jury, solution, trial, time)
+            feedback::smallest(jury, solution, trial, time)
         };
-        let shrinks = self.class.feedback.is_some() && lesson::can_shrink(jury);
+        let shrinks = self.class.feedback.is_some() && feedback::can_shrink(jury);
         let marking = Marking {
             options: &options,
             jobs,

@@ -20,12 +20,14 @@ pub use watchers::Watchers;
 /// A longer input is too slow to edit and to watch.
 pub const LONGEST_PARENT: usize = 32 << 10;
 /// What a small idea may raise a size to.
-const SMALL_SIZES: [u64; 12] = [8, 8, 12, 12, 20, 40, 64, 130, 130, 300, 1100, 4200];
+const SMALL_SIZES: [u64; 12] = [8, 12, 12, 20, 40, 64, 64, 130, 130, 300, 1100, 4200];
 /// Past 2^16. An edit holds its whole input, parsed, several times over.
 const LARGE_EDIT: u64 = 70_000;
 const LARGE_IMPROVISATION: u64 = 200_000;
 /// So many come early. Of a few values, they are all the corners there are.
 const FIRST_CORNERS: u64 = 33;
+/// So many are mostly improvised: there is little to edit yet, and seeds have left the most undone.
+const FIRST_VARIATIONS: u64 = 80;
 /// After so many watched inputs with nothing new, only one in four is watched.
 const PATIENCE: u32 = 400;
 
@@ -38,6 +40,7 @@ pub struct Learner<'a> {
     given: Vec<Parent>,
     corners: u64,
     swept: u64,
+    variations: u64,
     /// How many hostile ideas there have been, against time and against answers.
     hostile_turns: [usize; 2],
     lessons_since_new: u32,
@@ -58,6 +61,7 @@ impl<'a> Learner<'a> {
             given: given.map(parent).collect(),
             corners: 0,
             swept: 0,
+            variations: 0,
             hostile_turns: [0; 2],
             lessons_since_new: 0,
         }
@@ -131,8 +135,10 @@ impl<'a> Learner<'a> {
 
     fn variation(&mut self, edited: u64, improvised: u64) -> Idea {
         let seed = self.stream.word();
+        self.variations += 1;
         let parent = match self.stream.below(10) {
             0..3 => None,
+            4..8 if self.variations <= FIRST_VARIATIONS => None,
             3 if !self.given.is_empty() => Some(self.stream.pick(&self.given).clone()),
             _ => self.corpus.pick(&mut self.stream),
         };

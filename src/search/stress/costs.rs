@@ -7,8 +7,6 @@ use super::bulk::Bulk;
 
 /// An input is costly if it takes this many times as long as the cheapest.
 const RATIO: f64 = 6.0;
-/// In seconds. No input that is this quick is costly.
-const TRIFLE: f64 = 0.003;
 
 #[derive(Default)]
 pub struct Costs {
@@ -24,10 +22,10 @@ impl Costs {
     }
 
     /// A bulk that has not been met is cheap only up to the size `trusted`, and if none
-    /// below it has proved costly.
-    pub fn is_cheap(&self, bulk: &Bulk, trusted: u64) -> bool {
+    /// below it has proved costly. Nothing is costly that takes no more than a `trifle`.
+    pub fn is_cheap(&self, bulk: &Bulk, trusted: u64, trifle: Duration) -> bool {
         let cheapest = self.usual.values().copied().fold(f64::INFINITY, f64::min);
-        let most = (cheapest + RATIO.ln()).max(TRIFLE.ln());
+        let most = (cheapest + RATIO.ln()).max(trifle.as_secs_f64().ln());
         if let Some(&usual) = self.usual.get(bulk) {
             return usual <= most;
         }
@@ -49,7 +47,7 @@ mod tests {
         costs.record(Bulk::new(&[3, 500], 8), quick);
         costs.record(Bulk::new(&[10, 3], 8), slow);
         costs.record(Bulk::new(&[1, 1], 60), slow);
-        let is_cheap = |sizes: [u64; 2], bits| costs.is_cheap(&Bulk::new(&sizes, bits), 12);
+        let is_cheap = |sizes: [u64; 2], bits| costs.is_cheap(&Bulk::new(&sizes, bits), 12, quick);
         assert!(is_cheap([2, 300], 4) && is_cheap([9, 9], 8));
         assert!(!is_cheap([11, 3], 8) && !is_cheap([2, 2], 64) && !is_cheap([4, 900], 8));
     }

@@ -94,7 +94,8 @@ impl Lanes {
             Lane::Seeds | Lane::Derived | Lane::Filled => (0.0, 0.0),
         };
         let turn = (account.seconds / f64::from(account.turns.max(1))).max(least);
-        let seconds = account.seconds + turn * f64::from(account.running);
+        // Half of the coming turn counts too, so that cheap work has had its share before a long one.
+        let seconds = account.seconds + turn * f64::from(account.running) + least / 2.0;
         (seconds - 0.75 * seconds.min(discounted)) / lane.share()
     }
 }

@@ -24,6 +24,8 @@ const OPENING: u64 = 32;
 const LONGEST_OPENING: Duration = Duration::from_secs(2);
 /// Sizes up to this are taken to be cheap until they prove otherwise.
 const TINY: u64 = 12;
+const TRIFLE: Duration = Duration::from_millis(3);
+const OPENING_TRIFLE: Duration = Duration::from_millis(100);
 /// Costly inputs that find so many waiting are never run.
 const WAITING: usize = 48;
 /// So many turns in a row with no new input show that there is none.
@@ -162,8 +164,8 @@ impl Clock<'_> {
         }
     }
 
-    /// Runs it if it is cheap, and else puts it off. The opening goes by size alone, so that
-    /// it is the same each time.
+    /// Runs it if it is cheap, and else puts it off. The opening heeds only gross costs, so
+    /// that it is the same each time.
     fn seed(
         &self,
         round: &Round,
@@ -174,8 +176,8 @@ impl Clock<'_> {
         let bulk = self.forecast(position)?;
         let mut state = self.state();
         let is_cheap = |bulk: &Bulk| match is_opening {
-            true => bulk.size() <= TINY,
-            false => state.seed_costs.is_cheap(bulk, TINY),
+            true => bulk.size() <= TINY && state.seed_costs.is_cheap(bulk, TINY, OPENING_TRIFLE),
+            false => state.seed_costs.is_cheap(bulk, TINY, TRIFLE),
         };
         if bulk.as_ref().is_some_and(|bulk| !is_cheap(bulk)) {
             put_off(&mut state.costly_seeds, position);
@@ -248,7 +250,7 @@ impl Clock<'_> {
         if !is_swept
             && !state
                 .derived_costs
-                .is_cheap(&Bulk::of(&case.measure), u64::MAX)
+                .is_cheap(&Bulk::of(&case.measure), u64::MAX, TRIFLE)
         {
             put_off(&mut state.costly_derived, case);
             return nothing();

@@ -23,8 +23,18 @@ pub fn improvised(
         let traits = &analysis.traits[id];
         let range = Interval::new(traits.range.low.max(0), traits.range.clamp(largest).max(0));
         match traits.counts {
+            Counted::Edges(_) if stream.chance(1, 2) => Leaning::None,
             Counted::Tests(_) if stream.chance(7, 8) => Leaning::Size(stream.integer(1, 3)),
-            _ if traits.is_dimension => size(range, derivation.hints, stream),
+            _ if traits.is_dimension => Leaning::Size(size(range, derivation.hints, stream)),
+            // With no list over it, the `n` of `x: 1..n` is no dimension, and yet counts something.
+            _ if is_followed(analysis, id) && stream.chance(3, 4) => Leaning::Values {
+                mode: Mode::Top,
+                reach: size(range, derivation.hints, stream),
+            },
+            _ if traits.among.is_some() && stream.chance(2, 3) => Leaning::Values {
+                mode: Mode::Uniform,
+                reach: i128::MAX,
+            },
             _ if analysis.is_value(id) || stream.chance(1, 4) => values(analysis, stream),
             _ => Leaning::None,
         }
@@ -127,24 +137,27 @@ fn aim(analysis: &Analysis, derivation: &Derivation, tier: Tier, stream: &mut St
     )
 }
 
-fn size(range: Interval, hints: &Hints, stream: &mut Stream) -> Leaning {
+fn is_followed(analysis: &Analysis, id: usize) -> bool {
+    analysis.traits.iter().any(|it| it.among == Some(id))
+}
+
+fn size(range: Interval, hints: &Hints, stream: &mut Stream) -> i128 {
     let near = |wish: i128| range.clamp(wish);
-    Leaning::Size(match stream.below(16) {
-        0..2 => return Leaning::None,
-        2 => range.low,
-        3..7 => stream.integer(1, 8),
-        7..10 => stream.integer(near(9), near(60)),
+    match stream.below(16) {
+        0 => range.low,
+        1..6 => stream.integer(2, 8),
+        6..10 => stream.integer(near(9), near(60)),
         10 | 11 if !hints.numbers.is_empty() => {
             let hint = *stream.pick(&hints.numbers);
             let hint = hint.saturating_mul(*stream.pick(&[1, 1, 1, 2, 3]));
             match hint <= range.high {
-                true => near(hint + stream.integer(-1, 2)),
+                true => near(hint.saturating_add(stream.integer(-1, 2))),
                 false => stream.integer(near(1), near(20)),
             }
         }
         10..14 => by_digits(stream, near(4), range.high),
         _ => range.high,
-    })
+    }
 }
 
 fn values(analysis: &Analysis, stream: &mut Stream) -> Leaning {
