@@ -21,6 +21,8 @@ pub enum Method<'a> {
         parent: &'a str,
         compared: &'a [[i64; 2]],
     },
+    /// One change to a valid input, which tries for this.
+    Pursue { parent: &'a str, goal: &'a Goal },
     /// Afresh, with each dimension and each column on a scale of its own.
     Improvise,
     /// With every value at one of its bounds. Corner 0 is the least input, and the first few
@@ -28,6 +30,16 @@ pub enum Method<'a> {
     Corner(u64),
     /// In a format of many tests: up to so many, all different.
     Fill { tests: u64 },
+}
+
+#[derive(Debug, Clone)]
+pub enum Goal {
+    /// That two numbers which a program compared become equal.
+    Meet([i64; 2]),
+    /// That a value or a size is this.
+    Number(i128),
+    /// That a string is this, or holds it.
+    Word(String),
 }
 
 /// What the programs' sources mention.

@@ -12,7 +12,7 @@ pub mod spec;
 mod stream;
 
 pub use builtin::{builtin, builtin_names};
-pub use derivation::{Derivation, Hints, Method, Sweep};
+pub use derivation::{Derivation, Goal, Hints, Method, Sweep};
 pub use gate::{Gate, Oracle, Ranking, Stopped};
 pub use problem::{
     Coverage, Enumeration, Hostile, Measure, Problem, Scale, Strategy, Subtask, Target,

@@ -91,23 +91,24 @@ fn python_is_watched_too() {
     let body = "a, b = map(int, input().split())\nif a == 7 * b + 123 * 1000 + b + 45:\n    a += 1\nprint(a + b)\n";
     desk.write("sol.py", body);
     let ran = desk
-        .run("stress 'a: 1..1e9, b: 50..1e6' sol.py --ref ref.py --seed 1 --cases 300 --no-shrink");
+        .run("stress 'a: 1..1e9, b: 50..1e6' sol.py --ref ref.py --seed 1 --cases 100 --no-shrink");
     ran.exits(1).prints("Wrong answer on a derived input");
 }
 
 #[test]
 fn a_literal_of_the_reference_is_tried_as_a_string() {
-    require!("node");
+    require!("gcc");
     let desk = Desk::new();
-    let program = |words| {
+    let program = |test| {
         format!(
-            "console.log('{words}'.split(' ').includes(require('fs').readFileSync(0, 'utf8').trim()))"
+            "#include <stdio.h>\n#include <string.h>\n\
+             int main() {{ char s[9]; scanf(\"%s\", s); printf(\"%d\\n\", {test}); }}"
         )
     };
-    desk.write("ref.js", program("QUARTZ"))
-        .write("sol.js", program("-"));
+    desk.write("ref.c", program("!strcmp(s, \"QUARTZ\")"))
+        .write("sol.c", program("0"));
     let ran = desk
-        .run("stress 's: string A-Z 6' sol.js --ref ref.js --seed 1 --cases 40 --no-shrink --json");
+        .run("stress 's: string A-Z 6' sol.c --ref ref.c --seed 1 --cases 60 --no-shrink --json");
     assert_eq!(ran.exits(1).result()["input"], "QUARTZ\n");
 }
 

@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use whittle_generators::{Derivation, Hints, Method, Problem, Recipe, builtin, builtin_names};
+use whittle_generators::{
+    Derivation, Goal, Hints, Method, Problem, Recipe, builtin, builtin_names,
+};
 
 use crate::support::*;
 
@@ -28,6 +30,12 @@ fn edit(parent: &str) -> Method<'_> {
 
 #[test]
 fn every_derived_input_is_valid_and_repeatable() {
+    let goals = [
+        Goal::Meet([2, 9]),
+        Goal::Number(30),
+        Goal::Word("ab".into()),
+        Goal::Number(i128::MIN),
+    ];
     let sources = formats().into_iter().map(|(_, source)| source);
     for source in sources.chain(ODDITIES.map(String::from)) {
         let problem = problem(&source);
@@ -36,6 +44,10 @@ fn every_derived_input_is_valid_and_repeatable() {
         for seed in 0..60 {
             let method = match seed % 10 {
                 0 | 5 => Method::Improvise,
+                2 | 3 | 8 => Method::Pursue {
+                    parent: &parent,
+                    goal: &goals[seed as usize / 3 % goals.len()],
+                },
                 7 => Method::Corner(seed / 10),
                 9 => Method::Fill { tests: 30 },
                 _ => edit(&parent),

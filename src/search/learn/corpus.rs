@@ -85,6 +85,22 @@ impl Corpus {
         is_new
     }
 
+    /// The lesson's comparisons that came nearer to equal than any before, without getting there.
+    pub fn nearest_misses(&self, lesson: &Lesson) -> Vec<[i64; 2]> {
+        let misses = (lesson.marks.iter())
+            .filter(|(mark, score)| matches!(mark, Mark::Comparison { .. }) && *score < 0);
+        let is_record = |(mark, score): &(Mark, i64)| {
+            self.records
+                .get(mark)
+                .is_none_or(|record| *score > record.score)
+        };
+        let pairs = misses.zip(&lesson.compared);
+        pairs
+            .filter(|(miss, _)| is_record(miss))
+            .map(|(_, pair)| *pair)
+            .collect()
+    }
+
     /// Most likely a short one with a rare mark, which has not been picked much.
     pub fn pick(&mut self, stream: &mut Stream) -> Option<Parent> {
         if self.holders.is_empty() {
@@ -113,7 +129,13 @@ impl Corpus {
             };
             let wear = f64::from(ties) * (1.0 + f64::from(holder.picks) / 4.0);
             let bulk = 1.0 + holder.parent.input.len() as f64 / HANDY_BYTES;
-            holder.weight = 1 + (1e9 / wear.sqrt() / bulk) as u64;
+            // One that was watched brings its comparisons to the edits.
+            let worth = if holder.parent.compared.is_empty() {
+                1e9
+            } else {
+                3e9
+            };
+            holder.weight = 1 + (worth / wear.sqrt() / bulk) as u64;
             true
         });
         self.picks_until_weighing = PICKS_PER_WEIGHING;

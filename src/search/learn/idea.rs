@@ -1,8 +1,9 @@
 //! How a derived input is to be made. Choosing that is quick; making it is a worker's job.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 
-use whittle_generators::{Derivation, Hints, Hostile, Method, Problem, Recipe, Sweep};
+use whittle_generators::{Derivation, Goal, Hints, Hostile, Method, Problem, Recipe, Sweep};
 
 use super::Parent;
 use crate::program::Built;
@@ -11,6 +12,8 @@ use crate::search::Origin;
 /// The most inputs that are gone through one by one.
 const LARGEST_SWEEP: u64 = 20_000;
 const SMALL_SPACE: u64 = 2000;
+/// The largest size that is pursued.
+const LARGEST_GOAL: u64 = 5000;
 
 pub enum Idea {
     /// The input at this place in the sweep.
@@ -20,6 +23,11 @@ pub enum Idea {
         seed: u64,
         parent: Parent,
         largest: u64,
+    },
+    Pursue {
+        seed: u64,
+        parent: Arc<str>,
+        goal: Goal,
     },
     Corner {
         number: u64,
@@ -41,6 +49,8 @@ pub struct Workshop<'a> {
     problem: &'a dyn Problem,
     recipe: &'a Recipe,
     hints: Hints,
+    /// Each literal of the sources, and each number's neighbours.
+    pub goals: Vec<Goal>,
     pub hostile: Vec<Hostile>,
     pub sweep: Option<Sweep>,
 }
@@ -50,9 +60,15 @@ impl<'a> Workshop<'a> {
         let hints = hints_of(programs);
         let constants = hints.numbers.iter().flat_map(|&it| u64::try_from(it));
         let constants = Vec::from_iter(BTreeSet::from_iter(constants));
+        let near = |step: i128| {
+            let telling = constants.iter().filter(|&&number| number > 2);
+            telling.map(move |&number| Goal::Number(i128::from(number) + step))
+        };
+        let words = hints.words.iter().cloned().map(Goal::Word);
         Self {
             problem,
             recipe,
+            goals: words.chain([0, 1, -1].into_iter().flat_map(near)).collect(),
             hostile: problem.hostile_strategies(recipe.subtask.as_deref(), &constants),
             sweep: problem.sweep(recipe, LARGEST_SWEEP),
             hints,
@@ -86,6 +102,11 @@ impl<'a> Workshop<'a> {
                 let (parent, compared) = (&*parent.input, &*parent.compared);
                 (seed, largest, Method::Edit { parent, compared })
             }
+            Idea::Pursue {
+                seed,
+                ref parent,
+                ref goal,
+            } => (seed, LARGEST_GOAL, Method::Pursue { parent, goal }),
             Idea::Corner { number, largest } => (number, largest, Method::Corner(number)),
             Idea::Improvise { seed, largest } => (seed, largest, Method::Improvise),
             Idea::Fill {

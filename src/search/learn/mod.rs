@@ -9,7 +9,7 @@ mod watchers;
 
 use std::sync::Arc;
 
-use whittle_generators::{Problem, Stream, Target};
+use whittle_generators::{Goal, Problem, Stream, Target};
 
 pub use corpus::{Corpus, Parent};
 use filler::Filler;
@@ -28,6 +28,8 @@ const LARGE_IMPROVISATION: u64 = 200_000;
 const FIRST_CORNERS: u64 = 33;
 /// So many are mostly improvised: there is little to edit yet, and seeds have left the most undone.
 const FIRST_VARIATIONS: u64 = 80;
+const TRIES_TO_MEET: usize = 3;
+const MOST_MISSES: usize = 300;
 /// After so many watched inputs with nothing new, only one in four is watched.
 const PATIENCE: u32 = 400;
 
@@ -38,6 +40,10 @@ pub struct Learner<'a> {
     pub filler: Filler,
     /// Samples and saved failures, which people chose.
     given: Vec<Parent>,
+    /// Inputs on which a comparison came nearer to equal than before, the newest last.
+    misses: Vec<(Arc<str>, [i64; 2])>,
+    /// How many of the workshop's goals have had a turn.
+    pursued: usize,
     corners: u64,
     swept: u64,
     variations: u64,
@@ -59,6 +65,8 @@ impl<'a> Learner<'a> {
             corpus: Corpus::default(),
             filler: Filler::default(),
             given: given.map(parent).collect(),
+            misses: Vec::new(),
+            pursued: 0,
             corners: 0,
             swept: 0,
             variations: 0,
@@ -69,6 +77,12 @@ impl<'a> Learner<'a> {
 
     pub fn learn(&mut self, lesson: Lesson, was_watched: bool) {
         self.filler.examine(self.problem, &lesson);
+        for pair in self.corpus.nearest_misses(&lesson) {
+            let chances = std::iter::repeat_n((lesson.input.clone(), pair), TRIES_TO_MEET);
+            self.misses.extend(chances);
+        }
+        self.misses
+            .drain(..self.misses.len().saturating_sub(MOST_MISSES));
         self.lessons_since_new = match self.corpus.learn(lesson) {
             true => 0,
             false => self.lessons_since_new + u32::from(was_watched),
@@ -95,10 +109,15 @@ impl<'a> Learner<'a> {
             if sweep.is_whole && !is_left {
                 return None;
             }
-            if is_left && (workshop.is_small_space() || self.stream.chance(1, 2)) {
+            if is_left && (workshop.is_small_space() || self.stream.chance(1, 3)) {
                 self.swept += 1;
                 return Some(Idea::Swept(self.swept - 1));
             }
+        }
+        if self.stream.chance(1, 3)
+            && let Some(idea) = self.pursuit(workshop)
+        {
+            return Some(idea);
         }
         let hostile = self.stream.chance(1, 16);
         let hostile = hostile.then(|| self.hostile_idea(workshop, Target::Answers));
@@ -131,6 +150,24 @@ impl<'a> Learner<'a> {
                 return Some(Idea::Hostile(workshop.hostile_recipe(family, seed)));
             }
         }
+    }
+
+    /// A near miss, or a literal that has not had its turn.
+    fn pursuit(&mut self, workshop: &Workshop) -> Option<Idea> {
+        let literal = workshop.goals.get(self.pursued);
+        let (parent, goal) =
+            match literal.filter(|_| self.misses.is_empty() || self.stream.chance(1, 2)) {
+                Some(goal) => {
+                    self.pursued += 1;
+                    (self.corpus.pick(&mut self.stream)?.input, goal.clone())
+                }
+                None => self
+                    .misses
+                    .pop()
+                    .map(|(input, pair)| (input, Goal::Meet(pair)))?,
+            };
+        let seed = self.stream.word();
+        Some(Idea::Pursue { seed, parent, goal })
     }
 
     fn variation(&mut self, edited: u64, improvised: u64) -> Idea {

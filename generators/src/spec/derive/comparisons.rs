@@ -6,16 +6,17 @@ use super::values::letter_at;
 use crate::spec::case::{Candidate, Case, Slot};
 
 impl<'a> Editor<'a> {
-    pub(super) fn meet_a_comparison(&mut self) -> Candidate<'a> {
+    /// `offset` is how far past each other they are to go.
+    pub(super) fn meet(&mut self, pair: [i64; 2], offset: i128) -> Candidate<'a> {
         let case = self.case.clone();
-        let mut pair = self.pick(self.compared)?.map(i128::from);
+        let [mut from, mut to] = pair.map(i128::from);
         if self.stream.chance(1, 2) {
-            pair.reverse();
+            (from, to) = (to, from);
         }
-        let [from, to] = [pair[0], self.off_by_one(pair[1])];
-        let gap = to - from;
+        let gap = to + offset - from;
         if self.stream.chance(2, 3)
-            && let Some(changes) = self.replace(&case, from, to)
+            && let Some(changes) = (self.replace(&case, from, to + offset))
+                .or_else(|| self.replace(&case, to, from + offset))
         {
             return case.with(changes);
         }

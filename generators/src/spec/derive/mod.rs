@@ -13,7 +13,7 @@ use super::analysis::Analysis;
 use super::case::{Candidate, Case, Slot};
 use super::interval::of_size;
 use super::measure::measure;
-use crate::{Derivation, Hints, Method, Stream};
+use crate::{Derivation, Goal, Hints, Method, Stream};
 
 /// How many edits may come to nothing before the parent is given up.
 const MISSES: usize = 8;
@@ -25,6 +25,15 @@ pub fn derive(analysis: &Analysis, derivation: &Derivation) -> Option<String> {
             let edits = *stream.pick(&[1, 1, 1, 1, 2, 2, 2, 3, 4, 6]);
             Editor::new(analysis, parent.to_owned(), derivation, compared, stream)?
                 .edited(edits, Editor::any_edit)
+                .filter(|input| input != parent)?
+        }
+        Method::Pursue { parent, goal } => {
+            Editor::new(analysis, parent.to_owned(), derivation, &[], stream)?
+                .edited(1, |editor| match goal {
+                    Goal::Meet(pair) => editor.meet(*pair, 0),
+                    Goal::Number(number) => editor.plant(*number),
+                    Goal::Word(word) => editor.spell(word),
+                })
                 .filter(|input| input != parent)?
         }
         Method::Improvise => {
@@ -86,7 +95,11 @@ impl<'a> Editor<'a> {
         })
     }
 
-    fn edited(mut self, mut edits: usize, edit: fn(&mut Self) -> Candidate<'a>) -> Option<String> {
+    fn edited(
+        mut self,
+        mut edits: usize,
+        edit: impl Fn(&mut Self) -> Candidate<'a>,
+    ) -> Option<String> {
         let mut misses = 0;
         while edits > 0 && misses < MISSES && !(self.case.analysis.must_stop)() {
             match edit(&mut self).filter(|case| case.text != self.case.text) {
@@ -99,8 +112,11 @@ impl<'a> Editor<'a> {
 
     fn any_edit(&mut self) -> Candidate<'a> {
         match self.stream.below(20) {
-            0..4 if !self.compared.is_empty() => self.meet_a_comparison(),
-            4..7 if self.has_words_to_spell() => self.spell_a_word(),
+            0..4 if let Some(&pair) = self.pick(self.compared) => {
+                let offset = self.off_by_one(0);
+                self.meet(pair, offset)
+            }
+            4..7 if let Some(word) = self.word() => self.spell(word),
             _ if self.case.parts().lists.is_empty() => self.edit_values(),
             0..10 => self.edit_values(),
             10..15 => self.edit_a_column(),

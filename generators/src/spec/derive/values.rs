@@ -44,6 +44,25 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// As a size, a single value or a whole column.
+    pub(super) fn plant(&mut self, number: i128) -> Candidate<'a> {
+        let case = self.case.clone();
+        if number <= self.largest as i128
+            && self.stream.chance(1, 2)
+            && let Some(dimension) = self.dimension()
+        {
+            return self.resized(dimension, number);
+        }
+        let column = self.column(&case)?;
+        let slot = column[self.position(column.len())];
+        let value = number.checked_mul(self.unit(slot))?;
+        (case.is_plain_number(slot) && slot.range.contains(value)).then_some(())?;
+        match self.stream.chance(1, 4) {
+            true => case.with(column.iter().map(|slot| (slot.at, value))),
+            false => case.with([(slot.at, value)]),
+        }
+    }
+
     /// It may lie outside the slot's range.
     pub(super) fn wish(&mut self, slot: &Slot) -> i128 {
         let Interval { low, high } = slot.range;

@@ -8,13 +8,15 @@ use crate::spec::case::{Candidate, List};
 use crate::spec::writer::Listed;
 
 impl<'a> Editor<'a> {
-    pub(super) fn has_words_to_spell(&self) -> bool {
+    /// `None` in a format of numbers alone.
+    pub(super) fn word(&mut self) -> Option<&'a str> {
         let mut variables = self.case.analysis.spec.variables.iter();
-        !self.hints.words.is_empty() && variables.any(|variable| variable.number().is_none())
+        variables.find(|variable| variable.number().is_none())?;
+        self.pick(&self.hints.words).map(String::as_str)
     }
 
     /// As a whole string, or over a part of one or of a grid's row.
-    pub(super) fn spell_a_word(&mut self) -> Candidate<'a> {
+    pub(super) fn spell(&mut self, word: &str) -> Candidate<'a> {
         let case = self.case.clone();
         let slots = &case.parts().slots;
         let letters_of = |list: &List| {
@@ -28,25 +30,16 @@ impl<'a> Editor<'a> {
         let lists: Vec<_> = case.parts().lists.iter().filter(is_of_letters).collect();
         let list = *self.pick(&lists)?;
         let model = letters_of(list)?;
-        let spelt = |word: &String| {
-            let letters = word.bytes().map(|it| letter_at(&case, model, it.into()));
-            letters
-                .map(|it| it.map(Piece::Value))
-                .collect::<Option<Vec<_>>>()
-        };
-        let words: Vec<_> = self
-            .hints
-            .words
-            .iter()
-            .filter_map(spelt)
-            .filter(|word| !word.is_empty())
-            .collect();
-        let mut word = self.pick(&words)?.clone();
-        if self.stream.chance(1, 4) {
+        let letters = word.bytes().map(|it| letter_at(&case, model, it.into()));
+        let mut word: Vec<_> = letters
+            .map(|it| it.map(Piece::Value))
+            .collect::<Option<_>>()?;
+        if word.len() > list.len() && self.stream.chance(1, 3) {
             word = word[self.stretch(word.len())].to_vec();
         }
         let at = self.position(list.len());
         let replaced = match self.stream.below(4) {
+            _ if word.len() == list.len() => 0..list.len(),
             0 | 1 => 0..list.len(),
             2 => at..at,
             _ => at..list.len().min(at + word.len()),
