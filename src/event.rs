@@ -51,6 +51,8 @@ pub enum Concern {
     Class,
     /// A time limit that is close to what a solution takes.
     Limit,
+    /// Something that a statement loses on its way into a package or onto a page.
+    Statement,
 }
 
 impl Note {

@@ -1,6 +1,7 @@
 //! The command line: the only part that prints, or picks an exit code.
 
 mod again;
+mod booklet;
 mod check;
 mod console;
 mod demo;
@@ -61,6 +62,7 @@ enum Command {
     Test(test::Args),
     Pack(pack::Args),
     Verify(verify::Args),
+    Booklet(booklet::Args),
     List(list::Args),
     Gen(generate::Args),
     Solve(solve::Args),
@@ -127,6 +129,7 @@ impl Command {
             Self::Shrink(args) => args.run(console),
             Self::Test(args) => args.run(console),
             Self::Pack(args) => args.run(console),
+            Self::Booklet(args) => args.run(console),
             Self::Verify(args) => args.run(console),
             Self::List(args) => args.run(console),
             Self::Gen(args) => args.run(console),

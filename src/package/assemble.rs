@@ -7,7 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::design::{self, Brief, Design, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
 use super::kill::{self, Contender, Standing};
-use super::model::{Failing, Package, ShippedSolution};
+use super::model::{Failing, Package, PackedTest, ShippedSolution};
 use super::programs::{Language, ShippedChecker, ShippedValidator, SourceFile};
 use super::statement::Statement;
 use super::{record, scores, subtasks};
@@ -96,7 +96,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         checker: checker(jury, &design, request.format)?,
         validators: validators(jury)?,
         solutions: shipped(jury, &candidates)?,
-        samples: samples(&design)?,
+        samples: samples(&design.tests)?,
         tests: design.tests,
         scoring: design.scoring,
     };
@@ -136,8 +136,8 @@ impl Assembly {
     }
 }
 
-fn samples(design: &Design) -> Result<Vec<[String; 2]>> {
-    let samples = design.tests.iter().filter(|test| test.sample);
+pub(super) fn samples(tests: &[PackedTest]) -> Result<Vec<[String; 2]>> {
+    let samples = tests.iter().filter(|test| test.sample);
     let texts = samples.map(|test| {
         let answer = String::from_utf8_lossy(&test.answer.bytes()?).into_owned();
         Ok([test.input.text()?, answer])
@@ -395,10 +395,10 @@ fn source_path(named: &Named) -> Option<&Path> {
     program::is_source(path).then_some(path)
 }
 
-fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
+pub(super) fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
     let name = &jury.setup.name;
     let mut statements = Vec::new();
-    for (language, markdown) in &materials.statements {
+    for (language, file) in &materials.statements {
         let is_code = language
             .chars()
             .all(|letter| letter.is_ascii_alphabetic() || letter == '-');
@@ -406,29 +406,25 @@ fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
             is_code && !language.is_empty(),
             "name a statement by a language code such as en or vi, not {language:?}"
         );
-        statements.push(Statement::parse(language, name, markdown));
+        statements.push(Statement::read(
+            language,
+            name,
+            file,
+            materials.subtask_texts_in(language),
+            &jury.events,
+        )?);
     }
     statements.sort_by_key(|statement| statement.language != "en");
-    if statements.iter().any(Statement::has_picture) {
-        jury.events
-            .note("the statement's pictures are not carried into the package");
-    }
     if statements.is_empty() {
         jury.events.note(
             "the problem has no statement, so a stand-in is shipped; `whittle new DIR` makes a \
              folder with one",
         );
         let input_format = jury.problem().map(|problem| problem.input_format());
-        statements.push(Statement::of_input_format(name, input_format.as_deref()));
-    }
-    for statement in &mut statements {
-        let texts = materials.subtask_texts.iter().filter_map(|(name, prose)| {
-            Some((
-                name.clone(),
-                prose.in_language(&statement.language)?.to_owned(),
-            ))
+        statements.push(Statement {
+            subtask_texts: materials.subtask_texts_in("en"),
+            ..Statement::of_input_format(name, input_format.as_deref())
         });
-        statement.subtask_texts = texts.collect();
     }
     Ok(statements)
 }

@@ -170,6 +170,12 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
     Ok(tests)
 }
 
+/// The samples alone, with their answers.
+pub fn samples(jury: &Jury, materials: &Materials) -> Result<Vec<PackedTest>> {
+    let (spool, samples) = (Spool::new()?, materials.samples.iter());
+    samples.map(|it| of_file(jury, &spool, it, true)).collect()
+}
+
 /// Those that the setter wrote or scripted. One may repeat another only to count in a subtask.
 fn own_tests(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<PackedTest>> {
     let samples = materials.samples.iter().map(|test| (test, true));

@@ -3,6 +3,7 @@
 
 mod archive;
 mod assemble;
+mod booklet;
 mod checker;
 mod design;
 mod destination;
@@ -18,6 +19,7 @@ mod subtasks;
 mod verify;
 
 pub use assemble::{Assembly, Request, assemble};
+pub use booklet::{Chapter, booklet};
 pub use design::{Brief, USUAL_SEED, designed_set, usual_count};
 pub use destination::Destination;
 pub use formats::Format;

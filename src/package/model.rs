@@ -107,8 +107,7 @@ impl Package {
     }
 
     pub fn credit(&self) -> String {
-        let parts = [self.source.as_deref(), self.author.as_deref()];
-        Vec::from_iter(parts.into_iter().flatten()).join("; ")
+        credit(&self.source, &self.author)
     }
 
     pub fn seconds(&self) -> f64 {
@@ -132,4 +131,9 @@ impl Package {
         let longest = self.tests.iter().map(|test| test.answer.size).max()?;
         Some((2 * longest).div_ceil(MIB)).filter(|&limit| limit > usual)
     }
+}
+
+pub fn credit(source: &Option<String>, author: &Option<String>) -> String {
+    let parts = [source, author].into_iter().flatten();
+    Vec::from_iter(parts.map(String::as_str)).join("; ")
 }

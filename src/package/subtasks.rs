@@ -53,7 +53,8 @@ pub fn is_kept(jury: &Jury, brief: &Brief, input: &str, named: Option<usize>) ->
     Ok(false)
 }
 
-fn stated_scoring(setup: &Setup) -> Scoring {
+/// With only the inclusions that the setter wrote down.
+pub fn stated_scoring(setup: &Setup) -> Scoring {
     let subtasks = setup.subtasks.iter().map(|subtask| {
         let rules = setup.subtask_rules.get(&subtask.name);
         ScoredSubtask {

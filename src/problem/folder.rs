@@ -11,7 +11,7 @@ use whittle_generators::{Problem, Subtask, builtin, builtin_names};
 
 use super::argument::Spec;
 use super::config::{Config, Prose};
-use super::{ScriptLine, Setup, SubtaskRules, Task};
+use super::{ScriptLine, Setup, StatementFile, SubtaskRules, Task};
 use crate::files::{self, excerpt};
 use crate::program::{Graders, Limits, Named};
 use crate::testset::{Checking, TaskWords, Test, TestSet};
@@ -33,8 +33,8 @@ pub struct Folder {
 pub struct Materials {
     pub source: Option<String>,
     pub author: Option<String>,
-    /// Markdown, by language code.
-    pub statements: BTreeMap<String, String>,
+    /// By language code.
+    pub statements: BTreeMap<String, StatementFile>,
     pub samples: Vec<Test>,
     pub hand_made: Vec<Test>,
     pub script: Vec<ScriptLine>,
@@ -53,6 +53,15 @@ pub struct ListedSolution {
     pub passes: Option<Vec<String>>,
     /// Whether a wrong one still earns a subtask. Only built-ins say, since `pack` runs all others.
     pub partial: Option<bool>,
+}
+
+impl Materials {
+    pub fn subtask_texts_in(&self, language: &str) -> BTreeMap<String, String> {
+        let texts = self.subtask_texts.iter();
+        let text =
+            |(name, it): (&String, &Prose)| Some((name.clone(), it.in_language(language)?.into()));
+        texts.filter_map(text).collect()
+    }
 }
 
 impl Folder {
@@ -235,10 +244,12 @@ impl Folder {
                 _ => Ok(Vec::new()),
             }
         };
-        let statements = config
-            .statements
-            .iter()
-            .map(|(language, file)| Ok((language.clone(), files::read_text(&root.join(file))?)));
+        let statements = config.statements.iter().map(|(language, file)| {
+            Ok((
+                language.clone(),
+                StatementFile::new(root.join(file), &root)?,
+            ))
+        });
         let solutions = config.solutions.iter().map(|entry| {
             Ok(ListedSolution {
                 named: Named::parse(&entry.file, &root)?,

@@ -9,6 +9,7 @@ mod folder;
 mod lang;
 mod narrow;
 mod script;
+mod statement_file;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -26,6 +27,7 @@ pub use examples::{Example, Examples};
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, ListedSolution, Materials};
 pub use lang::Lang;
 pub use script::ScriptLine;
+pub use statement_file::StatementFile;
 
 /// All that is known of a problem.
 #[derive(Default)]

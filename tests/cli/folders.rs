@@ -28,7 +28,7 @@ fn a_new_folder_works_at_once_and_is_never_overwritten() {
 #[ignore = "slow"]
 fn each_example_gives_its_solutions_their_listed_verdicts() {
     require!("g++", "python3");
-    for example in ["tree", "multitest", "many-answers"] {
+    for example in ["tree", "multitest", "many-answers", "statement"] {
         Desk::new()
             .run(&format!("test @/examples/{example}"))
             .exits(0);

@@ -8,7 +8,7 @@ use super::{Export, Package};
 use crate::files;
 use crate::package::model::ShippedSolution;
 use crate::package::programs::{Caller, Credit, ShippedValidator};
-use crate::package::statement::tex;
+use crate::package::statement::{Original, tex};
 use crate::verdict::Verdict;
 
 const USUAL_OUTPUT_MIB: u64 = 8;
@@ -38,11 +38,30 @@ pub fn add_tests(package: &Package, export: &mut Export<'_>, in_groups: bool) {
 
 pub fn add_statements(package: &Package, export: &mut Export<'_>, folder: &str) {
     for statement in &package.statements {
-        let title = tex::escaped(&statement.title);
-        let body = tex::of_markdown(&statement.body(package, export.terms));
-        let plain = &statement.title;
-        let text = format!("%% plainproblemname: {plain}\n\\problemname{{{title}}}\n\n{body}\n");
-        export.add(format!("{folder}/problem.{}.tex", statement.language), text);
+        let stem = format!("{folder}/problem.{}", statement.language);
+        let body = match &statement.original {
+            Original::Pdf(bytes) => {
+                export.add(format!("{stem}.pdf"), bytes.as_slice());
+                continue;
+            }
+            Original::Tex(source) if let Some(fragment) = source.fragment() => {
+                export.add_attachments(folder, &source.files);
+                fragment
+            }
+            Original::Markdown | Original::Tex(_) => {
+                let writer = export.tex_writer(folder, statement);
+                writer.of_markdown(&statement.body(&export.facts())) + "\n"
+            }
+        };
+        let plain = statement.title.replace(char::is_control, " ");
+        let title = tex::escaped(&plain);
+        let is_titled =
+            matches!(statement.original, Original::Tex(_)) && body.contains(r"\problemname");
+        let head = match is_titled {
+            true => String::new(),
+            false => format!("%% plainproblemname: {plain}\n\\problemname{{{title}}}\n\n"),
+        };
+        export.add(format!("{stem}.tex"), head + &body);
     }
 }
 

@@ -8,6 +8,7 @@ mod kattis_legacy;
 mod markup;
 mod plain;
 mod polygon;
+mod statements;
 mod themis;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ use serde_json::Value;
 
 use super::Package;
 use super::programs::{OwnChecker, ShippedChecker, SourceFile};
-use super::statement::{Statement, Terms, pdf};
+use super::statement::Terms;
 use crate::event::{Events, Note};
 use crate::files::Blob;
 use crate::program::Io;
@@ -193,29 +194,6 @@ impl<'a> Export<'a> {
     fn padded(package: &Package, index: usize) -> String {
         let width = package.tests.len().to_string().len().max(2);
         format!("{:0width$}", index + 1)
-    }
-
-    fn add_markdown_statements(&mut self) {
-        for statement in &self.package.statements {
-            let path = format!("statement/statement.{}.md", statement.language);
-            self.add(path, statement.page(self.package, self.terms));
-        }
-    }
-
-    fn add_pdf(&mut self, path: &str, statements: &[Statement]) -> Result<()> {
-        let pages: Vec<_> = statements
-            .iter()
-            .map(|it| it.page(self.package, self.terms))
-            .collect();
-        let document = pdf::of_markdown(&pages)?;
-        if !document.missing.is_empty() {
-            let letters = String::from_iter(document.missing.into_iter().take(10));
-            self.note(format!(
-                "the fonts of {path} lack {letters:?}; replace it with your own PDF"
-            ));
-        }
-        self.add(path, document.bytes);
-        Ok(())
     }
 
     /// For a format that has no place of its own for them.

@@ -9,7 +9,7 @@ use super::markup::{Element, element, text_element, xml};
 use super::{Export, Package};
 use crate::event::{Concern, Events};
 use crate::package::programs::{Caller, Credit, SourceFile};
-use crate::package::statement::{Statement, tex};
+use crate::package::statement::{Original, Statement};
 use crate::program::{Io, Stream};
 use crate::verdict::Verdict;
 
@@ -120,29 +120,34 @@ fn add_statement(
     export: &mut Export<'_>,
 ) -> Result<[Element; 2]> {
     let language = language(statement);
+    let folder = format!("statements/{language}");
+    let (tex, facts) = (export.tex_writer(&folder, statement), export.facts());
     let sample = |[input, output]: &[String; 2]| json!({ "input": input, "output": output });
-    let scoring = tex::of_markdown(&statement.scoring(package, export.terms));
+    let scoring = tex.of_markdown(&statement.scoring(&facts));
     let properties = json!({
         "name": statement.title,
         "language": language,
-        "legend": tex::of_markdown(&statement.story),
-        "input": tex::of_markdown(&statement.input),
-        "output": tex::of_markdown(&statement.output),
-        "notes": tex::of_markdown(&statement.notes),
+        "legend": tex.of_markdown(&statement.story),
+        "input": tex.of_markdown(&statement.input),
+        "output": tex.of_markdown(&statement.output),
+        "notes": tex.of_markdown(&statement.notes),
         "scoring": package.is_scored().then_some(scoring),
         "interaction": null,
         "tutorial": null,
         "sampleTests": Vec::from_iter(package.samples.iter().map(sample)),
     });
-    let folder = format!("statements/{language}");
     export.add(
         format!("{folder}/problem-properties.json"),
         format!("{properties:#}\n"),
     );
-    export.add(
-        format!("{folder}/problem.tex"),
-        tex::of_markdown(&statement.page(package, export.terms)) + "\n",
-    );
+    let text = match &statement.original {
+        Original::Tex(source) => {
+            export.add_attachments(&folder, &source.files);
+            source.text.clone()
+        }
+        Original::Markdown | Original::Pdf(_) => tex.of_markdown(&statement.page(&facts)) + "\n",
+    };
+    export.add(format!("{folder}/problem.tex"), text);
     export.add_pdf(
         &format!("{folder}/problem.pdf"),
         std::slice::from_ref(statement),

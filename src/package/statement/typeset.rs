@@ -1,14 +1,19 @@
 //! Sets Markdown on A4 pages: which letter stands where. Lengths are in points.
 
-use pulldown_cmark::{Event, HeadingLevel, Tag, TagEnd};
+use pulldown_cmark::{Event, HeadingLevel, LinkType, Tag, TagEnd};
 use ttf_parser::{Face, GlyphId};
 
-use super::math;
+use std::collections::BTreeSet;
+
+use super::formula::{self, line};
+use super::markdown::{is_address, parser};
+use super::picture::Kind;
+use super::{Picture, Sheet};
 
 pub const PAGE_WIDTH: f32 = 595.0;
 pub const PAGE_HEIGHT: f32 = 842.0;
-const MARGIN: f32 = 64.0;
-const TEXT_WIDTH: f32 = PAGE_WIDTH - 2.0 * MARGIN;
+pub const MARGIN: f32 = 64.0;
+pub const TEXT_WIDTH: f32 = PAGE_WIDTH - 2.0 * MARGIN;
 const TEXT_SIZE: f32 = 10.0;
 const CODE_SIZE: f32 = 9.0;
 const INDENT: f32 = 18.0;
@@ -45,8 +50,18 @@ pub struct Line {
     pub glyphs: Vec<Glyph>,
 }
 
-/// Each document starts on a new page.
-pub fn pages(documents: &[String], faces: &[Face<'_>]) -> Vec<Vec<Line>> {
+#[derive(Default)]
+pub struct Page<'a> {
+    pub lines: Vec<Line>,
+    /// The heights of the rules across the text.
+    pub rules: Vec<f32>,
+    /// Each with its left, bottom, width and height.
+    pub pictures: Vec<(&'a Picture, [f32; 4])>,
+}
+
+/// Each sheet starts on a new page. Also gives the names of the pictures that cannot be shown.
+pub fn pages<'a>(sheets: &[Sheet<'a>], faces: &[Face<'_>]) -> (Vec<Page<'a>>, BTreeSet<String>) {
+    let documents = Vec::from_iter(sheets.iter().map(Sheet::markdown));
     let mut setter = Setter {
         faces,
         pages: Vec::new(),
@@ -55,21 +70,34 @@ pub fn pages(documents: &[String], faces: &[Face<'_>]) -> Vec<Vec<Line>> {
         block: Vec::new(),
         marker: Vec::new(),
         cells: Vec::new(),
+        unshown: BTreeSet::new(),
     };
-    for markdown in documents {
+    for (sheet, markdown) in sheets.iter().zip(&documents) {
         setter.new_page();
-        super::parser(markdown).for_each(|event| setter.set(event));
+        let mut events = parser(markdown);
+        while let Some(event) = events.next() {
+            if let Event::Start(Tag::Image { dest_url, .. }) = &event
+                && let Some(picture) = sheet.pictures.iter().find(|it| it.name == **dest_url)
+                && setter.show(picture)
+            {
+                // Its caption only stands in for it.
+                events.find(|it| *it == Event::End(TagEnd::Image));
+            } else {
+                setter.set(event);
+            }
+        }
     }
-    setter.pages
+    (setter.pages, setter.unshown)
 }
 
 pub fn width(glyphs: &[Glyph]) -> f32 {
     glyphs.iter().map(|glyph| glyph.width).sum()
 }
 
-struct Setter<'a> {
+struct Setter<'a, 'p> {
     faces: &'a [Face<'a>],
-    pages: Vec<Vec<Line>>,
+    pages: Vec<Page<'p>>,
+    unshown: BTreeSet<String>,
     /// The last baseline, from the foot of the page.
     y: f32,
     /// The open tags, outermost first.
@@ -82,7 +110,26 @@ struct Setter<'a> {
     cells: Vec<Vec<Glyph>>,
 }
 
-impl<'a> Setter<'a> {
+impl<'a, 'p> Setter<'a, 'p> {
+    /// On a line of its own. Tells whether it could.
+    fn show(&mut self, picture: &'p Picture) -> bool {
+        let (Kind::Png | Kind::Jpeg { .. }, Some([across, down])) = (picture.kind, picture.size)
+        else {
+            self.unshown.insert(picture.name.clone());
+            return false;
+        };
+        self.flush();
+        let width = TEXT_WIDTH * picture.share();
+        let height = width * down / across;
+        if self.y - TEXT_SIZE - height < MARGIN {
+            self.new_page();
+        }
+        self.y -= TEXT_SIZE + height;
+        let place = [(PAGE_WIDTH - width) / 2.0, self.y, width, height];
+        self.page().pictures.push((picture, place));
+        true
+    }
+
     fn set(&mut self, event: Event<'a>) {
         let style = self.style();
         match event {
@@ -126,11 +173,25 @@ impl<'a> Setter<'a> {
 
     fn close(&mut self, tag: TagEnd) {
         match tag {
+            TagEnd::Link
+                if let Some(Tag::Link {
+                    link_type,
+                    dest_url,
+                    ..
+                }) = self.tags.last()
+                    && *link_type != LinkType::Autolink
+                    && is_address(dest_url) =>
+            {
+                self.write(&format!(" ({dest_url})"), self.style());
+            }
             TagEnd::Emphasis | TagEnd::Strong | TagEnd::Link | TagEnd::Image => {}
             TagEnd::TableCell => self.cells.push(std::mem::take(&mut self.block)),
             TagEnd::TableHead | TagEnd::TableRow => {
                 let cells = std::mem::take(&mut self.cells);
                 self.place(&cells);
+                self.y -= 0.3 * TEXT_SIZE;
+                let height = self.y - 0.2 * TEXT_SIZE;
+                self.page().rules.push(height);
             }
             TagEnd::Item => self.flush(),
             _ => {
@@ -182,14 +243,25 @@ impl<'a> Setter<'a> {
     }
 
     fn write_math(&mut self, tex: &str, around: Style) {
-        for symbol in math::symbols(tex) {
+        let Some(node) = formula::parse(tex) else {
+            let font = Font::Mono;
+            return self.write(
+                &format!("${}$", tex.replace('\n', " ")),
+                Style { font, ..around },
+            );
+        };
+        for symbol in line::symbols(&node) {
             let (scale, rise) =
                 [(0.72, -0.18), (1.0, 0.0), (0.72, 0.38)][(symbol.level + 1) as usize];
             let style = Style {
                 size: around.size * scale,
                 rise: around.size * rise,
-                slanted: symbol.is_variable,
-                ..around
+                slanted: symbol.is_slanted,
+                font: match symbol {
+                    _ if symbol.is_mono => Font::Mono,
+                    _ if symbol.is_bold => Font::Bold,
+                    _ => Font::Regular,
+                },
             };
             self.write(&symbol.letter.to_string(), style);
         }
@@ -225,13 +297,15 @@ impl<'a> Setter<'a> {
 
     fn put(&mut self, x: f32, glyphs: &[Glyph]) {
         let (y, glyphs) = (self.y, glyphs.to_vec());
-        if let Some(page) = self.pages.last_mut() {
-            page.push(Line { x, y, glyphs });
-        }
+        self.page().lines.push(Line { x, y, glyphs });
+    }
+
+    fn page(&mut self) -> &mut Page<'p> {
+        self.pages.last_mut().expect("each sheet starts one")
     }
 
     fn new_page(&mut self) {
-        self.pages.push(Vec::new());
+        self.pages.push(Page::default());
         self.y = PAGE_HEIGHT - MARGIN;
     }
 }
