@@ -254,7 +254,9 @@ fn place(text: &str, error: &toml::de::Error) -> InputError {
     };
     let help = match nearest(slip, known.iter().copied()) {
         Some(guess) => format!("did you mean `{guess}`?"),
-        None if known.len() > 3 => format!("write one of {}", known.join(", ")),
+        None if noun == "value" || known.contains(&"format") => {
+            format!("write one of {}", known.join(", "))
+        }
         None => format!(
             "this table takes {}; the problem's own keys go above the first [table]",
             known.join(", ")
