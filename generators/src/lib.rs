@@ -15,7 +15,7 @@ pub use builtin::{builtin, builtin_names};
 pub use derivation::{Derivation, Goal, Hints, Method, Sweep};
 pub use gate::{Gate, Oracle, Ranking, Stopped};
 pub use problem::{
-    Coverage, Enumeration, Hostile, Measure, Problem, Scale, Strategy, Subtask, Target,
+    Coverage, Enumeration, Hostile, Measure, Problem, RESCALINGS, Scale, Strategy, Subtask, Target,
 };
 pub use recipe::{MAX_SEED, Recipe, Refusal, SizeRange};
 pub use stream::Stream;

@@ -4,6 +4,9 @@ use whittle_checkers::InputError;
 
 use crate::{Derivation, Oracle, Recipe, Refusal, SizeRange, Sweep};
 
+/// How many ways [`Problem::rescale`] has.
+pub const RESCALINGS: u64 = 5;
+
 /// Everything that the commands need to know of a problem's inputs.
 ///
 /// An `input` argument is a text that [`Problem::validate`] accepts.
@@ -17,6 +20,12 @@ pub trait Problem: Send + Sync {
     /// `constants`, the numbers in a program's source, adds one if it could be a hash table's size.
     fn hostile_strategies(&self, _subtask: Option<&str>, _constants: &[u64]) -> Vec<Hostile> {
         Vec::new()
+    }
+
+    /// A valid input with the shape of `input`, as large as the recipe's size allows. Each seed
+    /// below [`RESCALINGS`] has its own idea of what the shape is. The bytes are not frozen.
+    fn rescale(&self, _input: &str, _recipe: &Recipe) -> Option<String> {
+        None
     }
 
     /// From the tightest bounds to the loosest. Empty for a pass-or-fail problem.

@@ -56,9 +56,13 @@ impl Aim {
         ))
     }
 
-    /// As large as `--size` allows, whatever the seed.
     fn hostile(analysis: &Analysis, recipe: &Recipe) -> Option<(Self, Stream)> {
         let plan = hostile::plan(analysis, recipe.strategy.as_ref()?, recipe.seed)?;
+        Some(Self::planned(analysis, plan, recipe))
+    }
+
+    /// As large as `--size` allows, whatever the seed.
+    pub fn planned(analysis: &Analysis, plan: Plan, recipe: &Recipe) -> (Self, Stream) {
         let allowed = Interval::new(0, of_size(recipe.size).high);
         let mut stream = Stream::new("spec", recipe.seed);
         let mut aim = Self::draw(analysis, &HOSTILE, Tier::Full, allowed, &mut stream);
@@ -67,8 +71,9 @@ impl Aim {
             None => Split::Packed,
             Some(Tests::Most) => Split::Many,
             Some(Tests::AfterHuge) => Split::OneHuge,
+            Some(Tests::Even(_)) => Split::Even,
         };
-        Some((aim, stream))
+        (aim, stream)
     }
 
     pub fn draw(

@@ -13,7 +13,7 @@ use super::obstacle::{Cause, Obstacle};
 /// No input is ever larger than this.
 pub const MAX_BYTES: i128 = 256_000_000;
 /// A count of positions or vertices beyond this is a value: no program keeps an array of them.
-const MAX_UNLISTED_DIMENSION: i128 = 10_000_000;
+pub const MAX_UNLISTED_DIMENSION: i128 = 10_000_000;
 
 pub struct Analysis {
     pub spec: Spec,

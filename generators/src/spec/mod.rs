@@ -135,6 +135,11 @@ impl Problem for SpecProblem {
             .collect()
     }
 
+    fn rescale(&self, input: &str, recipe: &Recipe) -> Option<String> {
+        let analysis = self.analysis(recipe.subtask.as_deref()).ok()?;
+        hostile::rescale(analysis, input, self.measure(input).scale.size, recipe)
+    }
+
     fn subtasks(&self) -> Vec<Subtask> {
         self.subtasks
             .iter()

@@ -92,6 +92,26 @@ fn seeds_give_the_bytes_that_they_always_gave() {
 }
 
 #[test]
+#[ignore = "slow: every construction in every format"]
+fn hostile_strategies_give_the_bytes_that_they_always_gave() {
+    assert_golden("golden-hostile.txt", |problem| {
+        let size = sized(0, 1, 40).size;
+        let named = problem
+            .hostile_strategies(None, &[1009])
+            .into_iter()
+            .map(|hostile| {
+                let recipes = (0..hostile.variants + 2).map(|seed| Recipe {
+                    size,
+                    ..hostile.recipe(seed, None)
+                });
+                (hostile.name.clone(), recipes.collect())
+            });
+        let first = [("first".to_owned(), vec![sized(0, 1, 40)])];
+        first.into_iter().chain(named).collect()
+    });
+}
+
+#[test]
 #[ignore = "slow: every format at its full bounds, in every style"]
 fn large_inputs_are_valid_and_are_those_that_their_seeds_always_gave() {
     assert_golden("golden-large.txt", |_| {

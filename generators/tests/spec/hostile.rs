@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashMap, HashSet, VecDeque};
 
-use whittle_generators::{Problem, Recipe, SizeRange};
+use whittle_generators::{Problem, RESCALINGS, Recipe, SizeRange};
 
 use crate::support::*;
 
@@ -93,7 +93,8 @@ fn adjacency(input: &str) -> Vec<Vec<(usize, i64)>> {
     edges
 }
 
-const GRAPHS: [&str; 2] = [
+const GRAPHS: [&str; 3] = [
+    "n: 2..2000, m: 1..4000; repeat m { u v: 1..n, w: 1..1e6 }",
     "n: 2..2000, m: 1..4000; graph n, m simple connected { u v: edge, w: 1..1e9 }",
     "n: 2..2000, m: 1..4000; repeat m { u v: index n, w: 1..1e6 }",
 ];
@@ -212,4 +213,48 @@ fn chains_and_dates_reach_their_edges() {
     let dates: Vec<_> = variants("y: 1600..2999, m: 1..12, d: 1..31", "calendar").collect();
     let is_leap_day = |date: &Vec<i64>| date[0] % 100 == 0 && date[1] == 2 && date[2] >= 28;
     assert!(rows(&dates.concat()).iter().any(is_leap_day));
+}
+
+#[test]
+fn a_rescaled_input_is_valid() {
+    let mut made = 0;
+    for (name, problem) in specs() {
+        for (way, model) in (0..RESCALINGS).zip(inputs(&problem, 0..28, 12)) {
+            for input in [3, 50]
+                .into_iter()
+                .flat_map(|size| problem.rescale(&model, &sized(way, 1, size)))
+            {
+                assert_eq!(
+                    problem.validate(&input, None),
+                    Ok(()),
+                    "{name}\n{model}\n{input}"
+                );
+                made += 1;
+            }
+        }
+    }
+    assert!(made > 800, "{made}");
+}
+
+#[test]
+fn a_rescaled_input_keeps_its_shape() {
+    let all = |source, model, size| -> Vec<_> {
+        let problem = problem(source);
+        (0..RESCALINGS)
+            .flat_map(|way| problem.rescale(model, &sized(way, 1, size)))
+            .collect()
+    };
+    let arrays = all("n: 1..99, k: 1..n; a[n]: 1..99", "4 3\n10 20 90 20\n", 8);
+    for wanted in [
+        "10 10 20 20 90 90 20 20",
+        "10 20 90 20 10 20 90 20",
+        "1 2 3 4 5 4 3 3",
+        "1 2 3 2 4 5 6 5",
+    ] {
+        assert!(
+            arrays.contains(&format!("8 6\n{wanted}\n")),
+            "{wanted} in {arrays:?}"
+        );
+    }
+    assert!(all("s: string a-z 1..99", "xaab\n", 8).contains(&"xaaaaaab\n".into()));
 }

@@ -25,7 +25,7 @@ use self::scalar::History;
 pub use self::shape::{Edge, Request, Shape, labels};
 use super::aim::{Aim, TINY};
 use super::analysis::{Analysis, MAX_BYTES};
-use super::hostile::Progress;
+use super::hostile::{Model, Progress};
 use super::interval::Interval;
 use super::lookahead::Lookahead;
 use super::obstacle::{Cause, Met, Obstacle};
@@ -80,6 +80,14 @@ pub fn build_within<'a>(
     }
 }
 
+/// `None` if the rules leave no room for an input like the model.
+pub fn build_like(analysis: &Analysis, aim: Aim, stream: Stream, model: &Model) -> Option<String> {
+    let mut builder = Builder::new(analysis, aim, stream, usize::MAX);
+    builder.model = Some(model);
+    builder.whole_input().ok()?;
+    Some(builder.text)
+}
+
 pub struct Builder<'a> {
     pub analysis: &'a Analysis,
     pub spec: &'a Spec,
@@ -112,6 +120,8 @@ pub struct Builder<'a> {
     /// How many edges beyond a tree's the rules on their ends left room for, once that was too few.
     pub spare_edges: Option<i128>,
     pub progress: Progress,
+    /// An input of another size, for a plan to follow.
+    pub model: Option<&'a Model>,
 }
 
 /// What the current round may use.
@@ -166,6 +176,7 @@ impl<'a> Builder<'a> {
             figure: None,
             spare_edges: None,
             progress: Progress::default(),
+            model: None,
         }
     }
 

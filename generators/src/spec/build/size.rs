@@ -229,7 +229,7 @@ impl<'a> Builder<'a> {
         };
         let range = Interval::new(range.low.max(range.clamp(1)), range.clamp(wish));
         let floor = if self.aim.split == Split::Packed {
-            size
+            self.planned_test_size(id)
         } else {
             self.aim.allowed.low
         };

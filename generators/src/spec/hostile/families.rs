@@ -12,6 +12,7 @@ use super::roles::{Roles, is_in_rows};
 use super::rows::{Positions, Schedule};
 use super::strings::{Flaw, Letters, wildcard};
 use super::values::{Chain, Outline, Values};
+use super::variants::*;
 use crate::Target;
 
 pub struct Family {
@@ -42,7 +43,7 @@ const fn wrong(size: u64, family: Family) -> Family {
 }
 
 #[rustfmt::skip]
-pub const FAMILIES: [Family; 23] = [
+pub const FAMILIES: [Family; 24] = [
     slow("monotone", "lists that only rise, only fall, or never change", monotone),
     slow("unordered-map", "keys that collide in C++'s unordered_map and unordered_set", unordered_map),
     slow("python-dict", "keys that collide in Python's dict and set", python_dict),
@@ -50,13 +51,14 @@ pub const FAMILIES: [Family; 23] = [
     slow("low-bits", "keys with equal low bits, which collide in a table of 2^k slots", low_bits),
     slow("quicksort", "orders on which a quicksort or a quickselect picks the worst pivots", quicksort),
     slow("outlines", "mountains, valleys, saws, steps and outliers", outlines),
-    slow("lines", "points on one line, and pairs that share a hand-made hash", lines),
+    slow("lines", "points on one line or one parabola, and pairs that share a hand-made hash", lines),
     slow("hard-numbers", "large primes, numbers with the most divisors, Fibonacci pairs", hard_numbers),
     slow("spfa", "weights that make a queue correct distances again and again", spfa),
     slow("dijkstra", "weights against a heap that keeps stale entries, or has the wrong order", dijkstra),
     slow("many-paths", "layers with countless shortest paths, and vertices next to all others", many_paths),
     slow("deep-trees", "paths, stars, brooms and caterpillars, with queries from end to end", deep_trees),
     slow("unions", "orders of joining that make disjoint sets deep or lopsided", unions),
+    slow("matching", "edges between two sides that make every augmenting search long", matching),
     slow("queries", "whole ranges, one spot again and again, one kind of query after another", queries),
     slow("periodic", "strings with short periods, and patterns that only just fail to match", periodic),
     slow("similar-words", "words that share long prefixes, suffixes or all their letters", similar_words),
@@ -71,51 +73,6 @@ pub const FAMILIES: [Family; 23] = [
 /// Below this, too few keys are multiples of anything.
 const LEAST_KEY: i128 = 10_000;
 
-/// A plan for each item, if the spec has a place for them.
-fn plans<T: Copy>(
-    applies: bool,
-    items: impl IntoIterator<Item = T>,
-    set: impl Fn(&mut Plan, T),
-) -> Vec<Plan> {
-    varying(vec![Plan::default(); applies.into()], items, set)
-}
-
-/// All the plans with the first item, then all with the second, and so on. No item changes nothing.
-fn varying<T: Copy>(
-    base: Vec<Plan>,
-    items: impl IntoIterator<Item = T>,
-    set: impl Fn(&mut Plan, T),
-) -> Vec<Plan> {
-    let mut varied = Vec::new();
-    for item in items {
-        varied.extend(base.iter().map(|&(mut plan)| {
-            set(&mut plan, item);
-            plan
-        }));
-    }
-    if varied.is_empty() { base } else { varied }
-}
-
-fn of_values(applies: bool, values: impl IntoIterator<Item = Values>) -> Vec<Plan> {
-    plans(applies, values, |plan, it| plan.values = Some(it))
-}
-
-/// Rows of several kinds first build something, and then use it.
-fn phased(roles: &Roles, base: Vec<Plan>) -> Vec<Plan> {
-    varying(base, Schedule::building(roles.kinds), |plan, it| {
-        plan.schedule = Some(it)
-    })
-}
-
-fn asking(roles: &Roles, base: Vec<Plan>, positions: &[Positions]) -> Vec<Plan> {
-    let positions = positions.iter().filter(|_| !roles.positions.is_empty());
-    varying(base, positions, |plan, &it| plan.late = Some(it))
-}
-
-fn laid_out(base: Vec<Plan>, layouts: &[Layout]) -> Vec<Plan> {
-    varying(base, layouts, |plan, &it| plan.layout = Some(it))
-}
-
 fn both_ways(outlines: &[Outline]) -> impl Iterator<Item = Values> {
     let all = move |is_mirrored| (outlines.iter()).map(move |&it| Values::Outline(it, is_mirrored));
     all(false).chain(all(true))
@@ -123,7 +80,7 @@ fn both_ways(outlines: &[Outline]) -> impl Iterator<Item = Values> {
 
 fn monotone(roles: &Roles) -> Vec<Plan> {
     let base = of_values(!roles.lists.is_empty(), Values::PLAIN);
-    let has_queries = roles.edges().is_some() || !roles.positions.is_empty();
+    let has_queries = roles.edges().is_some() || roles.has_parents() || !roles.positions.is_empty();
     let mut all = phased(roles, base);
     let again = all.iter().filter(|_| has_queries).map(|&plan| Plan {
         network: Some(Network::Path),
@@ -135,12 +92,17 @@ fn monotone(roles: &Roles) -> Vec<Plan> {
     all
 }
 
-/// As keys; then, for the first tables, as the steps between prefix sums or xors.
+/// As keys; then, for the first tables, as the steps between prefix sums or xors, and as `a[i] - i`.
 fn colliding(roles: &Roles, tables: &[Table], with_prefixes: usize) -> Vec<Plan> {
     let keys = tables.iter().copied().map(Values::Keys);
     let prefixes = tables[..with_prefixes].iter();
     let steps = prefixes.flat_map(|&it| [Values::Summands(it), Values::XorSteps(it)]);
-    let base = of_values(roles.lists_reach(LEAST_KEY), keys.chain(steps));
+    let ways = [(0, false), (1, false), (0, true), (1, true)];
+    let displaced = ways.map(|(first, is_minus)| Values::Displaced(tables[0], first, is_minus));
+    let base = of_values(
+        roles.lists_reach(LEAST_KEY),
+        keys.chain(steps).chain(displaced),
+    );
     // A target of 0 keeps `key - target` among the keys.
     let targets = [Lone::Zero, Lone::High]
         .into_iter()
@@ -210,10 +172,6 @@ fn words(roles: &Roles) -> impl Iterator<Item = VariableId> {
     roles.strings.iter().copied().filter(is_listed)
 }
 
-fn of_letters(applies: bool, letters: impl IntoIterator<Item = Letters>) -> Vec<Plan> {
-    plans(applies, letters, |plan, it| plan.letters = Some(it))
-}
-
 fn java_hashmap(roles: &Roles) -> Vec<Plan> {
     let mut all = of_values(has_pairs(roles), [Values::Line(-31), Values::Line(1)]);
     all.extend(of_values(
@@ -238,6 +196,11 @@ fn outlines(roles: &Roles) -> Vec<Plan> {
     for plan in &mut all {
         plan.schedule = Schedule::building(roles.kinds).first().copied();
     }
+    // Shell's gaps then never mix odd places with even ones.
+    let zigzags = of_values(!roles.lists.is_empty(), both_ways(&[Outline::Zigzag]));
+    all.extend(varying(zigzags, roles.dimensions.first(), |plan, &id| {
+        plan.cap = Some((id, Cap::PowerOfTwo))
+    }));
     all
 }
 
@@ -247,24 +210,22 @@ fn lines(roles: &Roles) -> Vec<Plan> {
         roles,
         of_values(
             has_pairs(roles),
-            [Values::Upright].into_iter().chain(slopes),
+            [Values::Upright, Values::Parabola]
+                .into_iter()
+                .chain(slopes),
         ),
     )
 }
 
 fn hard_numbers(roles: &Roles) -> Vec<Plan> {
     let has_lones = roles.lones.iter().any(|&id| roles.range(id).high > 100);
-    let apart = [Lone::Apart(true), Lone::Apart(false)];
+    let apart = [Lone::Apart(true), Lone::Apart(false), Lone::Close];
     let numbers = Lone::HARD.into_iter().chain(apart);
     let mut all = plans(has_lones || roles.lists_reach(100), numbers, |plan, it| {
         (plan.values, plan.lone) = (Some(Values::All(it)), Some(it));
     });
     all.extend(of_values(roles.lists_reach(100), [Values::Primes]));
     all
-}
-
-fn of_networks(applies: bool, networks: impl IntoIterator<Item = Network>) -> Vec<Plan> {
-    plans(applies, networks, |plan, it| plan.network = Some(it))
 }
 
 /// Whether the edges may be more than a tree's.
@@ -342,16 +303,12 @@ fn unions(roles: &Roles) -> Vec<Plan> {
     let is_stated = roles
         .edges()
         .is_some_and(|(repeat, _)| repeat.graph().is_some());
-    let has_pair = roles
-        .positions
-        .windows(2)
-        .any(|pair| pair[0] + 1 == pair[1]);
     let mut all = match is_stated {
         true => laid_out(
             of_networks(true, [Network::Path, Network::Star]),
             &[Layout::InOrder, Layout::Flipped, Layout::Reversed],
         ),
-        false => plans(has_pair, Positions::UNIONS, |plan, it| {
+        false => plans(roles.has_position_pair(), Positions::UNIONS, |plan, it| {
             plan.early = Some(it)
         }),
     };
@@ -363,6 +320,15 @@ fn unions(roles: &Roles) -> Vec<Plan> {
         roles,
         phased(roles, all),
         &[Positions::Whole, Positions::Random],
+    )
+}
+
+fn matching(roles: &Roles) -> Vec<Plan> {
+    let laces = [false, true].map(Positions::Laces);
+    plans(
+        roles.has_position_pair() && roles.kinds == 1,
+        laces,
+        |plan, it| plan.early = Some(it),
     )
 }
 
@@ -413,11 +379,19 @@ fn near_matches(roles: &Roles, pattern: VariableId) -> Vec<Plan> {
     let longest = roles.strings.iter().map(|&id| roles.range(id).high).max();
     let is_long = Some(2 * roles.range(pattern).high) > longest;
     let length = roles.length_of(pattern).filter(|_| is_long);
-    plans(true, pairs, |plan, (period, letters)| {
+    let mut all = plans(true, pairs, |plan, (period, letters)| {
         plan.letters = Some(Periodic(period, Flaw::None));
         plan.pattern = Some((pattern, letters));
         plan.cap = length.map(|id| (id, Cap::Half));
-    })
+    });
+    // Each time that `ab` is cut out of `aaabbb`, another one closes up.
+    all.push(Plan {
+        letters: Some(Letters::Halves),
+        pattern: Some((pattern, Periodic(2, Flaw::None))),
+        cap: roles.length_of(pattern).map(|id| (id, Cap::Least)),
+        ..Plan::default()
+    });
+    all
 }
 
 fn similar_words(roles: &Roles) -> Vec<Plan> {
@@ -446,12 +420,17 @@ fn similar_words(roles: &Roles) -> Vec<Plan> {
     });
     let counts = (roles.dimensions.iter()).filter(|id| !roles.strings.contains(id));
     let fewer = counts.take(2).map(|&id| Some((id, Cap::Root)));
-    phased(
-        roles,
-        varying(base, [None].into_iter().chain(fewer), |plan, it| {
-            plan.cap = it
-        }),
-    )
+    let base = varying(base, [None].into_iter().chain(fewer), |plan, it| {
+        plan.cap = it
+    });
+    // Long words, one to a line, look like tests.
+    let splits = [
+        Some(Tests::Even(Some(Cap::Root))),
+        Some(Tests::Even(None)),
+        None,
+    ];
+    let splits = splits.into_iter().filter(|_| roles.analysis.has_tests());
+    phased(roles, varying(base, splits, |plan, it| plan.tests = it))
 }
 
 fn mazes(roles: &Roles) -> Vec<Plan> {

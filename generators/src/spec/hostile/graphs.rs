@@ -134,7 +134,7 @@ impl Network {
     /// Every vertex but 0 has an edge in. There may be too many edges, or too few.
     fn edges(self, frame: Frame, stream: &mut Stream) -> Vec<Weighted> {
         let Frame { vertices, .. } = frame;
-        let light = frame.weights.clamp(1);
+        let light = frame.weights.clamp((frame.weights.high > 1).into());
         let heavy = frame.weights.high.min(i64::MAX.into()).max(light);
         let later = 1..vertices;
         let tree = (later.clone()).map(|to| ([self.parent(to, vertices), to], light));
@@ -158,6 +158,10 @@ impl Network {
                 tree.take(vertices.saturating_sub(2).max(1))
                     .chain(inwards)
                     .collect()
+            }
+            Self::Shortcuts if frame.rules.directed && frame.weights.low < 0 => {
+                let shortcuts = (2..vertices).rev().map(|to| ([0, to], 0));
+                shortcuts.chain(tree.map(|(edge, _)| (edge, -1))).collect()
             }
             Self::Shortcuts => {
                 let shortcuts = (2..vertices).rev().map(|to| ([0, to], dearer(to)));

@@ -1,8 +1,6 @@
 //! Keys that collide in a hash table. The first half of a list fills the table, and the rest
 //! looks up what is slowest to find.
 
-use std::collections::HashSet;
-
 use crate::Stream;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -92,8 +90,17 @@ impl Table {
         }
     }
 
+    /// The keys that are slowest to find in a table filled with [`Table::keys`].
+    pub fn lookups(self, room: Room) -> Option<Vec<i128>> {
+        let mut keys = self.keys(room)?;
+        Some(match self {
+            Self::Python(_) => vec![keys.pop()?],
+            Self::Unordered(_) | Self::Modulo(_) | Self::Java => keys.split_off(keys.len() / 2),
+        })
+    }
+
     /// A list whose prefix sums collide.
-    pub fn summands(self, room: Room, stream: &mut Stream) -> Option<Vec<i128>> {
+    pub fn summands(self, room: Room, has_zero: bool, stream: &mut Stream) -> Option<Vec<i128>> {
         let modulus = match self {
             Self::Unordered(buckets) => {
                 let stages = buckets.stages(room.length).into_iter();
@@ -104,13 +111,34 @@ impl Table {
             Self::Modulo(modulus) => modulus,
             Self::Java => return None,
             Self::Python(_) => {
-                let sums = self.keys(Room { low: 1, ..room })?;
+                let sums = self.keys(Room {
+                    low: 1,
+                    high: room.high.max(16 * room.length as i128),
+                    is_distinct: !has_zero,
+                    ..room
+                })?;
                 return Some(steps(&sums, |before, sum| sum - before));
             }
         };
         let (first, count) = (room.congruent(0, modulus), room.multiples(modulus));
         let mut multiple = || first + modulus * stream.index(count) as i128;
         (count > 0).then(|| (0..room.length).map(|_| multiple()).collect())
+    }
+
+    /// A list whose values collide once their positions are taken away, or with `is_minus` added.
+    pub fn displaced(self, room: Room, first: usize, is_minus: bool) -> Option<Vec<i128>> {
+        let (reach, sign) = ((room.length + first) as i128, if is_minus { -1 } else { 1 });
+        let (low, high) = match is_minus {
+            true => (room.low.checked_add(reach)?, room.high),
+            false => (room.low, room.high - reach),
+        };
+        let keys = (low < high).then(|| self.keys(Room { low, high, ..room }))??;
+        Some(
+            keys.into_iter()
+                .zip(first as i128..)
+                .map(|(key, at)| key + sign * at)
+                .collect(),
+        )
     }
 
     /// A list whose prefix xors collide.
@@ -242,8 +270,13 @@ impl Python {
             true => (stage.most.min(room.length) * 2 / 3).max(stage.fewest + 1),
             false => (stage.most.saturating_sub(3)).min((room.length / 2).max(stage.fewest + 1)),
         };
+        // A set probes so many slots that no second key joins the path. Among distinct keys, the
+        // one that does is then only worth looking up, in the table as it ends.
+        let is_lone = room.is_distinct && self == Self::Set;
         let fits = |stage: &Stage| {
-            (stage.slots as i128) < room.high - room.low && blockers(stage) < room.length
+            (stage.slots as i128) < room.high - room.low
+                && blockers(stage) < room.length
+                && (!is_lone || stage.most >= room.length)
         };
         let stage = self.stages().filter(fits).max_by_key(|stage| {
             let end = if room.is_distinct {
@@ -255,14 +288,15 @@ impl Python {
         })?;
         let (slots, modulus) = (stage.slots, stage.slots as i128);
         let sought = room.low + modulus;
-        let mut blocked = HashSet::new();
+        let (mut is_blocked, mut keys) = (vec![false; slots], Vec::new());
         for (slot, _) in self.probes(sought, slots) {
-            if blocked.insert(slot) && blocked.len() >= blockers(&stage) {
+            if keys.len() >= blockers(&stage) {
                 break;
             }
+            if !std::mem::replace(&mut is_blocked[slot], true) {
+                keys.push(room.congruent(slot as i128, modulus));
+            }
         }
-        let in_slot = |&slot: &usize| room.congruent(slot as i128, modulus);
-        let mut keys: Vec<_> = blocked.iter().map(in_slot).collect();
         keys.sort_unstable();
         if !room.is_distinct {
             keys.resize(room.length, sought);
@@ -270,9 +304,9 @@ impl Python {
         }
         let joins_the_path = |&key: &i128| {
             let mut steered = self.probes(key, slots).take_while(|probe| probe.1);
-            steered.all(|(slot, _)| blocked.contains(&slot))
+            steered.all(|(slot, _)| is_blocked[slot])
         };
-        let candidates = (sought..=room.high).take(40 * room.length);
+        let candidates = (sought..=room.high).take(if is_lone { 1 } else { 20 * room.length });
         let wanted = stage.most.min(room.length).saturating_sub(keys.len());
         keys.extend(candidates.filter(joins_the_path).take(wanted));
         Some(keys)

@@ -10,6 +10,7 @@ mod families;
 mod graphs;
 mod grids;
 mod keys;
+mod model;
 mod numbers;
 mod plan;
 mod quicksort;
@@ -17,14 +18,19 @@ mod roles;
 mod rows;
 mod strings;
 mod values;
+mod variants;
 mod wishes;
 
 use self::families::{FAMILIES, against_table};
+pub use self::model::Model;
 pub use self::plan::{Plan, Tests};
 use self::roles::Roles;
 pub use self::wishes::Progress;
+use super::aim::Aim;
 use super::analysis::Analysis;
-use crate::{Hostile, Stream, Target};
+use super::build::build_like;
+use super::case::Case;
+use crate::{Hostile, Recipe, Stream, Target};
 
 /// With a number, it names the strategy against a hash table of that size.
 const TABLE: &str = "table-";
@@ -63,4 +69,12 @@ pub fn plan(analysis: &Analysis, name: &str, seed: u64) -> Option<Plan> {
         true => plan,
         false => plan.varied(&roles, &mut Stream::new("hostile", seed)),
     })
+}
+
+/// `size` is the input's own. The recipe's seed picks the way.
+pub fn rescale(analysis: &Analysis, input: &str, size: u64, recipe: &Recipe) -> Option<String> {
+    let way = model::WAYS[recipe.seed as usize % model::WAYS.len()];
+    let model = Model::new(&*Case::read(analysis, input.to_owned())?, size, way);
+    let (aim, stream) = Aim::planned(analysis, Plan::default(), recipe);
+    build_like(analysis, aim, stream, &model)
 }

@@ -15,6 +15,8 @@ pub enum Lone {
     Half,
     /// The low bound and the high one by turns, as a path's two ends; or, with `true`, high first.
     Apart(bool),
+    /// The high bound, and then each one less.
+    Close,
     /// 0, which is a multiple of everything.
     Zero,
     Prime,
@@ -68,6 +70,7 @@ impl Lone {
             Self::Half => range.low.midpoint(range.high),
             Self::Apart(is_high_first) if turn.is_multiple_of(2) == is_high_first => range.high,
             Self::Apart(_) => range.low,
+            Self::Close => range.high.saturating_sub(turn as i128),
             Self::Zero => 0,
             Self::Prime => primes_from(high).next().unwrap_or(2),
             Self::SquareOfPrime => primes_from(high.isqrt()).take(1).map(|it| it * it).sum(),

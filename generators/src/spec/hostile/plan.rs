@@ -39,6 +39,8 @@ pub enum Cap {
     Half,
     Root,
     Least,
+    /// The largest power of 2, at which halving never meets an odd number.
+    PowerOfTwo,
 }
 
 /// Left open, there are as few tests as can fill the input.
@@ -48,6 +50,8 @@ pub enum Tests {
     Most,
     /// For one whose tables never shrink: a huge test, then as many tiny ones as there can be.
     AfterHuge,
+    /// Of one size: as many as there can be, or that part of the largest size.
+    Even(Option<Cap>),
 }
 
 impl Cap {
@@ -55,7 +59,8 @@ impl Cap {
         match self {
             Self::Half => most / 2,
             Self::Root => most.max(0).isqrt(),
-            Self::Least => 1,
+            Self::Least => 2,
+            Self::PowerOfTwo => 1 << most.max(1).ilog2(),
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use whittle_checkers::spec::*;
 
-use crate::spec::analysis::{Analysis, Counted};
+use crate::spec::analysis::{Analysis, Counted, MAX_UNLISTED_DIMENSION};
 use crate::spec::interval::Interval;
 
 /// A first column with no more values than this tells the kind of its row.
@@ -36,6 +36,7 @@ impl<'a> Roles<'a> {
                 && !analysis.traits[id].is_dimension
                 && matches!(variable.role(), None | Some(Role::Index))
                 && !is_kind(analysis, id)
+                && !is_unlisted_count(analysis, id)
         };
         let alternatives = spec.statements().filter_map(|statement| match statement {
             Statement::OneOf(alternatives) => Some(alternatives.len() as i128),
@@ -76,6 +77,10 @@ impl<'a> Roles<'a> {
     /// The rows that are the edges of a graph: by the spec's word, or else by their look.
     pub fn edges(&self) -> Option<(&'a Repeat, [VariableId; 2])> {
         edge_rows(self.analysis)
+    }
+
+    pub fn has_position_pair(&self) -> bool {
+        self.positions.windows(2).any(|pair| pair[0] + 1 == pair[1])
     }
 
     pub fn has_parents(&self) -> bool {
@@ -126,12 +131,30 @@ pub fn is_in_rows(analysis: &Analysis, id: VariableId) -> bool {
     body.is_some_and(|body| !holds_tests(analysis, body))
 }
 
+/// As the `n` of `repeat m { u v: 1..n }`: no list has its length, but pairs point among so many.
+pub fn is_unlisted_count(analysis: &Analysis, id: VariableId) -> bool {
+    let traits = &analysis.traits;
+    let points = |at: VariableId| {
+        traits[at].among == Some(id)
+            && analysis.spec.variables[at].axes.is_empty()
+            && is_in_rows(analysis, at)
+    };
+    !traits[id].is_dimension
+        && traits[id].range.high <= MAX_UNLISTED_DIMENSION
+        && !is_in_rows(analysis, id)
+        && (id + 2..traits.len()).any(|at| points(at - 1) && points(at))
+}
+
+pub fn is_among_items(analysis: &Analysis, id: VariableId) -> bool {
+    let among = analysis.traits[id].among;
+    !analysis.is_value(id) || among.is_some_and(|count| is_unlisted_count(analysis, count))
+}
+
 pub fn is_position(analysis: &Analysis, id: VariableId) -> bool {
     let variable = &analysis.spec.variables[id];
-    let points = variable.reference().is_some() || !analysis.is_value(id);
     variable.number().is_some()
         && variable.axes.is_empty()
-        && points
+        && (variable.reference().is_some() || is_among_items(analysis, id))
         && !analysis.traits[id].is_dimension
         && variable.role() != Some(Role::Edge)
         && is_in_rows(analysis, id)

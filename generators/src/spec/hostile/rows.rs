@@ -26,6 +26,9 @@ pub enum Positions {
         is_flipped: bool,
         is_backward: bool,
     },
+    /// Each item with the one before, and then with itself; or, with `true`, with itself first.
+    /// Between two sides, every search for a partner then walks back to the start.
+    Laces(bool),
     /// The first item with each other. The large set is always on the same side.
     Fan {
         is_flipped: bool,
@@ -88,6 +91,10 @@ impl Positions {
             } => {
                 let step = if is_backward { last - 1 - step } else { step };
                 ordered([step, step + 1], is_flipped)
+            }
+            Self::Laces(is_own_first) => {
+                let item = round / 2 % (last + 1);
+                [item, item - i128::from((round % 2 == 1) == is_own_first)]
             }
             Self::Fan { is_flipped } => ordered([0, step + 1], is_flipped),
         }

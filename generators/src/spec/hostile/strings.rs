@@ -10,6 +10,8 @@ pub enum Letters {
     Periodic(usize, Flaw),
     /// A run of one letter, then a run of another. Of brackets, the deepest nest.
     Halves,
+    /// `abab...baba`: a palindrome whose only equal neighbours are at its heart.
+    Mirror,
     /// Runs of rising length.
     Stairs,
     Fibonacci,
@@ -44,10 +46,10 @@ impl Letters {
     pub const RUN: Self = Self::Periodic(1, Flaw::None);
 
     #[rustfmt::skip]
-    pub const PERIODIC: [Self; 11] = [
+    pub const PERIODIC: [Self; 12] = [
         Self::RUN, Self::Periodic(1, Flaw::Last), Self::Periodic(2, Flaw::None), Self::Halves,
         Self::Periodic(1, Flaw::Middle), Self::Periodic(1, Flaw::First), Self::Periodic(2, Flaw::Last),
-        Self::Periodic(usize::MAX, Flaw::None), Self::Fibonacci, Self::Stairs, Self::Ruler,
+        Self::Periodic(usize::MAX, Flaw::None), Self::Fibonacci, Self::Stairs, Self::Ruler, Self::Mirror,
     ];
 
     /// `turn` counts the strings before this one. `None` if the alphabet has no room for it.
@@ -73,6 +75,7 @@ impl Letters {
                 each(&|at| at % period + usize::from(flaw.place(length) == Some(at)))
             }
             Self::Halves => each(&|at| 2 * at / length),
+            Self::Mirror => each(&|at| at.min(length - 1 - at) % 2),
             Self::Stairs => each(&|at| usize::from((at + 1).isqrt().pow(2) == at + 1)),
             Self::Fibonacci => each(&fibonacci_letter),
             Self::Ruler => each(&|at| ((at + 1).trailing_zeros() as usize).min(count - 1)),

@@ -24,8 +24,12 @@ pub enum Values {
     Keys(Table),
     Summands(Table),
     XorSteps(Table),
+    /// Each is a key plus its position, counted from this; or, with `true`, minus it.
+    Displaced(Table, usize, bool),
     /// Points on the line `y = c + slope * x`, which also makes pairs with one hash.
     Line(i128),
+    /// Points on a parabola, and so all on their hull.
+    Parabola,
     /// Points that all have one `x`.
     Upright,
     Chain(Chain),
@@ -85,13 +89,7 @@ impl Values {
     /// A list within the bounds and in the order; `None` if the construction has no room.
     pub fn list(self, blank: Blank, stream: &mut Stream) -> Option<Vec<i128>> {
         let Blank { length, range, .. } = blank;
-        let room = Room {
-            length,
-            low: range.low.max(1),
-            high: range.high.min(i64::MAX.into()),
-            is_distinct: blank.order.distinct,
-        };
-        let room = Some(room).filter(|room| room.low < room.high);
+        let room = blank.room();
         let each = |value: &mut dyn FnMut(usize) -> i128| (0..length).map(value).collect();
         let values = match self {
             Self::Outline(outline, is_mirrored) => outline.values(blank, is_mirrored),
@@ -107,9 +105,11 @@ impl Values {
                 values
             }
             Self::Keys(table) => table.keys(room?)?,
-            Self::Summands(table) => table.summands(room?, stream)?,
+            Self::Summands(table) => table.summands(room?, range.contains(0), stream)?,
+            Self::Displaced(table, first, is_minus) => table.displaced(room?, first, is_minus)?,
             Self::XorSteps(table) => table.xor_steps(room?)?,
             Self::Line(slope) => line(blank, slope),
+            Self::Parabola => parabola(blank),
             Self::Upright if blank.turn.is_multiple_of(2) => vec![range.clamp(1); length],
             Self::Upright => Outline::Steep.values(blank, false),
             Self::Chain(chain) => chain.values(blank)?,
@@ -127,6 +127,17 @@ impl Values {
 const MAX_PRIMES: usize = 20_000;
 
 impl Blank {
+    /// For keys, which are positive.
+    pub fn room(self) -> Option<Room> {
+        let room = Room {
+            length: self.length,
+            low: self.range.low.max(1),
+            high: self.range.high.min(i64::MAX.into()),
+            is_distinct: self.order.distinct,
+        };
+        (room.low < room.high).then_some(room)
+    }
+
     /// Values are repeated up to the length. Where they must differ, a repeat gives way to the
     /// least unused value.
     pub fn filled(self, values: &[i128]) -> Option<Vec<i128>> {
@@ -206,6 +217,16 @@ fn line(blank: Blank, slope: i128) -> Vec<i128> {
         _ => start + at * slope,
     };
     (0..points).map(coordinate).collect()
+}
+
+fn parabola(blank: Blank) -> Vec<i128> {
+    let range = blank.range;
+    let arm = (range.count() - 1).isqrt().min(blank.length as i128 / 2);
+    let coordinate = |at: i128| match blank.turn % 2 {
+        0 => range.low + arm + at,
+        _ => range.low + at * at,
+    };
+    (-arm..=arm).map(coordinate).collect()
 }
 
 impl Chain {

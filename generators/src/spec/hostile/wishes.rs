@@ -6,9 +6,12 @@ use std::collections::HashMap;
 use whittle_checkers::spec::*;
 
 use super::graphs::{Frame, Layout};
+use super::grids::Floor;
 use super::numbers::Lone;
 use super::plan::{Plan, Tests};
-use super::roles::{edge_rows, holds_tests, is_in_rows, is_kind, is_position};
+use super::roles::{
+    edge_rows, holds_tests, is_among_items, is_in_rows, is_kind, is_position, is_unlisted_count,
+};
 use super::rows::{Positions, Schedule};
 use super::strings::Letters;
 use super::values::{Blank, Values, spread};
@@ -25,10 +28,10 @@ pub struct Progress {
     columns: HashMap<VariableId, Option<Vec<i128>>>,
     /// The second position of a pair whose first is written.
     pending: Option<i128>,
-    /// The first list of keys. A later list of another length looks up its last ones.
-    keys: Vec<i128>,
-    /// How many lone numbers with each upper bound there have been.
-    lones: HashMap<i128, usize>,
+    /// The first list of keys. A later list that cannot be the same looks them up.
+    keys: Option<Blank>,
+    /// How many lone numbers there have been: values, and positions among items.
+    lones: [usize; 2],
     strings: usize,
 }
 
@@ -57,13 +60,34 @@ impl Builder<'_> {
             let is_directed = repeat.graph().is_some_and(|graph| graph.rules.directed);
             most = most.min(network.vertices_for(edges, is_directed) as i128);
         }
+        most = most.min(self.modelled_size(id).unwrap_or(most));
         if self.spec.variables[id].text().is_some() && self.letters(id) == Some(Letters::Ladder) {
             most = self.progress.strings as i128 % most.max(1) + 1;
         }
-        match traits[id].counts {
-            Counted::Tests(_) => range,
-            _ => Interval::new(range.low, range.clamp(most)),
+        let most = match (&traits[id].counts, plan.tests) {
+            (&Counted::Tests(body), Some(Tests::Even(Some(cap)))) => {
+                cap.of(self.analysis.inner_sizes[body])
+            }
+            (Counted::Tests(_), _) => range.high,
+            _ => most,
+        };
+        Interval::new(range.low, range.clamp(most))
+    }
+
+    /// The size that the count of tests leaves room for. A plan has as many tests at any size as at
+    /// the full one, so that a reduced input is the same in small.
+    pub fn planned_test_size(&self, id: VariableId) -> i128 {
+        match self.analysis.traits[id].counts {
+            Counted::Tests(body) if self.plan().is_some() => {
+                self.share.size.max(self.analysis.inner_sizes[body])
+            }
+            _ => self.share.size,
         }
+    }
+
+    /// Whether a grid's counted cells, such as a start and a goal, are to lie far apart.
+    pub fn plans_floor(&self) -> bool {
+        self.plan().is_some_and(|plan| plan.floor.is_some())
     }
 
     /// Whether the first test is to take all that the others can spare.
@@ -210,12 +234,15 @@ impl Builder<'_> {
         if let Some(Some(column)) = self.progress.columns.get(&id) {
             return blank.filled(column);
         }
+        if let Some(list) = self.modelled_list(id, length, range, self.progress.row[0]) {
+            return blank.filled(&list);
+        }
         if let (Some(floor), [_, columns]) = (plan.floor, &variable.axes[..]) {
             let columns = self.memory.extent(columns).ok()?.0.max(1);
             return blank.filled(&spread(
                 &floor.ranks(length / columns, columns),
                 range,
-                false,
+                matches!(floor, Floor::Walled(..)),
             ));
         }
         if is_kind(self.analysis, id) {
@@ -224,15 +251,16 @@ impl Builder<'_> {
             return blank.filled(&(0..length).map(kind).collect::<Vec<_>>());
         }
         let values = plan.values.filter(|_| !is_position(self.analysis, id))?;
-        let keys = &self.progress.keys;
-        let is_lookup =
-            ![0, length].contains(&keys.len()) && keys.iter().all(|&it| range.contains(it));
-        if is_lookup {
-            return blank.filled(&keys[keys.len() / 2..]);
+        let is_unlike = |first: &Blank| {
+            first.range.high <= range.high
+                && (first.length, first.order) != (length, variable.order)
+        };
+        if let (Values::Keys(table), Some(first)) = (values, self.progress.keys.filter(is_unlike)) {
+            return blank.filled(&table.lookups(first.room()?)?);
         }
         let list = values.list(blank, &mut self.stream)?;
-        if matches!(values, Values::Keys(_)) && (variable.axes.is_empty() || !self.is_in_rows) {
-            self.progress.keys.clone_from(&list);
+        if variable.axes.is_empty() || !self.is_in_rows {
+            self.progress.keys.get_or_insert(blank);
         }
         Some(list)
     }
@@ -266,10 +294,16 @@ impl Builder<'_> {
         }
         if !is_in_rows(self.analysis, id) {
             variable.number()?;
-            let is_among_items = !self.analysis.is_value(id);
+            if is_unlisted_count(self.analysis, id) {
+                return Some(self.planned_range(id, range).high);
+            }
+            if let Some(value) = self.modelled_lone(id) {
+                return Some(value);
+            }
+            let is_among_items = is_among_items(self.analysis, id);
             let has_graph = self.analysis.has_graph() || plan.network.is_some();
             let usual = Lone::usual(is_among_items, has_graph);
-            let turn = self.progress.lones.entry(traits.range.high).or_default();
+            let turn = &mut self.progress.lones[usize::from(is_among_items)];
             *turn += 1;
             return Some(
                 plan.lone
@@ -279,7 +313,7 @@ impl Builder<'_> {
         }
         let [round, rounds] = self.progress.row;
         let is_planned = self.progress.columns.contains_key(&id);
-        if is_position(self.analysis, id) && !is_planned {
+        if is_position(self.analysis, id) && !is_planned && self.model.is_none() {
             return self
                 .planned_position(id, plan)
                 .filter(|_| variable.order.is_free());
@@ -345,7 +379,10 @@ impl Builder<'_> {
 
     pub fn planned_kind(&self, kinds: usize) -> Option<usize> {
         let [round, rounds] = self.progress.row;
-        Some(self.plan()?.schedule?.kind(round, rounds, kinds))
+        match (self.plan()?.schedule, self.model) {
+            (_, Some(model)) => Some(model.kind([round, rounds])? % kinds),
+            (schedule, None) => Some(schedule?.kind(round, rounds, kinds)),
+        }
     }
 
     fn letters(&self, id: VariableId) -> Option<Letters> {
@@ -362,6 +399,9 @@ impl Builder<'_> {
     ) -> Option<Vec<u8>> {
         let (plan, turn) = (self.plan()?, self.progress.strings);
         self.progress.strings += 1;
+        if self.model.is_some() {
+            return self.modelled_string(id, text, length, turn);
+        }
         // Rows of one length are a grid.
         if let Some(floor) = plan.floor
             && let ([_, _, ..], Form::Plain) = (&text.alphabet[..], text.form)
@@ -379,13 +419,17 @@ impl Builder<'_> {
     }
 
     /// For each cell of a grid, one of the symbols.
-    pub fn planned_cells<T: Copy>(
+    pub fn planned_cells(
         &self,
-        rows: usize,
-        columns: usize,
-        symbols: &[T],
-    ) -> Option<Vec<T>> {
-        let ranks = self.plan()?.floor?.ranks(rows, columns).into_iter();
+        id: VariableId,
+        [rows, columns]: [usize; 2],
+        symbols: &[u16],
+    ) -> Option<Vec<u16>> {
+        symbols.first()?;
+        let Some(floor) = self.plan()?.floor else {
+            return self.modelled_cells(id, [rows, columns], symbols);
+        };
+        let ranks = floor.ranks(rows, columns).into_iter();
         Some(ranks.map(|rank| symbols[rank % symbols.len()]).collect())
     }
 }

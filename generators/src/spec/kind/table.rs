@@ -84,7 +84,8 @@ impl<'a> Builder<'a> {
         let area = (rows * columns) as i128;
         let mut common: Vec<_> = (0..words.len() as Symbol).collect();
         common.retain(|&symbol| quotas[usize::from(symbol)].high >= area);
-        let mut cells = self.picture(rows, columns, &common);
+        let planned = self.planned_cells(id, [rows, columns], &common);
+        let mut cells = planned.unwrap_or_else(|| self.picture(rows, columns, &common));
         self.place_cells(&mut cells, fixed, quotas, common.is_empty())
             .ok_or(Cause::Cells.at(variable.place))?;
         for row in 0..rows {
@@ -113,9 +114,6 @@ impl<'a> Builder<'a> {
         let area = rows * columns;
         if symbols.len() < 2 || area == 0 {
             return vec![symbols.first().copied().unwrap_or(0); area];
-        }
-        if let Some(cells) = self.planned_cells(rows, columns, symbols) {
-            return cells;
         }
         let arrangement = self.arrangement();
         let stream = &mut self.stream;
@@ -244,7 +242,7 @@ impl<'a> Builder<'a> {
 
     /// Now and then into the first and last free cells, which lie furthest apart.
     fn scatter(&mut self, cells: &mut [Symbol], mut free: Vec<u32>, amounts: &[i128]) {
-        let mut corners = match self.stream.chance(1, 4) {
+        let mut corners = match self.stream.chance(1, 4) || self.plans_floor() {
             true => vec![0, free.len().saturating_sub(1)],
             false => Vec::new(),
         };
