@@ -22,6 +22,7 @@ pub struct Attempt<'a> {
     /// How long to wait, if less than the program's own limit.
     patience: Option<Duration>,
     cold: bool,
+    is_unhurried: bool,
     cancel: Option<&'a AtomicBool>,
 }
 
@@ -29,6 +30,7 @@ impl<'a> Attempt<'a> {
     pub const COLD: Self = Self {
         patience: None,
         cold: true,
+        is_unhurried: false,
         cancel: None,
     };
 
@@ -52,11 +54,20 @@ impl<'a> Attempt<'a> {
         Self { cold: true, ..self }
     }
 
+    /// For a run whose CPU time is wanted even on a busy machine.
+    pub fn unhurried(self) -> Self {
+        Self {
+            is_unhurried: true,
+            ..self
+        }
+    }
+
     pub fn job(self, input: &'a [u8]) -> Job<'a> {
         Job {
             input,
             patience: self.patience,
             cold: self.cold,
+            is_unhurried: self.is_unhurried,
             cancel: self.cancel,
             ..Job::default()
         }

@@ -258,9 +258,96 @@ fn a_timeout_is_shrunk_in_few_runs_and_a_stop_keeps_the_best_so_far() {
         )
     };
     let (coarse, runs) = shrink(999, 1, true);
-    assert!(tokens(&coarse) < 1400 && runs < 25, "{runs}");
+    assert!(tokens(&coarse) < 1050 && runs < 25, "{runs}");
     assert_eq!(tokens(&shrink(1, 1, false).0), 10_001);
     let exact = shrink(9999, 1, false).0;
     assert_eq!(exact, format!("1000\n{}\n", ["0"; 1000].join(" ")));
     assert_eq!(shrink(9999, 8, false).0, exact);
+}
+
+/// The length that a list of `length` values shrinks to, and the work in runs of the first size.
+fn shrink_long(
+    length: i64,
+    value: impl Fn(i64) -> i64,
+    fails: impl Fn(&[i64]) -> bool,
+) -> (i64, i64) {
+    let values: Vec<_> = (0..length).map(|at| value(at).to_string()).collect();
+    let start = format!("{length}\n{}\n", values.join(" "));
+    assert!(fails(&numbers(&start)[1..]));
+    let mut work = 0;
+    let shrunk = problem("n: 1..2e5; a[n]: 0..1e9").shrink(&start, None, &mut |input: &str| {
+        let numbers = numbers(input);
+        work += numbers[0] * i64::from(numbers[0] > 256);
+        fails(&numbers[1..])
+    });
+    (numbers(&shrunk)[0], work / length)
+}
+
+fn scrambled(at: i64) -> i64 {
+    (at + 1).pow(2) * 7919 % 999_999_937
+}
+
+#[test]
+fn scattered_items_that_their_values_mark_are_found_in_few_large_runs() {
+    let marked = |at| {
+        if at % 490 == 7 {
+            500_000_000
+        } else {
+            scrambled(at)
+        }
+    };
+    let has_many = |values: &[i64]| values.iter().filter(|&&it| it == 500_000_000).count() > 40;
+    let (length, work) = shrink_long(20_000, marked, has_many);
+    assert!(length == 41 && work < 25, "{length} after {work}");
+}
+
+#[test]
+fn scattered_items_of_a_hidden_kind_are_multiplied_from_a_slice() {
+    let is_marked = |value: i64| value % 499 == 7;
+    let least = (0..20_000).filter(|&at| is_marked(scrambled(at))).count();
+    let has_all = |values: &[i64]| values.iter().filter(|&&it| is_marked(it)).count() >= least;
+    let (length, work) = shrink_long(20_000, scrambled, has_all);
+    assert!(length == least as i64 && work < 40, "{length} after {work}");
+}
+
+#[test]
+fn scattered_items_with_nothing_in_common_are_sieved_out() {
+    let needed: Vec<_> = (0..30).map(|at| scrambled(at * 661)).collect();
+    let (length, work) = shrink_long(20_000, scrambled, |values| {
+        needed.iter().all(|it| values.contains(it))
+    });
+    assert!(length == 30 && work < 120, "{length} after {work}");
+}
+
+#[test]
+fn fewer_items_do_once_their_values_are_raised_or_ordered() {
+    let is_heavy = |values: &[i64]| values.iter().sum::<i64>() > 30_000_000_000;
+    assert_eq!(shrink_long(3000, scrambled, is_heavy).0, 31);
+    let has_inversions = |values: &[i64]| {
+        let before = |at: usize| values[..at].iter().filter(|&&it| it > values[at]).count();
+        (0..values.len()).map(before).sum::<usize>() >= 40 * 39 / 2
+    };
+    assert_eq!(shrink_long(1000, scrambled, has_inversions).0, 40);
+}
+
+#[test]
+fn a_single_number_ends_at_the_least_of_failures_that_lie_far_apart() {
+    for (source, start, least) in [
+        ("n: 1000..9999", 9996, 2139),
+        ("n: 1..1e18", 970_000_000_005i64, 1_000_075),
+    ] {
+        let mut fails = |input: &str| numbers(input)[0] % 97 == 5 && numbers(input)[0] > least - 90;
+        let shrunk = problem(source).shrink(&format!("{start}\n"), None, &mut fails);
+        assert_eq!(numbers(&shrunk), [least]);
+    }
+}
+
+#[test]
+fn a_threshold_is_not_scanned_for() {
+    let mut runs = 0;
+    let shrunk = problem("n: 1..1e9").shrink("987654321\n", None, &mut |input: &str| {
+        runs += 1;
+        numbers(input)[0] >= 9000
+    });
+    assert!(shrunk == "9000\n" && runs < 400, "{shrunk} in {runs}");
 }

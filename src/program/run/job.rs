@@ -26,6 +26,8 @@ pub struct Job<'a> {
     pub cold: bool,
     /// A shorter time limit for this run, with a tight wall backstop and no rerun.
     pub patience: Option<Duration>,
+    /// Widens the wall backstop, so that even a busy machine lets it use up its CPU time.
+    pub is_unhurried: bool,
     /// Once set, the run is killed and gives [`RunError::Cancelled`].
     pub cancel: Option<&'a AtomicBool>,
 }

@@ -13,6 +13,9 @@ const SANITIZER_FACTOR: u32 = 3;
 /// AddressSanitizer holds freed memory back, to catch its use.
 const SANITIZER_MEMORY: u64 = 384 * MIB;
 
+/// How many times its CPU time an unhurried run may take by the clock.
+const UNHURRIED_WALL: u32 = 8;
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Limits {
     /// CPU time.
@@ -61,6 +64,7 @@ pub(super) struct Allowance<'a> {
     time: Duration,
     memory: u64,
     is_impatient: bool,
+    is_unhurried: bool,
     program: &'a Program,
     cancel: Option<&'a AtomicBool>,
 }
@@ -85,6 +89,7 @@ impl<'a> Allowance<'a> {
             }) + program.extra_time,
             memory: memory + program.extra_memory,
             is_impatient: job.patience.is_some(),
+            is_unhurried: job.is_unhurried,
             program,
             cancel: job.cancel,
         }
@@ -103,7 +108,7 @@ impl<'a> Allowance<'a> {
         };
         Budget {
             cpu,
-            wall,
+            wall: wall.max(cpu * UNHURRIED_WALL * u32::from(self.is_unhurried)),
             memory_bytes: self.memory + 16 * MIB,
             output_bytes: self.stated.output,
             cancel: self.cancel,

@@ -12,7 +12,7 @@ use crate::judge::{Solution, Trial};
 use crate::jury::{Attempt, Jury};
 use crate::search::{Finding, Shrinking};
 use crate::verdict::Verdict;
-use oracle::RunningOracle;
+use oracle::{LONGEST_FINE_INPUT, RunningOracle, Stage};
 
 pub struct Options {
     /// `None` leaves the input as it is.
@@ -55,9 +55,10 @@ fn simplify(
         return rerun(jury, solution, finding);
     };
     let deadline = Instant::now() + time;
-    let mut runs = 0;
+    let (mut runs, mut stage) = (0, Stage::Rough);
     loop {
-        let mut oracle = RunningOracle::new(jury, solution, &finding.trial, options, deadline);
+        let mut oracle =
+            RunningOracle::new(jury, solution, &finding.trial, options, (stage, deadline));
         let proposed = propose(jury, finding, options, &mut oracle);
         runs += oracle.runs;
         let error = proposed.err().or(oracle.error);
@@ -68,10 +69,18 @@ fn simplify(
             complete,
         });
         if is_by_degree(finding.trial.verdict()) {
-            return error.map_or_else(
+            let was_coarse = finding.trial.input.len() > LONGEST_FINE_INPUT;
+            error.map_or_else(
                 || keep_last_over_limit(jury, solution, finding, &oracle.kept),
                 Err,
-            );
+            )?;
+            match next_stage(finding, &oracle.kept, was_coarse) {
+                Some(next) if stage == Stage::Rough && complete && jury.problem().is_some() => {
+                    stage = next
+                }
+                _ => return Ok(()),
+            }
+            continue;
         }
         let start = oracle
             .simplest
@@ -94,6 +103,21 @@ fn is_by_degree(verdict: Verdict) -> bool {
         verdict,
         Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit
     )
+}
+
+/// What follows the rough stage, given the inputs that it kept.
+fn next_stage(finding: &Finding, kept: &[String], was_coarse: bool) -> Option<Stage> {
+    /// A longer input that is over the memory or the output limit needs its length.
+    const LONGEST_HANG: usize = 4 << 10;
+    let input = &finding.trial.input;
+    // It is over the whole limit, though a little less would not even be over a part of it.
+    let is_abrupt = kept.last().is_none_or(|last| last == input);
+    match finding.trial.verdict() {
+        _ if finding.flaky => None,
+        Verdict::TimeLimit if !is_abrupt => Some(Stage::AtLimit),
+        Verdict::TimeLimit if was_coarse => Some(Stage::Fine),
+        _ => (was_coarse && input.len() <= LONGEST_HANG).then_some(Stage::Fine),
+    }
 }
 
 fn propose(

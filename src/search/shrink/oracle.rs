@@ -9,15 +9,33 @@ use whittle_generators::{Oracle, Stopped};
 
 use super::Options;
 use crate::event::Progress;
-use crate::judge::{Solution, Trial};
-use crate::jury::{Attempt, Jury, JuryError};
+use crate::judge::{Rules, Solution, Trial};
+use crate::jury::{Attempt, Jury, JuryError, Question};
 use crate::parallel;
+use crate::program::Ending;
 use crate::verdict::Verdict;
 
 /// A timeout on an input this short is a hang, which fine edits do sharpen.
-const LONGEST_FINE_INPUT: usize = 200;
+pub const LONGEST_FINE_INPUT: usize = 200;
+
+/// A timeout's last cuts must leave it this far over the limit, so that it fails every time.
+const MARGIN: f64 = 1.15;
+
+/// A failure by degree is shrunk in stages, because its runs are slow. Others need only the first.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    /// Only big cuts; for a timeout, against a part of the limit.
+    Rough,
+    /// Every edit, against that part: for a hang, which is far over any limit.
+    Fine,
+    /// A few more cuts, against the whole limit.
+    AtLimit,
+}
 
 pub struct RunningOracle<'a> {
+    stage: Stage,
+    /// Whether the failure is one of CPU time, which the machine's load must not pass for.
+    is_busy: bool,
     jury: &'a Jury,
     solution: &'a Solution,
     options: &'a Options,
@@ -40,9 +58,11 @@ impl<'a> RunningOracle<'a> {
         solution: &'a Solution,
         start: &Trial,
         options: &'a Options,
-        deadline: Instant,
+        (stage, deadline): (Stage, Instant),
     ) -> Self {
         Self {
+            stage,
+            is_busy: start.judgement.run.ending == Ending::CpuLimit,
             jury,
             solution,
             options,
@@ -76,10 +96,18 @@ impl<'a> RunningOracle<'a> {
                 None => return Ok(ControlFlow::Continue(false)),
             }
         }
-        let attempt = attempt.within(Some(self.patience()));
-        let judgement = self
-            .solution
-            .judge(jury, input.as_bytes(), answer.as_deref(), attempt)?;
+        let mut rules = Rules::of(jury);
+        if self.stage == Stage::AtLimit {
+            rules.limits.time = rules.limits.time.mul_f64(MARGIN);
+        }
+        let attempt = attempt.within(Some(self.patience(rules.limits.time)));
+        let own = if self.is_busy {
+            attempt.unhurried()
+        } else {
+            attempt
+        };
+        let question = Question::new(input.as_bytes(), answer.as_deref());
+        let judgement = self.solution.judge_under(jury, rules, question, own)?;
         if judgement.verdict != self.verdict {
             return Ok(ControlFlow::Continue(true));
         }
@@ -95,10 +123,9 @@ impl<'a> RunningOracle<'a> {
     }
 
     /// Waiting out the whole limit for every step would leave time for few. So a timeout
-    /// is shrunk against a shorter limit, and checked against the real one at the end.
-    fn patience(&self) -> Duration {
-        let limit = self.jury.setup.limits.time;
-        if self.verdict != Verdict::TimeLimit {
+    /// is first shrunk against a shorter limit, and checked against the real one at the end.
+    fn patience(&self, limit: Duration) -> Duration {
+        if self.verdict != Verdict::TimeLimit || self.stage == Stage::AtLimit {
             return limit;
         }
         let start_up = self.solution.quickest_pass().unwrap_or_default();
@@ -160,6 +187,10 @@ impl Oracle for RunningOracle<'_> {
     }
 
     fn is_coarse(&self) -> bool {
-        super::is_by_degree(self.verdict) && self.length > LONGEST_FINE_INPUT
+        match self.stage {
+            Stage::Rough => super::is_by_degree(self.verdict) && self.length > LONGEST_FINE_INPUT,
+            Stage::Fine => false,
+            Stage::AtLimit => true,
+        }
     }
 }

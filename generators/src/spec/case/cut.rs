@@ -87,7 +87,7 @@ impl<'a, 'b> Cut<'a, 'b> {
     pub fn items(&mut self, list: &List) {
         let (length, count) = (list.len(), self.dimension.count);
         let is_varied = self.mend == Mend::Compress;
-        for Range { start, end } in self.gap.0.clone() {
+        for Range { start, end } in self.gap.stretches() {
             if length == count {
                 // A square may lose one row and the opposite column.
                 let is_opposite = is_varied && matches!(list.listed, Listed::Cells);

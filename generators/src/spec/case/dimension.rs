@@ -14,26 +14,60 @@ pub struct Dimension {
     pub count: usize,
 }
 
-/// The items to delete: two stretches, in order, of which the second is often empty.
+/// The items to delete.
 #[derive(Clone)]
-pub struct Gap(pub [Range<usize>; 2]);
+pub struct Gap {
+    /// In order, each with how many deleted items come before it.
+    stretches: Vec<(Range<usize>, usize)>,
+}
 
 impl Gap {
     pub fn new(items: Range<usize>) -> Self {
-        let end = items.end;
-        Self([items, end..end])
+        Self::of_stretches([items])
+    }
+
+    /// They are in order, and do not overlap.
+    pub fn of_stretches(stretches: impl IntoIterator<Item = Range<usize>>) -> Self {
+        let counted = stretches.into_iter().scan(0, |total, items| {
+            let before = *total;
+            *total += items.len();
+            Some((items, before))
+        });
+        Self {
+            stretches: counted.collect(),
+        }
+    }
+
+    /// In any order.
+    pub fn of_items(items: &[usize]) -> Self {
+        let mut items = items.to_vec();
+        items.sort_unstable();
+        let runs = items.chunk_by(|item, next| item + 1 == *next);
+        Self::of_stretches(runs.map(|run| run[0]..run[0] + run.len()))
+    }
+
+    pub fn stretches(&self) -> impl Iterator<Item = Range<usize>> {
+        self.stretches.iter().map(|(items, _)| items.clone())
+    }
+
+    /// The last stretch that starts no later than this item.
+    fn last_from(&self, item: usize) -> Option<&(Range<usize>, usize)> {
+        let later = self
+            .stretches
+            .partition_point(|(items, _)| items.start <= item);
+        self.stretches[..later].last()
     }
 
     pub fn contains(&self, item: usize) -> bool {
-        self.0.iter().any(|part| part.contains(&item))
+        self.last_from(item)
+            .is_some_and(|(items, _)| item < items.end)
     }
 
     /// How many deleted items come before this one.
     pub fn before(&self, item: usize) -> usize {
-        self.0
-            .iter()
-            .map(|part| item.clamp(part.start, part.end) - part.start)
-            .sum()
+        (self.last_from(item)).map_or(0, |(items, before)| {
+            before + item.min(items.end) - items.start
+        })
     }
 
     pub fn len(&self) -> usize {

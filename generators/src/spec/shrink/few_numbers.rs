@@ -3,6 +3,7 @@
 
 use std::iter::successors;
 
+use super::values::Effort;
 use super::{Pass, Shrinker};
 use crate::spec::case::{Case, Slot};
 use crate::spec::interval::outwards;
@@ -11,6 +12,10 @@ use crate::spec::interval::outwards;
 const MAX_SLOTS: usize = 5;
 /// The most runs that a sweep may take.
 const SWEEP: usize = 256;
+/// A single number no further than this from its simplest value tries all that are simpler.
+const WHOLE_SCAN: usize = 10_000;
+/// One further away tries so many just below it, and twice as many of the simplest.
+const PARTIAL_SCAN: usize = 512;
 
 impl Case<'_> {
     /// The numbers outside arrays, in an input that has little else.
@@ -41,6 +46,38 @@ impl Shrinker<'_, '_> {
         }
         self.first(&edits, |edit| case.with(edit.iter().copied()))
             .map(drop)
+    }
+
+    /// Failures that lie far apart, such as one in each 97, give bisection nothing to hold.
+    pub(super) fn scan_single_number(&mut self) -> Pass {
+        let case = self.best();
+        let ([slot], false) = (
+            &case.few_numbers()[..],
+            self.bisected_at == Some(self.gate.steps()),
+        ) else {
+            return Ok(());
+        };
+        let (value, simplest) = (slot.value, slot.simplest());
+        let set = |&value: &i128| case.with([(slot.at, value)]);
+        let distance = value.abs_diff(simplest);
+        let is_near = distance <= WHOLE_SCAN as u128;
+        if !is_near {
+            let below = (1..=PARTIAL_SCAN as i128).map(|step| value - step * value.signum());
+            if let Some(&next) = self.first(&Vec::from_iter(below), set)? {
+                // The same step may well lead on.
+                let (step, steps) = (value - next, (next - simplest) / (value - next));
+                return self.descend(steps, Effort::Thorough, |left| {
+                    set(&(next - (steps - left) * step))
+                });
+            }
+        }
+        let simpler = outwards(slot.range, simplest).take_while(|&it| it != value);
+        let values = simpler.take(if is_near {
+            usize::MAX
+        } else {
+            2 * PARTIAL_SCAN
+        });
+        self.first(&Vec::from_iter(values), set).map(drop)
     }
 
     /// Tries each number at the large values where such faults begin, lowest first.

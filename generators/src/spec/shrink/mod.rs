@@ -1,6 +1,7 @@
 //! Shrinks the values of an input, not its bytes: passes propose edits of a [`Case`].
 
 mod few_numbers;
+mod long_lists;
 mod search;
 mod structure;
 mod values;
@@ -26,6 +27,7 @@ pub fn shrink(analysis: &Analysis, input: &str, oracle: &mut dyn Oracle) -> Stri
     let ranking = Simplicity(PhantomData);
     let mut shrinker = Shrinker {
         gate: Gate::new(&ranking, oracle, start, input),
+        bisected_at: None,
     };
     // When the oracle stops, the best so far is the result.
     let (Ok(()) | Err(Stopped)) = shrinker.run();
@@ -34,6 +36,9 @@ pub fn shrink(analysis: &Analysis, input: &str, oracle: &mut dyn Oracle) -> Stri
 
 struct Shrinker<'a, 'g> {
     gate: Gate<'g, Simplicity<'a>>,
+    /// The gate's count of steps when a long bisection last ended. All that it tried above its
+    /// result failed, so that is a threshold.
+    bisected_at: Option<usize>,
 }
 
 impl<'a> Shrinker<'a, '_> {
@@ -41,8 +46,10 @@ impl<'a> Shrinker<'a, '_> {
         self.halve_long_lists()?;
         if self.gate.is_coarse() {
             self.delete_chunks()?;
+            self.simplify_groups()?;
             return self.lower_each();
         }
+        self.thin_long_lists()?;
         loop {
             self.edit_locally()?;
             if !self.leap()? {
@@ -58,6 +65,7 @@ impl<'a> Shrinker<'a, '_> {
             Self::search_fresh,
             Self::sweep_small_values,
             Self::try_thresholds,
+            Self::scan_single_number,
         ] {
             if self.helps(&[search])? {
                 return Ok(true);
@@ -71,6 +79,7 @@ impl<'a> Shrinker<'a, '_> {
         let stages: [&Passes<Self>; 2] = [
             &[
                 Self::delete_chunks,
+                Self::concentrate_lists,
                 Self::merge_rounds,
                 Self::reset_blocks,
                 Self::replace_by_ranks,

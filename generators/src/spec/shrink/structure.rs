@@ -7,12 +7,14 @@ use crate::spec::case::{Gap, List, Mend};
 use crate::spec::writer::Listed;
 
 /// Up to this many items, every chunk is tried.
-const SHORT_LIST: usize = 256;
+pub const SHORT_LIST: usize = 256;
 /// In a longer list, every chunk is tried while there are no more than this.
 const MAX_CHUNKS: usize = 16;
 /// Finer chunks are sampled: the input's size times the samples stays about this.
 const SAMPLED_PIECES: usize = 1 << 17;
-const MAX_DIMENSIONS: usize = 200;
+pub const MAX_DIMENSIONS: usize = 200;
+/// Where the threshold blurs, a list is cut to within this part of what it needs.
+const COARSEST_PART: usize = 32;
 /// Up to this many items, every pair of them is tried.
 pub const PAIRED_LIST: usize = 10;
 
@@ -40,7 +42,7 @@ impl Shrinker<'_, '_> {
             let mut chunk = dimension.count.div_ceil(2);
             while chunk > 0 {
                 let count = self.delete_chunks_of(index, chunk)?;
-                let is_too_fine = self.gate.is_coarse() && chunk <= count / 4;
+                let is_too_fine = self.gate.is_coarse() && chunk <= count / COARSEST_PART;
                 chunk = if chunk == 1 || is_too_fine {
                     0
                 } else {
@@ -63,6 +65,8 @@ impl Shrinker<'_, '_> {
             // A count of vertices may be far above the size of the input, and costs as much to cut.
             let samples = (SAMPLED_PIECES / case.pieces.len().max(count).max(1)).max(2);
             let stride = match count / chunk {
+                // Each run is slow: below quarters, only the end is cut, which bisects the length.
+                4.. if self.gate.is_coarse() && chunk < count.div_ceil(4) => count,
                 _ if count <= SHORT_LIST => chunk,
                 ..=MAX_CHUNKS => chunk,
                 _ => (count / samples).max(chunk),
@@ -98,7 +102,7 @@ impl Shrinker<'_, '_> {
                 .chain(pairs(count));
             let gaps =
                 ends.chain(singles.map(|(first, second)| [first..first + 1, second..second + 1]));
-            edits.extend(gaps.map(|gap| (dimension, Gap(gap))));
+            edits.extend(gaps.map(|gap| (dimension, Gap::of_stretches(gap))));
         }
         self.first(&edits, |(dimension, gap)| {
             case.without(*dimension, gap, Mend::Follow)

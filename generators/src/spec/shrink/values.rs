@@ -14,10 +14,12 @@ const FEW_SLOTS: usize = 300;
 const MAX_GROUPS: usize = 24;
 const MAX_LEVELS: usize = 12;
 const MAX_PAIRS: usize = 60;
+/// So many failures in one bisection are no chance.
+const LONG_BISECTION: usize = 4;
 
 /// How many amounts [`Shrinker::descend`] tries before it gives up.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Effort {
+pub enum Effort {
     Quick,
     Thorough,
 }
@@ -35,7 +37,7 @@ impl Case<'_> {
     }
 
     /// The numbers that are not positions, all together; all symbols; then each variable's contents.
-    fn groups(&self) -> Vec<Vec<&Slot>> {
+    pub(super) fn groups(&self) -> Vec<Vec<&Slot>> {
         let (mut values, mut symbols) = (Vec::new(), Vec::new());
         let mut by_variable: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for slot in self.contents() {
@@ -56,6 +58,10 @@ impl Case<'_> {
     }
 }
 
+fn reset<'a>(case: &Case<'a>, slots: &[&Slot]) -> Candidate<'a> {
+    case.with(slots.iter().map(|slot| (slot.at, slot.simplest().min(0))))
+}
+
 /// The different values of a group, rising.
 fn levels(group: &[&Slot]) -> Vec<i128> {
     let mut values: Vec<_> = group.iter().map(|slot| slot.value).collect();
@@ -67,10 +73,7 @@ fn levels(group: &[&Slot]) -> Vec<i128> {
 impl<'a> Shrinker<'a, '_> {
     /// Sets whole stretches to their simplest values.
     pub(super) fn reset_blocks(&mut self) -> Pass {
-        let reset = |case: &Case<'a>, slots: &[&Slot]| {
-            case.with(slots.iter().map(|slot| (slot.at, slot.simplest().min(0))))
-        };
-        self.for_each_group(|shrinker, case, group| shrinker.offer(reset(case, group)).map(drop))?;
+        self.reset_groups()?;
         let count = self.best().contents().len();
         for parts in [2, 4, 8, 16].into_iter().filter(|parts| parts * 4 <= count) {
             for part in 0..parts {
@@ -81,6 +84,16 @@ impl<'a> Shrinker<'a, '_> {
             }
         }
         Ok(())
+    }
+
+    fn reset_groups(&mut self) -> Pass {
+        self.for_each_group(|shrinker, case, group| shrinker.offer(reset(case, group)).map(drop))
+    }
+
+    /// The few edits of values that are worth a slow run each.
+    pub(super) fn simplify_groups(&mut self) -> Pass {
+        self.reset_groups()?;
+        self.replace_by_ranks()
     }
 
     fn for_each_group(
@@ -308,13 +321,13 @@ impl<'a> Shrinker<'a, '_> {
     }
 
     /// Seeks the least amount below `distance` whose edit still fails.
-    fn descend(
+    pub(super) fn descend(
         &mut self,
         distance: i128,
         effort: Effort,
         edit: impl Fn(i128) -> Candidate<'a>,
     ) -> Pass {
-        let is_coarse = self.gate.is_coarse();
+        let (is_coarse, steps) = (self.gate.is_coarse(), self.gate.steps());
         let mut probes = vec![0, distance / 2, distance - 1];
         if effort == Effort::Thorough && distance > 0 {
             // Dropping the top digit or bit keeps a remainder; dividing keeps other factors.
@@ -336,7 +349,7 @@ impl<'a> Shrinker<'a, '_> {
             .into_iter()
             .rfind(|&probe| probe < failing)
             .unwrap_or(0);
-        while failing - passing > if is_coarse { failing / 2 + 1 } else { 1 } {
+        while failing - passing > if is_coarse { failing / 16 + 1 } else { 1 } {
             // By digits first: most failures need only small values.
             let middle = match failing / 8 > passing + 1 {
                 true => (failing.isqrt() * (passing + 1).isqrt()).max(passing + 1),
@@ -347,6 +360,7 @@ impl<'a> Shrinker<'a, '_> {
                 false => passing = middle,
             }
         }
+        self.bisected_at = Some(self.gate.steps()).filter(|&now| now >= steps + LONG_BISECTION);
         Ok(())
     }
 }
