@@ -42,6 +42,8 @@ pub enum Concern {
     Draft,
     /// A program that disagrees with itself.
     Unstable,
+    /// A program failed in a way that the command does not look for.
+    Failure,
     Generator,
     Reference,
     Checker,

@@ -13,6 +13,7 @@ mod options;
 mod pack;
 mod replay;
 mod search;
+mod slowest;
 mod solve;
 mod stress;
 mod test;
@@ -56,6 +57,7 @@ enum Command {
     Demo,
     Stress(stress::Args),
     Again(again::Args),
+    Slowest(slowest::Args),
     Infer(infer::Args),
     Replay(replay::ReplayArgs),
     Shrink(replay::ShrinkArgs),
@@ -124,6 +126,7 @@ impl Command {
             Self::Demo => demo::run(console),
             Self::Stress(args) => args.run(console),
             Self::Again(args) => args.run(console),
+            Self::Slowest(args) => args.run(console),
             Self::Infer(args) => args.run(console),
             Self::Replay(args) => args.run(console),
             Self::Shrink(args) => args.run(console),

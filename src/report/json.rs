@@ -14,6 +14,7 @@ use crate::grade::listed::Audit;
 use crate::grade::margin::Reading;
 use crate::judge::Trial;
 use crate::program::{CompileError, Room, Transcript};
+use crate::search::slowest::{self, Slowest};
 use crate::search::stress::Tally;
 use crate::search::{Fate, Report, Session};
 use crate::testset::TestSet;
@@ -104,7 +105,27 @@ struct ProgramResult {
     #[serde(flatten)]
     grades: Option<Grades>,
     #[serde(flatten)]
+    times: Option<Times>,
+    #[serde(flatten)]
     person: Option<sheet::Person>,
+}
+
+#[derive(Serialize)]
+struct Times {
+    cpu_ms: u128,
+    limit_ms: u128,
+    strategy: Option<String>,
+    origin: String,
+    curve: Vec<CurvePoint>,
+    growth: Option<f64>,
+}
+
+#[derive(Serialize)]
+struct CurvePoint {
+    size: u64,
+    label: String,
+    cpu_ms: u128,
+    stopped: bool,
 }
 
 #[derive(Serialize)]
@@ -144,6 +165,34 @@ pub fn of_search(
         spec: session.jury.setup.spec(),
         drafted: session.jury.setup.drafted.is_some(),
         ..Document::new("", tally.elapsed, error)
+    }
+}
+
+pub fn of_slowest(
+    session: &Session,
+    reports: &[slowest::Report],
+    seed: u64,
+    elapsed: Duration,
+    error: Option<&Error>,
+) -> Document {
+    let result = |report: &slowest::Report| ProgramResult {
+        solution: report.name.clone(),
+        verdict: Some(report.verdict()),
+        ..(report.outcome.as_deref())
+            .map_or_else(ProgramResult::of_compile_error, ProgramResult::of_slowest)
+    };
+    Document {
+        cases: reports
+            .iter()
+            .flat_map(|it| &it.outcome)
+            .map(|it| it.runs)
+            .sum(),
+        first_seed: Some(seed),
+        results: reports.iter().map(result).collect(),
+        problem: session.invocation.problem.clone(),
+        spec: session.jury.setup.spec(),
+        drafted: session.jury.setup.drafted.is_some(),
+        ..Document::new("", elapsed, error)
     }
 }
 
@@ -307,6 +356,35 @@ impl ProgramResult {
             verdict: row.verdict(),
             grades,
             ..details
+        }
+    }
+
+    /// The input, which may be huge, is only in its file.
+    fn of_slowest(slowest: &Slowest) -> Self {
+        let (finding, judgement) = (&slowest.finding, &slowest.finding.trial.judgement);
+        let points = slowest.curve.0.iter().map(|point| CurvePoint {
+            size: point.size,
+            label: point.label.clone(),
+            cpu_ms: point.cpu.as_millis(),
+            stopped: point.is_stopped,
+        });
+        Self {
+            seed: finding.recipe().map(|recipe| recipe.seed),
+            replay: slowest.replay.clone(),
+            message: Some(judgement.message.clone()).filter(|it| !it.is_empty()),
+            saved: finding
+                .saved
+                .as_ref()
+                .map(|path| path.display().to_string()),
+            times: Some(Times {
+                cpu_ms: judgement.run.cpu.as_millis(),
+                limit_ms: slowest.limit.as_millis(),
+                strategy: finding.recipe().and_then(|recipe| recipe.strategy.clone()),
+                origin: slowest.description.clone(),
+                curve: points.collect(),
+                growth: slowest.curve.growth(),
+            }),
+            ..Self::default()
         }
     }
 

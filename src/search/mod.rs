@@ -12,6 +12,7 @@ mod replay;
 pub mod saved;
 mod session;
 pub mod shrink;
+pub mod slowest;
 mod specimens;
 pub mod stress;
 mod widen;

@@ -288,7 +288,7 @@ impl Session {
     }
 
     /// A disk that is full must not cost the user the report.
-    fn save(&self, name: &str, finding: &mut Finding) {
+    pub(super) fn save(&self, name: &str, finding: &mut Finding) {
         let path = self.saved.path_for(finding);
         let replay = self.replay_command(name, finding, Some(&path));
         let saved = saved::save(&path, finding, name, &replay.unwrap_or_default());
@@ -306,7 +306,7 @@ impl Session {
         }
     }
 
-    fn replay_command(
+    pub(super) fn replay_command(
         &self,
         name: &str,
         finding: &Finding,

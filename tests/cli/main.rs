@@ -28,6 +28,7 @@ mod sandbox;
 mod setters;
 #[path = "../../generators/tests/skips/mod.rs"]
 mod skips;
+mod slowest;
 mod statements;
 mod stress;
 mod sums;

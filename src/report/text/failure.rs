@@ -230,7 +230,7 @@ fn explanation(jury: &Jury, input: &str, output: &[u8]) -> String {
 }
 
 /// Whole lines under a label, or nothing for an empty text.
-fn labelled(name: &str, text: &str) -> String {
+pub(super) fn labelled(name: &str, text: &str) -> String {
     let names = [name].into_iter().chain(std::iter::repeat(""));
     prose(&harmless(text), 10)
         .lines()
@@ -239,6 +239,6 @@ fn labelled(name: &str, text: &str) -> String {
         .collect()
 }
 
-fn label(name: &str) -> String {
+pub(super) fn label(name: &str) -> String {
     styled(FAINT, format!("{name:8}"))
 }

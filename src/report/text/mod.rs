@@ -6,6 +6,7 @@ mod conversation;
 mod failure;
 mod grades;
 mod sheet;
+mod slowest;
 
 use anstyle::{AnsiColor, Style};
 use unicode_width::UnicodeWidthStr;
@@ -15,6 +16,7 @@ pub use audit::audit;
 pub use failure::{reports, wrong_output};
 pub use grades::grades;
 pub use sheet::sheet;
+pub use slowest::slowest;
 
 pub const BOLD: Style = Style::new().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();

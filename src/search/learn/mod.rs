@@ -13,7 +13,7 @@ use whittle_generators::{Goal, Problem, Stream, Target};
 
 pub use corpus::{Corpus, Parent};
 use filler::Filler;
-pub use idea::{Idea, Workshop};
+pub use idea::{Idea, Workshop, hints_of};
 pub use lesson::Lesson;
 pub use watchers::Watchers;
 

@@ -1,0 +1,13 @@
+#include <cstdio>
+#include <cstring>
+using namespace std;
+int last_test[1000001];
+int main() {
+    int t, n, x;
+    for (scanf("%d", &t); t; t--) {
+        memset(last_test, 0, sizeof last_test);
+        bool twice = false;
+        for (scanf("%d", &n); n--;) scanf("%d", &x), twice |= last_test[x] == t, last_test[x] = t;
+        puts(twice ? "yes" : "no");
+    }
+}

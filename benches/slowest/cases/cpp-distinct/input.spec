@@ -1,0 +1,3 @@
+# How many different values there are.
+n: 1..2e5
+a[n]: 1..1e9

@@ -1,0 +1,3 @@
+# Sort the values.
+n: 1..2e5
+a[n]: 1..1e9

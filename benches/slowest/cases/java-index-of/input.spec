@@ -1,0 +1,3 @@
+# Where the pattern first occurs.
+s: string a-z 1..5e5
+p: string a-z 1..5e5

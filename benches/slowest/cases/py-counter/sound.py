@@ -1,0 +1,4 @@
+from collections import Counter
+
+input()
+print(max(Counter(input().split()).values()))

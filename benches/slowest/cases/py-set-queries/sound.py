@@ -1,0 +1,3 @@
+input()
+have = set(input().split())
+print(*(int(x in have) for x in input().split()))
