@@ -16,6 +16,8 @@ const SWEEP: usize = 256;
 const WHOLE_SCAN: usize = 10_000;
 /// One further away tries so many just below it, and twice as many of the simplest.
 const PARTIAL_SCAN: usize = 512;
+/// Where failures are dense, chance can look like a threshold. So many below it tell the two apart.
+const GLANCE: usize = 40;
 
 impl Case<'_> {
     /// The numbers outside arrays, in an input that has little else.
@@ -51,18 +53,19 @@ impl Shrinker<'_, '_> {
     /// Failures that lie far apart, such as one in each 97, give bisection nothing to hold.
     pub(super) fn scan_single_number(&mut self) -> Pass {
         let case = self.best();
-        let ([slot], false) = (
-            &case.few_numbers()[..],
-            self.bisected_at == Some(self.gate.steps()),
-        ) else {
+        let numbers = case.few_numbers();
+        let [slot] = numbers[..] else {
             return Ok(());
         };
         let (value, simplest) = (slot.value, slot.simplest());
         let set = |&value: &i128| case.with([(slot.at, value)]);
         let distance = value.abs_diff(simplest);
         let is_near = distance <= WHOLE_SCAN as u128;
-        if !is_near {
-            let below = (1..=PARTIAL_SCAN as i128).map(|step| value - step * value.signum());
+        let is_threshold = self.bisected_at == Some(self.gate.steps());
+        if is_threshold || !is_near {
+            let reach = if is_threshold { GLANCE } else { PARTIAL_SCAN };
+            let reach = distance.min(reach as u128) as i128;
+            let below = (1..=reach).map(|step| value - step * value.signum());
             if let Some(&next) = self.first(&Vec::from_iter(below), set)? {
                 // The same step may well lead on.
                 let (step, steps) = (value - next, (next - simplest) / (value - next));
@@ -70,6 +73,9 @@ impl Shrinker<'_, '_> {
                     set(&(next - (steps - left) * step))
                 });
             }
+        }
+        if is_threshold {
+            return Ok(());
         }
         let simpler = outwards(slot.range, simplest).take_while(|&it| it != value);
         let values = simpler.take(if is_near {
