@@ -1,5 +1,7 @@
 //! Inputs that no seed gives. Unlike a seed's, their bytes may change with any release.
 
+use std::sync::Arc;
+
 use crate::{Enumeration, Recipe, Stream};
 
 /// What a derived input is made from. The same derivation gives the same input.
@@ -36,6 +38,9 @@ pub enum Method<'a> {
 pub enum Goal {
     /// That two numbers which a program compared become equal.
     Meet([i64; 2]),
+    /// The same, by going on as from an earlier input to the parent: the two numbers were so far
+    /// apart on each of those.
+    Approach { from: Arc<str>, distances: [u64; 2] },
     /// That a value or a size is this.
     Number(i128),
     /// That a string is this, or holds it.

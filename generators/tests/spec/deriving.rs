@@ -132,6 +132,22 @@ fn a_literal_of_the_source_becomes_a_whole_string() {
 }
 
 #[test]
+fn a_step_that_brought_two_numbers_nearer_is_carried_on() {
+    let problem = problem("a b: 1..1e9");
+    // 7a + 3b is 100, then 134; it is compared with 1018.
+    let goal = Goal::Approach {
+        from: "10 10\n".into(),
+        distances: [918, 884],
+    };
+    let method = Method::Pursue {
+        parent: "14 12\n",
+        goal: &goal,
+    };
+    let mut inputs = (0..5).filter_map(|seed| derived(&problem, &recipe(seed), method, 9));
+    assert!(inputs.any(|input| input == "118 64\n"));
+}
+
+#[test]
 fn a_tree_grows_into_a_tree() {
     let problem = problem("n: 1..99; a[n]: 1..9; tree n { u v: edge, w: 1..9 }");
     let parent = "3\n1 2 3\n1 2 4\n2 3 5\n";

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashMap};
 use std::sync::Arc;
 
-use whittle_generators::Stream;
+use whittle_generators::{Goal, Stream};
 
 use super::lesson::{Lesson, Mark};
 
@@ -85,20 +85,24 @@ impl Corpus {
         is_new
     }
 
-    /// The lesson's comparisons that came nearer to equal than any before, without getting there.
-    pub fn nearest_misses(&self, lesson: &Lesson) -> Vec<[i64; 2]> {
+    /// What to try next, for each of the lesson's comparisons that came nearer to equal than
+    /// any before without getting there.
+    pub fn goals_after(&self, lesson: &Lesson) -> Vec<Goal> {
         let misses = (lesson.marks.iter())
             .filter(|(mark, score)| matches!(mark, Mark::Comparison { .. }) && *score < 0);
-        let is_record = |(mark, score): &(Mark, i64)| {
-            self.records
-                .get(mark)
-                .is_none_or(|record| *score > record.score)
-        };
-        let pairs = misses.zip(&lesson.compared);
-        pairs
-            .filter(|(miss, _)| is_record(miss))
-            .map(|(_, pair)| *pair)
-            .collect()
+        let mut goals = Vec::new();
+        for (&(mark, score), &pair) in misses.zip(&lesson.compared) {
+            let record = self.records.get(&mark);
+            if record.is_some_and(|record| score <= record.score) {
+                continue;
+            }
+            goals.extend([Goal::Meet(pair), Goal::Meet(pair)]);
+            goals.extend(record.map(|record| Goal::Approach {
+                from: self.holders[&record.holder].parent.input.clone(),
+                distances: [record.score, score].map(i64::unsigned_abs),
+            }));
+        }
+        goals
     }
 
     /// Most likely a short one with a rare mark, which has not been picked much.

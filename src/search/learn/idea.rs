@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use whittle_generators::{Derivation, Goal, Hints, Hostile, Method, Problem, Recipe, Sweep};
+use whittle_generators::{
+    Derivation, Goal, Hints, Hostile, Method, Problem, Recipe, SizeRange, Sweep,
+};
 
 use super::Parent;
 use crate::program::Built;
@@ -80,12 +82,19 @@ impl<'a> Workshop<'a> {
         (self.sweep.as_ref()).is_some_and(|it| it.is_whole && it.inputs.count() <= SMALL_SPACE)
     }
 
-    /// Within `--size`, if that was given.
-    pub fn hostile_recipe(&self, hostile: &Hostile, seed: u64) -> Recipe {
+    /// Within `--size`, if that was given; else at the family's own size, or at most `largest`.
+    pub fn hostile_recipe(&self, hostile: &Hostile, seed: u64, largest: Option<u64>) -> Recipe {
         let own = hostile.recipe(seed, self.recipe.subtask.as_deref());
+        // Where nothing has a size, `--size` would bound the numbers.
+        let is_beyond = |&max: &u64| self.problem.forecast(&own).is_ok_and(|it| it.size > max);
+        let cap = || {
+            largest
+                .filter(is_beyond)
+                .map(|max| SizeRange { min: 1, max })
+        };
         Recipe {
-            size: self.recipe.size.or(own.size),
-            ..own
+            size: self.recipe.size.or(own.size).or_else(cap),
+            ..own.clone()
         }
     }
 

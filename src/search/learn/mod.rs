@@ -3,16 +3,18 @@
 
 mod corpus;
 mod filler;
+mod hostile;
 mod idea;
 mod lesson;
 mod watchers;
 
 use std::sync::Arc;
 
-use whittle_generators::{Goal, Problem, Stream, Target};
+use whittle_generators::{Goal, Problem, Stream};
 
 pub use corpus::{Corpus, Parent};
 use filler::Filler;
+use hostile::Turns;
 pub use idea::{Idea, Workshop, hints_of};
 pub use lesson::Lesson;
 pub use watchers::Watchers;
@@ -28,7 +30,7 @@ const LARGE_IMPROVISATION: u64 = 200_000;
 const FIRST_CORNERS: u64 = 33;
 /// So many are mostly improvised: there is little to edit yet, and seeds have left the most undone.
 const FIRST_VARIATIONS: u64 = 80;
-const TRIES_TO_MEET: usize = 3;
+const FIRST_HOSTILE: u64 = 60;
 const MOST_MISSES: usize = 300;
 /// After so many watched inputs with nothing new, only one in four is watched.
 const PATIENCE: u32 = 400;
@@ -41,14 +43,13 @@ pub struct Learner<'a> {
     /// Samples and saved failures, which people chose.
     given: Vec<Parent>,
     /// Inputs on which a comparison came nearer to equal than before, the newest last.
-    misses: Vec<(Arc<str>, [i64; 2])>,
+    misses: Vec<(Arc<str>, Goal)>,
     /// How many of the workshop's goals have had a turn.
     pursued: usize,
     corners: u64,
     swept: u64,
     variations: u64,
-    /// How many hostile ideas there have been, against time and against answers.
-    hostile_turns: [usize; 2],
+    pub hostile: Turns,
     lessons_since_new: u32,
 }
 
@@ -70,17 +71,16 @@ impl<'a> Learner<'a> {
             corners: 0,
             swept: 0,
             variations: 0,
-            hostile_turns: [0; 2],
+            hostile: Turns::default(),
             lessons_since_new: 0,
         }
     }
 
     pub fn learn(&mut self, lesson: Lesson, was_watched: bool) {
         self.filler.examine(self.problem, &lesson);
-        for pair in self.corpus.nearest_misses(&lesson) {
-            let chances = std::iter::repeat_n((lesson.input.clone(), pair), TRIES_TO_MEET);
-            self.misses.extend(chances);
-        }
+        let goals = self.corpus.goals_after(&lesson).into_iter();
+        self.misses
+            .extend(goals.map(|goal| (lesson.input.clone(), goal)));
         self.misses
             .drain(..self.misses.len().saturating_sub(MOST_MISSES));
         self.lessons_since_new = match self.corpus.learn(lesson) {
@@ -119,8 +119,13 @@ impl<'a> Learner<'a> {
         {
             return Some(idea);
         }
-        let hostile = self.stream.chance(1, 16);
-        let hostile = hostile.then(|| self.hostile_idea(workshop, Target::Answers));
+        let odds = if self.hostile.small < FIRST_HOSTILE {
+            6
+        } else {
+            20
+        };
+        let hostile = self.stream.chance(1, odds);
+        let hostile = hostile.then(|| self.hostile.small_idea(workshop, largest));
         (hostile.flatten()).or_else(|| Some(self.variation(largest, largest)))
     }
 
@@ -132,26 +137,6 @@ impl<'a> Learner<'a> {
         self.filler.idea(&mut self.stream)
     }
 
-    /// Each family's likeliest construction comes before any family's second. Those against
-    /// time run out; the others go round again, with the rest of the input varied.
-    pub fn hostile_idea(&mut self, workshop: &Workshop, target: Target) -> Option<Idea> {
-        let families = workshop.hostile.iter().filter(|it| it.target == target);
-        let families: Vec<_> = families.collect();
-        let most_variants = families.iter().map(|it| it.variants).max()?;
-        let turn = &mut self.hostile_turns[usize::from(target == Target::Answers)];
-        loop {
-            let (family, seed) = (families[*turn % families.len()], *turn / families.len());
-            let seed = seed as u64;
-            if target == Target::Time && seed >= most_variants {
-                return None;
-            }
-            *turn += 1;
-            if target == Target::Answers || seed < family.variants {
-                return Some(Idea::Hostile(workshop.hostile_recipe(family, seed)));
-            }
-        }
-    }
-
     /// A near miss, or a literal that has not had its turn.
     fn pursuit(&mut self, workshop: &Workshop) -> Option<Idea> {
         let literal = workshop.goals.get(self.pursued);
@@ -161,10 +146,7 @@ impl<'a> Learner<'a> {
                     self.pursued += 1;
                     (self.corpus.pick(&mut self.stream)?.input, goal.clone())
                 }
-                None => self
-                    .misses
-                    .pop()
-                    .map(|(input, pair)| (input, Goal::Meet(pair)))?,
+                None => self.misses.pop()?,
             };
         let seed = self.stream.word();
         Some(Idea::Pursue { seed, parent, goal })

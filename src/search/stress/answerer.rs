@@ -107,20 +107,38 @@ impl<'a> Answerer<'a> {
 
     /// `None` when the input is beyond the reference.
     pub fn answer(&self, input: &str, measure: &Measure, bounds: Bounds) -> Result<Option<Answer>> {
-        if self.depth.rules_out(measure) {
-            return Ok(None);
+        let ask = |attempt: Attempt| self.ask_the_reference(input, measure, attempt);
+        match self.depth.rules_out(measure) {
+            true => Ok(None),
+            false => self.reference.wait_for(Bulk::of(measure), bounds, ask),
         }
-        self.reference
-            .wait_for(Bulk::of(measure), bounds, |attempt| {
-                match self.jury.reference.ask(input, attempt) {
-                    Err(error)
-                        if error.is::<JuryError>() && self.is_out_of_its_depth(measure)? =>
-                    {
-                        Ok(None)
-                    }
-                    reply => Ok(reply?.given()),
-                }
-            })
+    }
+
+    /// Like [`Answerer::answer`], but a timeout says nothing of other inputs of this bulk.
+    pub fn answer_if_quick(
+        &self,
+        input: &str,
+        measure: &Measure,
+        bounds: Bounds,
+    ) -> Result<Option<Answer>> {
+        match self.reference.usual_patience(&Bulk::of(measure)) {
+            Some(patience) if !self.depth.rules_out(measure) => {
+                self.ask_the_reference(input, measure, bounds.attempt.within(Some(patience)))
+            }
+            _ => Ok(None),
+        }
+    }
+
+    fn ask_the_reference(
+        &self,
+        input: &str,
+        measure: &Measure,
+        attempt: Attempt,
+    ) -> Result<Option<Answer>> {
+        match self.jury.reference.ask(input, attempt) {
+            Err(error) if error.is::<JuryError>() && self.is_out_of_its_depth(measure)? => Ok(None),
+            reply => Ok(reply?.given()),
+        }
     }
 
     /// If it is, such inputs are skipped from now on.

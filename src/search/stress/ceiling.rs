@@ -76,6 +76,11 @@ impl Ceiling {
         }
     }
 
+    pub fn usual_patience(&self, bulk: &Bulk) -> Option<Duration> {
+        let patience = self.patience(bulk);
+        patience.filter(|&it| !self.has_timed_out || it <= self.short_wait())
+    }
+
     pub fn record(&mut self, bulk: Bulk, took: Duration, answered: bool) {
         if !answered || (self.has_timed_out && took > self.short_wait()) {
             self.spent_on_long_waits += took;

@@ -3,7 +3,6 @@
 //! learns only from those before it.
 
 use anyhow::Result;
-use whittle_generators::Target;
 
 use super::Chase;
 use super::hunt::fingerprint;
@@ -85,8 +84,8 @@ impl Chase<'_> {
         let mut learner = self.hunt.learner()?;
         let mut idea = |place: u64| {
             if place == GENERATION - 1 && !workshop.is_small_space() {
-                let hostile = learner.hostile_idea(workshop, Target::Time);
-                let hostile = hostile.map(|idea| (idea, Care::Unchecked));
+                let hostile = learner.hostile.full_idea(workshop);
+                let hostile = hostile.map(|idea| (idea, Care::CheckedIfQuick));
                 return Some(hostile.unwrap_or_else(|| (learner.large_idea(), Care::Checked)));
             }
             if place % 8 == 3 && learner.filler.applies() && !workshop.is_small_space() {

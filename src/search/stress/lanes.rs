@@ -21,7 +21,7 @@ pub enum Lane {
     /// Seeds and derived inputs that were put off for their cost.
     Costly,
     /// Inputs beyond the reference, and those that are hostile to time.
-    Unchecked,
+    Extreme,
 }
 
 impl Lane {
@@ -30,7 +30,7 @@ impl Lane {
         Self::Derived,
         Self::Filled,
         Self::Costly,
-        Self::Unchecked,
+        Self::Extreme,
     ];
 
     fn share(self) -> f64 {
@@ -39,7 +39,7 @@ impl Lane {
             Self::Derived => 38.0,
             Self::Filled => 150.0,
             Self::Costly => 18.0,
-            Self::Unchecked => 8.0,
+            Self::Extreme => 8.0,
         }
     }
 }
@@ -90,7 +90,7 @@ impl Lanes {
         let account = &self.0[lane as usize];
         let (least, discounted) = match lane {
             Lane::Costly => (0.5, HEAD_START),
-            Lane::Unchecked => (0.1, 0.0),
+            Lane::Extreme => (0.1, 0.0),
             Lane::Seeds | Lane::Derived | Lane::Filled => (0.0, 0.0),
         };
         let turn = (account.seconds / f64::from(account.turns.max(1))).max(least);

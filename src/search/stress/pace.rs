@@ -35,6 +35,11 @@ impl Pace {
         self.ceiling().is_some_and(|it| it.has_timed_out)
     }
 
+    /// `None` unless inputs of this bulk are thought to need no long wait.
+    pub fn usual_patience(&self, bulk: &Bulk) -> Option<Duration> {
+        self.ceiling()?.usual_patience(bulk)
+    }
+
     pub fn rules_out(&self, bulk: &Bulk) -> bool {
         self.ceiling().is_some_and(|it| it.patience(bulk).is_none())
     }

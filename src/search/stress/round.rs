@@ -45,6 +45,8 @@ pub(super) struct Case {
 pub(super) enum Care {
     /// Only a crash or a limit can fail it.
     Unchecked,
+    /// For a hostile input, on which a reference that is quick at that size may yet be slow.
+    CheckedIfQuick,
     Checked,
     /// Checked, and then run by the instrumented twins.
     Watched,
@@ -174,7 +176,9 @@ impl Round<'_> {
             measure: self.hunt.jury.setup.measure(&input),
             input,
             care: match care {
-                Care::Unchecked if !self.hunt.runs_unchecked() => Care::Checked,
+                Care::Unchecked | Care::CheckedIfQuick if !self.hunt.runs_unchecked() => {
+                    Care::Checked
+                }
                 care => care,
             },
         }
@@ -201,20 +205,29 @@ impl Round<'_> {
                 ..Outcome::from(tried)
             }))
         };
-        let (answer, tried) = match case.care {
-            Care::Unchecked => (None, Tried::RanUnchecked { size, is_derived }),
-            Care::Checked | Care::Watched => match hunt.answerer.answer(input, measure, bounds) {
-                Ok(Some(answer)) => (answer, Tried::Ran { size, is_derived }),
-                Ok(None) => return left_out(Tried::Skipped),
-                Err(error) if error.is::<JuryError>() && hunt.jury.setup.guesses_inputs() => {
-                    return left_out(Tried::Rejected);
-                }
-                Err(error) => return Err(error),
-            },
+        let reply = match case.care {
+            Care::Unchecked => Ok(None),
+            Care::CheckedIfQuick => hunt.answerer.answer_if_quick(input, measure, bounds),
+            Care::Checked | Care::Watched => hunt.answerer.answer(input, measure, bounds),
+        };
+        let answer = match reply {
+            Ok(None) if matches!(case.care, Care::Checked | Care::Watched) => {
+                return left_out(Tried::Skipped);
+            }
+            Err(error) if error.is::<JuryError>() && hunt.jury.setup.guesses_inputs() => {
+                return left_out(Tried::Rejected);
+            }
+            reply => reply?,
+        };
+        let tried = match answer {
+            Some(_) => Tried::Ran { size, is_derived },
+            None => Tried::RanUnchecked { size, is_derived },
         };
         let (mut failures, mut output) = (Vec::new(), Vec::new());
         for standing in &self.standing {
-            let Some(judgement) = self.judge(standing, case, &answer, bounds.attempt)? else {
+            let Some(judgement) =
+                self.judge(standing, input.as_bytes(), answer.as_ref(), bounds.attempt)?
+            else {
                 continue;
             };
             if judgement.passed() {
@@ -229,7 +242,7 @@ impl Round<'_> {
             }
             let trial = Trial {
                 input: input.clone(),
-                answer: answer.clone(),
+                answer: answer.clone().flatten(),
                 judgement,
             };
             failures.push((standing.index, trial));
@@ -244,7 +257,7 @@ impl Round<'_> {
             })));
         }
         Ok(Step::Continue(Outcome {
-            lesson: self.lesson(case, answer.as_deref().unwrap_or(&output), cancel)?,
+            lesson: self.lesson(case, &answer.flatten().unwrap_or(output), cancel)?,
             was_watched: case.care == Care::Watched,
             took,
             ..tried.into()
@@ -256,26 +269,27 @@ impl Round<'_> {
         if !hunt.jury.can_check() {
             locked(&hunt.memory.specimens).offer(&case.input, case.measure.scale);
         }
-        if !hunt.learns() || case.input.len() > LONGEST_PARENT || case.care == Care::Unchecked {
+        if !hunt.learns() || case.input.len() > LONGEST_PARENT {
             return Ok(None);
         }
         let lesson = Lesson::new(&case.input, answer);
         Ok(Some(match case.care {
             Care::Watched => (hunt.memory.watchers).watch(hunt.watchable(), lesson, cancel)?,
-            Care::Checked | Care::Unchecked => lesson,
+            _ => lesson,
         }))
     }
 
-    /// `None` when the run says nothing against the solution, or for it.
+    /// With no `answer`, the output goes unchecked. `None` when the run says nothing against the
+    /// solution, or for it.
     fn judge(
         &self,
         standing: &Standing,
-        case: &Case,
-        answer: &Answer,
+        input: &[u8],
+        answer: Option<&Answer>,
         attempt: Attempt,
     ) -> Result<Option<Judgement>> {
-        let (jury, solution, input) = (self.hunt.jury, standing.solution, case.input.as_bytes());
-        if case.care == Care::Unchecked {
+        let (jury, solution) = (self.hunt.jury, standing.solution);
+        let Some(answer) = answer else {
             let rules = Rules {
                 checker: &self.hunt.lenient,
                 ..Rules::of(jury)
@@ -283,7 +297,7 @@ impl Round<'_> {
             let run =
                 || solution.judge_under(jury, rules, Question::new(input, None), attempt.cold());
             return (!standing.is_over_a_limit).then(run).transpose();
-        }
+        };
         let judgement = solution.judge_surely(jury, input, answer.as_deref(), attempt)?;
         if judgement.verdict == Verdict::WrongAnswer && jury.reference.time_limit().is_some() {
             // The reference started warm too, and may be the one that was wrong.

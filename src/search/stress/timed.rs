@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
-use whittle_generators::{Recipe, Target};
+use whittle_generators::Recipe;
 
 use super::Chase;
 use super::bulk::Bulk;
@@ -55,7 +55,7 @@ struct State {
     costly_derived: VecDeque<Case>,
     costly_turns: u64,
     skipped: VecDeque<Recipe>,
-    unchecked_turns: u64,
+    extreme_turns: u64,
     has_no_hostile: bool,
     has_no_ideas: bool,
     barren_turns: u32,
@@ -141,9 +141,7 @@ impl Clock<'_> {
             Lane::Derived => hunt.learns() && !is_dry && !state.has_no_ideas,
             Lane::Filled => fills && !is_dry,
             Lane::Costly => has_costly,
-            Lane::Unchecked => {
-                !state.skipped.is_empty() || (hunt.learns() && !state.has_no_hostile)
-            }
+            Lane::Extreme => !state.skipped.is_empty() || (hunt.learns() && !state.has_no_hostile),
         })
     }
 
@@ -160,7 +158,7 @@ impl Clock<'_> {
             Lane::Derived => self.small_idea(round),
             Lane::Filled => self.filled(round),
             Lane::Costly => self.costly(round),
-            Lane::Unchecked => self.unchecked(round),
+            Lane::Extreme => self.extreme(round),
         }
     }
 
@@ -303,10 +301,10 @@ impl Clock<'_> {
     }
 
     /// Skipped seeds and hostile inputs take turns.
-    fn unchecked(&self, round: &Round) -> Result<Step> {
+    fn extreme(&self, round: &Round) -> Result<Step> {
         let mut state = self.state();
-        state.unchecked_turns += 1;
-        if (state.unchecked_turns % 2 == 1 || state.has_no_hostile)
+        state.extreme_turns += 1;
+        if (state.extreme_turns % 2 == 1 || state.has_no_hostile)
             && let Some(recipe) = state.skipped.pop_front()
         {
             drop(state);
@@ -314,9 +312,9 @@ impl Clock<'_> {
         }
         drop(state);
         let idea = (self.hunt.workshop().zip(self.hunt.learner()))
-            .and_then(|(workshop, mut learner)| learner.hostile_idea(workshop, Target::Time));
+            .and_then(|(workshop, mut learner)| learner.hostile.full_idea(workshop));
         self.state().has_no_hostile = idea.is_none();
-        let case = idea.and_then(|idea| self.make(round, &idea, Care::Unchecked));
+        let case = idea.and_then(|idea| self.make(round, &idea, Care::CheckedIfQuick));
         case.map_or_else(nothing, |case| round.try_derived(&case, &round.is_over))
     }
 

@@ -35,6 +35,34 @@ impl<'a> Editor<'a> {
         }
     }
 
+    /// The secant method, which needs no guess at where the numbers come from.
+    pub(super) fn approach(&mut self, from: &str, distances: [u64; 2]) -> Candidate<'a> {
+        let (earlier, case) = (
+            Case::read(self.case.analysis, from.into())?,
+            self.case.clone(),
+        );
+        let [far, near] = distances.map(i128::from);
+        // The two may already have passed each other.
+        let near = *self.stream.pick(&[near, near, -near]);
+        let further = |before: i128, now: i128| {
+            let step = now.checked_sub(before)?.checked_mul(near)?;
+            now.checked_add(step.checked_div(far - near)?)
+        };
+        if earlier.pieces.len() != case.pieces.len() {
+            let mut pairs = earlier.dimensions().into_iter().zip(case.dimensions());
+            let (before, now) = pairs.find(|(before, now)| before.count != now.count)?;
+            self.can_resize(now).then_some(())?;
+            return self.resized(now, further(before.count as i128, now.count as i128)?);
+        }
+        let slots = case
+            .parts()
+            .slots
+            .iter()
+            .filter(|slot| case.is_plain_number(slot));
+        let moved = slots.map(|slot| Some((slot.at, further(earlier.value(slot.at), slot.value)?)));
+        case.with(moved.collect::<Option<Vec<_>>>()?)
+    }
+
     /// For a number or a character that was compared as it was read, or counted from 0.
     fn replace(&mut self, case: &Case, from: i128, to: i128) -> Option<Vec<(usize, i128)>> {
         let change = |slot: &Slot| match letter_at(case, slot, from) {

@@ -31,6 +31,7 @@ pub fn derive(analysis: &Analysis, derivation: &Derivation) -> Option<String> {
             Editor::new(analysis, parent.to_owned(), derivation, &[], stream)?
                 .edited(1, |editor| match goal {
                     Goal::Meet(pair) => editor.meet(*pair, 0),
+                    Goal::Approach { from, distances } => editor.approach(from, *distances),
                     Goal::Number(number) => editor.plant(*number),
                     Goal::Word(word) => editor.spell(word),
                 })

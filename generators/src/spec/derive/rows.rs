@@ -38,11 +38,15 @@ impl<'a> Editor<'a> {
     /// The first is as likely as all the others, which may be the lengths of many short rows.
     pub(super) fn dimension(&mut self) -> Option<Dimension> {
         let mut dimensions = self.case.dimensions();
-        // A count of vertices may be far beyond all that the input lists.
-        let most = self.case.pieces.len().max(self.largest);
-        dimensions.retain(|&it| it.count <= most && self.case.has_items(it));
+        dimensions.retain(|&dimension| self.can_resize(dimension));
         dimensions.truncate(*self.stream.pick(&[3, usize::MAX]));
         self.pick(&dimensions).copied()
+    }
+
+    /// A count of vertices may be far beyond all that the input lists.
+    pub(super) fn can_resize(&self, dimension: Dimension) -> bool {
+        dimension.count <= self.case.pieces.len().max(self.largest)
+            && self.case.has_items(dimension)
     }
 
     fn size_for(&mut self, dimension: Dimension) -> Option<i128> {
