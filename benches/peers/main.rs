@@ -3,6 +3,7 @@
 //! `cargo bench --bench peers -- NAME...` runs only the named parts.
 
 mod first_case;
+mod interactive;
 mod last_release;
 mod releases;
 mod search;
@@ -17,11 +18,12 @@ use workshop::{Workshop, in_repository};
 
 type Part = fn(&Workshop);
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("throughput", throughput::compare),
     ("last-release", last_release::compare),
     ("search-rates", search::rates),
     ("classic-faults", search::classic_faults),
+    ("interactive", interactive::compare),
     ("first-case", first_case::measure),
     ("exhaustive", exhaustive),
     ("memory", memory),

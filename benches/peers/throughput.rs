@@ -10,8 +10,8 @@ use crate::workshop::{Workshop, in_repository};
 pub const SPEC: &str = "n: 1..16; a[n][n]: 0..1; b[n][n]: 0..1";
 
 /// Each tool is measured this many times, in turn, for about this long.
-const ROUNDS: usize = 3;
-const ROUND: Duration = Duration::from_secs(3);
+pub const ROUNDS: usize = 3;
+pub const ROUND: Duration = Duration::from_secs(3);
 
 const BASH_LOOP: &str = r#"for ((seed = 1; seed <= $2; seed++)); do
     ./generator $seed > in && "$1" < in > out && ./reference < in > ans && cmp -s out ans || exit 1
@@ -144,7 +144,7 @@ fn our_rate(shop: &Workshop, work: &Work, budget: &[&str]) -> f64 {
 }
 
 /// A short trial says how many cases fill a round.
-fn their_rate(run: impl Fn(&str) -> Duration) -> f64 {
+pub fn their_rate(run: impl Fn(&str) -> Duration) -> f64 {
     const TRIAL: f64 = 10.0;
     let cases = (TRIAL * ROUND.div_duration_f64(run(&TRIAL.to_string()))).ceil();
     cases / run(&cases.to_string()).as_secs_f64()

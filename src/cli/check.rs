@@ -29,6 +29,11 @@ impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
         let jury = self.problem.jury(console)?;
         ensure!(
+            jury.referee.is_none(),
+            "this task is judged as the solution runs, so an output alone shows nothing; \
+             to judge one input, use `whittle shrink PROBLEM PROGRAM INPUT --no-shrink`"
+        );
+        ensure!(
             self.answer.is_some() || jury.can_check(),
             "give an ANSWER file, or a reference with --ref PROGRAM"
         );

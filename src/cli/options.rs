@@ -132,7 +132,8 @@ impl ProblemArgs {
             for caution in &drafted.cautions {
                 console.events().warn(Concern::Draft, caution);
             }
-            if self.checker.is_none() && setup.checker != Checking::default() {
+            let is_open = self.checker.is_none() && self.interactor.is_none();
+            if is_open && setup.checker != Checking::default() {
                 console.note(&format!("going by the samples and the statement, outputs are compared with --checker {}", setup.checker));
                 self.checker = Some(setup.checker.to_string());
             }

@@ -109,7 +109,7 @@ impl Session {
             key: Key::File(file),
             ..Question::new(input.as_bytes(), None)
         };
-        if let (Some(given), Some(written)) = (&given, written)
+        if let (Some(given), Some(written), None) = (&given, written, &jury.referee)
             && let Some(complaint) = jury.checker.rule(by_file(written), given)?.complaint
         {
             let text = format!(

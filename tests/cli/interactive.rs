@@ -150,9 +150,14 @@ fn a_failure_is_shrunk_shown_saved_and_replayed_as_a_conversation() {
     assert!(!format!("{ran}").contains("--ref"), "{ran}");
     run(&sums, "again").exits(0);
     let wrong = "'player.c wrong' --interactor 'judge.c cms' --report page.html";
-    run(&sums, &format!("test hidden2 {wrong}")).exits(2);
     sums.write("hidden/1.in", "1 1\n");
     run(&sums, &format!("test hidden {wrong}")).exits(1);
+    run(
+        &sums,
+        &format!("check {SPEC} hidden/1.in hidden/1.in --interactor judge.c"),
+    )
+    .exits(2)
+    .says("whittle shrink");
     assert!(sums.read("page.html").contains("solution: ! 0"));
 }
 
@@ -166,15 +171,19 @@ fn a_deadlock_is_seen_with_no_wait_for_the_limit() {
         "reads.py",
         "import sys\nsys.stdin.readline()\nprint('? 1')\nsys.stdin.readline()\n",
     );
+    sums.write(
+        "unended.py",
+        "input()\nprint('? 1', end='', flush=True)\ninput()\n",
+    );
     for (program, hint) in [
         ("'player.c no-flush'", "fflush(stdout)"),
         ("reads.py", "flush=True"),
+        ("unended.py", "lacks a newline"),
         ("'Search.java buffered'", "flush() on the writer"),
     ] {
         let jury = "--interactor 'testlib:judge.c testlib' --time-limit 1h";
-        let command = sums.whittle(&format!("test hidden {program} {jury}"));
-        let mut command = command;
-        command.env_remove("PYTHONUNBUFFERED");
+        let mut command = sums.whittle(&format!("test hidden {program} {jury}"));
+        command.env("PYTHONUNBUFFERED", "1");
         Ran::of(command, "")
             .exits(1)
             .prints("each waiting for the other")

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Step;
 use crate::judge::{Judgement, Rules};
 use crate::jury::{Attempt, Finding, Handover, Hearing, Key, Question, Referee};
-use crate::program::{Built, Job};
+use crate::program::{Built, Job, Speaker, Transcript};
 use crate::verdict::Verdict;
 
 pub(super) fn run(
@@ -52,22 +52,15 @@ pub(super) fn run(
 
 impl Judgement {
     fn deadlocked(self, is_writing: bool, solution: &Built) -> Self {
-        let (message, hint) = if is_writing {
-            (
+        let (message, hint) = match is_writing {
+            true => (
                 "it and the interactor are both stuck, with a full pipe between them",
                 "read the interactor's replies as they come".to_owned(),
-            )
-        } else {
-            (
+            ),
+            false => (
                 "it and the interactor are each waiting for the other",
-                format!(
-                    "flush the output after each line{}. If it does, it reads when it should write or end",
-                    solution
-                        .program
-                        .flushing()
-                        .map_or(String::new(), |how| format!(", with {how}"))
-                ),
-            )
+                flushing_hint(self.transcript.as_deref(), solution),
+            ),
         };
         Self {
             verdict: Verdict::TimeLimit,
@@ -77,4 +70,18 @@ impl Judgement {
             ..self
         }
     }
+}
+
+fn flushing_hint(transcript: Option<&Transcript>, solution: &Built) -> String {
+    let how = solution.program.flushing();
+    let how = how.map_or(String::new(), |how| format!(", with {how}"));
+    let said = transcript.map_or(&[][..], |it| it.words(Speaker::Solution));
+    let otherwise = match transcript.and_then(Transcript::last_speaker) {
+        Some(Speaker::Solution) if !said.ends_with(b"\n") => "its last line lacks a newline",
+        Some(Speaker::Jury) => "it reads when it should write or end",
+        Some(Speaker::Solution) | None => {
+            "it reads when it should write or end, or the interactor does not flush"
+        }
+    };
+    format!("flush the output after each line{how}. If it does, {otherwise}")
 }

@@ -27,6 +27,7 @@ use super::channel::{Channel, Order, Report};
 use super::launcher_process::ROLE;
 use super::streams::Streams;
 use super::watch::Watch;
+use super::wire::OUTPUT_NAME;
 use super::{Scratch, Wire, helper_command, status_of};
 use crate::platform::{
     Activity, Breach, Budget, Event, Exit, Launch, Opening, Plug, Role, StreamEnds,
@@ -82,9 +83,23 @@ impl Launcher {
 
     /// Gives the next run this input, empty outputs and an empty folder.
     pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
+        self.reset_sparing(input, &[])
+    }
+
+    /// For a run with wires, whose caller then writes these files again. Making files and FIFOs
+    /// anew would be a quarter of the cost of a small case.
+    pub fn reset_for_wires(&mut self, input: &[u8], rewritten: &[&str]) -> io::Result<()> {
+        self.reset_sparing(input, &[rewritten, &[OUTPUT_NAME]].concat())
+    }
+
+    pub fn has_wires(&self) -> bool {
+        self.is_wired || self.named_wires > 0
+    }
+
+    fn reset_sparing(&mut self, input: &[u8], spared: &[&str]) -> io::Result<()> {
         self.errors = StreamEnds::default();
         (self.is_wired, self.named_wires) = (false, 0);
-        self.scratch.clear()?;
+        self.scratch.clear(spared)?;
         self.streams.reset(input)
     }
 

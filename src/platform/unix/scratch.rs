@@ -7,7 +7,7 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
-use rustix::fs::{Dir, Mode, OFlags};
+use rustix::fs::{Dir, FileType, Mode, OFlags};
 use walkdir::WalkDir;
 
 pub struct Scratch {
@@ -33,12 +33,15 @@ impl Scratch {
         &self.path
     }
 
-    pub fn clear(&mut self) -> io::Result<()> {
+    /// Removes all but the plain files and FIFOs of these names.
+    pub fn clear(&mut self, spared: &[&str]) -> io::Result<()> {
         self.listing.rewind();
         for entry in &mut self.listing {
             let entry = entry?;
             let name = OsStr::from_bytes(entry.file_name().to_bytes());
-            if name != "." && name != ".." {
+            let is_spared = matches!(entry.file_type(), FileType::RegularFile | FileType::Fifo)
+                && spared.iter().any(|spared| name == *spared);
+            if name != "." && name != ".." && !is_spared {
                 remove_tree(&self.path.join(name))?;
             }
         }
@@ -58,8 +61,14 @@ impl Scratch {
 
     /// Puts a file in the folder, such that [`Scratch::was_read`] can tell of it.
     pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut file = File::create(self.path.join(name))?;
+        // On ext4, emptying a spared file first would send its new bytes to the disk.
+        let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::NONBLOCK | OFlags::CLOEXEC;
+        let mode = Mode::from_raw_mode(0o666);
+        let mut file = File::from(rustix::fs::open(self.path.join(name), flags, mode)?);
         file.write_all(bytes)?;
+        if file.metadata()?.len() > bytes.len() as u64 {
+            file.set_len(bytes.len() as u64)?;
+        }
         super::mark_unread(&file)
     }
 

@@ -4,8 +4,10 @@
 //! can open it. The harness holds both of its ends too. So no writer meets a broken pipe, and no
 //! reader meets the end of its input before [`Wire::hang_up`], which makes it certain who ended first.
 
+use std::ffi::CString;
 use std::io;
 use std::os::fd::OwnedFd;
+use std::os::unix::fs::FileTypeExt;
 use std::path::{Path, PathBuf};
 
 use rustix::buffer::spare_capacity;
@@ -13,7 +15,7 @@ use rustix::event::{PollFd, PollFlags};
 use rustix::fs::{Mode, OFlags, fcntl_setfl};
 use rustix::io::Errno;
 
-use super::Launcher;
+use super::{Launcher, remove_tree};
 use crate::platform::Plug;
 
 /// The FIFOs that become a program's standard streams. The warm hosts hold the same names.
@@ -154,13 +156,22 @@ impl Wire {
 
 impl Fifo {
     fn new(path: PathBuf) -> io::Result<Fifo> {
-        let name = std::ffi::CString::new(path.as_os_str().as_encoded_bytes())?;
-        // SAFETY: `name` is a C string that outlives the call.
-        if unsafe { libc::mkfifo(name.as_ptr(), 0o600) } < 0 {
-            return Err(io::Error::last_os_error());
+        let is_spared = path
+            .symlink_metadata()
+            .map(|file| file.file_type().is_fifo());
+        if !matches!(is_spared, Ok(true)) {
+            remove_tree(&path)?;
+            let name = CString::new(path.as_os_str().as_encoded_bytes())?;
+            // SAFETY: `name` is a C string that outlives the call.
+            if unsafe { libc::mkfifo(name.as_ptr(), 0o600) } < 0 {
+                return Err(io::Error::last_os_error());
+            }
         }
+        let reader = open(&path, OFlags::RDONLY)?;
+        // A launcher that is just being started may have kept the last case's bytes alive.
+        while rustix::io::read(&reader, &mut [0; 512]).is_ok_and(|count| count > 0) {}
         Ok(Fifo {
-            reader: open(&path, OFlags::RDONLY)?,
+            reader,
             writer: Some(open(&path, OFlags::WRONLY)?),
             path,
         })

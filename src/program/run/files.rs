@@ -70,6 +70,19 @@ impl<'a> Files<'a> {
     pub fn lay_out(&self, launcher: &mut Launcher) -> io::Result<()> {
         let [is_shunned, _] = self.shuns_streams;
         launcher.reset(if is_shunned { b"" } else { self.job.input })?;
+        self.write_files(launcher)
+    }
+
+    /// For a warm host in a conversation.
+    pub fn lay_out_again(&self, launcher: &mut Launcher) -> io::Result<()> {
+        // With `collects_all`, the files are a program's own, and may be links to each other.
+        let files = self.job.files.iter().filter(|_| !self.job.collects_all);
+        let names: Vec<_> = files.map(|(name, _)| *name).collect();
+        launcher.reset_for_wires(self.job.input, &names)?;
+        self.write_files(launcher)
+    }
+
+    fn write_files(&self, launcher: &Launcher) -> io::Result<()> {
         let folder = launcher.scratch.path();
         let inputs = self.inputs.iter().map(|&name| (name, self.job.input));
         let mut files: Vec<_> = inputs.chain(self.job.files.iter().copied()).collect();

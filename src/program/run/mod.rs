@@ -290,7 +290,7 @@ impl Runner {
             place: None,
             hint: None,
         };
-        if run.ending != Ending::Exited(0) || run.output.is_empty() {
+        if run.ending != Ending::Exited(0) || (run.output.is_empty() && !launcher.has_wires()) {
             let evidence = diagnosis::Evidence {
                 program: &self.program,
                 launcher,

@@ -128,6 +128,10 @@ impl Transcript {
         }
     }
 
+    pub fn last_speaker(&self) -> Option<Speaker> {
+        self.turn.map(|(voice, _)| voice.speaker)
+    }
+
     pub fn is_cut(&self) -> bool {
         self.entries().any(|entry| match entry {
             Entry::Said(_, line) => line.len() > LINE_BYTES,

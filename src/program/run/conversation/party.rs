@@ -29,7 +29,10 @@ impl<'a> Party<'a> {
             Some(host) => Stand::Warm(host),
             None => Stand::Cold(runner.take_launcher()?),
         };
-        case.files.lay_out(stand.launcher())?;
+        match &mut stand {
+            Stand::Warm(host) => case.files.lay_out_again(&mut host.launcher)?,
+            Stand::Cold(launcher) => case.files.lay_out(launcher)?,
+        }
         Ok(Party {
             runner,
             case,
