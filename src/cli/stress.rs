@@ -148,6 +148,9 @@ impl Args {
             return Ok(Vec::new());
         } else if self.samples.is_some() {
             beside(u64::MAX)?
+        } else if setup.task.interaction().is_some() {
+            // A statement's sample is a conversation, and no hidden input.
+            return Ok(Vec::new());
         } else {
             // Files that were not asked for are no reason to stop.
             beside(LARGEST_UNASKED).unwrap_or_default()

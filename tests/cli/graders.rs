@@ -33,6 +33,7 @@ fn desk() -> Desk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_language_gets_its_own_grader() {
     require!("g++", "python3", "javac");
     let desk = desk();

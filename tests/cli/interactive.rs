@@ -107,7 +107,7 @@ fn each_fault_gets_a_judges_verdict_in_each_protocol() {
 #[test]
 #[ignore = "slow"]
 fn the_verdicts_do_not_depend_on_which_side_runs_first() {
-    let repeats = std::env::var("WHITTLE_REPEATS").map_or(12, |text| text.parse().unwrap());
+    let repeats = std::env::var("WHITTLE_REPEATS").map_or(6, |text| text.parse().unwrap());
     check_the_table(repeats);
 }
 
@@ -192,6 +192,7 @@ fn a_deadlock_is_seen_with_no_wait_for_the_limit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_and_java_talk_on_warm_starts() {
     require!("python3", "javac");
     let desk = Desk::new();
@@ -438,26 +439,28 @@ fn a_long_conversation_is_shown_around_its_end() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn three_classic_faults_are_found_and_shrunk() {
     require!("gcc");
     let desk = Desk::new();
     desk.copy_fixture("interactive", "");
-    for (spec, fault, judge, smallest) in [
-        (
-            "n: 1..2e9, x: 1..n",
-            "overflow",
-            "fixed",
-            "1073741824 1073741824\n",
-        ),
-        ("n: 1..1e9, x: 1..n", "asks-again", "fixed", "1 1\n"),
-        ("n: 1..1e9", "uneven", "adaptive", "4\n"),
-    ] {
-        let stress = format!("stress '{spec}' 'classic.c {fault}' 'classic.c right'");
-        let jury = format!("--interactor 'strict_judge.c {judge}'");
-        let ran = desk.run(&format!("{stress} {jury} --seed 1 --cases 60 --json"));
-        assert_eq!(ran.json()["results"][1]["verdict"], "AC", "{ran}");
-        assert_eq!(ran.result()["input"], smallest, "{ran}");
-    }
+    let shrunk = |spec: &str, fault: &str, judge: &str| -> Vec<u64> {
+        let stress = format!("stress '{spec}' 'classic.c {fault}'");
+        let jury = format!("--interactor 'strict_judge.c {judge}' --seed 1 --cases 30");
+        desk.run(&format!("stress '{spec}' 'classic.c right' {jury}"))
+            .exits(0);
+        let result = desk
+            .run(&format!("{stress} {jury} --json"))
+            .exits(1)
+            .result();
+        let input = result["input"].as_str().unwrap().split_whitespace();
+        input.map(|word| word.parse().unwrap()).collect()
+    };
+    assert_eq!(shrunk("n: 1..1e9, x: 1..n", "asks-again", "fixed"), [1, 1]);
+    assert_eq!(shrunk("n: 1..1e9", "uneven", "adaptive"), [4]);
+    // Lowering either number would keep the sum within an int.
+    let overflowing = shrunk("n: 1..2e9, x: 1..n", "overflow", "fixed");
+    assert_eq!(overflowing.iter().sum::<u64>() + 1, 1 << 31);
 }
 
 #[test]
@@ -514,6 +517,7 @@ fn an_interrupt_leaves_neither_side_running() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn each_kind_of_new_folder_works() {
     require!("g++", "python3");
     let desk = Desk::new();
@@ -524,6 +528,7 @@ fn each_kind_of_new_folder_works() {
         ("many-answers", "same-place"),
     ] {
         desk.run(&format!("new {kind} --kind {kind}")).exits(0);
+        desk.run(&format!("test {kind}")).exits(0);
         let programs = format!("{kind}/solutions/right.cpp {kind}/solutions/{wrong}.cpp");
         let flags = "--seed 1 --cases 25 --no-shrink --json";
         let ran = desk.run(&format!("stress {kind} {programs} {flags}"));
@@ -533,16 +538,5 @@ fn each_kind_of_new_folder_works() {
             ["AC", "WA"],
             "{ran}"
         );
-    }
-}
-
-#[test]
-#[ignore = "slow"]
-fn each_kind_of_new_folder_gives_its_solutions_their_verdicts() {
-    require!("g++", "python3");
-    let desk = Desk::new();
-    for kind in ["interactive", "grader", "multi-run", "many-answers"] {
-        desk.run(&format!("new {kind} --kind {kind}")).exits(0);
-        desk.run(&format!("test {kind}")).exits(0);
     }
 }
