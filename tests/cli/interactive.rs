@@ -273,6 +273,13 @@ fn an_interactor_that_is_broken_or_cannot_say_no_gives_no_verdict() {
             .says(complaint);
     }
     sums.write("judge.py", SHORT_INTERACTOR.replace(last, ""));
+    // With no log and no answer, a comparer cannot say no for it.
+    run(
+        &sums,
+        "test hidden 'player.c right' --interactor judge.py --checker tokens",
+    )
+    .exits(3)
+    .says("accepts junk");
     run(
         &sums,
         "test hidden 'player.c right' --interactor testlib:judge.py",

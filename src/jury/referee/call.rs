@@ -97,10 +97,9 @@ impl<'a> Call<'a> {
         })
     }
 
-    /// What a testlib interactor wrote for a checker.
+    /// What a testlib interactor wrote for a checker, if it made that file.
     pub fn take_log(&self, run: &mut Run) -> Option<Vec<u8>> {
-        (self.protocol == InteractorProtocol::Testlib)
-            .then(|| run.collected[0].take().unwrap_or_default())
+        (self.protocol == InteractorProtocol::Testlib).then(|| run.collected[0].take())?
     }
 
     pub fn take_handover(&self, run: &mut Run) -> Option<Handover> {

@@ -25,10 +25,16 @@ pub struct Referee {
     /// A checker is a Kattis interactor that is given the whole output at once.
     terms: Interaction,
     runs: u32,
-    /// Whether a checker reads a testlib interactor's log.
-    has_checker: bool,
+    follower: Option<Follower>,
     guess: Mutex<Guess>,
     trust: Mutex<Trust>,
+}
+
+/// What reads a testlib interactor's log.
+#[derive(Clone, Copy, PartialEq)]
+enum Follower {
+    Checker,
+    Comparer,
 }
 
 /// What the jury hands over from one run to the next. The solution gets only the input.
@@ -77,8 +83,10 @@ impl Referee {
         Some(Self {
             program: appointer.appoint(role, &terms.named),
             runs: task.runs(),
-            has_checker: role == Role::Interactor
-                && (terms.compares_log || matches!(checker, Checking::Program(_))),
+            follower: match checker {
+                Checking::Program(_) => (role == Role::Interactor).then_some(Follower::Checker),
+                Checking::BuiltIn(_) => terms.compares_log.then_some(Follower::Comparer),
+            },
             guess: Mutex::new(Guess::new(&terms)),
             trust: Mutex::default(),
             terms,
@@ -208,19 +216,28 @@ impl Referee {
                 reason(&run)
             )));
         }
-        self.examine(call, is_accepted, heard)?;
+        let is_testlib = call.protocol == InteractorProtocol::Testlib;
+        let (log, is_checked_later) = match (self.follower, log) {
+            (Some(Follower::Checker), log) if is_testlib => (Some(log.unwrap_or_default()), true),
+            (Some(Follower::Comparer), Some(log)) => {
+                let can_differ = !log.is_empty() && call.question.key.bytes().is_some();
+                (Some(log), can_differ)
+            }
+            _ => (None, false),
+        };
+        self.examine(call, is_accepted, is_checked_later, heard)?;
         let role = self.program.role.name();
         let ruling = Ruling {
             fraction,
             points,
             complaint: (fraction < 1.0).then(|| Complaint::of_program(role, fraction, &run)),
         };
-        if self.has_checker && log.is_none() {
+        if self.follower == Some(Follower::Checker) && !is_testlib {
             let text =
                 "only a testlib interactor leaves a log for a checker, so the checker is not used";
             self.program.events.warn(Concern::Checker, text);
         }
-        Ok(match log.filter(|_| self.has_checker && fraction > 0.0) {
+        Ok(match log.filter(|_| fraction > 0.0) {
             Some(log) => Finding::Logged(ruling, log),
             None => Finding::Ruled(ruling),
         })

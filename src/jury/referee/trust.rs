@@ -60,7 +60,13 @@ impl Referee {
     }
 
     /// Until it is trusted, each last ruling is used to try it. `heard` is what it ruled on.
-    pub(super) fn examine(&self, call: Call, is_accepted: bool, heard: &[u8]) -> Result<()> {
+    pub(super) fn examine(
+        &self,
+        call: Call,
+        is_accepted: bool,
+        is_checked_later: bool,
+        heard: &[u8],
+    ) -> Result<()> {
         let mut trust = self.trust();
         trust.has_accepted |= is_accepted;
         if trust.is_settled {
@@ -89,8 +95,7 @@ impl Referee {
                 None => {}
             }
         }
-        let leaves_it_to_the_checker =
-            self.has_checker && call.protocol == InteractorProtocol::Testlib && trust.has_listened;
+        let leaves_it_to_the_checker = is_checked_later && trust.has_listened;
         trust.is_settled = !is_accepted || !is_lenient || leaves_it_to_the_checker;
         trust.lenient_cases += 1;
         if trust.lenient_cases >= MOST_LENIENT_CASES {
