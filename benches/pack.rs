@@ -5,7 +5,7 @@ use std::process::Command;
 use std::time::{Duration, Instant};
 
 const PROBLEMS: [&str; 4] = ["colour", "lights", "maze", "tomek"];
-const FORMATS: [&str; 8] = [
+const FORMATS: [&str; 9] = [
     "plain",
     "kattis",
     "kattis-2025",
@@ -14,6 +14,7 @@ const FORMATS: [&str; 8] = [
     "dmoj",
     "themis",
     "cms",
+    "hydro",
 ];
 const RUNS: usize = 3;
 

@@ -47,3 +47,48 @@ impl fmt::Display for Verdict {
         self.serialize(formatter)
     }
 }
+
+/// What a problem says of one of its own solutions.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Expectation {
+    Verdict(Verdict),
+    /// The judge accepts it on every test, with whatever score.
+    Credit,
+    /// It earns points, but not all.
+    SomePoints,
+    /// RE or MLE, which Kattis does not tell apart.
+    Crash,
+    Failure,
+    Unknown,
+}
+
+impl Expectation {
+    pub const ACCEPTED: Self = Self::Verdict(Verdict::Accepted);
+
+    pub fn is_right(self) -> bool {
+        matches!(self, Self::ACCEPTED | Self::Credit)
+    }
+
+    pub fn verdict(self) -> Option<Verdict> {
+        match self {
+            Self::Verdict(verdict) => Some(verdict),
+            Self::Credit => Some(Verdict::Accepted),
+            Self::Crash => Some(Verdict::RuntimeError),
+            Self::SomePoints | Self::Failure | Self::Unknown => None,
+        }
+    }
+}
+
+/// Completes "listed as ...".
+impl fmt::Display for Expectation {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str(match self {
+            Self::Verdict(verdict) => return verdict.fmt(formatter),
+            Self::Credit => "accepted",
+            Self::SomePoints => "partly accepted",
+            Self::Crash => "RE or MLE",
+            Self::Failure => "rejected",
+            Self::Unknown => "anything",
+        })
+    }
+}

@@ -6,6 +6,7 @@ mod check;
 mod console;
 mod demo;
 mod generate;
+mod import;
 mod infer;
 mod list;
 mod new;
@@ -63,6 +64,7 @@ enum Command {
     Shrink(replay::ShrinkArgs),
     Test(test::Args),
     Pack(pack::Args),
+    Import(import::Args),
     Verify(verify::Args),
     Booklet(booklet::Args),
     List(list::Args),
@@ -133,6 +135,7 @@ impl Command {
             Self::Test(args) => args.run(console),
             Self::Pack(args) => args.run(console),
             Self::Booklet(args) => args.run(console),
+            Self::Import(args) => args.run(console),
             Self::Verify(args) => args.run(console),
             Self::List(args) => args.run(console),
             Self::Gen(args) => args.run(console),

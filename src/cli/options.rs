@@ -13,6 +13,7 @@ use whittle_generators::{MAX_SEED, Recipe, SizeRange, builtin_names};
 use super::console::Console;
 use crate::event::Concern;
 use crate::files;
+use crate::grade::timing;
 use crate::jury::Jury;
 use crate::platform;
 use crate::problem::Examples;
@@ -26,8 +27,8 @@ const RUNNING: &str = "Running programs";
 
 #[derive(Args, Default)]
 pub struct ProblemArgs {
-    /// A built-in (see `whittle list`), a problem folder, a spec or .spec file, a generator, a
-    /// folder of samples or a statement
+    /// A built-in (see `whittle list`), a problem folder, a judge's package, a spec or .spec file,
+    /// a generator, a folder of samples or a statement
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
     /// The program whose answers are trusted, such as a brute force
@@ -104,11 +105,36 @@ impl ProblemArgs {
         Ok(jury)
     }
 
+    /// With the PROBLEM's own tests, and no format but that of `--spec`.
+    pub fn jury_to_convert(&self, console: &Console) -> Result<Jury> {
+        let setup = Setup::of_tests(Path::new(&self.problem))?;
+        self.jury_for(self.timed(setup, console)?, console)
+    }
+
+    /// A package may leave its time limit to the times of its own solutions.
+    fn timed(&self, mut setup: Setup, console: &Console) -> Result<Setup> {
+        let Some(set) = setup.tests.as_ref().filter(|_| self.time_limit.is_none()) else {
+            return Ok(setup);
+        };
+        let derived =
+            timing::of_package(set, &self.build_options()?, self.jobs(), console.events())?;
+        if derived.is_none() && set.settings.time_limit.is_none() {
+            let limit = units::seconds(setup.limits.time);
+            let text = format!(
+                "the package states no time limit, so {limit} is taken; give the judge's with --time-limit"
+            );
+            console.events().warn(Concern::Package, text);
+        }
+        setup.limits.time = derived.unwrap_or(setup.limits.time);
+        Ok(setup)
+    }
+
     /// For a command whose PROBLEM was left out: the word in its place is the program.
     pub fn take_program(&mut self) -> Result<String> {
         let program = std::mem::take(&mut self.problem);
         let is_problem = builtin_names().any(|name| name == program)
             || Path::new(&program).is_dir()
+            || Setup::is_package(&program)
             || files::extension_of(&program) == "spec"
             || Examples::may_be_at(Path::new(&program))
             || (!Path::new(&program).exists() && looks_like_spec(&program));
@@ -126,14 +152,14 @@ impl ProblemArgs {
     ) -> Result<Jury> {
         let setup = match self.problem.as_str() {
             "" => Setup::of_examples(examples()?)?,
-            problem => Setup::resolve(problem)?,
+            problem => self.timed(Setup::resolve(problem)?, console)?,
         };
         if let Some(drafted) = &setup.drafted {
             for caution in &drafted.cautions {
                 console.events().warn(Concern::Draft, caution);
             }
             let is_open = self.checker.is_none() && self.interactor.is_none();
-            if is_open && setup.checker != Checking::default() {
+            if is_open && setup.tests.is_none() && setup.checker != Checking::default() {
                 console.note(&format!("going by the samples and the statement, outputs are compared with --checker {}", setup.checker));
                 self.checker = Some(setup.checker.to_string());
             }
@@ -146,6 +172,7 @@ impl ProblemArgs {
         if let Some(spec) = &self.spec {
             setup.describe_with(spec)?;
         }
+        (setup.notes.drain(..)).for_each(|note| console.events().tell(note));
         if let Some(checker) = &self.checker {
             setup.checker = Checking::parse(checker, Path::new(""))?;
         }

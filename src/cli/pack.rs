@@ -14,7 +14,7 @@ use crate::grade;
 use crate::judge;
 use crate::jury::Jury;
 use crate::package::{self, Assembly, Brief, Destination, Format, Package, Request, Review};
-use crate::problem::Materials;
+use crate::problem::{Materials, Setup};
 use crate::report::html::{self, Page};
 use crate::report::text::{BAD, harmless};
 use crate::units::counted;
@@ -25,6 +25,7 @@ use crate::units::counted;
 Examples:
   whittle pack maze --format kattis --out maze.zip
   whittle pack lights --format themis --io DATMIN.INP,DATMIN.OUT --out datmin
+  whittle pack polygon.zip --format cms --out task
   whittle pack myproblem/ --format polygon --out mine.zip --kill greedy.cpp --report mine.html")]
 pub struct Args {
     #[command(flatten)]
@@ -69,7 +70,7 @@ impl Args {
             self.problem.condition.is_none(),
             "--where would narrow the package's validator too; write its bounds into the spec, or as a subtask"
         );
-        let jury = self.problem.jury(console)?;
+        let jury = self.jury(console)?;
         let materials = jury.setup.materials()?;
         let request = self.request(&materials)?;
         let destination = Destination::claim(&self.out, self.force)?;
@@ -85,7 +86,7 @@ impl Args {
         let is_kattis_name = files::stem_of(&self.out)
             .chars()
             .all(|it| matches!(it, 'a'..='z' | '0'..='9'));
-        if wrapping.is_some() && destination.is_zip() {
+        if self.format.is_kattis() && wrapping.is_some() && destination.is_zip() {
             if files::stem_of(&self.out) != *name {
                 console.note(&format!(
                     "Kattis wants the zip named as the folder in it: {name}.zip"
@@ -94,8 +95,11 @@ impl Args {
         } else if self.format.is_kattis() && !is_kattis_name {
             console.note("Kattis's tools want the package's folder named with a-z and 0-9 only");
         }
-        for warning in Review::of(&jury, &assembly.test_set())?.warnings {
-            jury.events.warn(Concern::Tests, warning);
+        // Another jury's tests are not up for review, and its subtasks may well share some.
+        if jury.setup.tests.is_none() {
+            for warning in Review::of(&jury, &assembly.test_set())?.warnings {
+                jury.events.warn(Concern::Tests, warning);
+            }
         }
         let summary = summary(&assembly.package);
         let mut lines = vec![harmless(&format!(
@@ -108,17 +112,26 @@ impl Args {
                 .iter()
                 .map(|it| harmless(&it.to_string())),
         );
-        lines.extend(
-            assembly
-                .surprises
-                .iter()
-                .map(|it| format!("{BAD}{}{BAD:#}", harmless(it))),
-        );
+        lines.extend(surprises(&assembly));
         console.print(&lines.join("\n"))?;
         if let Some(path) = &self.report {
             page(&jury, &assembly, &request, &summary)?.write(path)?;
         }
         Ok(Outcome::passed_if(assembly.surprises.is_empty()))
+    }
+
+    fn jury(&self, console: &Console) -> Result<Jury> {
+        if !Setup::is_package(&self.problem.problem) {
+            return self.problem.jury(console);
+        }
+        let is_usual =
+            self.seed == package::USUAL_SEED && self.count.is_none() && self.size.is_none();
+        ensure!(
+            is_usual && self.kill.is_empty(),
+            "a package is converted with the tests that it has; to choose or add tests, make it \
+             a problem folder with `whittle import`"
+        );
+        self.problem.jury_to_convert(console)
     }
 
     fn request(&self, materials: &Materials) -> Result<Request> {
@@ -154,7 +167,11 @@ fn refuse_if_foreign(report: &Path) -> Result<()> {
     Ok(())
 }
 
-fn summary(package: &Package) -> String {
+pub fn surprises(assembly: &Assembly) -> impl Iterator<Item = String> {
+    (assembly.surprises.iter()).map(|it| format!("{BAD}{}{BAD:#}", harmless(it)))
+}
+
+pub fn summary(package: &Package) -> String {
     let mut parts = vec![counted(package.tests.len() as u64, "test")];
     let samples = package.samples.len() as u64;
     if samples > 0 {

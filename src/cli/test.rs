@@ -22,7 +22,7 @@ use crate::program::{Named, Sandbox, Source};
 use crate::report::html::Page;
 use crate::report::{json, spreadsheet, text};
 use crate::testset::TestSet;
-use crate::verdict::Verdict;
+use crate::verdict::Expectation;
 
 /// Judge programs on a test set: verdicts, times and scores
 #[derive(clap::Args)]
@@ -65,7 +65,7 @@ pub struct Args {
 struct Graded {
     rows: Vec<Row>,
     /// The verdict that each should get.
-    expected: Vec<Verdict>,
+    expected: Vec<Expectation>,
     /// The full score.
     most: f64,
     audit: Audit,
@@ -155,7 +155,7 @@ impl Args {
             console.print(&(grades + &text::audit(&audit)))?;
         }
         let is_as_expected =
-            |(row, verdict): (&Row, &Verdict)| row.absence.is_some() || row.meets(*verdict);
+            |(row, verdict): (&Row, &Expectation)| row.absence.is_some() || row.meets(*verdict);
         error.map_or(
             Ok(Outcome::passed_if(
                 rows.iter().zip(&expected).all(is_as_expected) && audit.surprises.is_empty(),
@@ -245,18 +245,18 @@ impl Args {
     }
 
     /// The programs to judge, and the verdict that each should get.
-    fn work(&self, own: &Materials) -> Result<(Vec<Named>, Vec<Verdict>)> {
+    fn work(&self, own: &Materials) -> Result<(Vec<Named>, Vec<Expectation>)> {
         if self.programs.is_empty() {
             ensure!(
                 !own.solutions.is_empty(),
                 "name the programs to judge, or a folder of them"
             );
             let listed = own.solutions.iter();
-            return Ok(listed.map(|it| (it.named.clone(), it.verdict)).unzip());
+            return Ok(listed.map(|it| (it.named.clone(), it.expected)).unzip());
         }
         let programs = self.programs.iter().map(|it| options::program(it));
         let programs = programs.collect::<Result<Vec<_>>>()?;
-        let expected = vec![Verdict::Accepted; programs.len()];
+        let expected = vec![Expectation::ACCEPTED; programs.len()];
         Ok((programs, expected))
     }
 }

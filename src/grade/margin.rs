@@ -14,7 +14,7 @@ use crate::problem::ListedSolution;
 use crate::program::Limits;
 use crate::testset::{Group, TestSet};
 use crate::units::seconds;
-use crate::verdict::Verdict;
+use crate::verdict::{Expectation, Verdict};
 
 /// The least margins, which are those of Kattis's format: above a right solution, and below a
 /// too-slow one.
@@ -92,9 +92,9 @@ impl Witness<'_> {
     /// The tests that it must pass in time, and the lists of tests of which one must be too slow.
     fn duties(&self, set: &TestSet, subtasks: &[Group]) -> (Vec<usize>, Vec<Vec<usize>>) {
         let all = Vec::from_iter(0..set.tests.len());
-        let is_slow = self.listed.verdict == Verdict::TimeLimit;
+        let is_slow = self.listed.expected == Expectation::Verdict(Verdict::TimeLimit);
         match self.listed.passes.as_ref().filter(|_| !subtasks.is_empty()) {
-            _ if self.listed.verdict == Verdict::Accepted => (all, Vec::new()),
+            _ if self.listed.expected == Expectation::ACCEPTED => (all, Vec::new()),
             None => (Vec::new(), Vec::from_iter(is_slow.then_some(all))),
             Some(passes) => {
                 let (due, others): (Vec<_>, Vec<_>) =

@@ -26,7 +26,7 @@ use crate::jury::{Jury, JuryError};
 use crate::parallel;
 use crate::program::CompileError;
 use crate::testset::{Mark, TestSet};
-use crate::verdict::Verdict;
+use crate::verdict::{Expectation, Verdict};
 pub use round::Failure;
 use round::Round;
 
@@ -96,8 +96,24 @@ impl Row {
     }
 
     /// A wrong solution may well fail other tests in other ways too.
-    pub fn meets(&self, expected: Verdict) -> bool {
-        self.verdict() == Some(expected) || (expected != Verdict::Accepted && self.got(expected))
+    pub fn meets(&self, expected: Expectation) -> bool {
+        let fails = self.first_failure.is_some();
+        match expected {
+            Expectation::Verdict(listed) => {
+                self.verdict() == Some(listed) || (listed != Verdict::Accepted && self.got(listed))
+            }
+            Expectation::Credit => {
+                !self.cells.is_empty() && self.cells.iter().all(|it| it.mark.accepted)
+            }
+            Expectation::SomePoints => {
+                // Where a checker's points have no stated top, no test can fall short of it.
+                let is_open = self.cells.iter().any(|it| it.mark.points.is_some());
+                (fails || is_open) && self.score > 0.0
+            }
+            Expectation::Crash => self.got(Verdict::RuntimeError) || self.got(Verdict::MemoryLimit),
+            Expectation::Failure => fails,
+            Expectation::Unknown => true,
+        }
     }
 
     /// On some test.

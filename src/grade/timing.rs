@@ -5,9 +5,10 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Row;
-use crate::event::Concern;
+use crate::event::{Concern, Events};
 use crate::judge::{self, Entry};
 use crate::jury::Jury;
+use crate::problem::Setup;
 use crate::program::BuildOptions;
 use crate::testset::{TestSet, Timing};
 use crate::units;
@@ -59,6 +60,27 @@ pub fn under_judges_limits(
         None => warn_of_guess(jury, "time"),
     }
     Ok(rows)
+}
+
+/// The limit of a package that leaves it to its own solutions' times.
+pub fn of_package(
+    set: &TestSet,
+    options: &BuildOptions,
+    jobs: usize,
+    events: Events,
+) -> Result<Option<Duration>> {
+    let Some(timing) = &set.settings.timing else {
+        return Ok(None);
+    };
+    let mut setup = Setup::default();
+    setup.adopt(&set.settings);
+    derive(
+        &mut Jury::new(setup, options, events),
+        timing,
+        set,
+        options,
+        jobs,
+    )
 }
 
 /// `None` if none of the jury's solutions passes a test here.

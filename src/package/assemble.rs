@@ -10,7 +10,8 @@ use super::kill::{self, Contender, Standing};
 use super::model::{Failing, Package, PackedTest, ShippedSolution};
 use super::programs::{Language, ShippedChecker, ShippedValidator, SourceFile};
 use super::statement::Statement;
-use super::{record, scores, subtasks};
+use super::task::ShippedTask;
+use super::{convert, record, scores, subtasks};
 use crate::event::{Concern, Progress};
 use crate::files;
 use crate::grade::listed;
@@ -19,8 +20,8 @@ use crate::judge::{self, Entry, Readiness};
 use crate::jury::Jury;
 use crate::problem::{ListedSolution, Materials, Setup};
 use crate::program::{self, BuildOptions, Named, Source};
-use crate::testset::{Checking, Group, TestSet, manifest};
-use crate::verdict::Verdict;
+use crate::testset::{Checking, Group, Task, TestSet, manifest};
+use crate::verdict::{Expectation, Verdict};
 
 pub struct Request {
     pub brief: Brief,
@@ -30,6 +31,19 @@ pub struct Request {
     /// How many seeds to try against the wrong programs that the tests let through.
     pub cases: u64,
     pub options: BuildOptions,
+}
+
+impl Request {
+    /// For tests that are all there already.
+    pub fn of_conversion(format: Format, brief: Brief, options: BuildOptions) -> Self {
+        Self {
+            brief,
+            format,
+            kill: Vec::new(),
+            cases: 0,
+            options,
+        }
+    }
 }
 
 pub struct Assembly {
@@ -58,6 +72,8 @@ enum Role {
     /// The reference, for want of a listed right solution. It may be a brute force.
     StandIn,
     Killed,
+    /// Its package does not say whether it passes every test in full.
+    Unsorted,
 }
 
 /// `materials` hold a built-in's files, so they must outlive [`Assembly::programs`].
@@ -72,7 +88,19 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
     let programs: Vec<_> = tried.iter().map(|it| it.named.clone()).collect();
     let entries = judge::enter(jury, &programs, &request.options, request.brief.jobs)?;
     let (mut design, surprises) = try_out(jury, materials, request, &mut tried, &entries)?;
-    let time_advice = time_advice(jury, &design, &tried, &entries)?;
+    // A package's time limit is its jury's.
+    let time_advice = match setup.tests {
+        Some(_) => None,
+        None => time_advice(jury, &design, &tried, &entries)?,
+    };
+    let right = (tried.iter().zip(&entries)).find(|(it, _)| it.verdict == Some(Verdict::Accepted));
+    let task = ShippedTask::examine(jury, &design, right.and_then(|(_, entry)| entry.ready()))?;
+    let mut validators = validators(jury)?;
+    validators.extend(convert::validators(jury, &design, request)?);
+    // The reference of a task that is not batch may only work out the answer file.
+    let is_batch = setup.task == Task::Batch;
+    candidates
+        .retain(|it| is_batch || it.role != Role::StandIn || it.verdict == Some(Verdict::Accepted));
     if request.format == Format::Kattis {
         design = subtasks::spelled_out(design);
     }
@@ -94,9 +122,10 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
             .map(|io| request.format.fit_io(io, &jury.events)),
         statements: statements(jury, materials)?,
         checker: checker(jury, &design, request.format)?,
-        validators: validators(jury)?,
+        validators,
         solutions: shipped(jury, &candidates)?,
-        samples: samples(&design.tests)?,
+        samples: task.shown(samples(&design.tests)?),
+        task,
         tests: design.tests,
         scoring: design.scoring,
     };
@@ -162,12 +191,16 @@ fn candidates<'a>(jury: &Jury, materials: &'a Materials, request: &Request) -> V
         && request.kill.is_empty();
 
     let listed = materials.solutions.iter().map(|solution| {
-        let is_right = solution.verdict == Verdict::Accepted;
+        let role = match solution.expected {
+            Expectation::ACCEPTED => Role::Right,
+            Expectation::Credit | Expectation::Unknown => Role::Unsorted,
+            _ => Role::Wrong,
+        };
         Candidate {
             named: solution.named.clone(),
             listed: Some(solution),
-            role: if is_right { Role::Right } else { Role::Wrong },
-            verdict: (is_right || is_full).then_some(solution.verdict),
+            role,
+            verdict: (solution.expected.verdict()).filter(|_| role == Role::Right || is_full),
             partial: solution.partial.filter(|_| is_usual),
             failing: Failing::OneWay,
         }
@@ -181,7 +214,7 @@ fn candidates<'a>(jury: &Jury, materials: &'a Materials, request: &Request) -> V
         failing: Failing::OneWay,
     };
     let mut candidates: Vec<_> = listed.collect();
-    if candidates.iter().all(|it| it.role != Role::Right) {
+    if !materials.solutions.iter().any(|it| it.expected.is_right()) {
         candidates.extend(
             jury.setup
                 .reference
@@ -213,7 +246,8 @@ fn try_out(
             Readiness::Ready(solution) => ready.push((candidate, solution)),
             Readiness::DidNotCompile(error) => {
                 candidate.verdict = None;
-                surprises.push(format!("{name} does not compile:\n{error}"));
+                let is_surprise = candidate.role != Role::Unsorted;
+                surprises.extend(is_surprise.then(|| format!("{name} does not compile:\n{error}")));
             }
             Readiness::Trouble(error) if candidate.role == Role::Killed => bail!("{error:#}"),
             Readiness::Trouble(error) => jury.events.warn(
@@ -225,16 +259,16 @@ fn try_out(
     let contenders = ready.iter().map(|(candidate, solution)| Contender {
         file_name: source_path(&candidate.named).map_or("a command".into(), files::name_of),
         solution,
-        is_right: matches!(candidate.role, Role::Right | Role::StandIn),
+        is_right: matches!(candidate.role, Role::Right | Role::StandIn | Role::Unsorted),
     });
-    let tests = design::choose(jury, materials, &request.brief)?;
-    let (design, standings) = kill::strengthen(
-        jury,
-        tests,
-        &Vec::from_iter(contenders),
-        &request.brief,
-        request.cases,
-    )?;
+    let (contenders, brief) = (Vec::from_iter(contenders), &request.brief);
+    let (design, standings) = match &jury.setup.tests {
+        Some(set) => convert::try_out(jury, set, &contenders, brief)?,
+        None => {
+            let tests = design::choose(jury, materials, brief)?;
+            kill::strengthen(jury, tests, &contenders, brief, request.cases)?
+        }
+    };
     let subtasks = scored_groups(&design);
     for ((candidate, solution), standing) in ready.into_iter().zip(standings) {
         surprises.extend(candidate.record(jury, &design, &standing, request.cases));
@@ -307,12 +341,12 @@ impl Candidate<'_> {
         });
         self.partial = Some(standing.earns_points);
         let (verdict, surprise) = match (self.role, failure) {
-            (Role::Right | Role::StandIn, None) => (Some(Verdict::Accepted), None),
+            (Role::Right | Role::StandIn | Role::Unsorted, None) => (Some(Verdict::Accepted), None),
             (Role::Right, Some((verdict, how))) => (
                 Some(verdict),
                 Some(format!("{name} is listed as AC, but {how}")),
             ),
-            (Role::StandIn, Some((verdict, how))) => {
+            (Role::StandIn, Some((verdict, how))) if jury.setup.task == Task::Batch => {
                 jury.events.warn(
                     Concern::Reference,
                     format!("as a solution, the reference {name} {how}"),
@@ -320,6 +354,10 @@ impl Candidate<'_> {
                 (Some(verdict), None)
             }
             (_, Some((verdict, _))) => (Some(verdict), None),
+            (_, None) if jury.setup.tests.is_some() => (
+                None,
+                Some(format!("{name} is listed as wrong, but passes every test")),
+            ),
             (_, None) => {
                 let advice = "if it is really wrong, raise --cases or add a hand-made test";
                 (
@@ -395,8 +433,18 @@ fn source_path(named: &Named) -> Option<&Path> {
     program::is_source(path).then_some(path)
 }
 
+/// The source that a program is, with any arguments that its command gives it.
+pub fn source_and_arguments(named: &Named) -> Option<(&Path, &[String])> {
+    match &named.source {
+        Source::Command(words) if program::is_source(words[0].as_ref()) => {
+            Some((words[0].as_ref(), &words[1..]))
+        }
+        _ => Some((source_path(named)?, &[])),
+    }
+}
+
 pub(super) fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<Statement>> {
-    let name = &jury.setup.name;
+    let name = materials.title.as_ref().unwrap_or(&jury.setup.name);
     let mut statements = Vec::new();
     for (language, file) in &materials.statements {
         let is_code = language
@@ -406,13 +454,13 @@ pub(super) fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<State
             is_code && !language.is_empty(),
             "name a statement by a language code such as en or vi, not {language:?}"
         );
-        statements.push(Statement::read(
-            language,
-            name,
-            file,
-            materials.subtask_texts_in(language),
-            &jury.events,
-        )?);
+        let texts = materials.subtask_texts_in(language);
+        match Statement::read(language, name, file, texts, &jury.events) {
+            Err(error) if jury.setup.tests.is_some() => {
+                convert::lose(jury, format!("the statement for {language}: {error:#}"));
+            }
+            statement => statements.push(statement?),
+        }
     }
     statements.sort_by_key(|statement| statement.language != "en");
     if statements.is_empty() {
@@ -430,17 +478,10 @@ pub(super) fn statements(jury: &Jury, materials: &Materials) -> Result<Vec<State
 }
 
 fn checker(jury: &Jury, design: &Design, format: Format) -> Result<ShippedChecker> {
-    let program = match &jury.setup.checker {
-        Checking::BuiltIn(comparer) => return Ok(ShippedChecker::BuiltIn(*comparer)),
-        Checking::Program(program) => program,
-    };
-    let Some(path) = source_path(&program.named) else {
-        bail!(
-            "a package needs the checker's source file, and {} is none",
-            program.named.name
-        );
-    };
-    super::checker::examine(jury, program, path, design, format).map(ShippedChecker::Program)
+    match &jury.setup.checker {
+        Checking::BuiltIn(comparer) => Ok(ShippedChecker::BuiltIn(*comparer)),
+        Checking::Program(program) => super::checker::examine(jury, program, design, format),
+    }
 }
 
 fn validators(jury: &Jury) -> Result<Vec<ShippedValidator>> {
@@ -449,8 +490,12 @@ fn validators(jury: &Jury) -> Result<Vec<ShippedValidator>> {
         .map(|problem| SourceFile::new("validator.cpp", problem.standalone_validator()));
     let mut validators = Vec::from_iter(standalone.map(ShippedValidator::Standalone));
     if let Some(named) = &jury.setup.validator {
-        match source_path(named) {
-            Some(path) => validators.push(ShippedValidator::Own(SourceFile::read(path)?)),
+        match source_and_arguments(named) {
+            Some((path, arguments)) => validators.push(ShippedValidator::Own {
+                source: SourceFile::read(path)?,
+                path: path.to_owned(),
+                arguments: arguments.to_vec(),
+            }),
             None => jury.events.note(format!(
                 "the validator {} is no source file, so it is not shipped",
                 named.name
@@ -463,7 +508,7 @@ fn validators(jury: &Jury) -> Result<Vec<ShippedValidator>> {
 /// A bare spec or generator has no name, but Themis wants the task called as its files are.
 fn task_name(setup: &Setup) -> String {
     let input = setup.io.as_ref().and_then(|io| io.input.file());
-    match input.filter(|_| setup.folder.is_none()) {
+    match input.filter(|_| setup.folder.is_none() && setup.tests.is_none()) {
         Some(file) => crate::files::stem_of(file.as_ref()),
         None => setup.name.clone(),
     }

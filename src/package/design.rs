@@ -75,7 +75,7 @@ impl Brief {
     }
 
     /// A parallel map for work that makes tests. It starts with one job, to see how large they are.
-    fn make<T: Sync, U: Send>(
+    pub(super) fn make<T: Sync, U: Send>(
         &self,
         items: &[T],
         work: impl Fn(&T) -> Result<U> + Sync,
@@ -257,7 +257,12 @@ pub fn answered(
 
 /// The reference's output, as judges like their files.
 pub fn answer(jury: &Jury, input: &str) -> Result<Option<Vec<u8>>> {
-    let Some(output) = jury.reference.answer(input)? else {
+    let output = jury.reference.answer(input)?;
+    // A referee needs no answer, and no checker can rule on one alone.
+    if jury.referee.is_some() {
+        return Ok(Some(finished(jury, &output.unwrap_or_default())));
+    }
+    let Some(output) = output else {
         return Ok(None);
     };
     let answer = finished(jury, &output);
@@ -273,8 +278,9 @@ pub fn answer(jury: &Jury, input: &str) -> Result<Option<Vec<u8>>> {
     Ok(Some(answer))
 }
 
-fn finished(jury: &Jury, answer: &[u8]) -> Vec<u8> {
-    if matches!(jury.setup.checker, Checking::BuiltIn(Comparer::Exact)) {
+pub fn finished(jury: &Jury, answer: &[u8]) -> Vec<u8> {
+    let is_none = jury.referee.is_some() && answer.is_empty();
+    if is_none || matches!(jury.setup.checker, Checking::BuiltIn(Comparer::Exact)) {
         return answer.to_vec();
     }
     let mut answer = text::clean(answer).into_owned();
@@ -314,16 +320,8 @@ fn of_file(jury: &Jury, spool: &Spool, test: &Test, sample: bool) -> Result<Pack
             ..answered(jury, spool, &stored, origin)?
         });
     };
-    let reference = answer(jury, &input).with_context(|| format!("on {label}"))?;
-    let reference = reference.as_ref().unwrap_or(&written);
-    if let Some(complaint) = jury
-        .checker
-        .check(input.as_bytes(), &written, Some(reference))?
-    {
-        bail!(JuryError(format!(
-            "the answer of {label} does not agree with the reference, so one of them is wrong: {}",
-            complaint.message
-        )));
+    if jury.referee.is_none() {
+        check_written(jury, &label, &input, &written)?;
     }
     Ok(PackedTest {
         input: stored,
@@ -332,6 +330,21 @@ fn of_file(jury: &Jury, spool: &Spool, test: &Test, sample: bool) -> Result<Pack
         sample,
         subtask,
     })
+}
+
+fn check_written(jury: &Jury, label: &str, input: &str, written: &[u8]) -> Result<()> {
+    let reference = answer(jury, input).with_context(|| format!("on {label}"))?;
+    let reference = reference.as_deref().unwrap_or(written);
+    if let Some(complaint) = jury
+        .checker
+        .check(input.as_bytes(), written, Some(reference))?
+    {
+        bail!(JuryError(format!(
+            "the answer of {label} does not agree with the reference, so one of them is wrong: {}",
+            complaint.message
+        )));
+    }
+    Ok(())
 }
 
 fn recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Recipe>> {

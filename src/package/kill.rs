@@ -102,7 +102,7 @@ fn stages(design: &Design) -> Vec<Range<usize>> {
     runs.map(span).collect()
 }
 
-fn standing(
+pub fn standing(
     jury: &Jury,
     design: &Design,
     contender: &Contender<'_>,

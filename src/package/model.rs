@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use super::programs::{Credit, ShippedChecker, ShippedValidator, SourceFile};
 use super::statement::Statement;
+use super::task::ShippedTask;
 use crate::files::Blob;
 use crate::program::Io;
 use crate::testset::FULL_SCORE;
@@ -29,6 +30,7 @@ pub struct Package {
     pub samples: Vec<[String; 2]>,
     pub scoring: Scoring,
     pub checker: ShippedChecker,
+    pub task: ShippedTask,
     pub validators: Vec<ShippedValidator>,
     /// Right ones first.
     pub solutions: Vec<ShippedSolution>,
@@ -84,7 +86,22 @@ impl Package {
 
     /// Whether a subtask's points may be earned in part.
     pub fn has_partial_credit(&self) -> bool {
-        self.is_scored() && self.checker.may_give_fractions()
+        self.is_scored() && self.may_give_fractions()
+    }
+
+    /// False when each test surely gives all or nothing.
+    pub fn may_give_fractions(&self) -> bool {
+        let interactor = self.task.interactor.as_ref();
+        interactor.is_some_and(|it| it.program.may_give_fractions())
+            || (self.task.uses_checker() && self.checker.may_give_fractions())
+    }
+
+    /// A solution with what DMOJ would put before it, if the task comes from there.
+    pub fn with_signature(&self, source: &SourceFile) -> SourceFile {
+        let header = self.task.signature.as_ref().filter(|_| source.is_native());
+        let prelude =
+            header.map(|it| format!("#include \"{it}\"\n#define main whittle_own_main\n"));
+        SourceFile::new(&source.name, prelude.unwrap_or_default() + &source.text)
     }
 
     /// `form` where the points may be earned in part.

@@ -31,7 +31,10 @@ pub fn manifest(
     let tests: BTreeSet<_> = export.test_paths.iter().flat_map(|(a, b)| [a, b]).collect();
     let others = export.files.iter().filter(|it| !tests.contains(it.0));
     let hashes = others.map(|(path, file)| (path.clone(), file.content.hash.clone()));
-    let comparer = package.checker.comparer().map(|it| it.to_string());
+    let comparer = package
+        .checker
+        .name()
+        .filter(|_| package.task.interactor.is_none());
     let side = |file: Option<&str>| file.unwrap_or("-").to_owned();
     let io = package.io.as_ref();
     Manifest {

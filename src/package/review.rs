@@ -52,7 +52,9 @@ impl Review {
 
         let is_constant = |tests: &[usize]| {
             let distinct: HashSet<_> = tests.iter().map(|&test| &answers[test]).collect();
-            tests.len() > 1 && distinct.len() == 1 && answers[tests[0]].is_some()
+            // Printing the answer file gets no solution past a referee.
+            let is_alike = jury.referee.is_none() && tests.len() > 1 && distinct.len() == 1;
+            is_alike && answers[tests[0]].is_some()
         };
         if is_constant(&Vec::from_iter(0..set.tests.len())) {
             review

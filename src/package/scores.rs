@@ -40,6 +40,7 @@ fn scoring_on(format: Format, package: &Package) -> Option<(&'static str, Vec<Gr
         | Format::Kattis2025
         | Format::Polygon
         | Format::Dmoj
+        | Format::Hydro
         | Format::Cms => None,
     }
 }

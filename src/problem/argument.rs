@@ -1,5 +1,5 @@
-//! What the PROBLEM argument may be: a built-in, a folder, a spec, a generator, or something
-//! to guess a format from.
+//! What the PROBLEM argument may be: a built-in, a folder, a package, a spec, a generator, or
+//! something to guess a format from.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -14,10 +14,11 @@ use whittle_generators::{Problem, Subtask, builtin_names};
 
 use super::drafted::comparer_for;
 use super::{CONFIG_NAME, Drafted, Examples, Folder, Setup};
+use crate::event::{Concern, Severity};
 use crate::files::{self, excerpt};
 use crate::platform;
 use crate::program::Named;
-use crate::testset::{Checking, is_unknown_word};
+use crate::testset::{Checking, TestSet, is_unknown_word};
 
 /// How many digits of a hash tell apart the folders of saved failures.
 const KEY_DIGITS: usize = 8;
@@ -27,6 +28,8 @@ impl Setup {
         let path = Path::new(argument);
         if let Some(folder) = Folder::built_in(argument)? {
             folder.into_setup()
+        } else if Self::is_package(argument) {
+            Self::of_package(path)
         } else if let Some(examples) = examples_at(path)? {
             Self::of_examples(examples)
         } else if path.is_dir() {
@@ -49,6 +52,13 @@ impl Setup {
         } else {
             Self::of_generator(argument)
         }
+    }
+
+    /// Whether the argument is a zip, or a folder in some judge's layout.
+    pub fn is_package(argument: &str) -> bool {
+        let path = Path::new(argument);
+        let is_ours = builtin_names().any(|it| it == argument) || path.join(CONFIG_NAME).exists();
+        !is_ours && !argument.is_empty() && TestSet::is_package(path)
     }
 
     /// A problem whose format is guessed.
@@ -77,10 +87,11 @@ impl Setup {
 
     /// Applies `--spec`, which describes what a generator prints, or replaces a guess.
     pub fn describe_with(&mut self, spec: &str) -> Result<()> {
-        if self.generators.is_empty() && self.drafted.take().is_none() {
+        if self.generators.is_empty() && self.drafted.take().is_none() && self.tests.is_none() {
             bail!("--spec describes a generator's output, but this PROBLEM has no generator");
         }
         let spec = Spec::load(spec, Path::new(""), [])?;
+        (self.notes).retain(|it| it.severity != Severity::Warning(Concern::Draft));
         self.key = spec.key;
         self.problem = Some(spec.problem);
         Ok(())
@@ -92,7 +103,7 @@ impl Setup {
             let guess = nearest(argument, names.iter().copied());
             bail!(
                 "no problem is named {argument}{}\n  PROBLEM is a built-in ({}), a problem \
-                 folder, a spec such as 'n: 1..100; a[n]: 0..9', or a generator; \
+                 folder, a judge's package, a spec such as 'n: 1..100; a[n]: 0..9', or a generator; \
                  `test` also takes a folder or zip of tests",
                 guess
                     .map(|name| format!("; did you mean {name}?"))

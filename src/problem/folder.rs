@@ -15,7 +15,7 @@ use super::{ScriptLine, Setup, StatementFile, SubtaskRules, Task};
 use crate::files::{self, excerpt};
 use crate::program::{Graders, Limits, Named};
 use crate::testset::{Checking, TaskWords, Test, TestSet};
-use crate::verdict::Verdict;
+use crate::verdict::Expectation;
 
 pub const CONFIG_NAME: &str = "whittle.toml";
 
@@ -31,6 +31,8 @@ pub struct Folder {
 /// What a contest needs beyond generated tests.
 #[derive(Default)]
 pub struct Materials {
+    /// For a statement that has none of its own.
+    pub title: Option<String>,
     pub source: Option<String>,
     pub author: Option<String>,
     /// By language code.
@@ -47,8 +49,7 @@ pub struct Materials {
 
 pub struct ListedSolution {
     pub named: Named,
-    /// The one that it should get.
-    pub verdict: Verdict,
+    pub expected: Expectation,
     /// The subtasks that it should pass, and no other.
     pub passes: Option<Vec<String>>,
     /// Whether a wrong one still earns a subtask. Only built-ins say, since `pack` runs all others.
@@ -253,7 +254,7 @@ impl Folder {
         let solutions = config.solutions.iter().map(|entry| {
             Ok(ListedSolution {
                 named: Named::parse(&entry.file, &root)?,
-                verdict: entry.verdict,
+                expected: Expectation::Verdict(entry.verdict),
                 passes: entry.passes.as_ref().map(|it| names(it.get_ref())),
                 partial: entry.partial,
             })
@@ -261,6 +262,7 @@ impl Folder {
         let subtask_texts = (config.subtasks.iter())
             .filter_map(|entry| Some((entry.name.get_ref().clone(), entry.text.clone()?)));
         Ok(Materials {
+            title: None,
             source: config.source.clone(),
             author: config.author.clone(),
             statements: statements.collect::<Result<_>>()?,

@@ -6,6 +6,7 @@ mod config;
 mod drafted;
 mod examples;
 mod folder;
+mod foreign;
 mod lang;
 mod narrow;
 mod script;
@@ -17,14 +18,16 @@ use std::sync::Arc;
 use anyhow::{Context, Result, bail};
 use whittle_generators::{Measure, Problem, Scale, Subtask};
 
+use crate::event::Note;
 use crate::program::{Graders, Io, Limits, Named, TimeFactors};
 pub use crate::testset::Task;
-use crate::testset::{Checking, Settings};
+use crate::testset::{Checking, Files, Settings, TestSet};
 use crate::units;
 pub use argument::parse_spec;
 pub use drafted::{Drafted, Stage};
 pub use examples::{Example, Examples};
 pub use folder::{CONFIG_NAME, FIXTURES, Folder, ListedSolution, Materials};
+pub use foreign::with_arguments;
 pub use lang::Lang;
 pub use script::ScriptLine;
 pub use statement_file::StatementFile;
@@ -54,6 +57,12 @@ pub struct Setup {
     pub folder: Option<Folder>,
     /// Set when `problem` has been narrowed by `--where`.
     pub narrowing: Option<narrow::Narrowing>,
+    /// The files of the package that it is, or that its tests are.
+    pub package: Option<Arc<Files>>,
+    /// Set when it is another judge's package, whose tests are the only ones.
+    pub tests: Option<Arc<TestSet>>,
+    /// What the user should be told of it.
+    pub notes: Vec<Note>,
     /// Set when `problem` is a guess.
     pub drafted: Option<Drafted>,
     /// The samples that it was guessed from.
@@ -81,6 +90,7 @@ impl Setup {
         self.limits.memory = settings.memory_limit.unwrap_or(self.limits.memory);
         self.io = settings.io.or(self.io.take());
         self.checker = settings.checker.unwrap_or_else(|| self.checker.clone());
+        self.package = settings.package;
         self.task = settings.task.unwrap_or_else(|| self.task.clone());
         self.graders = settings.graders.unwrap_or_else(|| self.graders.clone());
     }
@@ -136,10 +146,12 @@ impl Setup {
         }
     }
 
-    /// Statements, samples, hand-made tests and solutions. Only folders have any.
+    /// Statements, samples, hand-made tests and solutions. Only folders and packages have any.
     pub fn materials(&self) -> Result<Materials> {
-        let materials = self.folder.as_ref().map(Folder::materials).transpose();
+        let own = self.folder.as_ref().map(Folder::materials);
+        let materials = own.or_else(|| self.package.as_deref().map(foreign::materials));
         Ok(materials
+            .transpose()
             .with_context(|| format!("in the problem {}", self.name))?
             .unwrap_or_default())
     }

@@ -14,14 +14,14 @@ use anyhow::Result;
 use crate::files;
 pub use build::{
     BuildError, BuildOptions, CompileError, Graders, Io, Sandbox, Source, Stream, TimeFactors,
-    cache_folder, fingerprint, is_source,
+    cache_folder, cached_files, fingerprint, is_source,
 };
 pub use built::{Build, Built, Variant};
 #[allow(unused_imports)]
 pub use probe::{Comparison, Leash, PendingProbe, Probe, Trace};
 pub use run::{
     Close, Ending, Intake, Job, Limits, Meeting, Recording, Room, Run, RunError, Seating, Speaker,
-    Talk, Transcript,
+    Talk, Transcript, TranscriptEntry,
 };
 
 /// A program, with the name that the user gave it.

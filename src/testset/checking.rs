@@ -26,10 +26,13 @@ pub struct CheckerProgram {
 }
 
 /// How a judge reads the number in testlib's `quitp`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Unit {
+    /// Out of what the test is worth.
     Points,
     Percent,
+    /// Out of so many, on any input. Kattis's `score.txt` is read so too.
+    OutOf(f64),
 }
 
 /// How an external checker is called.

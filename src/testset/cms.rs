@@ -10,16 +10,19 @@ use super::files::{Files, split};
 use super::keys::{Harmless, items};
 use super::scheme::{Aggregation, Member, Rounding, Scheme};
 use super::settings::{file_io, mebibytes, seconds};
-use super::{Checking, FULL_SCORE, Protocol, Test, TestSet, refuse_interactive};
+use super::{
+    Checking, FULL_SCORE, Interaction, InteractorProtocol, MOST_COPIES, Protocol, Test, TestSet,
+    Wiring, checker_at, graders_at, interactor_at,
+};
 
 const TASK: &str = "task.yaml";
 
-/// `score_mode` combines several submissions. The last two concern only interactive tasks.
+/// `score_mode` combines several submissions.
 const HARMLESS: Harmless = "title nome version primary_language feedback_level public_testcases
     risultati score_mode token_mode token_max_number token_min_interval token_gen_initial
     token_gen_number token_gen_interval token_gen_max token_initial token_max token_total
     token_gen_time max_submission_number max_user_test_number min_submission_interval
-    min_user_test_interval output_optional_testcases num_processes user_io";
+    min_user_test_interval output_optional_testcases";
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -40,6 +43,8 @@ struct Task {
     score_type_parameters: Value,
     score_precision: Option<u8>,
     output_only: bool,
+    num_processes: Option<u32>,
+    user_io: Option<String>,
 }
 
 /// What `gen/GEN` lists.
@@ -56,33 +61,68 @@ fn empty_if_null<'de, D: serde::Deserializer<'de>>(from: D) -> Result<Option<Str
 
 pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     let mut task: Task = set.doubts.yaml(files, TASK, HARMLESS)?;
-    refuse_interactive(program(files, &["check/manager", "cor/manager"]).is_some())?;
     ensure!(
         !task.output_only,
         "the task is `output_only`, so there is no program to judge"
     );
-    if let Some(grader) = program(files, &["sol/grader"]) {
-        set.doubts.unheeded(grader, "this grader");
-    }
     settle_scoring(&mut task, files, set)?;
     set.tests = tests(files, task.n_input)?;
     set.scheme = scheme(&task, set).context("cannot read the subtasks")?;
     set.scheme.rounding = task
         .score_precision
         .map_or(Rounding::None, Rounding::Decimals);
-    set.answer_with(files, program(files, &["sol/solution", "sol/soluzione"]))?;
-    set.settings.checker = Some(match program(files, &["check/checker", "cor/correttore"]) {
-        Some(path) => Checking::Program(set.checker(files, Protocol::Cms, path)?),
-        None => Checking::BuiltIn(Comparer::Lines),
-    });
-    set.settings.name = task.name;
+    set.settings.name = task.name.take();
     set.settings.time_limit = task.time_limit.and_then(seconds);
     set.settings.memory_limit = task.memory_limit.and_then(mebibytes);
+    if let Some(manager) = program(files, &["check/manager", "cor/manager"]) {
+        return communicate(&task, manager, files, set);
+    }
+    set.settings.graders = graders_at(files, &lent(files, "grader"))?;
+    set.answer_with(files, program(files, &["sol/solution", "sol/soluzione"]))?;
+    set.settings.checker = Some(match program(files, &["check/checker", "cor/correttore"]) {
+        Some(path) => Checking::Program(checker_at(files, Protocol::Cms, path)?),
+        None => Checking::BuiltIn(Comparer::Lines),
+    });
     set.settings.io = file_io(
         task.infile.as_deref().unwrap_or("input.txt"),
         task.outfile.as_deref().unwrap_or("output.txt"),
     )?;
     Ok(())
+}
+
+fn communicate(task: &Task, manager: &str, files: &Files, set: &mut TestSet) -> Result<()> {
+    set.settings.graders = graders_at(files, &lent(files, "stub"))?;
+    let wiring = match (task.user_io.as_deref(), &set.settings.graders) {
+        (Some("std_io"), _) | (None, None) => Wiring::Standard,
+        (Some("fifo_io"), _) | (None, Some(_)) => Wiring::Fifos,
+        (Some(other), _) => bail!("`user_io` is {other}, not std_io or fifo_io"),
+    };
+    let copies = task.num_processes.unwrap_or(1);
+    ensure!(
+        (1..=MOST_COPIES).contains(&copies),
+        "`num_processes` is not from 1 to {MOST_COPIES}"
+    );
+    set.settings.task = Some(super::Task::Interactive(Interaction {
+        copies,
+        wiring: Some(wiring),
+        ..interactor_at(files, InteractorProtocol::Cms, manager)?
+    }));
+    Ok(())
+}
+
+/// The sources in `sol/` with this stem and, if there are any, the headers there.
+fn lent<'a>(files: &'a Files, stem: &str) -> Vec<&'a str> {
+    let mut paths = files.sources_in("sol/", |it| it == stem);
+    let is_header = |path: &&str| {
+        split(path).0 == "sol/"
+            && [".h", ".hpp", "lib.pas"]
+                .iter()
+                .any(|it| path.ends_with(it))
+    };
+    if !paths.is_empty() {
+        paths.extend(files.paths().filter(is_header));
+    }
+    paths
 }
 
 /// The first of these that is there. A source is preferred: a binary may be for another system.

@@ -8,14 +8,13 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
-use tempfile::TempDir;
 use walkdir::WalkDir;
 use whittle_checkers::text;
 use zip::ZipArchive;
 
 use super::bundle;
 use crate::files::{self, Blob};
-use crate::program::is_source;
+use crate::program::{Named, Source, cached_files, is_source};
 use crate::units::MIB;
 
 const MAX_FILES: usize = 50_000;
@@ -303,28 +302,51 @@ impl Files {
         self.paths().filter(is_wanted).collect()
     }
 
-    /// A program as a real file. From a zip it is unpacked, with the headers and modules beside it.
-    pub fn on_disk(&self, path: &str) -> Result<(PathBuf, Option<TempDir>)> {
-        let program = self.require(path)?;
-        if let Place::Disk(path) = &program.place {
-            return Ok((path.clone(), None));
+    /// A real file. From a zip it is unpacked, with the headers, modules or pictures beside it.
+    pub fn on_disk(&self, path: &str) -> Result<PathBuf> {
+        let file = self.require(path)?;
+        if let Place::Disk(path) = &file.place {
+            return Ok(path.clone());
         }
-        let unpacked = TempDir::with_prefix("whittle-checker-")?;
         let (folder, name) = split(path);
-        for (path, file) in &self.under(folder).by_path {
-            if matches!(
-                files::extension_of(path).as_str(),
-                "h" | "hpp" | "inc" | "py"
-            ) {
-                let target = unpacked.path().join(path);
-                fs::create_dir_all(unpacked.path().join(split(path).0))?;
-                fs::write(target, file.read()?)?;
+        self.among_companions(folder, name, file.read()?.into_owned())
+    }
+
+    /// A real file with these bytes, and beside it whatever in `folder` it may use.
+    pub fn among_companions(&self, folder: &str, name: &str, bytes: Vec<u8>) -> Result<PathBuf> {
+        let endings = companion_endings(name);
+        let beside = self.under(folder);
+        let mut unpacked = vec![(name, bytes)];
+        for (path, file) in &beside.by_path {
+            if path != name && endings.contains(&files::extension_of(path).as_str()) {
+                unpacked.push((path, file.read()?.into_owned()));
             }
         }
-        let target = unpacked.path().join(name);
-        fs::write(&target, program.read()?)?;
-        crate::platform::make_executable(&target)?;
-        Ok((target, Some(unpacked)))
+        Ok(cached_files(&unpacked)?.join(name))
+    }
+
+    /// The program at `path`.
+    pub fn program(&self, path: &str) -> Result<Named> {
+        Ok(Named {
+            name: path.to_owned(),
+            source: Source::File(self.on_disk(path)?),
+        })
+    }
+}
+
+impl std::fmt::Debug for Files {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter.debug_list().entries(self.paths()).finish()
+    }
+}
+
+/// Of the files that a program or a statement with this name may use.
+pub fn companion_endings(name: &str) -> &'static [&'static str] {
+    match files::extension_of(name).as_str() {
+        "py" => &["py"],
+        "md" | "tex" => &["png", "jpg", "jpeg", "svg", "gif", "pdf", "eps", "tex"],
+        "pdf" => &[],
+        _ => &["h", "hpp", "inc"],
     }
 }
 

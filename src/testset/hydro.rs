@@ -13,7 +13,10 @@ use super::files::{File, Files, split};
 use super::keys::{Harmless, items};
 use super::scheme::{Aggregation, Member, Rounding, Scheme, require_chains};
 use super::settings::{file_io, mebibytes, seconds};
-use super::{Checking, FULL_SCORE, Protocol, Test, TestSet, plain, polygon, refuse_interactive};
+use super::{
+    Checking, FULL_SCORE, InteractorProtocol, MOST_RUNS, Protocol, Task, Test, TestSet, checker_at,
+    interactor_at, plain, polygon,
+};
 use crate::units::MIB;
 
 pub const SETTINGS: [&str; 2] = ["config.yaml", "config.yml"];
@@ -21,8 +24,8 @@ pub const SETTINGS: [&str; 2] = ["config.yaml", "config.yml"];
 const TIME_LIMIT: Duration = Duration::from_secs(1);
 const MEMORY_LIMIT: u64 = 256 * MIB;
 
-/// From `interactor` on, they concern only the types of problem that are refused.
-const HARMLESS: Harmless = "detail validator judge_extra_files cases.id interactor manager
+/// From `manager` on, they concern only the types of problem that are refused.
+const HARMLESS: Harmless = "detail validator judge_extra_files cases.id manager
     num_processes answers subType target";
 
 #[derive(Default, Deserialize)]
@@ -36,6 +39,7 @@ struct Config {
     filename: Option<String>,
     checker_type: Option<String>,
     checker: Value,
+    interactor: Value,
     cases: Vec<Case>,
     subtasks: Vec<Subtask>,
 }
@@ -101,11 +105,15 @@ pub fn read_export(files: &Files, set: &mut TestSet) -> Result<()> {
 pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     let path = SETTINGS[usize::from(!files.has(SETTINGS[0]))];
     let mut config: Config = set.doubts.yaml(files, path, HARMLESS)?;
-    match config.kind.as_deref().unwrap_or("default") {
-        "default" => refuse_interactive(config.multi_pass > 1)?,
-        "interactive" | "communication" => refuse_interactive(true)?,
+    let interaction = match config.kind.as_deref().unwrap_or("default") {
+        "default" => None,
+        "interactive" => {
+            let path = file_name(&config.interactor).context("there is no `interactor`")?;
+            Some(interactor_at(files, InteractorProtocol::Testlib, path)?)
+        }
+        "communication" => bail!("Whittle does not follow Hydro's `type` communication"),
         other => bail!("the problem's `type` is {other}, so there is no program to judge here"),
-    }
+    };
     set.settings.time_limit = Some(time(&config.time)?.unwrap_or(TIME_LIMIT));
     set.settings.memory_limit = Some(memory(&config.memory)?.unwrap_or(MEMORY_LIMIT));
     if config.checker_type.is_none() && !config.checker.is_null() {
@@ -113,7 +121,11 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
             "{path}: Hydro uses no `checker` without a `checker_type`"
         ));
     }
-    set.settings.checker = Some(checking(&config, files, set)?);
+    if interaction.is_none() {
+        set.settings.checker = Some(checking(&config, files, set)?);
+    }
+    let task = Task::new(interaction, config.multi_pass.min(MOST_RUNS));
+    set.settings.task = Some(task).filter(|task| *task != Task::Batch);
     if let Some(name) = config.filename.as_ref().filter(|name| !name.is_empty()) {
         set.settings.io = file_io(&format!("{name}.in"), &format!("{name}.out"))?;
     }
@@ -248,7 +260,7 @@ fn shared_out(total: f64, mut scores: Vec<f64>) -> Vec<f64> {
 
 fn checking(config: &Config, files: &Files, set: &mut TestSet) -> Result<Checking> {
     let by_line = |breaks, spaces| Ok(Checking::BuiltIn(Rules::of_lines(breaks, spaces).into()));
-    let name = config.checker["file"].as_str().or(config.checker.as_str());
+    let name = file_name(&config.checker);
     let protocol = match config.checker_type.as_deref().unwrap_or("default") {
         "default" => return by_line(Breaks::Inner, Spaces::AllButTrailing),
         "strict" => return by_line(Breaks::AllButLast, Spaces::All),
@@ -261,10 +273,14 @@ fn checking(config: &Config, files: &Files, set: &mut TestSet) -> Result<Checkin
     Ok(match polygon::standard_checker(name) {
         Some(comparer) => Checking::BuiltIn(comparer),
         None if name.contains('.') || files.has(name) => {
-            Checking::Program(set.checker(files, protocol, name)?)
+            Checking::Program(checker_at(files, protocol, name)?)
         }
         None => set.unusable_checker(name),
     })
+}
+
+fn file_name(program: &Value) -> Option<&str> {
+    program["file"].as_str().or(program.as_str())
 }
 
 fn time(value: &Value) -> Result<Option<Duration>> {

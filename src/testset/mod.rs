@@ -12,6 +12,7 @@ mod hydro;
 mod kattis;
 mod keys;
 pub mod manifest;
+pub mod papers;
 mod plain;
 mod polygon;
 mod scheme;
@@ -22,30 +23,31 @@ mod tests;
 mod themis;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+use std::sync::Arc;
 
-use anyhow::{Context, Result, bail, ensure};
-use tempfile::TempDir;
+use anyhow::{Context, Result, ensure};
 use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 
 use crate::event::{Concern, Note};
 use crate::files::Blob;
-use crate::program::{Named, Source};
+use crate::program::Graders;
 pub use bundle::{is_bundle, unbundle};
 pub use checking::{CheckerProgram, Checking, Protocol, Unit, is_unknown_word};
 use files::File;
-pub use files::Files;
+pub use files::{Files, companion_endings};
 use keys::Doubts;
 use manifest::Manifest;
 pub use plain::{Pair, is_named_after, pairs};
-pub use scheme::{Group, Mark};
-use scheme::{Member, Scheme};
+use scheme::Member;
+pub use scheme::{Group, Mark, Scheme};
 use settings::file_io;
-pub use settings::{Settings, Terms, Timing};
+pub use settings::{Settings, Terms, Timing, WORTH_FLAG};
 
 pub use task::{Interaction, InteractorProtocol, Task, TaskWords, Wiring};
+#[allow(unused_imports)]
+use task::{MOST_COPIES, MOST_RUNS};
 
 /// What the tests are worth together when nothing says otherwise.
 pub const FULL_SCORE: u32 = 100;
@@ -80,8 +82,6 @@ pub struct TestSet {
     doubts: Doubts,
     /// Those that a checker of the user's own puts to rest.
     doubts_of_checker: Doubts,
-    /// The programs among the files, by path, each with the folder that a zipped one is unpacked to.
-    programs: BTreeMap<String, (PathBuf, Option<TempDir>)>,
 }
 
 pub struct Test {
@@ -111,6 +111,17 @@ impl TestSet {
         Files::open(path)
             .and_then(Self::read)
             .with_context(|| format!("cannot read the tests in {}", path.display()))
+    }
+
+    /// Whether a judge's settings file or a manifest stands at the top of this folder, or it is a zip.
+    pub fn is_package(path: &Path) -> bool {
+        let markers = LAYOUTS.iter().map(|(marker, _)| *marker);
+        let mut markers = markers.chain([manifest::NAME]);
+        let is_marked = |marker: &str| {
+            let is_hydros = || Files::open(path).is_ok_and(|files| hydro::is_among(&files));
+            path.join(marker).is_file() && (!hydro::SETTINGS.contains(&marker) || is_hydros())
+        };
+        (path.is_file() && crate::files::extension_of(path) == "zip") || markers.any(is_marked)
     }
 
     /// Tests that share the full score equally.
@@ -211,6 +222,14 @@ impl TestSet {
             test.input.check_size()?;
             test.answer.iter().try_for_each(File::check_size)?;
         }
+        // All else stands beside a Themis task's folder.
+        let whole = match package.has(manifest::NAME) || files.has("Settings.cfg") {
+            true => package,
+            false => files,
+        };
+        // The sources beside a contestant's own tests are no jury's.
+        let is_package = set.settings.is_from_judge || whole.has(manifest::NAME);
+        set.settings.package = is_package.then(|| Arc::new(whole));
         Ok(set)
     }
 
@@ -236,40 +255,22 @@ impl TestSet {
         }
         self.scheme = Scheme::of_groups(manifest.groups(), self.tests.len());
         let own = std::mem::replace(&mut self.settings, manifest.settings()?);
+        (self.settings.task, self.settings.graders) = (own.task, own.graders);
         let Some(checker) = &manifest.checker else {
             self.settings.checker = own.checker;
-            // They tell it one group's points, and the manifest does the scoring.
-            if let Some(Checking::Program(program)) = &mut self.settings.checker {
-                program.arguments.clear();
-            }
+            // The manifest does the scoring.
+            self.settings.forget_worth_argument();
             return Ok(());
         };
         self.forget_checkers();
+        self.settings.forget_worth_argument();
         self.settings.checker = Some(match Protocol::split(checker) {
-            (Some(protocol), path) => Checking::Program(self.checker(files, protocol, path)?),
+            (Some(protocol), path) => Checking::Program(checker_at(files, protocol, path)?),
             (None, name) => {
                 Checking::BuiltIn(name.parse().with_context(|| format!("checker {name}"))?)
             }
         });
         Ok(())
-    }
-
-    /// A program among the files, which lasts as long as the set.
-    fn program(&mut self, files: &Files, path: &str) -> Result<Named> {
-        if !self.programs.contains_key(path) {
-            self.programs.insert(path.to_owned(), files.on_disk(path)?);
-        }
-        Ok(Named {
-            name: path.to_owned(),
-            source: Source::File(self.programs[path].0.clone()),
-        })
-    }
-
-    fn checker(&mut self, files: &Files, protocol: Protocol, path: &str) -> Result<CheckerProgram> {
-        Ok(CheckerProgram::new(
-            self.program(files, path)?,
-            Some(protocol),
-        ))
     }
 
     /// Warns of it, and gives what stands in.
@@ -283,9 +284,10 @@ impl TestSet {
 
     /// Has the package's own `solution` answer the tests that have no answer file.
     fn answer_with(&mut self, files: &Files, solution: Option<&str>) -> Result<()> {
-        let is_needed = self.tests.iter().any(|test| test.answer.is_none());
+        let can_answer = self.settings.task.iter().all(Task::is_answered_by_solution);
+        let is_needed = can_answer && self.tests.iter().any(|test| test.answer.is_none());
         if let Some(path) = solution.filter(|path| is_needed && files.has(path)) {
-            self.settings.reference = Some(self.program(files, path)?);
+            self.settings.reference = Some(files.program(path)?);
         }
         Ok(())
     }
@@ -349,9 +351,26 @@ impl Cleaning {
     }
 }
 
-fn refuse_interactive(interactive: bool) -> Result<()> {
-    if interactive {
-        bail!("the problem is interactive, and Whittle cannot judge those yet");
+fn checker_at(files: &Files, protocol: Protocol, path: &str) -> Result<CheckerProgram> {
+    Ok(CheckerProgram::new(files.program(path)?, Some(protocol)))
+}
+
+fn interactor_at(files: &Files, protocol: InteractorProtocol, path: &str) -> Result<Interaction> {
+    Ok(Interaction::new(files.program(path)?, Some(protocol)))
+}
+
+/// Of files with one name, as each language's folder may have, the first is taken.
+fn graders_at(files: &Files, paths: &[&str]) -> Result<Option<Graders>> {
+    let mut graders = Graders::default();
+    for path in paths {
+        let file = files.on_disk(path)?;
+        if graders
+            .files
+            .iter()
+            .all(|it| it.file_name() != file.file_name())
+        {
+            graders.files.push(file);
+        }
     }
-    Ok(())
+    Ok(Some(graders).filter(|graders| !graders.files.is_empty()))
 }

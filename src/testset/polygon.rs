@@ -1,15 +1,17 @@
 //! Polygon: `problem.xml`, `tests/01` and `tests/01.a`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
-use serde::de::IgnoredAny;
 use whittle_checkers::compare::Comparer;
 
 use super::files::{Files, split};
 use super::keys::Harmless;
 use super::scheme::{Member, Scheme, require_chains};
 use super::settings::{file_io, seconds};
-use super::{Checking, Protocol, Test, TestSet, Unit, refuse_interactive};
+use super::{
+    Checking, Interaction, InteractorProtocol, Protocol, Task, Test, TestSet, Unit, checker_at,
+    graders_at, interactor_at,
+};
 
 const PROBLEM: &str = "problem.xml";
 
@@ -17,7 +19,7 @@ const PROBLEM: &str = "problem.xml";
 const HARMLESS: Harmless = "revision url names statements tutorials materials documents tags
     properties stresses executables validators validator programs cpu-name cpu-speed test-count
     output-path-pattern method cmd description from-file feedback-policy verify-input-output-for-statements
-    checker.type binary copy checker.testset source.type solution.note extra-tags file.path
+    checker.type binary copy checker.testset source.type solution.note extra-tags
     file.type file.for-types file.main stages attachments xmlns:xsi xmlns:xsd";
 
 #[derive(Default, Deserialize)]
@@ -26,8 +28,7 @@ struct Problem {
     #[serde(rename = "@short-name")]
     name: Option<String>,
     judging: Judging,
-    #[serde(rename = "files")]
-    _files: Extras,
+    files: Extras,
     assets: Assets,
 }
 
@@ -68,7 +69,8 @@ struct List<T: Default> {
         alias = "group",
         alias = "dependency",
         alias = "solution",
-        alias = "file"
+        alias = "file",
+        alias = "asset"
     )]
     items: Vec<T>,
 }
@@ -100,20 +102,31 @@ struct Subtask {
 #[serde(default)]
 struct Assets {
     checker: Checker,
-    interactor: Option<IgnoredAny>,
+    interactor: Option<Checker>,
     solutions: List<Solution>,
 }
 
-/// A resource's `assets` join it to solutions, as a grader; they are warned of as an unread key.
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Extras {
-    #[serde(rename = "resources")]
-    _resources: List<Resource>,
+    resources: List<Resource>,
 }
 
 #[derive(Default, Deserialize)]
-struct Resource {}
+#[serde(default)]
+struct Resource {
+    #[serde(rename = "@path")]
+    path: String,
+    /// The kinds of program whose builds it joins.
+    assets: List<Asset>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Asset {
+    #[serde(rename = "@name")]
+    name: String,
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
@@ -142,9 +155,12 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
         name,
         judging,
         assets,
-        ..
+        files: extras,
     } = set.doubts.xml(PROBLEM, &files.text(PROBLEM)?, HARMLESS)?;
-    refuse_interactive(assets.interactor.is_some() || judging.run_count > 1)?;
+    ensure!(
+        judging.run_count <= 1,
+        "the problem runs a solution several times in Polygon's own way, which Whittle does not follow"
+    );
     let listings = &judging.testset;
     let main = listings.iter().find(|listing| listing.name == "tests");
     let listing = main.or(listings.first());
@@ -161,30 +177,50 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     set.settings.time_limit = seconds(listing.time_limit / 1000.0);
     set.settings.memory_limit = listing.memory_limit;
     set.settings.io = file_io(&judging.input_file, &judging.output_file)?;
+    let is_grader = |it: &&Resource| it.assets.items.iter().any(|it| it.name == "solution");
+    let graders = extras.resources.items.iter().filter(is_grader);
+    set.settings.graders = graders_at(files, &Vec::from_iter(graders.map(|it| &*it.path)))?;
+
+    let has_points = set.tests.iter().any(|test| test.terms.worth.is_some());
+    let unit = match judging.points_are_percent {
+        true => Some(Unit::Percent),
+        false => has_points.then_some(Unit::Points),
+    };
+    set.settings.checker = checking(assets.checker, unit, files, set)?;
+    if let Some(interactor) = assets.interactor {
+        let source = interactor.source.context("the interactor has no source")?;
+        set.settings.task = Some(Task::Interactive(Interaction {
+            unit,
+            compares_log: set.settings.checker.is_some(),
+            ..interactor_at(files, InteractorProtocol::Testlib, &source.path)?
+        }));
+        set.settings.io = None;
+    }
     let main = assets.solutions.items.iter().find(|it| it.tag == "main");
     set.answer_with(
         files,
         main.and_then(|it| Some(it.source.as_ref()?.path.as_str())),
-    )?;
+    )
+}
 
-    let Checker { name, source } = assets.checker;
+fn checking(
+    Checker { name, source }: Checker,
+    unit: Option<Unit>,
+    files: &Files,
+    set: &mut TestSet,
+) -> Result<Option<Checking>> {
     let standard = name
         .strip_prefix("std::")
         .and_then(|it| it.strip_suffix(".cpp"));
-    set.settings.checker = match (standard.and_then(standard_checker), source) {
+    Ok(match (standard.and_then(standard_checker), source) {
         (Some(comparer), _) => Some(Checking::BuiltIn(comparer)),
         (None, Some(source)) => {
-            let mut checker = set.checker(files, Protocol::Testlib, &source.path)?;
-            let has_points = set.tests.iter().any(|test| test.terms.worth.is_some());
-            checker.unit = match judging.points_are_percent {
-                true => Some(Unit::Percent),
-                false => has_points.then_some(Unit::Points),
-            };
+            let mut checker = checker_at(files, Protocol::Testlib, &source.path)?;
+            checker.unit = unit;
             Some(Checking::Program(checker))
         }
         (None, None) => (!name.is_empty()).then(|| set.unusable_checker(&name)),
-    };
-    Ok(())
+    })
 }
 
 fn tests(listing: &Listing, files: &Files) -> Result<Vec<Test>> {

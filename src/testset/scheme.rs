@@ -130,7 +130,7 @@ impl Scheme {
         Self::new("all", Aggregation::AllOrNothing(FULL_SCORE.into()), members)
     }
 
-    pub(super) fn of_groups(groups: Vec<Group>, test_count: usize) -> Self {
+    pub fn of_groups(groups: Vec<Group>, test_count: usize) -> Self {
         if groups == [Group::of_all(test_count)] {
             return Self::pass_or_fail(Member::tests(0..test_count, 1.0));
         }
@@ -242,6 +242,55 @@ impl Scheme {
             }],
         };
         parts.iter().flat_map(groups).collect()
+    }
+
+    /// As [`Scheme::groups`], with each group's tests joined by those that it cannot do without:
+    /// the ones that it requires, and the ones whose failure keeps the judge from reaching it.
+    pub fn subtasks(&self, tests: &[Test], outer_needs: &[usize]) -> Vec<Group> {
+        let mut needs = [outer_needs, &self.requires].concat();
+        let (first_counted, share) = match self.aggregation {
+            Aggregation::Sum => (0, 1.0),
+            Aggregation::Mean => (0, 1.0 / self.members.len() as f64),
+            Aggregation::Last => (self.members.len().saturating_sub(1), 1.0),
+            _ => {
+                let mut groups = self.groups(tests);
+                groups[0].tests.extend(needs);
+                return groups;
+            }
+        };
+        let mut groups = Vec::new();
+        for (place, member) in self.members.iter().enumerate() {
+            let (own, own_tests) = match *member {
+                Member::Group(ref group) => (group.subtasks(tests, &needs), group.tests()),
+                Member::Test { index, points, .. } => {
+                    let (name, tests) =
+                        (tests[index].name.clone(), [&[index], &needs[..]].concat());
+                    (
+                        vec![Group {
+                            name,
+                            points,
+                            tests,
+                        }],
+                        vec![index],
+                    )
+                }
+            };
+            if place >= first_counted {
+                groups.extend(own);
+            }
+            match self.on_failure {
+                OnFailure::GoOn => {}
+                OnFailure::ZeroRestIfWorthless if member.best() > 0.0 => {}
+                _ => needs.extend(own_tests),
+            }
+        }
+        groups.iter_mut().for_each(|group| group.points *= share);
+        groups
+    }
+
+    /// Whether a program passes every test or earns nothing.
+    pub fn is_pass_or_fail(&self) -> bool {
+        matches!(self.aggregation, Aggregation::AllOrNothing(_))
     }
 
     /// Its own tests, at any depth.

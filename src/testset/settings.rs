@@ -1,13 +1,17 @@
 //! What a judge's files say of how programs are run and checked.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use anyhow::{Context, Result};
 use whittle_checkers::compare::Comparer;
 
-use super::{Checking, Task};
+use super::{Checking, Task, Unit};
 use crate::program::{Graders, Io, Limits, Named};
 use crate::units::MIB;
+
+/// With it, a Kattis package that `pack` wrote tells its checker a group's points.
+pub const WORTH_FLAG: &str = "--worth";
 
 /// For all the tests. What is `None` is left to the problem, or to Whittle's defaults.
 #[derive(Debug, Clone, Default)]
@@ -32,6 +36,44 @@ pub struct Settings {
     pub credit_passes: bool,
     /// Whether the judge keeps the score from a program that it does not accept as a whole.
     pub scores_only_accepted: bool,
+    /// All its files, if it is a package and not just tests.
+    pub package: Option<Arc<super::Files>>,
+}
+
+impl Settings {
+    /// Untold of a group's points, a program that `pack` adapted gives a fraction.
+    pub fn forget_worth_argument(&mut self) {
+        for (arguments, _) in self.scorers() {
+            if arguments.first().is_some_and(|it| it == WORTH_FLAG) {
+                arguments.clear();
+            }
+        }
+    }
+
+    /// For inputs that have no worth of their own.
+    pub fn count_points_out_of(&mut self, full: Option<Unit>) {
+        for (_, unit) in self
+            .scorers()
+            .filter(|(_, unit)| **unit != Some(Unit::Percent))
+        {
+            *unit = full;
+        }
+    }
+
+    /// The arguments and the unit of the interactor, and of the checker.
+    fn scorers(&mut self) -> impl Iterator<Item = (&mut Vec<String>, &mut Option<Unit>)> {
+        let interaction = match &mut self.task {
+            Some(Task::Interactive(interaction)) => Some(interaction),
+            Some(Task::MultiRun { interaction, .. }) => interaction.as_mut(),
+            Some(Task::Batch) | None => None,
+        };
+        let checker = match &mut self.checker {
+            Some(Checking::Program(it)) => Some((&mut it.arguments, &mut it.unit)),
+            Some(Checking::BuiltIn(_)) | None => None,
+        };
+        let interactor = interaction.map(|it| (&mut it.arguments, &mut it.unit));
+        interactor.into_iter().chain(checker)
+    }
 }
 
 /// A time limit that follows from the slowest of the jury's right solutions.

@@ -9,8 +9,8 @@ use super::{Checking, Protocol, Unit};
 use crate::program::Named;
 
 /// The most copies of a solution that talk at once, and the most runs on one test.
-const MOST_COPIES: u32 = 64;
-const MOST_RUNS: u32 = 1000;
+pub(super) const MOST_COPIES: u32 = 64;
+pub(super) const MOST_RUNS: u32 = 1000;
 
 /// `judge::task` has a file for each kind.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -42,6 +42,8 @@ pub struct Interaction {
     /// Whether a built-in comparer holds a testlib interactor's log against the answer.
     /// A checker that is a program always follows.
     pub compares_log: bool,
+    /// Whether a testlib interactor is given a file for its log. DMOJ's own kind is not.
+    pub keeps_log: bool,
     /// CMS's `num_processes`: how many copies of the solution run at once.
     pub copies: u32,
     /// CMS's `user_io`. With none, the sources of the solution and its stub tell.
@@ -57,7 +59,6 @@ pub enum InteractorProtocol {
 
 /// How a solution reaches a CMS manager.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-#[allow(dead_code)]
 pub enum Wiring {
     Standard,
     /// Its first two arguments name the pipes from the manager and to it.
@@ -79,6 +80,11 @@ impl Task {
             Self::Interactive(interaction) => Some(interaction),
             Self::MultiRun { interaction, .. } => interaction.as_ref(),
         }
+    }
+
+    /// Whether a right solution yields the answer file: as its output, or as an interactor's log.
+    pub fn is_answered_by_solution(&self) -> bool {
+        self.runs() == 1 && self.interaction().is_none_or(|it| it.compares_log)
     }
 
     /// The most times that a solution is run on one test.
@@ -149,6 +155,7 @@ impl Interaction {
             arguments: Vec::new(),
             unit: None,
             compares_log: false,
+            keeps_log: true,
             copies: 1,
             wiring: None,
         }

@@ -13,7 +13,7 @@ use whittle_checkers::text;
 use super::files::{Files, several_problems, split};
 use super::scheme::{Member, Scheme};
 use super::settings::{Rival, file_io, mebibytes, seconds};
-use super::{Checking, FULL_SCORE, Protocol, Test, TestSet, plain};
+use super::{Checking, FULL_SCORE, Protocol, Test, TestSet, checker_at, plain};
 use crate::files::stem_of;
 use crate::units::MIB;
 
@@ -215,7 +215,7 @@ fn checking(evaluator: &str, files: &Files, set: &mut TestSet) -> Result<Option<
             let is_checker = |it: &str| it == stem || plain::is_checker_name(it);
             return Ok(Some(match files.sources_in("", is_checker)[..] {
                 [source] if !stem.starts_with("c6") => {
-                    Checking::Program(set.checker(files, Protocol::Themis, source)?)
+                    Checking::Program(checker_at(files, Protocol::Themis, source)?)
                 }
                 _ => set.unusable_checker(evaluator),
             }));

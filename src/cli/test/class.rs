@@ -25,7 +25,7 @@ use crate::report::{html, json, spreadsheet, text};
 use crate::search::feedback;
 use crate::testset::TestSet;
 use crate::units::{self, counted};
-use crate::verdict::Verdict;
+use crate::verdict::Expectation;
 use crate::{files, platform};
 
 const CLASS: &str = "Marking a class";
@@ -163,7 +163,7 @@ impl Args {
         });
         tell_of_memory(console, rows.iter());
         let graded = Graded {
-            expected: vec![Verdict::Accepted; rows.len()],
+            expected: vec![Expectation::ACCEPTED; rows.len()],
             unwritten: self.class.write(&sheet).err(),
             most: marked.most,
             audit: Audit::default(),
@@ -218,7 +218,7 @@ impl Args {
         } else {
             console.print(&text::sheet(&sheet, lang))?;
         }
-        let has_passed = |row: &Row| row.absence.is_some() || row.meets(Verdict::Accepted);
+        let has_passed = |row: &Row| row.absence.is_some() || row.meets(Expectation::ACCEPTED);
         error.map_or(Ok(Outcome::passed_if(sheet.rows().all(has_passed))), Err)
     }
 

@@ -143,6 +143,9 @@ pub fn weigh(
         |value: f64, of: Option<f64>| of.filter(|&of| value < of).map_or(1.0, |of| value / of);
     match (score, unit) {
         (Score::Fraction(value), _) => (value, None),
+        (Score::Points(value) | Score::Stated(value), Some(Unit::OutOf(full))) => {
+            (share(value, Some(full)), None)
+        }
         (Score::Points(value), _) | (Score::Stated(value), Some(Unit::Points)) => {
             (share(value, question.worth.or(best)), Some(value))
         }

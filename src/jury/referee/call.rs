@@ -126,7 +126,10 @@ impl<'a> Call<'a> {
         let mut files = vec![("input", self.input()), ("answer", answer)];
         let (words, collect, input) = match self.protocol {
             InteractorProtocol::Testlib => (
-                vec!["input", LOG, "answer"],
+                match self.referee.terms.keeps_log {
+                    true => vec!["input", LOG, "answer"],
+                    false => vec!["input", "answer"],
+                },
                 vec![LOG, NEXT_INPUT],
                 job.input,
             ),

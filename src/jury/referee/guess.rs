@@ -37,7 +37,6 @@ impl Guess {
 
 impl Referee {
     /// As far as the cases so far have shown it.
-    #[allow(dead_code)]
     pub fn protocol(&self) -> Option<InteractorProtocol> {
         match *self.guess() {
             Guess::Untried => None,

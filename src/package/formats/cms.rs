@@ -7,7 +7,8 @@ use whittle_checkers::compare::Comparer;
 use super::{Export, Package, PackedFile};
 use crate::event::{Concern, Note};
 use crate::files::Blob;
-use crate::package::programs::{Caller, Language};
+use crate::package::programs::{Caller, Language, SourceFile};
+use crate::testset::Wiring;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_tests(|index| {
@@ -17,6 +18,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         )
     });
     let (input_file, output_file) = package.io_files();
+    let interactor = package.task.interactor.as_ref();
     let task = json!({
         "name": package.name,
         "title": package.title(),
@@ -25,6 +27,11 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         "memory_limit": package.mebibytes(),
         "infile": input_file,
         "outfile": output_file,
+        "num_processes": interactor.map(|it| it.copies),
+        "user_io": interactor.map(|it| match it.wiring {
+            Wiring::Standard => "std_io",
+            Wiring::Fifos => "fifo_io",
+        }),
         "n_input": package.tests.len(),
         "public_testcases": "all",
         "token_mode": "disabled",
@@ -34,9 +41,17 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     });
     export.add_yaml("task.yaml", task)?;
     export.add_solutions("sol");
-    // CMS's own way of comparing is `lines`.
-    if package.checker.comparer() != Some(Comparer::Lines) {
-        add_checker(package, export)?;
+    add_graders(package, export);
+    if let Some(interactor) = interactor {
+        add_program(
+            "manager",
+            interactor.program.interacting(Caller::Cms)?,
+            export,
+        );
+    } else if package.checker.comparer() != Some(Comparer::Lines) {
+        // CMS's own way of comparing is `lines`.
+        export.add_own_checker()?;
+        add_program("checker", package.checker.for_caller(Caller::Cms)?, export);
     }
     export.add_pdf("statement/statement.pdf", &package.statements)
 }
@@ -63,14 +78,35 @@ fn subtasks(package: &Package) -> Value {
     subtasks.into_iter().map(entry).collect()
 }
 
-fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<()> {
-    export.add_own_checker();
-    let source = package.checker.for_caller(Caller::Cms)?;
+fn add_graders(package: &Package, export: &mut Export<'_>) {
+    let task = &package.task;
+    let stem = if task.interactor.is_some() {
+        "stub"
+    } else {
+        "grader"
+    };
+    for source in task.grader_sources() {
+        let extension = match source.language() {
+            Language::Cpp => "cpp".into(),
+            Language::Python | Language::Other => source.extension(),
+        };
+        export.add(format!("sol/{stem}.{extension}"), source.text.as_str());
+    }
+    for header in task.grader_headers() {
+        export.add(format!("sol/{}", header.name), header.text.as_str());
+    }
+}
+
+/// CMS takes a checker or a manager only ready to run.
+fn add_program(role: &str, source: SourceFile, export: &mut Export<'_>) {
+    let path = format!("check/{role}");
     let program = if source.language() == Language::Python {
-        export.note("check/checker is a script, so CMS's workers need python3 in /usr/bin");
+        export.note(format!(
+            "{path} is a script, so CMS's workers need python3 in /usr/bin"
+        ));
         Ok(source.text.into_bytes())
     } else {
-        export.add("check/checker.cpp", source.text.as_str());
+        export.add(format!("{path}.cpp"), source.text.as_str());
         source.compile_statically()
     };
     match program {
@@ -79,15 +115,14 @@ fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<()> {
                 executable: true,
                 ..PackedFile::new(Blob::in_memory(bytes))
             };
-            export.files.insert("check/checker".into(), entry);
+            export.files.insert(path, entry);
         }
         Err(error) => export.notes.push(Note::warning(
             Concern::Package,
             format!(
-                "check/checker is not built, and without it CMS compares in its own way. On \
-             the CMS machine, run `g++ -O2 -static -o check/checker check/checker.cpp` ({error:#})"
+                "{path} is not built, and without it CMS compares in its own way. On the CMS \
+                 machine, run `g++ -O2 -static -o {path} {path}.cpp` ({error:#})"
             ),
         )),
     }
-    Ok(())
 }

@@ -10,7 +10,7 @@ use super::plain::test_names;
 use super::{Export, Package, PackedFile};
 use crate::files::Blob;
 use crate::package::archive;
-use crate::package::programs::{Caller, Language};
+use crate::package::programs::{Caller, Language, SourceFile};
 use crate::units::MIB;
 
 const ARCHIVE: &str = "data.zip";
@@ -31,6 +31,8 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     let init = json!({
         "archive": ARCHIVE,
         "checker": checker(package, export)?,
+        "interactive": interactor(package, export)?,
+        "signature_grader": grader(package, export),
         "file_io": package.io.as_ref().map(|_| json!({ "input": input, "output": output })),
         "output_limit_length": package.output_limit_over(USUAL_OUTPUT_MIB).map(|it| it * MIB),
         "test_cases": test_cases(package),
@@ -38,6 +40,13 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_yaml("init.yml", init)?;
     if package.io.is_some() {
         export.note("only VNOJ has file I/O; on DMOJ, programs use standard input and output");
+    }
+    let before_last = package
+        .subtasks()
+        .split_last()
+        .map_or(&[][..], |(_, rest)| rest);
+    if before_last.iter().any(|it| it.points == 0) {
+        export.note("DMOJ judges nothing after a failed subtask that is worth no points");
     }
     export.add_markdown_statements();
     export.add_solutions("solutions");
@@ -49,14 +58,44 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     Ok(())
 }
 
+fn interactor(package: &Package, export: &mut Export<'_>) -> Result<Value> {
+    let Some(interactor) = &package.task.interactor else {
+        return Ok(Value::Null);
+    };
+    let source = interactor.program.interacting(Caller::Dmoj)?;
+    export.add(source.name.as_str(), source.text.as_str());
+    Ok(json!({
+        "files": source.name,
+        "lang": if source.language() == Language::Python { "PY3" } else { "CPP17" },
+        "type": "coci",
+        "args_format_string": "{input_file} {output_file} {answer_file}",
+    }))
+}
+
+/// DMOJ insists on a header.
+fn grader(package: &Package, export: &mut Export<'_>) -> Value {
+    let Some(entry) = package.task.native_grader() else {
+        return Value::Null;
+    };
+    let empty = SourceFile::new("grader.h", "\n".into());
+    let header = package.task.grader_headers().next().unwrap_or(&empty);
+    for source in [entry, header] {
+        export.add(source.name.as_str(), source.text.as_str());
+    }
+    json!({ "entry": entry.name, "header": header.name })
+}
+
 /// The two judges' standard checkers differ over line breaks, so neither is used.
 fn checker(package: &Package, export: &mut Export<'_>) -> Result<Value> {
+    if !package.task.uses_checker() {
+        return Ok(Value::Null);
+    }
     if package.checker.comparer() == Some(Comparer::Exact) {
         return Ok("identical".into());
     }
     let source = package.checker.for_caller(Caller::Dmoj)?;
     export.add(source.name.as_str(), source.text.as_str());
-    export.add_own_checker();
+    export.add_own_checker()?;
     if source.language() == Language::Python {
         return Ok(source.name.into());
     }

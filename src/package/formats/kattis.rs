@@ -2,13 +2,14 @@
 
 use anyhow::Result;
 use serde_json::{Value, json};
-use whittle_checkers::compare::Comparer;
+use whittle_checkers::compare::{Breaks, Comparer, Rules, Spaces};
 
 use super::{Export, Package};
 use crate::files;
 use crate::package::model::ShippedSolution;
-use crate::package::programs::{Caller, Credit, ShippedValidator};
+use crate::package::programs::{Caller, Credit, Language, ShippedValidator};
 use crate::package::statement::{Original, tex};
+use crate::program::{Speaker, Transcript, TranscriptEntry as Entry};
 use crate::verdict::Verdict;
 
 const USUAL_OUTPUT_MIB: u64 = 8;
@@ -31,9 +32,39 @@ pub fn add_tests(package: &Package, export: &mut Export<'_>, in_groups: bool) {
         let stem = format!("data/{folder}/{}", Export::padded(package, index));
         (format!("{stem}.in"), format!("{stem}.ans"))
     });
+    for (index, transcript) in package.task.conversations.iter().enumerate() {
+        let path = format!("data/sample/{}.interaction", Export::padded(package, index));
+        transcript
+            .iter()
+            .for_each(|it| export.add(path.as_str(), interaction(it)));
+    }
     if package.io.is_some() {
         export.note("this format has no file I/O, so programs use standard input and output");
     }
+}
+
+/// Kattis shows this in place of a sample's files.
+fn interaction(transcript: &Transcript) -> Vec<u8> {
+    let (mut text, mut has_ended) = (Vec::new(), false);
+    for entry in transcript.entries() {
+        match entry {
+            Entry::Said(voice, line) => {
+                if std::mem::take(&mut has_ended) {
+                    text.extend(b"---\n");
+                }
+                text.push(if voice.speaker == Speaker::Jury {
+                    b'<'
+                } else {
+                    b'>'
+                });
+                text.extend(line);
+                text.push(b'\n');
+            }
+            Entry::Note(note) => has_ended |= !text.is_empty() && note.starts_with("run "),
+            Entry::Gap(_) => {}
+        }
+    }
+    text
 }
 
 pub fn add_statements(package: &Package, export: &mut Export<'_>, folder: &str) {
@@ -72,11 +103,22 @@ pub fn add_validators(package: &Package, export: &mut Export<'_>) -> Result<()> 
         validators = &fallback;
         export.note("the input validator checks only the layout; give a spec or --validator");
     }
+    let mut own = 0;
     for validator in validators {
         let source = validator.for_caller(Caller::Kattis(Credit::Lost))?;
         let folder = match validator {
-            ShippedValidator::Standalone(_) => "validator",
-            ShippedValidator::Own(_) => "own",
+            ShippedValidator::Standalone(_) => "validator".into(),
+            ShippedValidator::Own { .. } => {
+                own += 1;
+                format!(
+                    "own{}",
+                    if own > 1 {
+                        own.to_string()
+                    } else {
+                        String::new()
+                    }
+                )
+            }
         };
         export.add(
             format!("input_validators/{folder}/{}", source.name),
@@ -94,17 +136,71 @@ pub fn flags_or_checker(
     folder: &str,
     credit: Credit,
 ) -> Result<Option<String>> {
-    Ok(Some(match package.checker.comparer() {
-        Some(Comparer::NoCase) => String::new(),
-        Some(Comparer::Tokens) => "case_sensitive".into(),
-        Some(Comparer::Exact) => "case_sensitive space_change_sensitive".into(),
-        Some(Comparer::Float(error)) => format!("case_sensitive float_tolerance {error:e}"),
-        _ => {
-            let source = package.checker.for_caller(Caller::Kattis(credit))?;
-            export.add(format!("{folder}/{}", source.name), source.text);
-            return Ok(None);
+    let source = match &package.task.interactor {
+        Some(interactor) => interactor.program.interacting(Caller::Kattis(credit))?,
+        None if package.task.runs > 1 => package.checker.handing_over(credit)?,
+        None => match package.checker.comparer().and_then(default_flags) {
+            Some(flags) => return Ok(Some(flags)),
+            None => package.checker.for_caller(Caller::Kattis(credit))?,
+        },
+    };
+    export.add(format!("{folder}/{}", source.name), source.text);
+    Ok(None)
+}
+
+fn default_flags(comparer: Comparer) -> Option<String> {
+    let rules = match comparer {
+        // Without the allowance for rounding that Whittle adds.
+        Comparer::Float(error) | Comparer::FloatNoCase(error) => Rules {
+            absolute: Some(error),
+            relative: Some(error),
+            ..comparer.rules()?
+        },
+        _ => comparer.rules()?,
+    };
+    let mut flags = Vec::from_iter((!rules.any_case).then(|| "case_sensitive".to_owned()));
+    match (rules.breaks, rules.spaces) {
+        (Breaks::None, _) => {}
+        (Breaks::All, Spaces::All) => flags.push("space_change_sensitive".into()),
+        _ => return None,
+    }
+    let tolerances = match rules.absolute == rules.relative {
+        true => vec![("", rules.absolute)],
+        false => vec![("_absolute", rules.absolute), ("_relative", rules.relative)],
+    };
+    for (kind, error) in tolerances {
+        flags.extend(error.map(|error| format!("float{kind}_tolerance {error:e}")));
+    }
+    Some(flags.join(" "))
+}
+
+/// Kattis joins the files in `include/LANGUAGE/` to a submission in that language.
+pub fn add_graders(package: &Package, export: &mut Export<'_>) {
+    let task = &package.task;
+    let mut native = Vec::new();
+    for source in task.grader_sources() {
+        let language = match source.language() {
+            Language::Cpp => "cpp".into(),
+            Language::Python => "python3".into(),
+            Language::Other => source.extension(),
+        };
+        export.add(
+            format!("include/{language}/{}", source.name),
+            source.text.as_str(),
+        );
+        native.extend(source.is_native().then_some(language));
+    }
+    if native.is_empty() {
+        native.push("default".into());
+    }
+    for header in task.grader_headers() {
+        for language in &native {
+            export.add(
+                format!("include/{language}/{}", header.name),
+                header.text.as_str(),
+            );
         }
-    }))
+    }
 }
 
 /// The folder under `submissions/` for a verdict that holds for the whole problem.
@@ -125,7 +221,7 @@ pub fn add_submissions(
     folder_of: impl Fn(&ShippedSolution) -> Option<&'static str>,
 ) {
     for solution in &package.solutions {
-        let source = &solution.source;
+        let source = package.with_signature(&solution.source);
         let path = match folder_of(solution) {
             Some(folder) => format!("submissions/{folder}/{}", source.name),
             None => {
@@ -141,7 +237,21 @@ pub fn add_submissions(
 
 /// The keys under `limits:` that both versions have.
 pub fn limits(package: &Package) -> Value {
-    json!({ "memory": package.mebibytes(), "output": package.output_limit_over(USUAL_OUTPUT_MIB) })
+    json!({
+        "memory": package.mebibytes(),
+        "output": package.output_limit_over(USUAL_OUTPUT_MIB),
+        "validation_passes": Some(package.task.runs).filter(|&runs| runs > 1),
+    })
+}
+
+/// The words for the kind of task, which both versions have.
+pub fn kinds(package: &Package) -> Vec<&'static str> {
+    let task = &package.task;
+    let kinds = [
+        task.interactor.as_ref().map(|_| "interactive"),
+        (task.runs > 1).then_some("multi-pass"),
+    ];
+    kinds.into_iter().flatten().collect()
 }
 
 /// Made from the problem's own words, so that it stays when the tests are made anew.

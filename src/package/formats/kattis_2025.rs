@@ -11,6 +11,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_yaml("problem.yaml", problem(package))?;
     // The format allows Markdown too, but BAPCtools reads only TeX.
     kattis::add_statements(package, export, "statement");
+    kattis::add_graders(package, export);
     kattis::add_tests(package, export, true);
     let credit = package.credit_as(Credit::Multiplier);
     let flags = kattis::flags_or_checker(package, export, "output_validator", credit)?;
@@ -36,9 +37,15 @@ fn problem(package: &Package) -> Value {
     limits["time_limit"] = json!(seconds);
     // The limit must be a multiple of the resolution, which is otherwise 1 s.
     limits["time_resolution"] = json!((seconds.fract() != 0.0).then_some(seconds));
+    let mut kinds = Vec::from_iter(package.is_scored().then_some("scoring"));
+    kinds.extend(kattis::kinds(package));
     json!({
         "problem_format_version": "2025-09",
-        "type": package.is_scored().then_some("scoring"),
+        "type": match &kinds[..] {
+            [] => Value::Null,
+            [kind] => json!(kind),
+            kinds => json!(kinds),
+        },
         "name": Value::from_iter(titles),
         "uuid": kattis::uuid(package),
         "source": package.source,

@@ -5,6 +5,7 @@ use serde_json::json;
 
 use super::{Export, Package, kattis};
 use crate::package::programs::Credit;
+use crate::testset::WORTH_FLAG;
 use crate::verdict::Verdict;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -33,10 +34,11 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
     if scored {
         add_scoring(package, export)?;
     }
-    let (credit, validation) = match scored && package.has_partial_credit() {
+    let (credit, custom) = match scored && package.has_partial_credit() {
         true => (Credit::Points, "custom score"),
         false => (Credit::Lost, "custom"),
     };
+    let validation = [vec![custom], kattis::kinds(package)].concat().join(" ");
     let flags = kattis::flags_or_checker(package, export, "output_validators/checker", credit)?;
     let problem = json!({
         "name": package.title(),
@@ -52,6 +54,7 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
     export.add_yaml("problem.yaml", problem)?;
 
     kattis::add_statements(package, export, "problem_statement");
+    kattis::add_graders(package, export);
     kattis::add_tests(package, export, scored);
     kattis::add_submissions(package, export, |solution| match solution.verdict? {
         // With scores, Kattis calls a program accepted once it earns any subtask.
@@ -65,7 +68,7 @@ fn write_problem(package: &Package, export: &mut Export<'_>, scored: bool) -> Re
 
 fn add_scoring(package: &Package, export: &mut Export<'_>) -> Result<()> {
     let group = |on_reject: &str, flags: &str, most: u32| {
-        let worth = format!("--worth {most}");
+        let worth = format!("{WORTH_FLAG} {most}");
         json!({
             "on_reject": on_reject,
             "grader_flags": flags,

@@ -2,6 +2,7 @@
 
 mod cms;
 mod dmoj;
+mod hydro;
 mod kattis;
 mod kattis_2025;
 mod kattis_legacy;
@@ -18,7 +19,7 @@ use clap::ValueEnum;
 use serde_json::Value;
 
 use super::Package;
-use super::programs::{OwnChecker, ShippedChecker, SourceFile};
+use super::programs::SourceFile;
 use super::statement::Terms;
 use crate::event::{Events, Note};
 use crate::files::Blob;
@@ -46,6 +47,8 @@ pub enum Format {
     Themis,
     /// CMS's italy_yaml
     Cms,
+    /// As Hydro exports and imports a problem
+    Hydro,
 }
 
 /// A package's files, by path.
@@ -70,6 +73,7 @@ pub struct Export<'a> {
 
 impl Format {
     pub fn export(self, package: &Package) -> Result<Export<'_>> {
+        package.task.ensure_fits(self)?;
         let mut export = Export {
             package,
             terms: Terms {
@@ -91,9 +95,11 @@ impl Format {
             Self::Dmoj => dmoj::write,
             Self::Themis => themis::write,
             Self::Cms => cms::write,
+            Self::Hydro => hydro::write,
         };
         write(package, &mut export)?;
-        if package.checker.may_give_fractions() {
+        export.warn_of_graders();
+        if package.may_give_fractions() {
             export
                 .notes
                 .extend(self.partial_credit_caveat(package).map(Note::remark));
@@ -104,7 +110,8 @@ impl Format {
     /// Where the judge would not score a checker's fraction as Whittle does.
     fn partial_credit_caveat(self, package: &Package) -> Option<&'static str> {
         match (self, package.is_scored()) {
-            (Self::Domjudge, _) | (Self::Kattis | Self::Kattis2025 | Self::Polygon, false) => Some(
+            (Self::Domjudge, _)
+            | (Self::Kattis | Self::Kattis2025 | Self::Polygon | Self::Hydro, false) => Some(
                 "this package is pass or fail, so any partial credit from the checker is a wrong answer",
             ),
             (Self::Dmoj | Self::Cms, false) => Some(
@@ -117,6 +124,9 @@ impl Format {
                     "on this judge, any partial credit from the checker lowers only the first subtask that holds the test",
                 )
             }
+            (Self::Hydro, true) => Some(
+                "Hydro rounds any partial credit down to whole points, and then judges no subtask that includes the test's own",
+            ),
             _ => None,
         }
     }
@@ -131,15 +141,16 @@ impl Format {
     pub fn fit_io(self, io: Io, events: &Events) -> Io {
         match self {
             Self::Polygon => polygon::with_both_files(io, events),
+            Self::Hydro => hydro::with_its_names(io, events),
             _ => io,
         }
     }
 
-    /// Kattis's formats define a zip as holding the problem's folder. DOMjudge, VNOJ, p2d and
-    /// Hydro look for their files at a zip's root.
+    /// Kattis's formats define a zip as holding the problem's folder, and so does Hydro. DOMjudge,
+    /// VNOJ and p2d look for their files at a zip's root.
     pub fn wants_wrapping_folder(self) -> bool {
         match self {
-            Self::Kattis | Self::Kattis2025 => true,
+            Self::Kattis | Self::Kattis2025 | Self::Hydro => true,
             Self::Plain
             | Self::Domjudge
             | Self::Polygon
@@ -201,7 +212,7 @@ impl<'a> Export<'a> {
         for solution in &self.package.solutions {
             let is_right = solution.verdict == Some(Verdict::Accepted);
             let kind = if is_right { "right" } else { "wrong" };
-            let source = self.with_file_io(&solution.source);
+            let source = self.with_file_io(&self.package.with_signature(&solution.source));
             self.add(format!("{folder}/{kind}/{}", source.name), source.text);
         }
     }
@@ -219,14 +230,23 @@ impl<'a> Export<'a> {
     }
 
     /// Lets `whittle test` check outputs where the judge's form of the checker is of no use to it.
-    fn add_own_checker(&mut self) {
-        if let ShippedChecker::Program(OwnChecker {
-            source, protocol, ..
-        }) = &self.package.checker
-        {
+    fn add_own_checker(&mut self) -> Result<()> {
+        if let Some((source, protocol)) = self.package.checker.standalone(1)? {
             let path = format!("checker/{}", source.name);
             self.own_checker = Some(protocol.before(&path));
-            self.add(path, source.text.as_str());
+            self.add(path, source.text);
+        }
+        Ok(())
+    }
+
+    fn warn_of_graders(&mut self) {
+        let task = &self.package.task;
+        if let Some(source) = task.grader_sources().find(|it| !it.is_native()) {
+            self.note(format!(
+                "each judge has its own names for a solution's module or class, and DMOJ takes only \
+                 C and C++; try the grader {} there",
+                source.name
+            ));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `1.in`, `1.out`, `2.in`, ..., as USACO and Hydro have them.
+//! `1.in`, `1.out`, `2.in`, ..., as USACO has them.
 
 use anyhow::Result;
 use whittle_checkers::compare::Comparer;
@@ -13,7 +13,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     export.add_tests(test_names);
     export.add_markdown_statements();
     export.add_solutions("solutions");
-    export.add_own_checker();
+    export.add_own_checker()?;
     let is_usual = package.checker.comparer() == Some(Comparer::Tokens);
     let unsaid = [
         Some("the limits"),

@@ -11,6 +11,7 @@ use crate::event::{Concern, Events};
 use crate::package::programs::{Caller, Credit, SourceFile};
 use crate::package::statement::{Original, Statement};
 use crate::program::{Io, Stream};
+use crate::testset::papers::language_name;
 use crate::verdict::Verdict;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -49,6 +50,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
     judging.extend(package.has_partial_credit().then_some(as_percent));
     let assets = [
         add_checker(package, export)?,
+        add_interactor(package, export)?,
         add_validators(package, export),
         add_solutions(package, export),
     ];
@@ -56,6 +58,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         element("names", &[], names),
         element("statements", &[], statements),
         element("judging", &judging, [testset]),
+        add_graders(package, export),
         element("assets", &[], assets),
     ];
     let problem = element(
@@ -104,13 +107,7 @@ fn partner(name: &str, side: &str) -> String {
 }
 
 fn language(statement: &Statement) -> &str {
-    match statement.language.as_str() {
-        "en" => "english",
-        "vi" => "vietnamese",
-        "ru" => "russian",
-        "zh" => "chinese",
-        other => other,
-    }
+    language_name(&statement.language)
 }
 
 /// VNOJ reads the JSON beside the TeX, and p2d the PDF.
@@ -217,7 +214,59 @@ fn add_source(export: &mut Export<'_>, folder: &str, source: &SourceFile) -> Ele
     element("source", &[("path", &path), ("type", kind)], [])
 }
 
+/// Nothing, for a task that has none.
+fn add_graders(package: &Package, export: &mut Export<'_>) -> Element {
+    let mut resources = Vec::new();
+    for grader in &package.task.graders {
+        let path = format!("files/{}", grader.name);
+        export.add(path.as_str(), grader.text.as_str());
+        let languages = match grader.extension().as_str() {
+            "py" => "python.*",
+            "java" => "java*",
+            "c" => "c.*",
+            _ => "cpp.*",
+        };
+        let uses = [
+            element(
+                "stages",
+                &[],
+                [element("stage", &[("name", "compile")], [])],
+            ),
+            element(
+                "assets",
+                &[],
+                [element("asset", &[("name", "solution")], [])],
+            ),
+        ];
+        resources.push(element(
+            "file",
+            &[("for-types", languages), ("path", &path)],
+            uses,
+        ));
+    }
+    if resources.is_empty() {
+        return Element::new();
+    }
+    export.note("VNOJ's importer and p2d leave the grader out; for VNOJ, use --format dmoj");
+    element("files", &[], [element("resources", &[], resources)])
+}
+
+fn add_interactor(package: &Package, export: &mut Export<'_>) -> Result<Element> {
+    let Some(interactor) = &package.task.interactor else {
+        return Ok(Element::new());
+    };
+    if interactor.is_followed {
+        export.note("VNOJ's importer and p2d call no checker after the interactor");
+    }
+    let caller = Caller::Polygon(package.credit_as(Credit::Percent));
+    let source = add_source(export, "files", &interactor.program.interacting(caller)?);
+    Ok(element("interactor", &[], [source]))
+}
+
 fn add_checker(package: &Package, export: &mut Export<'_>) -> Result<Element> {
+    if !package.task.uses_checker() {
+        return Ok(Element::new());
+    }
     let source = package
         .checker
         .for_caller(Caller::Polygon(package.credit_as(Credit::Percent)))?;
@@ -257,7 +306,7 @@ fn add_solutions(package: &Package, export: &mut Export<'_>) -> Element {
             Some(_) => "rejected",
             None => "do-not-run",
         };
-        let source = export.with_file_io(&solution.source);
+        let source = export.with_file_io(&package.with_signature(&solution.source));
         let source = add_source(export, "solutions", &source);
         solutions.push(element("solution", &[("tag", tag)], [source]));
     }

@@ -55,7 +55,7 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
 
     export.add_markdown_statements();
     export.add_solutions("solutions");
-    export.add_own_checker();
+    export.add_own_checker()?;
     export.note(format!(
         "copy {task}/ into the contest's tasks; if Themis refuses its Settings.cfg, delete that \
          and set the limits and marks by hand"

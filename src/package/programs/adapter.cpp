@@ -28,17 +28,22 @@ int whittle_outer_main(int, char **) WHITTLE_SYMBOL("main");
 
 namespace whittle {
 
-enum Protocol { TESTLIB, KATTIS, CMS, THEMIS, LEMON };
+// Hydro calls as testlib does, and goes by the first words on stderr.
+enum Protocol { TESTLIB, KATTIS, CMS, THEMIS, LEMON, HYDRO };
+enum Purpose { Checking, Validating, Interacting };
 // How the judge is told of partial credit.
 enum Credit { Lost, Points, Multiplier, Percent, Ratio, Fraction };
 enum { PATH_SIZE = 4096, PIPE_SIZE = 1 << 20, MILLION = 1000000, FAILED = 3 };
 
+static const Purpose purpose = WHITTLE_PURPOSE;
 static const Protocol program = WHITTLE_PROGRAM;
 static Protocol judge = WHITTLE_JUDGE;
 static Credit credit = WHITTLE_CREDIT;
 // What the program gives the right answer, if it counts in points, and what the test is worth.
 static const double full_points = WHITTLE_FULL_POINTS;
 static long long worth = -1;
+// The program's own arguments, up to a null.
+static const char *const flags[] = {WHITTLE_ARGUMENTS};
 
 static char input[PATH_SIZE], output[PATH_SIZE], answer[PATH_SIZE], feedback[PATH_SIZE];
 static bool output_is_a_copy, gave_points;
@@ -46,6 +51,9 @@ static int status = -1, score_stream = 1, message_stream = 2;
 // The program states its score into this pipe, whichever stream or file it takes that for.
 static int score_pipe[2] = {-1, -1};
 static char said[PIPE_SIZE + 1];
+// What a CMS manager takes for the FIFOs from the solution and to it.
+static int fifos[2] = {-1, -1};
+static char fifo_names[2][32];
 
 static void join(char *path, const char *folder, const char *name) {
     if (snprintf(path, PATH_SIZE, "%s%s%s", folder, *folder ? "/" : "", name) >= PATH_SIZE) _exit(FAILED);
@@ -153,6 +161,10 @@ static int tell_judge(double fraction) {
     bool right = share == MILLION;
     if (!right && (credit == Lost || (credit == Points && worth == 0))) share = 0;
     if (judge == KATTIS) {
+        // Only the last run of several is scored.
+        static char next[PATH_SIZE];
+        join(next, feedback, "nextpass.in");
+        if (share > 0 && access(next, F_OK) == 0) return 42;
         if (share > 0 && credit == Points) leave_feedback("score.txt", decimal(share * worth));
         if (share > 0 && credit == Multiplier) leave_feedback("score_multiplier.txt", decimal(share));
         return share > 0 ? 42 : 43;
@@ -165,6 +177,12 @@ static int tell_judge(double fraction) {
         say(message_stream, line);
         return 7;
     }
+    if (judge == HYDRO) {
+        static char line[64];
+        snprintf(line, sizeof line, "points 0.%06d \n", int(share));
+        say(message_stream, right ? "ok \n" : share ? line : "wrong answer \n");
+        return right ? 0 : share ? 7 : 1;
+    }
     if (judge == CMS) say(message_stream, right ? "translate:success\n" : share ? "translate:partial\n" : "translate:wrong\n");
     if (judge == THEMIS) say(score_stream, right ? "Correct\n" : share ? "Partly correct\n" : "Wrong\n");
     say(score_stream, decimal(share));
@@ -174,7 +192,7 @@ static int tell_judge(double fraction) {
 [[noreturn]] static void finish() {
     if (output_is_a_copy) remove(output);
     bool valid = status == 0 || status == 42;
-    if (WHITTLE_VALIDATOR) _exit(judge == KATTIS ? (valid ? 42 : 43) : (valid ? 0 : FAILED));
+    if (purpose == Validating) _exit(judge == KATTIS ? (valid ? 42 : 43) : (valid ? 0 : FAILED));
     int code = tell_judge(fraction());
     if (program == TESTLIB && judge != CMS && judge != THEMIS && *said) {
         say(message_stream, said);
@@ -220,10 +238,10 @@ static void route_streams() {
     score_stream = dup(1);
     message_stream = dup(2);
     // CMS and Themis read the score from stdout, and show the rest to the contestant.
-    if (judge == CMS || judge == THEMIS) {
+    if (judge == CMS || judge == THEMIS || judge == HYDRO) {
         int nowhere = open("/dev/null", O_WRONLY);
         if (nowhere < 0) nowhere = open("NUL", O_WRONLY);
-        dup2(nowhere, 1);
+        if (purpose == Checking) dup2(nowhere, 1);
         dup2(nowhere, 2);
     }
     make_pipe(score_pipe);
@@ -247,17 +265,32 @@ static void find_files(int argc, char **argv) {
         join(output, folder, WHITTLE_OUTPUT_FILE);
         return;
     }
+    bool is_testlib = judge == TESTLIB || judge == HYDRO;
+    if (purpose == Interacting && is_testlib && argc == 3) {
+        join(input, "", argv[1]);
+        join(output, "", argv[2]);
+        return;
+    }
     if (argc < 4) _exit(FAILED);
     // A Polygon package may have been converted for a Kattis judge, which passes a folder here.
     struct stat third;
-    if (judge != KATTIS && stat(argv[3], &third) == 0 && S_ISDIR(third.st_mode)) judge = KATTIS, credit = Lost;
+    if (judge != KATTIS && stat(argv[3], &third) == 0 && S_ISDIR(third.st_mode)) judge = KATTIS, credit = Lost, is_testlib = false;
     join(input, "", argv[1]);
-    join(answer, "", argv[judge == TESTLIB ? 3 : 2]);
+    join(answer, "", argv[is_testlib ? 3 : 2]);
     if (judge == KATTIS) join(feedback, argv[3], "");
-    else join(output, "", argv[judge == TESTLIB ? 2 : 3]);
+    else join(output, "", argv[is_testlib ? 2 : 3]);
     for (int at = 4; at + 1 < argc; at++)
         if (strcmp(argv[at], "--worth") == 0) worth = atoi(argv[at + 1]);
     if (credit == Points && worth < 0) credit = Multiplier;
+}
+
+// Calls the program with these arguments, up to a null, and then its own.
+static int call(char **arguments) {
+    static char *all[8 + sizeof flags / sizeof *flags];
+    int count = 0;
+    while (*arguments) all[count++] = *arguments++;
+    for (const char *const *flag = flags; *flag; flag++) all[count++] = strdup(*flag);
+    return whittle_inner_main(count, all);
 }
 
 static int check(int argc, char **argv) {
@@ -268,26 +301,62 @@ static int check(int argc, char **argv) {
     char *testlib[] = {argv[0], input, output, answer, 0}, *cms[] = {argv[0], input, answer, output, 0};
     char *kattis[] = {argv[0], input, answer, feedback, 0}, *themis[] = {argv[0], 0};
     char *lemon[] = {argv[0], input, output, answer, full, score, message, 0};
-    if (program == KATTIS) return judge == KATTIS || freopen(output, "r", stdin) ? whittle_inner_main(4, kattis) : 43;
-    if (program == LEMON) return whittle_inner_main(7, lemon);
-    if (program != THEMIS) return whittle_inner_main(4, program == CMS ? cms : testlib);
+    if (program == KATTIS) return judge == KATTIS || freopen(output, "r", stdin) ? call(kattis) : 43;
+    if (program == LEMON) return call(lemon);
+    if (program != THEMIS) return call(program == CMS ? cms : testlib);
     int folders[2];
     make_pipe(folders);
     say(folders[1], "whittle-test/\nwhittle-work/\n");
     close(folders[1]);
     dup2(folders[0], 0);
     clearerr(stdin);
-    return whittle_inner_main(1, themis);
+    return call(themis);
+}
+
+static void move_stream(int from, int to) {
+    if (from < 0 || dup2(from, to) < 0 || close(from) != 0) _exit(FAILED);
+}
+
+static int interact(int argc, char **argv) {
+    static char nothing[] = "/dev/null";
+    join(answer, "", nothing);
+    join(output, "", nothing);
+#ifdef SIGPIPE
+    signal(SIGPIPE, SIG_IGN);
+#endif
+    if (judge == CMS) {
+        if (argc < 3) _exit(FAILED);
+        join(feedback, ".", "");
+        snprintf(input, PATH_SIZE, "/dev/fd/%d", dup(0));
+    } else {
+        find_files(argc, argv);
+    }
+    if (program == CMS) {
+        for (int side = 0; side < 2; side++) snprintf(fifo_names[side], 32, "/dev/fd/%d", fifos[side] = dup(side));
+        move_stream(open(input, O_RDONLY), 0);
+    }
+    route_streams();
+    if (judge == CMS) {
+        // In the order in which the solution opens them.
+        move_stream(open(argv[2], O_WRONLY), 1);
+        move_stream(open(argv[1], O_RDONLY), 0);
+    } else {
+        // It is the solution's input, which must end when the program closes its own copy.
+        close(score_stream);
+    }
+    char *testlib[] = {argv[0], input, output, answer, 0}, *logless[] = {argv[0], input, answer, 0};
+    char *kattis[] = {argv[0], input, answer, feedback, 0}, *cms[] = {argv[0], fifo_names[0], fifo_names[1], 0};
+    return call(program == KATTIS ? kattis : program == CMS ? cms : WHITTLE_KEEPS_LOG ? testlib : logless);
 }
 
 // Of the judge's arguments, only `--group NAME` is passed on.
 static int validate(int argc, char **argv) {
     for (int at = 1; at + 1 < argc; at++) {
         char *arguments[] = {argv[0], argv[at], argv[at + 1], 0};
-        if (strcmp(argv[at], "--group") == 0 && *argv[at + 1]) return whittle_inner_main(3, arguments);
+        if (strcmp(argv[at], "--group") == 0 && *argv[at + 1]) return call(arguments);
     }
     char *arguments[] = {argv[0], 0};
-    return whittle_inner_main(1, arguments);
+    return call(arguments);
 }
 
 // The files that the program opens.
@@ -299,18 +368,30 @@ inline const char *real_path(const char *path) {
     return ends_in(path, ".inp") || ends_in(path, WHITTLE_TEST_INPUT) ? input : in_test ? answer : output;
 }
 
-// The stream that stands in for a file that is written, or -1 for the file itself.
+// The stream that stands in for a file, or -1 for the file itself.
 inline int stand_in(const char *path, bool writes) {
-    if (WHITTLE_VALIDATOR) return -1;
+    if (purpose == Validating || (purpose == Interacting && strcmp(path, output) == 0)) return -1;
+    for (int side = 0; side < 2; side++)
+        if (fifos[side] >= 0 && strcmp(path, fifo_names[side]) == 0) return fifos[side];
     bool is_points = program == KATTIS && ends_in(path, "/score.txt");
     gave_points |= is_points;
     if (is_points || ends_in(path, "/score_multiplier.txt") || ends_in(path, "whittle-score")) return score_pipe[1];
     return ends_in(path, "whittle-message") || (writes && !(judge == KATTIS && program == KATTIS)) ? 2 : -1;
 }
 
+inline bool is_fifo(int stream) { return stream >= 0 && (stream == fifos[0] || stream == fifos[1]); }
+
 #if WHITTLE_STREAMS
 struct Sink : std::streambuf {
     int stream = -1;
+    char block[1024];
+    int underflow() override {
+        long length = read(stream, block, sizeof block);
+        if (length <= 0) return EOF;
+        setg(block, block, block + length);
+        return block[0] & 255;
+    }
+    std::streamsize xsputn(const char *bytes, std::streamsize count) override { return write(stream, bytes, count) == count ? count : 0; }
     int overflow(int letter) override {
         char byte = char(letter);
         return letter == EOF || write(stream, &byte, 1) == 1 ? 0 : EOF;
@@ -329,6 +410,7 @@ template <class Base, bool writes> struct File : Base {
     bool is_open() { return sink.stream >= 0 || Base::is_open(); }
     void close() {
         if (sink.stream < 0) Base::close();
+        if (is_fifo(sink.stream)) ::close(sink.stream);
     }
 
 private:
@@ -343,13 +425,21 @@ private:
     exit(0);
 }
 
+// For the ways of ending that destroy nothing.
+[[noreturn]] inline void whittle_quit(int status) {
+    whittle::status = status & 255;
+    whittle::finish();
+}
+
 int whittle_outer_main(int argc, char **argv) {
-    signal(SIGABRT, whittle::on_abort);
-    whittle_exit(WHITTLE_VALIDATOR ? whittle::validate(argc, argv) : whittle::check(argc, argv));
+    using namespace whittle;
+    signal(SIGABRT, on_abort);
+    whittle_exit((purpose == Validating ? validate : purpose == Checking ? check : interact)(argc, argv));
 }
 
 inline FILE *whittle_fopen(const char *path, const char *mode) {
     int stream = whittle::stand_in(path, *mode != 'r');
+    if (whittle::is_fifo(stream)) return fdopen(stream, stream == whittle::fifos[0] ? "r" : "w");
     return stream < 0 ? fopen(whittle::real_path(path), mode) : fdopen(dup(stream), "w");
 }
 
@@ -362,6 +452,7 @@ inline FILE *whittle_freopen(const char *path, const char *mode, FILE *file) {
 
 namespace std {
 using ::whittle_exit;
+using ::whittle_quit;
 using ::whittle_fopen;
 using ::whittle_freopen;
 #if WHITTLE_STREAMS
@@ -375,6 +466,8 @@ using whittle_fstream = whittle::File<fstream, false>;
 }  // namespace std
 
 #define exit(status) whittle_exit(status)
+#define _Exit(status) whittle_quit(status)
+#define _exit(status) whittle_quit(status)
 #define fopen(path, mode) whittle_fopen(path, mode)
 #define freopen(path, mode, file) whittle_freopen(path, mode, file)
 #define main(...) main(__VA_ARGS__) WHITTLE_SYMBOL("whittle_inner_main"); signed main(__VA_ARGS__)

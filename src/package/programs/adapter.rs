@@ -1,16 +1,20 @@
-//! Checkers and validators, put behind an adapter that speaks the judge's protocol.
+//! Checkers, interactors and validators, put behind an adapter that speaks the judge's protocol.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
 
 use anyhow::{Result, bail};
-use serde_json::json;
-use whittle_checkers::compare::Comparer;
+use serde_json::{Value, json};
+use whittle_checkers::compare::{Breaks, Comparer, Rules, Spaces};
 
 use super::{Language, SourceFile, defines, file_names};
 use crate::jury::DMOJ_HOST;
 use crate::testset::Protocol;
 
-/// Who calls a checker or a validator.
+/// The last line of `adapter.cpp`.
+const PROGRAM_MARK: &str = "// The program itself.\n";
+
+/// Who calls the program.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Caller<'a> {
     Kattis(Credit),
@@ -18,6 +22,7 @@ pub enum Caller<'a> {
     /// testlib's protocol, or Kattis's once the package is converted.
     Polygon(Credit),
     Cms,
+    Hydro(Credit),
     /// With the names of a test's input and output files.
     Themis(&'a str, &'a str),
 }
@@ -41,12 +46,18 @@ pub enum Credit {
 
 pub enum ShippedChecker {
     BuiltIn(Comparer),
-    Program(OwnChecker),
+    /// With its file.
+    Program(OwnChecker, PathBuf),
 }
 
+/// A program of the user's that gives verdicts: a checker, or an interactor.
 pub struct OwnChecker {
     pub source: SourceFile,
     pub protocol: Protocol,
+    /// They follow the protocol's own.
+    pub arguments: Vec<String>,
+    /// Whether a testlib interactor is given a file for its log.
+    pub keeps_log: bool,
     /// What it gives every right answer, if it counts in points.
     pub full_points: Option<f64>,
     /// The names under which it may look for the input and the outputs, if it is Themis's.
@@ -57,23 +68,30 @@ pub enum ShippedValidator {
     /// One of Whittle's, which exits 42 or 43.
     Standalone(SourceFile),
     /// The user's, in either protocol.
-    Own(SourceFile),
+    Own {
+        source: SourceFile,
+        path: PathBuf,
+        arguments: Vec<String>,
+    },
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The adapters know these by name.
+#[derive(Debug, Clone, Copy, PartialEq)]
 enum Purpose {
     Checking,
     Validating,
+    Interacting,
 }
 
 impl Caller<'_> {
-    fn protocol_and_credit(self) -> (Protocol, Credit) {
+    fn protocol_and_credit(self) -> (&'static str, Credit) {
         match self {
-            Self::Kattis(credit) => (Protocol::Kattis, credit),
-            Self::Polygon(credit) => (Protocol::Testlib, credit),
-            Self::Dmoj => (Protocol::Testlib, Credit::Ratio),
-            Self::Cms => (Protocol::Cms, Credit::Fraction),
-            Self::Themis(..) => (Protocol::Themis, Credit::Fraction),
+            Self::Kattis(credit) => ("kattis", credit),
+            Self::Polygon(credit) => ("testlib", credit),
+            Self::Dmoj => ("testlib", Credit::Ratio),
+            Self::Cms => ("cms", Credit::Fraction),
+            Self::Hydro(credit) => ("hydro", credit),
+            Self::Themis(..) => ("themis", Credit::Fraction),
         }
     }
 }
@@ -83,52 +101,146 @@ impl ShippedChecker {
     pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
         match self {
             Self::BuiltIn(comparer) if caller == Caller::Dmoj => Ok(comparing(*comparer)),
-            Self::BuiltIn(comparer) => OwnChecker::of_testlib(comparing(*comparer)).adapted(caller),
-            Self::Program(own) if own.serves(caller) => Ok(own.source.clone()),
-            Self::Program(own) => own.adapted(caller),
+            Self::BuiltIn(comparer) => {
+                OwnChecker::new(comparing(*comparer), Protocol::Testlib).adapted(caller)
+            }
+            Self::Program(own, _) if own.serves(caller) => Ok(own.source.clone()),
+            Self::Program(own, _) => own.adapted(caller),
         }
+    }
+
+    /// For a task of several runs, where Kattis's feedback folder must reach the checker.
+    pub fn handing_over(&self, credit: Credit) -> Result<SourceFile> {
+        match self {
+            Self::Program(own, _) if own.protocol == Protocol::Kattis => {
+                own.interacting(Caller::Kattis(credit))
+            }
+            _ => bail!(
+                "a package can hand over from run to run only by a checker in Kattis's protocol"
+            ),
+        }
+    }
+
+    /// As `--checker` spells it. Some of other judges' comparisons have no name.
+    pub fn name(&self) -> Option<String> {
+        let named = self
+            .comparer()
+            .filter(|it| !matches!(it, Comparer::Custom(_)));
+        named.map(|comparer| comparer.to_string())
+    }
+
+    /// For one with no name: a source that `--checker` can take alone, and its protocol.
+    pub fn standalone(&self, runs: u32) -> Result<Option<(SourceFile, Protocol)>> {
+        Ok(match self {
+            Self::Program(own, _) if runs > 1 => Some(own.standalone_interactor()?),
+            Self::Program(own, _) => Some(own.standalone(Purpose::Checking)?),
+            Self::BuiltIn(it @ Comparer::Custom(_)) => Some((comparing(*it), Protocol::Testlib)),
+            Self::BuiltIn(_) => None,
+        })
     }
 
     pub fn comparer(&self) -> Option<Comparer> {
         match self {
             Self::BuiltIn(comparer) => Some(*comparer),
-            Self::Program(_) => None,
+            Self::Program(..) => None,
         }
     }
 
     /// False when it surely gives all or nothing.
     pub fn may_give_fractions(&self) -> bool {
         match self {
-            Self::BuiltIn(_) => false,
-            Self::Program(own) => own.may_give_fractions(),
+            Self::BuiltIn(it) => it.rules().is_some_and(|rules| rules.credit_by_line),
+            Self::Program(own, _) => own.may_give_fractions(),
         }
     }
 }
 
 impl OwnChecker {
-    fn of_testlib(source: SourceFile) -> Self {
-        Self {
+    /// A source that is already behind an adapter is taken out of it, since two cannot stack.
+    pub fn new(source: SourceFile, protocol: Protocol) -> Self {
+        Self::within(&source).unwrap_or(Self {
             source,
-            protocol: Protocol::Testlib,
+            protocol,
+            arguments: Vec::new(),
+            keeps_log: true,
             full_points: None,
             themis_names: Default::default(),
-        }
+        })
+    }
+
+    /// The program behind the C++ adapter that this source begins with, if it does.
+    pub fn within(source: &SourceFile) -> Option<Self> {
+        let is_adapted = source.text.starts_with("#define WHITTLE_");
+        let (adapter, text) = source
+            .text
+            .split_once(PROGRAM_MARK)
+            .filter(|_| is_adapted)?;
+        let settings = adapter
+            .lines()
+            .map_while(|it| it.strip_prefix("#define WHITTLE_")?.split_once(' '));
+        let settings = BTreeMap::from_iter(settings);
+        let texts = |name: &str| {
+            let list = format!("[{}]", settings.get(name).unwrap_or(&""));
+            let list: Vec<Value> = serde_json::from_str(&list).unwrap_or_default();
+            Vec::from_iter(list.iter().filter_map(Value::as_str).map(String::from))
+        };
+        let protocol = settings.get("PROGRAM")?.to_lowercase();
+        Some(Self {
+            source: SourceFile::new(&source.name, text.into()),
+            protocol: Protocol::ALL.into_iter().find(|it| it.name() == protocol)?,
+            arguments: texts("ARGUMENTS"),
+            keeps_log: settings.get("KEEPS_LOG") != Some(&"false"),
+            full_points: settings
+                .get("FULL_POINTS")?
+                .parse()
+                .ok()
+                .filter(|&it| it > 0.0),
+            themis_names: [BTreeSet::from_iter(texts("TEST_INPUT")), BTreeSet::new()],
+        })
     }
 
     /// A Kattis checker cannot give one without naming a file for it.
-    fn may_give_fractions(&self) -> bool {
+    pub fn may_give_fractions(&self) -> bool {
         let names = |file| self.source.text.contains(file);
         self.protocol != Protocol::Kattis || names("score.txt") || names("score_multiplier")
+    }
+
+    /// Whether its protocol is all that a caller must know of it.
+    pub fn is_plain(&self) -> bool {
+        self.arguments.is_empty() && self.keeps_log && self.full_points.is_none()
+    }
+
+    fn standalone(&self, purpose: Purpose) -> Result<(SourceFile, Protocol)> {
+        if self.is_plain() {
+            return Ok((self.source.clone(), self.protocol));
+        }
+        let adapted = self.behind_adapter(purpose, Caller::Kattis(Credit::Multiplier))?;
+        Ok((adapted, Protocol::Kattis))
+    }
+
+    /// A source that `--interactor` can take alone, and its protocol.
+    pub fn standalone_interactor(&self) -> Result<(SourceFile, Protocol)> {
+        self.standalone(Purpose::Interacting)
+    }
+
+    /// As an interactor that gives Whittle's verdicts and fractions when `caller` runs it.
+    pub fn interacting(&self, caller: Caller<'_>) -> Result<SourceFile> {
+        match (self.protocol, caller) {
+            (Protocol::Cms, Caller::Cms) if self.source.language() == Language::Python => {
+                Ok(self.source.as_script())
+            }
+            _ if self.serves(caller) => Ok(self.source.clone()),
+            _ => self.behind_adapter(Purpose::Interacting, caller),
+        }
     }
 
     /// Whether the caller can take it as it was written.
     fn serves(&self, caller: Caller<'_>) -> bool {
         let language = self.source.language();
         match (self.protocol, caller) {
+            _ if !self.arguments.is_empty() => false,
             (Protocol::Kattis, Caller::Kattis(_)) => !self.may_give_fractions(),
-            (Protocol::Cms, Caller::Cms) => {
-                language == Language::Cpp || self.source.extension() == "c"
-            }
+            (Protocol::Cms, Caller::Cms) => self.source.is_native(),
             (Protocol::Themis, Caller::Themis(..)) => language != Language::Python,
             (Protocol::Dmoj, Caller::Dmoj) => true,
             _ => false,
@@ -143,6 +255,7 @@ impl OwnChecker {
         let role = match purpose {
             Purpose::Checking => "checker",
             Purpose::Validating => "validator",
+            Purpose::Interacting => "interactor",
         };
         let takes_python = !matches!(caller, Caller::Polygon(_) | Caller::Themis(..));
         let (extension, text) = match self.source.language() {
@@ -165,13 +278,14 @@ impl OwnChecker {
         };
         let uses_streams = self.protocol != Protocol::Testlib;
         let test_input = self.themis_names[0].iter().min_by_key(|name| name.len());
+        let arguments =
+            String::from_iter(self.arguments.iter().map(|it| format!("{}, ", json!(it))));
         let settings = [
-            (
-                "WHITTLE_VALIDATOR",
-                (purpose == Purpose::Validating).to_string(),
-            ),
+            ("WHITTLE_PURPOSE", format!("{purpose:?}")),
+            ("WHITTLE_ARGUMENTS", arguments + "0"),
+            ("WHITTLE_KEEPS_LOG", self.keeps_log.to_string()),
             ("WHITTLE_PROGRAM", self.protocol.name().to_uppercase()),
-            ("WHITTLE_JUDGE", judge.name().to_uppercase()),
+            ("WHITTLE_JUDGE", judge.to_uppercase()),
             ("WHITTLE_CREDIT", format!("{credit:?}")),
             (
                 "WHITTLE_FULL_POINTS",
@@ -196,9 +310,11 @@ impl OwnChecker {
             _ => (&*self.source.text, ""),
         };
         let settings = json!({
-            "validator": purpose == Purpose::Validating,
+            "purpose": format!("{purpose:?}"),
+            "arguments": self.arguments,
+            "keeps_log": self.keeps_log,
             "program": self.protocol.name(),
-            "judge": judge.name(),
+            "judge": judge,
             "credit": format!("{credit:?}"),
             "full_points": self.full_points.unwrap_or(0.0),
             "themis_names": self.themis_names,
@@ -223,19 +339,37 @@ impl ShippedValidator {
     pub fn for_caller(&self, caller: Caller<'_>) -> Result<SourceFile> {
         match (self, caller) {
             (Self::Standalone(source), Caller::Kattis(_)) => Ok(source.clone()),
-            (Self::Standalone(source) | Self::Own(source), _) => {
-                OwnChecker::of_testlib(source.clone()).behind_adapter(Purpose::Validating, caller)
-            }
+            (Self::Standalone(source), _) => validating(source, &[], caller),
+            (
+                Self::Own {
+                    source, arguments, ..
+                },
+                _,
+            ) => validating(source, arguments, caller),
         }
     }
 }
 
+fn validating(source: &SourceFile, arguments: &[String], caller: Caller<'_>) -> Result<SourceFile> {
+    let mut program = OwnChecker::new(source.clone(), Protocol::Testlib);
+    program.arguments.extend_from_slice(arguments);
+    program.behind_adapter(Purpose::Validating, caller)
+}
+
 fn comparing(comparer: Comparer) -> SourceFile {
-    let name = comparer.to_string();
-    let (rule, tolerance) = name.split_once(':').unwrap_or((&name, "0"));
+    let rules = comparer.rules().unwrap_or(match comparer {
+        Comparer::UnorderedLines => Rules::of_lines(Breaks::BetweenFilled, Spaces::None),
+        _ => Rules::default(),
+    });
+    let tolerance = |it: Option<f64>| format!("{:e}", it.unwrap_or(-1.0));
     let settings = [
-        ("RULE", json!(rule).to_string()),
-        ("TOLERANCE", tolerance.into()),
+        ("BREAKS", format!("Breaks::{:?}", rules.breaks)),
+        ("SPACES", format!("Spaces::{:?}", rules.spaces)),
+        ("ANY_CASE", rules.any_case.to_string()),
+        ("ANY_ORDER", comparer.rules().is_none().to_string()),
+        ("ABSOLUTE_ERROR", tolerance(rules.absolute)),
+        ("RELATIVE_ERROR", tolerance(rules.relative)),
+        ("CREDIT_BY_LINE", rules.credit_by_line.to_string()),
     ];
     SourceFile::new(
         "checker.cpp",

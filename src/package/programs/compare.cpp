@@ -1,24 +1,23 @@
 // A checker in testlib's protocol: INPUT OUTPUT ANSWER; exit 0 if right, 1 if wrong.
-// RULE names the way of comparing. TOLERANCE is for the rule "float".
+// The settings above say what it minds. A negative tolerance is none.
 // It keeps to the C library, which compiles several times as fast as the C++ one.
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-// Bytes of any value, with a 0 after them.
+// Which line breaks must match, and which blanks within a line.
+enum class Breaks { None, BetweenFilled, FirstFilled, Inner, AllButLast, All };
+enum class Spaces { None, Inner, AllButTrailing, All };
+
 struct Text {
-    char *bytes;
-    size_t length;
+    char *start, *end;
+    size_t length() const { return end - start; }
 };
 
 struct Pieces {
     Text *items;
     size_t count;
 };
-
-static bool rule_is(const char *name) { return strcmp(RULE, name) == 0; }
-
-static bool is_unordered() { return rule_is("unordered") || rule_is("unordered-lines"); }
 
 static bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f'; }
 
@@ -28,14 +27,14 @@ static void *resized(void *block, size_t size) {
     return block;
 }
 
-// A missing file is empty.
+// A missing file is empty. A 0 follows the text.
 static Text read_all(FILE *file) {
-    Text text = {0, 0};
-    for (size_t room = 1 << 16;; room *= 2) {
-        text.bytes = (char *)resized(text.bytes, room + 1);
-        if (file) text.length += fread(text.bytes + text.length, 1, room - text.length, file);
-        text.bytes[text.length] = 0;
-        if (text.length < room) return text;
+    char *bytes = 0;
+    for (size_t length = 0, room = 1 << 16;; room *= 2) {
+        bytes = (char *)resized(bytes, room + 1);
+        if (file) length += fread(bytes + length, 1, room - length, file);
+        bytes[length] = 0;
+        if (length < room) return {bytes, bytes + length};
     }
 }
 
@@ -45,59 +44,89 @@ static void add(Pieces &pieces, Text piece) {
     pieces.items[pieces.count++] = piece;
 }
 
+static Text without_trailing(Text text) {
+    while (text.end > text.start && is_blank(text.end[-1])) text.end--;
+    return text;
+}
+
 // Leaves one space between tokens, and none around them.
-static Text squeezed(char *start, const char *end) {
-    Text text = {start, 0};
+static Text squeezed(Text text) {
+    char *end = text.start;
     bool after_blank = false;
-    for (const char *at = start; at < end; at++) {
+    for (const char *at = text.start; at < text.end; at++) {
         char c = *at;
         if (!is_blank(c)) {
-            if (after_blank && text.length > 0) start[text.length++] = ' ';
-            start[text.length++] = rule_is("nocase") && c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c;
+            if (after_blank && end > text.start) *end++ = ' ';
+            *end++ = c;
         }
         after_blank = is_blank(c);
     }
-    start[text.length] = 0;
-    return text;
+    return {text.start, end};
+}
+
+static Text tidied(Text line) {
+    if (BREAKS == Breaks::AllButLast && line.length() > 0 && line.end[-1] == '\r') line.end--;
+    if (BREAKS == Breaks::None || SPACES == Spaces::None) return squeezed(line);
+    while (SPACES == Spaces::Inner && line.length() > 0 && is_blank(*line.start)) line.start++;
+    return SPACES == Spaces::All && BREAKS >= Breaks::AllButLast ? line : without_trailing(line);
 }
 
 static int order(const void *left, const void *right) {
     const Text &a = *(const Text *)left, &b = *(const Text *)right;
-    return a.length == b.length ? memcmp(a.bytes, b.bytes, a.length) : a.length < b.length ? -1 : 1;
+    return a.length() == b.length() ? memcmp(a.start, b.start, a.length()) : a.length() < b.length() ? -1 : 1;
 }
 
-// What is compared one by one: the whole text, its lines or its tokens.
+// What is compared one by one: the lines, or the tokens.
 static Pieces pieces_of(Text text) {
     Pieces pieces = {0, 0};
-    if (rule_is("exact")) {
-        add(pieces, text);
-        return pieces;
-    }
-    bool by_line = rule_is("lines") || rule_is("unordered-lines");
-    char *end = text.bytes + text.length;
-    while (end > text.bytes && is_blank(end[-1])) end--;
-    for (char *start = text.bytes, *stop; start < end; start = stop + 1) {
+    if (BREAKS < Breaks::AllButLast) text = without_trailing(text);
+    if (BREAKS < Breaks::AllButLast && text.length() == 0) return pieces;
+    if (BREAKS == Breaks::AllButLast && text.length() > 0 && text.end[-1] == '\n') text.end--;
+    for (char *start = text.start, *stop; start <= text.end; start = stop + 1) {
         stop = start;
-        while (stop < end && !(by_line ? *stop == '\n' : is_blank(*stop))) stop++;
-        Text piece = squeezed(start, stop);
-        if (piece.length > 0 || rule_is("lines")) add(pieces, piece);
+        while (stop < text.end && !(BREAKS == Breaks::None ? is_blank(*stop) : *stop == '\n')) stop++;
+        Text piece = tidied({start, stop});
+        if (piece.length() > 0 || BREAKS >= Breaks::Inner) add(pieces, piece);
+        if (BREAKS == Breaks::FirstFilled && pieces.count > 0) break;
     }
-    if (is_unordered() && pieces.count > 0) qsort(pieces.items, pieces.count, sizeof(Text), order);
+    if (ANY_ORDER && pieces.count > 0) qsort(pieces.items, pieces.count, sizeof(Text), order);
     return pieces;
 }
 
 static bool read_finite(Text token, double &value) {
-    char *end;
-    value = strtod(token.bytes, &end);
-    return strspn(token.bytes, "0123456789+-.eE") == token.length && *end == 0 && value - value == 0;
+    char after = *token.end, *end;
+    *token.end = 0;
+    value = strtod(token.start, &end);
+    bool is_number = strspn(token.start, "0123456789+-.eE") == token.length() && end == token.end;
+    *token.end = after;
+    return is_number && value - value == 0;
 }
 
 static double magnitude(double value) { return value < 0 ? -value : value; }
 
-static bool is_close(Text expected, Text got) {
+static char folded(char c) { return ANY_CASE && c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
+
+static bool same_word(Text expected, Text got) {
+    size_t alike = 0, length = expected.length();
+    while (length == got.length() && alike < length && folded(expected.start[alike]) == folded(got.start[alike])) alike++;
+    if (alike == length && alike == got.length()) return true;
     double a, b;
-    return read_finite(expected, a) && read_finite(got, b) &&
-           magnitude(a - b) <= (TOLERANCE + 1e-15) * (magnitude(a) > 1 ? magnitude(a) : 1);
+    if (!read_finite(expected, a) || !read_finite(got, b)) return false;
+    return magnitude(a - b) <= ABSOLUTE_ERROR || (RELATIVE_ERROR >= 0 && magnitude(a - b) <= RELATIVE_ERROR * magnitude(a));
+}
+
+// Takes a token, or a run of blanks, off the front.
+static Text next_word(Text &text) {
+    Text word = {text.start, text.start};
+    while (word.end < text.end && is_blank(*word.end) == is_blank(*word.start)) word.end++;
+    text.start = word.end;
+    return word;
+}
+
+static bool same(Text expected, Text got) {
+    while (expected.length() > 0 && got.length() > 0)
+        if (!same_word(next_word(expected), next_word(got))) return false;
+    return expected.length() == got.length();
 }
 
 int main(int argc, char **argv) {
@@ -107,15 +136,17 @@ int main(int argc, char **argv) {
         return 3;
     }
     Pieces expected = pieces_of(read_all(answer)), got = pieces_of(read_all(fopen(argv[2], "r")));
+    unsigned long right = 0, first_wrong = 0;
     for (size_t at = 0; at < expected.count && at < got.count; at++) {
-        Text a = expected.items[at], b = got.items[at];
-        if (order(&a, &b) == 0 || (rule_is("float") && is_close(a, b))) continue;
-        fprintf(stderr, "item %lu is wrong\n", (unsigned long)at + 1);
-        return 1;
+        if (same(expected.items[at], got.items[at])) right++;
+        else if (!first_wrong) first_wrong = at + 1;
     }
-    if (expected.count != got.count) {
-        fputs(got.count < expected.count ? "the output is too short\n" : "the output is too long\n", stderr);
-        return 1;
+    if (right == expected.count && right == got.count) return 0;
+    if (CREDIT_BY_LINE && right > 0 && got.count <= expected.count) {
+        fprintf(stderr, "partial %lu/%lu\n", right, (unsigned long)expected.count);
+        return 7;
     }
-    return 0;
+    if (first_wrong) fprintf(stderr, "item %lu is wrong\n", first_wrong);
+    else fputs(got.count < expected.count ? "the output is too short\n" : "the output is too long\n", stderr);
+    return 1;
 }

@@ -13,6 +13,8 @@ use whittle_checkers::text;
 use crate::files;
 pub use adapter::{Caller, Credit, OwnChecker, ShippedChecker, ShippedValidator};
 
+const OPEN_FILES: &str = include_str!("open_files.cpp");
+
 #[derive(Debug, Clone)]
 pub struct SourceFile {
     /// Safe on every judge.
@@ -40,12 +42,31 @@ impl SourceFile {
     /// Judges take one file, so the local headers of C and C++ are written into it.
     pub fn read(path: &Path) -> Result<Self> {
         let mut source = Self::new(&files::name_of(path), String::new());
-        if source.language() == Language::Cpp || source.extension() == "c" {
+        if source.is_native() {
             inline_headers(path, &mut Vec::new(), &mut source.text)?;
         } else {
             source.text = read_source(path)?;
         }
+        // Another package's files are not this one's.
+        if let Some((_, own)) = source.text.split_once(OPEN_FILES) {
+            source.text = own.to_owned();
+        }
         Ok(source)
+    }
+
+    /// For a file whose headers go with it.
+    pub fn read_alone(path: &Path) -> Result<Self> {
+        Ok(Self::new(&files::name_of(path), read_source(path)?))
+    }
+
+    /// Whether it is in C or C++.
+    pub fn is_native(&self) -> bool {
+        self.language() == Language::Cpp || self.extension() == "c"
+    }
+
+    /// A Python program that can be run by its name.
+    pub fn as_script(&self) -> Self {
+        Self::new(&self.name, format!("#!/usr/bin/env python3\n{}", self.text))
     }
 
     pub fn extension(&self) -> String {
@@ -62,7 +83,7 @@ impl SourceFile {
 
     /// A C++ solution, made to read and write these files. An empty name is a standard stream.
     pub fn using_files(&self, input: &str, output: &str) -> Option<Self> {
-        let text = file_names(input, output) + include_str!("open_files.cpp") + &self.text;
+        let text = file_names(input, output) + OPEN_FILES + &self.text;
         (self.language() == Language::Cpp).then(|| Self::new(&self.name, text))
     }
 

@@ -51,6 +51,24 @@ pub fn cache_folder() -> anyhow::Result<PathBuf> {
     Ok(Cache::open()?.folder().with_file_name(""))
 }
 
+/// A folder with these files, by path. The same files get the same folder, so that what is built
+/// from them is built once.
+pub fn cached_files(files: &[(&str, Vec<u8>)]) -> anyhow::Result<PathBuf> {
+    let cache = Cache::open()?;
+    let with_file = |key: Key, (path, bytes): &(&str, Vec<u8>)| key.with(path).with(bytes);
+    let key = files.iter().fold(Key::new(), with_file);
+    if let Some(entry) = cache.find(&key) {
+        return Ok(entry.into());
+    }
+    let aside = files::Scratch::under(cache.folder())?;
+    let folder = aside.path().join("files");
+    for (path, bytes) in files {
+        files::write(&folder.join(path), bytes)?;
+        platform::make_executable(&folder.join(path))?;
+    }
+    Ok(cache.store(&key, &folder)?.into())
+}
+
 impl Cache {
     pub fn open() -> Result<Cache, BuildError> {
         let prepare = |root: PathBuf| {

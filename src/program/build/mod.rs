@@ -26,7 +26,7 @@ use std::time::Duration;
 
 use crate::platform::Confinement;
 pub use builder::Builder;
-pub use cache::cache_folder;
+pub use cache::{cache_folder, cached_files};
 pub use error::{BuildError, CompileError, Outcome};
 pub use file_io::{FileUse, Io, Naming, Purpose, Stream, within_folder};
 pub use fingerprint::fingerprint;

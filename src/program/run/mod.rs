@@ -29,7 +29,7 @@ pub use job::{Ending, Intake, Job, Run, RunError};
 use limits::Allowance;
 pub use limits::Limits;
 use transcript::Voice;
-pub use transcript::{Room, Speaker, Transcript};
+pub use transcript::{Entry as TranscriptEntry, Room, Speaker, Transcript};
 use turns::Turn;
 
 /// Runs one program, for any number of threads at once.

@@ -7,10 +7,16 @@ use crate::jury::Jury;
 use crate::report::words;
 use crate::testset::{Test, TestSet};
 use crate::units::{self, MIB, counted};
-use crate::verdict::Verdict;
+use crate::verdict::{Expectation, Verdict};
 
 /// `expected` holds the verdict that each row should get, and `most` is the full score.
-pub fn grades(jury: &Jury, set: &TestSet, rows: &[Row], expected: &[Verdict], most: f64) -> String {
+pub fn grades(
+    jury: &Jury,
+    set: &TestSet,
+    rows: &[Row],
+    expected: &[Expectation],
+    most: f64,
+) -> String {
     let limits = jury.setup.limits;
     let tests = counted(set.tests.len() as u64, "test");
     let differs = |test: &Test| {
@@ -41,7 +47,7 @@ pub fn grades(jury: &Jury, set: &TestSet, rows: &[Row], expected: &[Verdict], mo
         .collect();
     if !details.is_empty() {
         parts.push(details.join("\n"));
-    } else if expected.iter().any(|&verdict| verdict != Verdict::Accepted) {
+    } else if expected.iter().any(|&it| it != Expectation::ACCEPTED) {
         parts.push(styled(GOOD, "Every solution got its listed verdict."));
     }
     parts.join("\n\n")
@@ -117,11 +123,11 @@ fn detail(
     jury: &Jury,
     set: &TestSet,
     row: &Row,
-    expected: Verdict,
+    expected: Expectation,
     in_full: bool,
 ) -> Option<String> {
     let name = styled(BOLD, harmless(&row.name));
-    let listed = if expected == Verdict::Accepted {
+    let listed = if expected == Expectation::ACCEPTED {
         String::new()
     } else {
         format!(" (listed as {expected})")

@@ -9,7 +9,7 @@ use super::INIT;
 use crate::files::extension_of;
 use crate::testset::keys::{Harmless, items};
 use crate::testset::settings::Rival;
-use crate::testset::{Checking, Files, Protocol, TestSet, Unit};
+use crate::testset::{Checking, Files, Protocol, TestSet, Unit, checker_at};
 
 /// A bridged checker's own limits and language, and what the contestant is told.
 const HARMLESS: Harmless = "feedback pe_allowed lang time_limit memory_limit compiler_time_limit";
@@ -68,7 +68,7 @@ pub fn checking(
         },
     };
     if name.contains('.') {
-        let mut module = set.checker(files, Protocol::Dmoj, &name)?;
+        let mut module = checker_at(files, Protocol::Dmoj, &name)?;
         module
             .arguments
             .extend(args.is_object().then(|| args.to_string()));
@@ -122,9 +122,14 @@ fn floats(arguments: &Arguments, mode: &str) -> Result<Comparer> {
     }))
 }
 
-fn bridged(arguments: &Arguments, files: &Files, set: &mut TestSet) -> Result<Checking> {
-    let mut sources = items(&arguments.files);
+pub fn without_headers(files: &Value) -> Vec<String> {
+    let mut sources = items(files);
     sources.retain(|path| !matches!(extension_of(path).as_str(), "h" | "hpp"));
+    sources
+}
+
+fn bridged(arguments: &Arguments, files: &Files, set: &mut TestSet) -> Result<Checking> {
+    let sources = without_headers(&arguments.files);
     let kind = arguments.kind.as_deref().unwrap_or("default");
     let (protocol, source) = match (kind, &sources[..]) {
         ("default" | "testlib" | "coci", [source]) => (Protocol::Testlib, source),
@@ -132,7 +137,7 @@ fn bridged(arguments: &Arguments, files: &Files, set: &mut TestSet) -> Result<Ch
         ("themis", [source]) => (Protocol::Themis, source),
         _ => return Ok(set.unusable_checker(&format!("{} of type {kind}", sources.join(" and ")))),
     };
-    let mut checker = set.checker(files, protocol, source)?;
+    let mut checker = checker_at(files, protocol, source)?;
     checker.unit = Some(match arguments.treat_checker_points_as_percentage {
         true => Unit::Percent,
         false => Unit::Points,

@@ -2,6 +2,7 @@
 
 mod checker;
 mod pattern;
+mod task;
 
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
@@ -11,7 +12,7 @@ use super::files::{File, Files};
 use super::keys::Harmless;
 use super::scheme::{Member, OnFailure, Scheme, require_chains};
 use super::settings::file_io;
-use super::{Checking, Cleaning, Terms, Test, TestSet, plain, refuse_interactive};
+use super::{Checking, Cleaning, Terms, Test, TestSet, plain};
 use crate::units::MIB;
 use checker::Site;
 
@@ -30,6 +31,7 @@ struct Node {
     file_io: Option<FileIo>,
     interactive: Value,
     communication: Value,
+    signature_grader: Value,
     /// A list of cases, or the patterns that find them.
     test_cases: Value,
     pretest_test_cases: Vec<Node>,
@@ -80,7 +82,7 @@ impl Node {
 
 pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     let init: Node = set.doubts.yaml(files, INIT, HARMLESS)?;
-    refuse_interactive(!init.interactive.is_null() || !init.communication.is_null())?;
+    task::read(&init, files, set)?;
     let archive = init.archive.as_ref().map(|name| files.inner_zip(name));
     let archive = archive.transpose()?;
     let archive = archive.as_deref().unwrap_or(files);
@@ -101,8 +103,12 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
         Site::Unknown
     };
     let usual = checker::checking(init.checker.as_ref(), site, files, set)?;
-    set.settings.rival = checker::rival(&usual);
-    set.settings.checker = Some(usual);
+    // DMOJ asks no checker after an interactor.
+    let is_checked = set.settings.task.is_none();
+    if is_checked {
+        set.settings.rival = checker::rival(&usual);
+        set.settings.checker = Some(usual);
+    }
     set.settings.output_limit = Some(init.output_limit_length.unwrap_or(OUTPUT_LIMIT));
     set.settings.credit_passes = true;
     if let Some(io) = &init.file_io {
@@ -117,7 +123,7 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     let mut tests = Vec::new();
     for case in &cases {
         let mut test = test(case, [files, archive])?;
-        if case.checker != init.checker {
+        if is_checked && case.checker != init.checker {
             test.terms.checker = Some(checker::checking(case.checker.as_ref(), site, files, set)?);
         }
         tests.push(test);
@@ -173,7 +179,7 @@ fn take_distinct(tests: Vec<Test>, cases: &[Node], set: &mut TestSet) -> Vec<usi
         let worth = test
             .terms
             .worth
-            .filter(|_| matches!(checker, Some(Checking::Program(_))));
+            .filter(|_| !matches!(checker, Some(Checking::BuiltIn(_))));
         let kind = Some((
             &case.input,
             &case.out,

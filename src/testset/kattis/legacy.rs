@@ -70,10 +70,11 @@ fn group(tree: &mut Tree, folder: &str, outer: &Rules) -> Result<Scheme> {
     let may_score = must_score
         || !(tree.problem.is_legacy() || validator::own_files(tree.problem, tree.files).is_empty());
     scheme.most = rules.top_of_range().filter(|_| may_score);
-    // Under a sum, the range does not say what any one test can earn.
+    // Under a sum, the range does not say what one of several tests can earn.
+    let is_shared = scheme.aggregation == Aggregation::Sum && tree.below(folder).len() > 1;
     let worth = scheme
         .most
-        .filter(|&most| must_score && most > 0.0 && scheme.aggregation != Aggregation::Sum);
+        .filter(|&most| must_score && most > 0.0 && !is_shared);
     let flags = rules
         .output_validator_flags
         .as_ref()

@@ -14,8 +14,9 @@ use serde_json::Value;
 use super::files::{Files, split};
 use super::keys::{Harmless, items, number, words};
 use super::settings::{mebibytes, seconds};
-use super::{Test, TestSet, Timing, plain, refuse_interactive};
+use super::{Test, TestSet, Timing, graders_at, plain};
 use crate::units::MIB;
+pub(super) use validator::entry_point;
 
 const PROBLEM: &str = "problem.yaml";
 const INI: &str = "domjudge-problem.ini";
@@ -27,7 +28,7 @@ const DOMJUDGE_TIME_LIMIT: Duration = Duration::from_secs(10);
 const HARMLESS: Harmless = "name uuid version author credits source source_url license
     rights_owner embargo_until keywords allow_file_writing show_test_data_groups
     time_safety_margin time_limit_to_tle compilation_time compilation_memory validation_time
-    validation_memory validation_output validation_passes";
+    validation_memory validation_output";
 const HARMLESS_IN_INI: [&str; 8] = [
     "name",
     "short-name",
@@ -63,6 +64,7 @@ struct Limits {
     time_multipliers: Multipliers,
     memory: Option<f64>,
     output: Option<f64>,
+    validation_passes: Option<u32>,
 }
 
 #[derive(Default, Deserialize)]
@@ -108,6 +110,15 @@ impl Problem {
         version.is_none_or(|version| version.starts_with("legacy"))
     }
 
+    /// The most times that a solution is run on one test.
+    fn runs(&self) -> u32 {
+        let stated = self.limits.as_ref().and_then(|it| it.validation_passes);
+        match self.is("multi-pass") {
+            true => stated.unwrap_or(2).clamp(2, super::MOST_RUNS),
+            false => 1,
+        }
+    }
+
     /// With each `{{name}}` of a constant filled in.
     fn filled(&self, mut text: String) -> String {
         for (name, constant) in self.constants.iter().flatten() {
@@ -124,7 +135,6 @@ impl Problem {
 
 pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
     let problem: Problem = set.doubts.yaml(files, PROBLEM, HARMLESS)?;
-    refuse_interactive(problem.is("interactive") || problem.is("multi-pass"))?;
     anyhow::ensure!(
         !problem.is("submit-answer"),
         "the problem's `type` is submit-answer, so there is no program to judge"
@@ -165,6 +175,8 @@ pub fn read(files: &Files, set: &mut TestSet) -> Result<()> {
         current::scheme(&mut tree)?
     };
     validator::apply(&problem, tree.arguments, files, set)?;
+    let included = files.paths().filter(|path| path.starts_with("include/"));
+    set.settings.graders = graders_at(files, &Vec::from_iter(included))?;
     set.scheme = scheme;
     set.settings.credit_passes = true;
     set.settings.scores_only_accepted = is_legacy;
@@ -190,7 +202,7 @@ fn warn_of_the_rest(problem: &Problem, files: &Files, set: &mut TestSet) {
             .unheeded(PROBLEM, &format!("`problem_format_version: {version}`"));
     }
     for kind in words(&problem.kind) {
-        if kind != "pass-fail" && kind != "scoring" {
+        if !["pass-fail", "scoring", "interactive", "multi-pass"].contains(&kind.as_str()) {
             set.doubts.unheeded(PROBLEM, &format!("`type: {kind}`"));
         }
     }
@@ -206,10 +218,8 @@ fn warn_of_the_rest(problem: &Problem, files: &Files, set: &mut TestSet) {
     if words(&problem.languages).iter().any(|it| it != "all") {
         set.doubts.unheeded(PROBLEM, "`languages`");
     }
-    for folder in ["include/", "static_validator/"] {
-        if files.paths().any(|path| path.starts_with(folder)) {
-            set.doubts.unheeded(folder, "this folder");
-        }
+    if files.paths().any(|it| it.starts_with("static_validator/")) {
+        set.doubts.unheeded("static_validator/", "this folder");
     }
     if files
         .paths()
@@ -254,9 +264,7 @@ fn take_limits(problem: &Problem, files: &Files, set: &mut TestSet) -> Result<()
     if set.settings.time_limit.is_some() || accepted(files).is_empty() {
         return Ok(());
     }
-    let solutions = accepted(files)
-        .into_iter()
-        .map(|path| set.program(files, path));
+    let solutions = accepted(files).into_iter().map(|path| files.program(path));
     let multiplier = limits
         .time_multiplier
         .or(limits.time_multipliers.ac_to_time_limit);

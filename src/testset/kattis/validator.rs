@@ -2,17 +2,20 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 use whittle_checkers::compare::{Breaks, Rules, Spaces};
 
 use super::Problem;
 use crate::program::is_source;
 use crate::testset::files::split;
-use crate::testset::{CheckerProgram, Checking, Files, Protocol, TestSet};
+use crate::testset::{
+    CheckerProgram, Checking, Files, InteractorProtocol, Protocol, Task, TestSet, checker_at,
+    interactor_at,
+};
 
 /// The files of the problem's own validator.
 pub fn own_files<'a>(problem: &Problem, files: &'a Files) -> Vec<&'a str> {
-    let is_custom = problem.is("custom") || !problem.is_legacy();
+    let is_custom = problem.is("custom") || problem.is("interactive") || !problem.is_legacy();
     let is_validator = |path: &&str| {
         path.starts_with("output_validator/")
             || (is_custom && path.starts_with("output_validators/"))
@@ -28,6 +31,7 @@ pub fn apply(
     set: &mut TestSet,
 ) -> Result<()> {
     let own = own_files(problem, files);
+    let is_needed = problem.is("interactive") || problem.runs() > 1;
     let program = match entry_point(&own) {
         Some(path) => {
             let source = String::from_utf8_lossy(&files.require(path)?.read()?).into_owned();
@@ -35,8 +39,14 @@ pub fn apply(
                 set.doubts_of_checker
                     .unheeded(path, "the `constants` in it");
             }
-            Some(set.checker(files, Protocol::Kattis, path)?)
+            if problem.is("interactive") {
+                return interact(problem, arguments, files, path, set);
+            }
+            Some(checker_at(files, Protocol::Kattis, path)?)
         }
+        None if is_needed => bail!(
+            "the problem is interactive or multi-pass, and has no output validator of one source file"
+        ),
         None if own.is_empty() && !problem.is("custom") => None,
         None => {
             let name = own.first().map_or("which is missing", |path| split(path).0);
@@ -56,11 +66,28 @@ pub fn apply(
             set.tests[index].terms.checker = Some(checking);
         }
     }
+    set.settings.task = is_needed.then(|| Task::new(None, problem.runs()));
+    Ok(())
+}
+
+fn interact(
+    problem: &Problem,
+    arguments: Vec<Vec<String>>,
+    files: &Files,
+    path: &str,
+    set: &mut TestSet,
+) -> Result<()> {
+    let mut interaction = interactor_at(files, InteractorProtocol::Kattis, path)?;
+    interaction.arguments = arguments.last().cloned().unwrap_or_default();
+    for (test, own) in set.tests.iter_mut().zip(arguments) {
+        test.terms.interactor_arguments = Some(own).filter(|own| *own != interaction.arguments);
+    }
+    set.settings.task = Some(Task::new(Some(interaction), problem.runs()));
     Ok(())
 }
 
 /// The only source, or the main one of several Python modules.
-fn entry_point<'a>(own: &[&'a str]) -> Option<&'a str> {
+pub fn entry_point<'a>(own: &[&'a str]) -> Option<&'a str> {
     let sources: Vec<_> = own
         .iter()
         .copied()

@@ -72,7 +72,7 @@ fn kattis_legacy() {
         = limits: {compilation_memory: 9, validation_time: 9, validation_memory: 9, validation_output: 9}
         ! limits: {code: 1} | grading: {objective: min} | validator_flags: novel | novel: 1
         ! problem_format_version: 2099-01 | type: novel
-        x validation: custom interactive");
+        + validation: custom interactive | validation: custom multi-pass");
     let scoring = ("problem.yaml", "type: scoring\nvalidation: custom score");
     assert_fates(
         &paths,
@@ -143,8 +143,10 @@ fn dmoj() {
     assert_fates(paths, &[("init.yml", "test_cases: [{in: 1.in, out: 1.out}]\n@")], &format!("{inherited}
         + pretest_test_cases: [{{in: 1.in, out: 2.out}}] | file_io: {{input: a, output: b}}
         = unbuffered: true | short_circuit: false | checker: standard
-        ! custom_judge: c.py | signature_grader: {{entry: c.cpp}} | hints: [unicode] | points+: 1 + 1
-        x interactive: {{files: c.cpp}} | communication: {{manager: c.cpp}} | archive: none.zip"));
+        ! custom_judge: c.py | hints: [unicode] | points+: 1 + 1
+        + interactive: {{files: c.cpp}} | signature_grader: {{entry: c.cpp, header: c.py}}
+        + communication: {{manager: {{files: c.cpp}}, type: cms}}
+        x interactive: {{files: c.cpp, type: peg}} | communication: {{type: cms}} | archive: none.zip"));
     assert_fates(
         paths,
         &[("init.yml", "test_cases: [{in: 1.in, out: 1.out, @}]")],
@@ -222,7 +224,8 @@ fn hydro() {
         ! checker_type: syzoj | checker_type: hustoj | checker_type: qduoj | user_extra_files: [c.cpp]
         ! langs: [cc] | time_limit_rate: {py: 2} | memory_limit_rate: {py: 2} | redirect: a | score: 5 | novel: 1
         x type: interactive | type: communication | type: submit_answer | type: objective
-        x type: remote_judge | multi_pass: 2");
+        x type: remote_judge
+        + multi_pass: 2 | type: interactive // interactor: c.cpp");
     let first = "subtasks:\n- {cases: [{input: 1.in}]}\n";
     assert_fates(
         paths,
@@ -288,7 +291,7 @@ fn polygon() {
             = <names><name value='a'/></names> | <statements/> | <tutorials/> | <materials/> | <documents/>
             = <properties/> | <stresses/> | <tags/> | <files><executables/><attachments/></files>
             = <files><resources><file path='testlib.h' type='h.g++'/></resources></files>
-            ! <files><resources><file path='g.cpp' for-types='cpp.*'><stages/><assets><asset name='solution'/></assets></file></resources></files>
+            + <files><resources><file path='c.cpp' for-types='cpp.*'><stages/><assets><asset name='solution'/></assets></file></resources></files>
             ! <novel/>"),
         ("[judging]", "
             + input-file='a' | output-file='a' | treat-points-from-checker-as-percent='true'
@@ -314,6 +317,7 @@ fn polygon() {
             = <solutions><solution tag='rejected' note='a'><source path='c.cpp'/><binary/><extra-tags/></solution></solutions>
             = <validators/> | <programs/>
             ! <scorer/>
+            + <interactor><source path='c.cpp'/></interactor>
             x <interactor/>"),
     ] {
         let other_gaps = regex_lite::Regex::new(r"\[[a-z ]+\]").unwrap();
@@ -325,7 +329,6 @@ fn polygon() {
 #[test]
 fn files_that_change_how_a_solution_is_built_or_run_are_named() {
     for (paths, named) in [
-        ("include/cpp/grader.cpp", "include/"),
         ("static_validator/v.py", "static_validator/"),
         ("data/secret/g/1.files/a.in", ".files"),
         ("data/secret/test_group.yaml", "test_group.yaml"),
@@ -333,24 +336,8 @@ fn files_that_change_how_a_solution_is_built_or_run_are_named() {
             "output_validator/a.cpp output_validator/b.cpp",
             "output_validator/",
         ),
-        (
-            "task.yaml input/input0.txt sol/grader.cpp",
-            "sol/grader.cpp",
-        ),
     ] {
-        let settings: [(&str, &[u8]); 1] = [(
-            if paths.contains("task.yaml") {
-                "task.yaml"
-            } else {
-                "problem.yaml"
-            },
-            b"",
-        )];
-        let set = open(
-            &format!("{KATTIS} {}", paths.replace("task.yaml", "")),
-            &settings,
-        )
-        .unwrap();
+        let set = open(&format!("{KATTIS} {paths}"), &[("problem.yaml", b"")]).unwrap();
         assert!(notes(&set).contains(named), "{paths}: {}", notes(&set));
     }
 }

@@ -303,12 +303,21 @@ fn a_zipped_polygon_checker_is_unpacked_with_its_header() {
         set.settings.checker.as_ref().unwrap().to_string(),
         "testlib:files/check.cpp"
     );
-    let header = set.programs["files/check.cpp"]
-        .0
-        .with_file_name("testlib.h");
-    assert_eq!(fs::read(&header).unwrap(), b"files/testlib.h");
-    drop(set);
-    assert!(!header.exists());
+    let Some(Checking::Program(checker)) = &set.settings.checker else {
+        panic!("the checker is no program");
+    };
+    let crate::program::Source::File(path) = &checker.named.source else {
+        panic!("the checker is no file");
+    };
+    assert_eq!(
+        fs::read(path.with_file_name("testlib.h")).unwrap(),
+        b"files/testlib.h"
+    );
+    let again = open(paths, &[("problem.xml", xml)]).unwrap();
+    assert_eq!(
+        again.settings.checker, set.settings.checker,
+        "so that it is built once"
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use whittle_checkers::compare::Comparer;
+use whittle_checkers::compare::{Breaks, Comparer, Rules, Spaces};
 use whittle_generators::Stream;
 
 use super::*;
@@ -213,18 +213,44 @@ fn the_shipped_comparers_agree_with_whittles_own() {
     ];
     let desk = desk_with_sum("");
     let mut stream = Stream::new("comparers", 1);
-    for name in [
-        "tokens",
-        "lines",
-        "exact",
-        "nocase",
-        "float:1e-3",
-        "unordered",
-        "unordered-lines",
-    ] {
-        pack_with(&desk, name, "polygon").exits(0);
+    let names = "tokens lines exact nocase float:1e-3 float-nocase:1e-3 first-line unordered unordered-lines";
+    let named = names.split(' ').map(|name| (name, name.parse().unwrap()));
+    let by_line = |breaks, spaces| Comparer::from(Rules::of_lines(breaks, spaces));
+    let absolute = Rules {
+        absolute: Some(1e-3),
+        ..Rules::of_lines(Breaks::BetweenFilled, Spaces::None)
+    };
+    // Other judges' own, which only their packages can name.
+    let unnamed = [
+        (
+            "config.yaml checker_type: default",
+            by_line(Breaks::Inner, Spaces::AllButTrailing),
+        ),
+        (
+            "config.yaml checker_type: strict",
+            by_line(Breaks::AllButLast, Spaces::All),
+        ),
+        (
+            "init.yml checker: rstripped",
+            by_line(Breaks::All, Spaces::AllButTrailing),
+        ),
+        (
+            "init.yml checker: {name: floatsabs, args: {precision: 3}}",
+            absolute.into(),
+        ),
+    ];
+    for (name, comparer) in named.chain(unnamed) {
+        match name.split_once(' ') {
+            None => pack_with(&desk, name, "polygon"),
+            Some((file, settings)) => {
+                desk.write(&format!("{file}/{file}"), settings);
+                desk.write(&format!("{file}/1.in"), "1\n")
+                    .write(&format!("{file}/1.out"), "1\n");
+                desk.run(&format!("pack {file} --format polygon --out polygon"))
+            }
+        }
+        .exits(0);
         let checker = built(&desk, "polygon/files/checker.cpp");
-        let comparer: Comparer = name.parse().unwrap();
         let mut verdicts = [0, 0];
         for _ in 0..150 {
             let answer: Vec<_> = (0..stream.between(1, 4))

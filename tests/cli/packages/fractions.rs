@@ -35,7 +35,7 @@ const IN_PYTHON: [(&str, &str); 6] = [
 ];
 
 const IN_CPP: [&str; 5] = ["testlib", "kattis", "cms", "lemon", "themis"];
-const SCORED: [&str; 7] = [
+const SCORED: [&str; 8] = [
     "plain",
     "kattis",
     "kattis-2025",
@@ -43,6 +43,7 @@ const SCORED: [&str; 7] = [
     "dmoj",
     "themis",
     "cms",
+    "hydro",
 ];
 
 fn desk() -> Desk {

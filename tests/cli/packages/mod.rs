@@ -1,19 +1,21 @@
 //! `pack`, `verify` and `--report`.
 
 mod checkers;
+mod convert;
 mod design;
 mod formats;
 mod fractions;
 mod pinned;
 mod report;
 mod safety;
+mod tasks;
 mod verify;
 
 use serde_json::Value;
 
 use crate::support::Desk;
 
-const FORMATS: [&str; 8] = [
+const FORMATS: [&str; 9] = [
     "plain",
     "kattis",
     "kattis-2025",
@@ -22,6 +24,7 @@ const FORMATS: [&str; 8] = [
     "dmoj",
     "themis",
     "cms",
+    "hydro",
 ];
 
 const MANIFEST: &str = "whittle-manifest.json";
