@@ -8,6 +8,7 @@ use anyhow::Result;
 use super::{Judgement, Rules, Trial, task};
 use crate::jury::{Attempt, Jury, Question};
 use crate::program::{Built, Intake, Speaker};
+use crate::verdict::Verdict;
 
 pub struct Solution {
     built: Box<Built>,
@@ -81,6 +82,10 @@ impl Solution {
 
     /// Adds the source line to a crash's hint. It may take a build, so it is for the final input.
     pub fn locate_crash(&self, trial: &mut Trial) {
+        // A crash that follows an interactor's rejection is not the fault.
+        if trial.verdict() == Verdict::WrongAnswer {
+            return;
+        }
         let Trial {
             input, judgement, ..
         } = trial;

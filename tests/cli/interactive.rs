@@ -145,6 +145,10 @@ fn a_failure_is_shrunk_shown_saved_and_replayed_as_a_conversation() {
             .prints("solution  ! 6")
             .prints("the interactor says: not the number");
     }
+    let greedy = "'player.c too-many' --interactor 'judge.c testlib' --no-shrink --json";
+    let result = run(&sums, &format!("stress {SPEC} {greedy}")).result();
+    assert_eq!(result["verdict"], "WA");
+    assert_eq!(result["hint"], Value::Null);
     let mended = "'player.c right' --interactor 'judge.c kattis' --cases 30";
     let ran = run(&sums, &format!("stress {SPEC} {mended}")).exits(0);
     assert!(!format!("{ran}").contains("--ref"), "{ran}");
