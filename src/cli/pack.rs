@@ -1,4 +1,5 @@
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use anyhow::{Result, ensure};
 use clap::ValueHint;
@@ -16,7 +17,8 @@ use crate::jury::Jury;
 use crate::package::{self, Assembly, Brief, Destination, Format, Package, Request, Review};
 use crate::problem::{Materials, Setup};
 use crate::report::html::{self, Page};
-use crate::report::text::{BAD, harmless};
+use crate::report::json;
+use crate::report::text::{self, BAD, harmless};
 use crate::units::counted;
 
 /// Write a contest package: tests, statements, checker, validator and solutions
@@ -50,6 +52,12 @@ pub struct Args {
     /// Make a pass-or-fail package
     #[arg(long)]
     no_subtasks: bool,
+    /// Choose the tests by the reference's lines, answers and mutants, and add hostile ones
+    #[arg(long, overrides_with = "no_harden")]
+    harden: bool,
+    /// Keep the usual tests, though whittle.toml has `harden = true`
+    #[arg(long)]
+    no_harden: bool,
     /// Wrong programs; for each that passes, a test that fails it is searched for and added
     #[arg(long, value_name = "PROGRAM", num_args = 1.., value_hint = ValueHint::FilePath)]
     kill: Vec<String>,
@@ -62,6 +70,9 @@ pub struct Args {
     /// Also write a page with every solution's verdicts, the coverage and the tests
     #[arg(long, value_name = "FILE.html", value_parser = options::parse_result_file)]
     report: Option<PathBuf>,
+    /// Print one JSON object in place of the text
+    #[arg(long)]
+    json: bool,
 }
 
 impl Args {
@@ -70,6 +81,7 @@ impl Args {
             self.problem.condition.is_none(),
             "--where would narrow the package's validator too; write its bounds into the spec, or as a subtask"
         );
+        let started = Instant::now();
         let jury = self.jury(console)?;
         let materials = jury.setup.materials()?;
         let request = self.request(&materials)?;
@@ -106,6 +118,7 @@ impl Args {
             "Wrote {}: {summary}.",
             self.out.display()
         ))];
+        lines.extend(assembly.hardening.iter().map(text::hardening));
         lines.extend(
             assembly
                 .time_advice
@@ -113,7 +126,14 @@ impl Args {
                 .map(|it| harmless(&it.to_string())),
         );
         lines.extend(surprises(&assembly));
-        console.print(&lines.join("\n"))?;
+        match self.json {
+            true => console.json(json::of_package(
+                &self.problem.problem,
+                &assembly,
+                started.elapsed(),
+            ))?,
+            false => console.print(&lines.join("\n"))?,
+        }
         if let Some(path) = &self.report {
             page(&jury, &assembly, &request, &summary)?.write(path)?;
         }
@@ -152,6 +172,7 @@ impl Args {
                 .map(|name| options::program(name))
                 .collect::<Result<_>>()?,
             cases: self.cases,
+            hardens: self.harden || (materials.hardens && !self.no_harden),
             options: self.problem.build_options()?,
         })
     }

@@ -60,6 +60,10 @@ impl Args {
                     "inputs"
                 };
                 checked += &format!("; the {what} of {seeded} were made again from their seeds");
+                let derived = verification.check_derived(&jury, self.problem.jobs())?;
+                if derived > 0 {
+                    checked += &format!(", and those of {derived} from hardening were checked");
+                }
             }
             None => console
                 .note("its tests came from your own programs; give the PROBLEM to make them again"),

@@ -45,6 +45,7 @@ pub struct Reading {
     pub is_cut_short: bool,
 }
 
+#[derive(Clone)]
 pub struct Advice {
     pub limit: Duration,
     pub slowest_right: Reading,

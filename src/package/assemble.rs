@@ -6,6 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::design::{self, Brief, Design, USUAL_COUNT, USUAL_SEED};
 use super::formats::{Format, Tree};
+use super::harden::{Hardening, harden};
 use super::kill::{self, Contender, Standing};
 use super::model::{Failing, Package, PackedTest, ShippedSolution};
 use super::programs::{Language, ShippedChecker, ShippedValidator, SourceFile};
@@ -30,6 +31,7 @@ pub struct Request {
     pub kill: Vec<Named>,
     /// How many seeds to try against the wrong programs that the tests let through.
     pub cases: u64,
+    pub hardens: bool,
     pub options: BuildOptions,
 }
 
@@ -41,6 +43,7 @@ impl Request {
             format,
             kill: Vec::new(),
             cases: 0,
+            hardens: false,
             options,
         }
     }
@@ -53,6 +56,7 @@ pub struct Assembly {
     /// Every solution, the shipped ones and the others.
     pub programs: Vec<Named>,
     pub time_advice: Option<Advice>,
+    pub hardening: Option<Hardening>,
 }
 
 /// A solution, and what is known of it.
@@ -87,7 +91,8 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         .collect();
     let programs: Vec<_> = tried.iter().map(|it| it.named.clone()).collect();
     let entries = judge::enter(jury, &programs, &request.options, request.brief.jobs)?;
-    let (mut design, surprises) = try_out(jury, materials, request, &mut tried, &entries)?;
+    let (mut design, surprises, hardening) =
+        try_out(jury, materials, request, &mut tried, &entries)?;
     // A package's time limit is its jury's.
     let time_advice = match setup.tests {
         Some(_) => None,
@@ -142,6 +147,7 @@ pub fn assemble(jury: &Jury, materials: &Materials, request: &Request) -> Result
         surprises,
         programs,
         time_advice,
+        hardening,
     })
 }
 
@@ -239,7 +245,7 @@ fn try_out(
     request: &Request,
     candidates: &mut [&mut Candidate],
     entries: &[Entry],
-) -> Result<(Design, Vec<String>)> {
+) -> Result<(Design, Vec<String>, Option<Hardening>)> {
     let (mut ready, mut surprises) = (Vec::new(), Vec::new());
     for (candidate, Entry { name, readiness }) in candidates.iter_mut().zip(entries) {
         match readiness {
@@ -262,10 +268,18 @@ fn try_out(
         is_right: matches!(candidate.role, Role::Right | Role::StandIn | Role::Unsorted),
     });
     let (contenders, brief) = (Vec::from_iter(contenders), &request.brief);
+    let mut hardening = None;
     let (design, standings) = match &jury.setup.tests {
+        Some(_) if request.hardens => {
+            bail!("a package keeps its own tests; to harden it, `whittle import` it and add a spec")
+        }
         Some(set) => convert::try_out(jury, set, &contenders, brief)?,
         None => {
-            let tests = design::choose(jury, materials, brief)?;
+            let mut tests = design::choose(jury, materials, brief)?;
+            if request.hardens {
+                let hardened = harden(jury, tests, brief)?;
+                (tests, hardening) = (hardened.0, Some(hardened.1));
+            }
             kill::strengthen(jury, tests, &contenders, brief, request.cases)?
         }
     };
@@ -283,7 +297,7 @@ fn try_out(
             candidate.failing = kill::failing(jury, &design, solution, verdict, jobs)?;
         }
     }
-    Ok((design, surprises))
+    Ok((design, surprises, hardening))
 }
 
 /// None for a pass-or-fail design.

@@ -70,12 +70,11 @@ pub fn strengthen(
     let openers = stages(&design).into_iter().map(|stage| stage.start);
     let mut needed: Vec<_> = failing
         .chain(openers)
-        .map(|test| design.tests[test].origin.clone())
+        .map(|test| design.tests[test].input.hash.clone())
         .collect();
     for killer in killers {
-        let is_spare = |test: &PackedTest| {
-            matches!(test.origin, Provenance::Seed(_)) && !needed.contains(&test.origin)
-        };
+        let is_spare =
+            |test: &PackedTest| test.origin.is_generated() && !needed.contains(&test.input.hash);
         if tests.len() >= brief.count {
             let Some(spare) = tests.iter().rposition(is_spare) else {
                 jury.events
@@ -85,7 +84,7 @@ pub fn strengthen(
             tests.remove(spare);
         }
         jury.events.note(format!("added a test: {}", killer.origin));
-        needed.push(killer.origin.clone());
+        needed.push(killer.input.hash.clone());
         tests.push(killer);
     }
     try_all(&tests)

@@ -1,5 +1,5 @@
-//! Contest packages. [`design`] chooses the tests, [`kill`] strengthens them, [`assemble`]
-//! gathers one [`Package`], [`formats`] turns that into files, and [`Destination`] stores them.
+//! Contest packages. [`design`] chooses the tests, [`harden`] and [`kill`] strengthen them,
+//! [`assemble`] gathers one [`Package`], [`formats`] turns that into files, and [`Destination`] stores them.
 
 mod archive;
 mod assemble;
@@ -9,6 +9,7 @@ mod convert;
 mod design;
 mod destination;
 mod formats;
+mod harden;
 mod import;
 mod kill;
 mod model;
@@ -26,6 +27,7 @@ pub use booklet::{Chapter, booklet};
 pub use design::{Brief, USUAL_SEED, designed_set, usual_count};
 pub use destination::Destination;
 pub use formats::Format;
+pub use harden::{Hardening, Remainder};
 pub use import::folder;
 pub use model::Package;
 pub use review::Review;

@@ -103,7 +103,7 @@ pub fn arrange(jury: &Jury, tests: &[PackedTest], brief: &Brief) -> Result<Desig
         };
         let Some(home) = test.subtask.or(home) else {
             match test.origin {
-                Provenance::Seed(_) => continue,
+                Provenance::Seed(_) | Provenance::Derived { .. } => continue,
                 _ => bail!(homeless(setup, &test)),
             }
         };
@@ -137,7 +137,7 @@ fn do_nest(tests: &[PackedTest], fitting: &[Vec<bool>], count: usize) -> bool {
 }
 
 fn made_for(setup: &Setup, test: &PackedTest) -> Option<usize> {
-    setup.subtask_at(test.origin.recipe()?.subtask.as_ref()?)
+    setup.subtask_at(test.origin.subtask()?)
 }
 
 /// Of equals, the last, which is the loosest.

@@ -10,7 +10,7 @@ use crate::files::hash;
 use crate::jury::Jury;
 use crate::parallel;
 use crate::problem::Setup;
-use crate::testset::manifest::{self, ListedTest, Manifest};
+use crate::testset::manifest::{self, ListedTest, Manifest, Provenance};
 use crate::testset::{Files, TestSet};
 
 pub struct Verification {
@@ -84,6 +84,25 @@ impl Verification {
         })?;
         self.faults.extend(faults.into_iter().flatten());
         Ok(seeded.len())
+    }
+
+    /// No seed gives the tests that hardening derived, so they are validated as they stand, and
+    /// their answers compared. Returns how many there are.
+    pub fn check_derived(&mut self, jury: &Jury, jobs: usize) -> Result<usize> {
+        let is_derived = |test: &&ListedTest| matches!(test.origin, Provenance::Derived { .. });
+        let derived = Vec::from_iter(self.manifest.tests.iter().filter(is_derived));
+        let faults = parallel::map(jobs, &derived, |test| {
+            let Some(file) = self.files.find(&test.input)? else {
+                return Ok(None);
+            };
+            let input = String::from_utf8_lossy(&file.read()?).into_owned();
+            match (jury.validator).objection(&test.input, &input, test.origin.subtask())? {
+                None => self.answer_fault(jury, test, &input),
+                objection => Ok(objection),
+            }
+        })?;
+        self.faults.extend(faults.into_iter().flatten());
+        Ok(derived.len())
     }
 
     fn answer_fault(&self, jury: &Jury, test: &ListedTest, input: &str) -> Result<Option<String>> {

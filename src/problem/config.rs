@@ -58,6 +58,8 @@ pub struct Config {
     pub samples: Option<String>,
     pub tests: Option<String>,
     #[serde(default)]
+    pub harden: bool,
+    #[serde(default)]
     pub statements: BTreeMap<String, String>,
     #[serde(default)]
     pub subtasks: Vec<SubtaskEntry>,

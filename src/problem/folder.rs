@@ -40,6 +40,8 @@ pub struct Materials {
     pub samples: Vec<Test>,
     pub hand_made: Vec<Test>,
     pub script: Vec<ScriptLine>,
+    /// Whether `pack` hardens the tests unless it is told otherwise.
+    pub hardens: bool,
     /// What the statement says of a subtask in place of its bounds, by its name.
     pub subtask_texts: BTreeMap<String, Prose>,
     pub solutions: Vec<ListedSolution>,
@@ -269,6 +271,7 @@ impl Folder {
             samples: tests(&config.samples)?,
             hand_made: tests(&config.tests)?,
             script: self.script(&root)?,
+            hardens: config.harden,
             subtask_texts: subtask_texts.collect(),
             solutions: solutions.collect::<Result<_>>()?,
             _unpacked: unpacked,

@@ -87,6 +87,11 @@ impl Built {
         &self.named.name
     }
 
+    /// Whether it is Python, whose steps take far longer than those of C or C++.
+    pub fn is_interpreted(&self) -> bool {
+        (self.program.listing.as_ref()).is_some_and(|it| it.family == Family::Python)
+    }
+
     /// What these limits come to for its language.
     pub fn scaled(&self, limits: Limits) -> Limits {
         limits.scaled_for(&self.program)

@@ -3,7 +3,6 @@
 
 mod build;
 mod built;
-#[allow(dead_code)]
 mod probe;
 mod run;
 
@@ -17,8 +16,7 @@ pub use build::{
     cache_folder, cached_files, fingerprint, is_source,
 };
 pub use built::{Build, Built, Variant};
-#[allow(unused_imports)]
-pub use probe::{Comparison, Leash, PendingProbe, Probe, Trace};
+pub use probe::{Leash, Mutant, Mutants, PendingProbe, Probe, Survey, Trace};
 pub use run::{
     Close, Ending, Intake, Job, Limits, Meeting, Recording, Room, Run, RunError, Seating, Speaker,
     Talk, Transcript, TranscriptEntry,

@@ -13,6 +13,7 @@ use crate::grade::Row;
 use crate::grade::listed::Audit;
 use crate::grade::margin::Reading;
 use crate::judge::Trial;
+use crate::package::{Assembly, Hardening};
 use crate::program::{CompileError, Room, Transcript};
 use crate::search::slowest::{self, Slowest};
 use crate::search::stress::Tally;
@@ -47,6 +48,8 @@ pub struct Document {
     surprises: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     time_limit: Option<TimeLimit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hardening: Option<Hardening>,
     warnings: Vec<Warning>,
     error: Option<ErrorReport>,
 }
@@ -213,6 +216,18 @@ pub fn of_grades(
             .collect(),
         ..Document::new(problem, elapsed, error)
     }
+}
+
+pub fn of_package(problem: &str, assembly: &Assembly, elapsed: Duration) -> Document {
+    let document = Document {
+        cases: assembly.package.tests.len() as u64,
+        hardening: assembly.hardening.clone(),
+        ..Document::new(problem, elapsed, None)
+    };
+    document.with_audit(&Audit {
+        surprises: assembly.surprises.clone(),
+        time_advice: assembly.time_advice.clone(),
+    })
 }
 
 /// For trouble that came before there were results, even before the flags could be read.

@@ -77,6 +77,11 @@ pub enum Provenance {
         seed: u64,
         solution: String,
     },
+    /// Found by hardening. `method` is `edited`, `improvised` or `filled`.
+    Derived {
+        method: String,
+        subtask: Option<String>,
+    },
 }
 
 /// With no subtasks, a program passes every test or earns nothing.
@@ -249,7 +254,23 @@ impl Provenance {
     pub fn recipe(&self) -> Option<&Recipe> {
         match self {
             Self::Seed(recipe) => Some(recipe),
-            Self::File { .. } | Self::Script { .. } | Self::Shrunk { .. } => None,
+            Self::File { .. }
+            | Self::Script { .. }
+            | Self::Shrunk { .. }
+            | Self::Derived { .. } => None,
+        }
+    }
+
+    /// Whether Whittle chose the test freely, so that a better one may take its place.
+    pub fn is_generated(&self) -> bool {
+        matches!(self, Self::Seed(_) | Self::Derived { .. })
+    }
+
+    /// The subtask that a generated test was made for.
+    pub fn subtask(&self) -> Option<&str> {
+        match self {
+            Self::Derived { subtask, .. } => subtask.as_deref(),
+            _ => self.recipe()?.subtask.as_deref(),
         }
     }
 }
@@ -263,6 +284,7 @@ impl std::fmt::Display for Provenance {
             Self::Shrunk { seed, solution } => {
                 write!(formatter, "shrunk from seed {seed} against {solution}")
             }
+            Self::Derived { method, .. } => write!(formatter, "hardening, {method}"),
             Self::Seed(recipe) => formatter.write_str(&recipe.flags().join(" ")),
         }
     }

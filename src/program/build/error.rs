@@ -20,7 +20,7 @@ impl<T> Outcome<T> {
         Outcome::Refused(CompileError { message, hint })
     }
 
-    pub(super) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
+    pub(in crate::program) fn map<U>(self, change: impl FnOnce(T) -> U) -> Outcome<U> {
         match self {
             Outcome::Ready(made) => Outcome::Ready(change(made)),
             Outcome::Refused(error) => Outcome::Refused(error),

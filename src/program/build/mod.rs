@@ -33,6 +33,7 @@ pub use fingerprint::fingerprint;
 pub use graders::Graders;
 pub use language::{Family, is_source};
 pub use literals::Literals;
+pub use native::JUNK_FLAG;
 pub use source::Source;
 pub use time_factors::TimeFactors;
 pub use twin::Twin;

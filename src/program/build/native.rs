@@ -32,7 +32,7 @@ const SIGNS_OF_A_BAD_HEADER: [&str; 4] = [
 ];
 
 /// Fills variables with junk, so that reading one too early shows. It needs GCC 12 or Clang 8.
-const JUNK_FLAG: &str = "-ftrivial-auto-var-init=pattern";
+pub const JUNK_FLAG: &str = "-ftrivial-auto-var-init=pattern";
 
 pub(super) struct Native<'a> {
     pub builder: &'a Builder,
@@ -293,7 +293,8 @@ impl Native<'_> {
         if message.contains("relocation") {
             return Some("its global arrays take more than 2 GiB".to_owned());
         }
-        if mentions(message, &SIGNS_OF_LINKING) || message.contains("fatal error") {
+        let is_hopeless = mentions(message, &SIGNS_OF_LINKING) || message.contains("fatal error");
+        if is_hopeless || self.options.twin.is_some() {
             return None;
         }
         let builds_as_cpp11 = compilation

@@ -12,6 +12,7 @@ use crate::program::probe::{Map, assembly};
 
 const C_RUNTIME: &str = include_str!("../probe/runtime.c");
 const PYTHON_RUNTIME: &str = include_str!("../probe/runtime.py");
+const PYTHON_MUTATOR: &str = include_str!("../probe/mutate.py");
 const PYTHON_INSTRUMENTER: &str = include_str!("../probe/instrument.py");
 
 /// `-Og` keeps the source's branches, yet inlines the small functions of the standard library.
@@ -26,8 +27,17 @@ const INSTRUMENTING: [&str; 7] = [
 ];
 
 /// Asks a build for a twin in place of the program.
-#[derive(Debug, Clone, Default)]
-pub struct Twin {}
+#[derive(Debug, Clone)]
+pub enum Twin {
+    Traced,
+    /// Counts only steps. C and C++ come rewritten; Python is rewritten as it is built.
+    Mutants(Option<String>),
+}
+
+impl Twin {
+    /// What a compiler's messages call a rewritten source.
+    pub(in crate::program) const SOURCE: &str = "whittle-mutants";
+}
 
 impl Builder {
     /// The twin of `plain`, which was built from `source` with `options`.
@@ -37,7 +47,7 @@ impl Builder {
         options: &BuildOptions,
         plain: &Program,
         twin: Twin,
-    ) -> Option<(Program, Map)> {
+    ) -> Option<Outcome<(Program, Map)>> {
         let (program, product) = match plain.listing.as_ref()?.family {
             Family::C | Family::Cpp => {
                 let options = BuildOptions {
@@ -45,29 +55,39 @@ impl Builder {
                     sanitize: false,
                     ..options.clone()
                 };
-                let program = self.build(source, &options).ok()?.ready()?;
+                let program = match self.build(source, &options).ok()? {
+                    Outcome::Ready(program) => program,
+                    Outcome::Refused(error) => return Some(Outcome::Refused(error)),
+                };
                 let executable = program.plain.command.first()?.clone();
                 (program, executable)
             }
-            Family::Python => self.python_twin(plain)?,
+            Family::Python => self.python_twin(plain, &twin)?,
             _ => return None,
         };
         let map = fs::read(Path::new(&product).with_file_name(Map::FILE)).ok()?;
-        Some((program, serde_json::from_slice(&map).ok()?))
+        Some(Outcome::Ready((
+            program,
+            serde_json::from_slice(&map).ok()?,
+        )))
     }
 
     /// With the path of its script.
-    fn python_twin(&self, plain: &Program) -> Option<(Program, String)> {
+    fn python_twin(&self, plain: &Program, twin: &Twin) -> Option<(Program, String)> {
         let listing = plain.listing.as_ref()?;
         let is_script = |word: &&String| Path::new(word).ends_with(&listing.compiled_as);
         let script = plain.plain.command.iter().rfind(is_script)?;
         let interpreter = Tool::at(plain.plain.command.first()?.as_ref())?;
         let name = "instrument.py";
-        let arguments = "-I -S {build}/instrument.py";
+        let arguments = match twin {
+            Twin::Traced => "-BES {build}/instrument.py traced",
+            Twin::Mutants(_) => "-BES {build}/instrument.py mutants",
+        };
         let mut rewriting =
             Compilation::of_helper(interpreter, arguments, name, PYTHON_INSTRUMENTER);
         rewriting.files.extend([
             ("runtime.py".to_owned(), PYTHON_RUNTIME.to_owned()),
+            ("mutate.py".to_owned(), PYTHON_MUTATOR.to_owned()),
             ("source.py".to_owned(), listing.text.to_string()),
         ]);
         let entry = rewriting.run(&self.cache).ok()?.ready()?;
@@ -99,7 +119,7 @@ impl Native<'_> {
     pub(super) fn link_twin(
         &self,
         compilation: &Compilation,
-        _twin: &Twin,
+        twin: &Twin,
     ) -> Result<Outcome<Compiled>, BuildError> {
         let arguments = "-O2 -w -fPIC -fvisibility=hidden -c {build}/probe.c -o {build}/probe.o";
         let runtime = self
@@ -110,12 +130,19 @@ impl Native<'_> {
         let (Some(runtime), Some(at)) = (runtime, at) else {
             return Ok(Outcome::refused("it cannot be instrumented"));
         };
-        let listed = match self.compile(&compilation.with_flags(&INSTRUMENTING))? {
+        let mut listing = compilation.with_flags(&INSTRUMENTING);
+        let mut main_file = Some(self.source_word);
+        if let Twin::Mutants(Some(text)) = twin {
+            listing.start.command[at] = format!("{BUILD}/{}", Twin::SOURCE);
+            listing.files = vec![(Twin::SOURCE.to_owned(), text.clone())];
+            main_file = None;
+        }
+        let listed = match self.compile(&listing)? {
             Outcome::Ready(entry) => format!("{entry}/main"),
             Outcome::Refused(error) => return Ok(Outcome::Refused(error)),
         };
         let text = fs::read(&listed).map_err(BuildError::reading(listed.as_ref()))?;
-        let (text, map) = assembly::number(&String::from_utf8_lossy(&text), self.source_word);
+        let (text, map) = assembly::number(&String::from_utf8_lossy(&text), main_file);
         let map = serde_json::to_string(&map).expect("a map is plain numbers");
 
         let mut linking = compilation.clone();

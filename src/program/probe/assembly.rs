@@ -41,7 +41,8 @@ enum Origin {
 
 #[derive(Default)]
 struct Rewriter<'a> {
-    main_file: &'a str,
+    /// `None` to count only steps.
+    main_file: Option<&'a str>,
     files: HashMap<&'a str, Origin>,
     place: (Origin, u32),
     /// Where the current function starts. What is inlined into the user's counts as theirs.
@@ -52,8 +53,9 @@ struct Rewriter<'a> {
     text: String,
 }
 
-/// The assembly with its calls numbered. `main_file` is the source's path as the compiler saw it.
-pub(in crate::program) fn number(assembly: &str, main_file: &str) -> (String, Map) {
+/// The assembly with its calls numbered. `main_file` is the source's path as the compiler saw it;
+/// with none, every call only counts a step.
+pub(in crate::program) fn number(assembly: &str, main_file: Option<&str>) -> (String, Map) {
     let mut rewriter = Rewriter {
         main_file,
         ..Rewriter::default()
@@ -83,9 +85,12 @@ impl<'a> Rewriter<'a> {
     }
 
     fn name_file(&mut self, number: Option<&'a str>, line: &str) {
+        let Some(main_file) = self.main_file else {
+            return;
+        };
         // A folder may come before the name.
         let path = line.split('"').skip(1).step_by(2).last().unwrap_or("");
-        let is_main = !path.is_empty() && unescaped(path).ends_with(self.main_file.as_bytes());
+        let is_main = !path.is_empty() && unescaped(path).ends_with(main_file.as_bytes());
         let is_system = path.starts_with("/usr/")
             || ["/c++/", "/lib/gcc/", "/sysroot/", "<built-in>"]
                 .iter()
@@ -213,7 +218,7 @@ mod tests {
             call __sanitizer_cov_trace_pc@PLT
             call time@PLT
             call timer"#;
-        let (text, map) = number(assembly, "/home/bài/a.cpp");
+        let (text, map) = number(assembly, Some("/home/bài/a.cpp"));
         assert_eq!((map.blocks, map.sites), (vec![vec![3, 4], vec![]], vec![4]));
         let callees: Vec<_> = text.split("whittle_").skip(1).collect();
         let callees = callees.iter().filter_map(|rest| rest.lines().next());

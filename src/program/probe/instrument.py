@@ -1,5 +1,6 @@
 """Rewrites source.py, beside this file, as twin.py, which counts its blocks and its comparisons.
 
+With the argument `mutants`, the twin holds mutants in their place.
 map.json gets what `Map` of trace.rs holds. It needs Python 3.9.
 """
 
@@ -10,7 +11,9 @@ import json
 import sys
 from pathlib import Path
 
-NAMES = "_w_mutant, _w_hits, _w_hit, _w_check, _w_compare"
+from mutate import Mutator, is_compiled
+
+NAMES = "_w_hits, _w_hit, _w_check, _w_compare, _w_meets, _w_force"
 
 # In the order of `_w_tests`.
 OPERATORS = {
@@ -32,12 +35,6 @@ def expression(text: str) -> ast.expr:
 
 def call(name: str, *arguments: ast.expr) -> ast.expr:
     return ast.Call(expression(name), list(arguments), [])
-
-
-def is_compiled(function: ast.FunctionDef) -> bool:
-    """Numba cannot compile calls to the runtime."""
-    decorators = [ast.unparse(it) for it in function.decorator_list]
-    return any("jit" in it or "vectorize" in it or "export" in it for it in decorators)
 
 
 class Instrumenter(ast.NodeTransformer):
@@ -70,7 +67,7 @@ class Instrumenter(ast.NodeTransformer):
         return ast.BoolOp(ast.Or(), [hit, node])
 
     def generic_visit(self, node: ast.AST) -> ast.AST:
-        if isinstance(node, ast.FunctionDef) and is_compiled(node):
+        if is_compiled(node):
             return node
         super().generic_visit(node)
         if isinstance(node, ast.IfExp):
@@ -139,12 +136,20 @@ def main() -> None:
         f"{NAMES} = _whittle_start({imported(tree)})",
         f"_w_tests = {tests}",
     ]
-    instrumenter = Instrumenter()
-    instrumenter.visit(tree)
+    instrumenter, mutator = Instrumenter(), Mutator()
+    if sys.argv[1] == "mutants":
+        mutator.visit(tree)
+        instrumenter.blocks = [[]] * (2 * len(mutator.mutants) + 2)
+    else:
+        instrumenter.visit(tree)
     twin = "\n".join([*head, ast.unparse(ast.fix_missing_locations(tree)), ""])
     compile(twin, "twin.py", "exec", dont_inherit=True)
     (folder / "twin.py").write_text(twin, "utf-8")
-    places = {"blocks": instrumenter.blocks, "sites": instrumenter.sites}
+    places = {
+        "blocks": instrumenter.blocks,
+        "sites": instrumenter.sites,
+        "mutants": mutator.mutants,
+    }
     (folder / "map.json").write_text(json.dumps(places), "utf-8")
 
 

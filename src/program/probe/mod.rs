@@ -3,6 +3,8 @@
 //! A twin only guides a search. It is built and limited differently, so it never decides a verdict.
 
 pub(super) mod assembly;
+mod mutants;
+mod mutate;
 mod trace;
 
 use std::collections::BTreeSet;
@@ -13,11 +15,12 @@ use std::time::Duration;
 use anyhow::Result;
 
 use super::Built;
-use super::build::{BuildOptions, Builder, Program, Source, Twin};
+use super::build::{BuildOptions, Builder, Outcome, Program, Source, Twin};
 use super::run::{Job, Limits, Run, Runner};
+pub use mutants::{Mutant, Mutants, Survey};
 pub(super) use trace::Map;
 use trace::RECORD;
-pub use trace::{Comparison, Trace};
+pub use trace::Trace;
 
 /// No [`Leash`] is longer.
 const LONGEST_RUN: Duration = Duration::from_secs(600);
@@ -56,24 +59,30 @@ impl Order {
         }
     }
 
-    fn build(self, twin: Twin) -> Option<Probe> {
+    fn build(&self, twin: Twin) -> Option<Outcome<Probe>> {
         let builder = Builder::new().ok()?;
-        let (program, map) = builder.twin(&self.source, &self.options, &self.plain, twin)?;
+        let built = builder.twin(&self.source, &self.options, &self.plain, twin)?;
         let limits = Limits {
             time: LONGEST_RUN,
             // Less optimised code has larger frames.
             memory: self.limits.memory.saturating_mul(2),
             ..self.limits
         };
-        let runner = Runner::new(program, limits);
-        Some(Probe { runner, map })
+        Some(built.map(|(program, map)| Probe {
+            runner: Runner::new(program, limits),
+            map,
+        }))
+    }
+
+    fn probe(&self) -> Option<Probe> {
+        self.build(Twin::Traced)?.ready()
     }
 }
 
 impl Probe {
     /// `None` unless it is a source in C, C++ or Python 3, and its twin builds.
     pub fn build(built: &Built) -> Option<Probe> {
-        Order::of(built).build(Twin::default())
+        Order::of(built).probe()
     }
 
     /// A run that crashes has a trace too. `None` if it was killed at a limit other than its steps.
@@ -83,7 +92,11 @@ impl Probe {
 
     /// With the run itself: its output, its ending and its time.
     pub fn run(&self, input: &[u8], leash: Leash) -> Result<(Option<Trace>, Run)> {
-        let orders = self.map.orders(leash.steps, 0);
+        self.run_as(0, input, leash)
+    }
+
+    fn run_as(&self, mutant: u32, input: &[u8], leash: Leash) -> Result<(Option<Trace>, Run)> {
+        let orders = self.map.orders(leash.steps, mutant);
         let mut run = self.runner.run(&Job {
             input,
             files: &[(RECORD, &orders)],
@@ -116,7 +129,7 @@ impl PendingProbe {
     pub fn start(built: &Built) -> PendingProbe {
         let (order, pending) = (Order::of(built), PendingProbe(Arc::default()));
         let slot = Arc::clone(&pending.0);
-        std::thread::spawn(move || slot.set(order.build(Twin::default())).is_ok());
+        std::thread::spawn(move || slot.set(order.probe()).is_ok());
         pending
     }
 

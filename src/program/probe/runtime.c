@@ -6,6 +6,7 @@
 #include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/syscall.h>
 #include <sys/time.h>
@@ -25,8 +26,6 @@ static struct site {
     uint64_t closeness;
     int64_t left, right;
 } sites[MOST];
-
-int whittle_mutant;
 
 static int64_t words[512];
 static size_t word_count;
@@ -69,8 +68,25 @@ static void report_crash(int signal) {
     raise(signal);
 }
 
-/* Before the fork server, so that this is done once. */
-__attribute__((constructor(99))) static void watch_for_crashes(void) {
+#ifdef __GLIBC__
+/* A program that orders by address, or reads past an array, then still does the same on every
+ * run. Where the system forbids this, it goes on as it is. */
+static void fix_addresses(char **argv) {
+    enum { QUERY = -1, NO_RANDOMIZE = 0x40000 };
+    /* The kernel may clear the flag again, as it does for a confined root, so it is tried once. */
+    if (getenv("WHITTLE_TWIN")) return;
+    setenv("WHITTLE_TWIN", "1", 1);
+    long persona = syscall(SYS_personality, (uint32_t)QUERY);
+    if (persona >= 0 && syscall(SYS_personality, persona | NO_RANDOMIZE) >= 0)
+        syscall(SYS_execve, argv[0], argv, environ);
+}
+#endif
+
+/* Before the fork server, so that this is done once. Only glibc passes the arguments. */
+__attribute__((constructor(99))) static void prepare(int argc, char **argv) {
+#ifdef __GLIBC__
+    fix_addresses(argv);
+#endif
     static char spare[1 << 16];
     sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, NULL);
     struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
@@ -82,7 +98,6 @@ __attribute__((constructor(99))) static void watch_for_crashes(void) {
 __attribute__((constructor(101))) static void take_orders(void) {
     record = syscall(SYS_openat, AT_FDCWD, "whittle-probe.log", O_RDWR);
     syscall(SYS_read, record, &orders, sizeof orders);
-    whittle_mutant = orders.mutant;
 }
 
 static inline void spend(int64_t steps) {
@@ -94,6 +109,14 @@ void whittle_step(void) { spend(1); }
 void whittle_block(uint32_t id) {
     blocks[id]++;
     spend(1);
+}
+
+/* mutants.rs says what the blocks of a mutant count. */
+int whittle_meets(int mutant, int differs) {
+    blocks[2 * mutant]++;
+    blocks[2 * mutant + 1] += differs != 0;
+    spend(1);
+    return differs && mutant == orders.mutant;
 }
 
 static inline void approach(struct site *site, int64_t left, int64_t right) {

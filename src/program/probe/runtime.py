@@ -19,6 +19,7 @@ def _whittle_start(modules: "list[str]") -> "tuple[object, ...]":
 
     record = os.open("whittle-probe.log", os.O_RDWR)
     budget, mutant, blocks, sites = unpack("4q", os.read(record, 32))
+    chosen: int = mutant
     hits = [0] * blocks
     outcomes = [0] * (3 * sites)
     closest: dict[int, tuple[int, int, int]] = {}
@@ -49,6 +50,18 @@ def _whittle_start(modules: "list[str]") -> "tuple[object, ...]":
         if not hits[block] & 1023:
             check_budget()
 
+    def meets(number: int, differs: object) -> bool:
+        """mutants.rs says what the blocks of a mutant count."""
+        hit(2 * number)
+        if differs:
+            hits[2 * number + 1] += 1
+            return number == chosen
+        return False
+
+    def force(number: int, value: bool) -> bool:
+        """Mutant `number` makes the value false, and the next one makes it true."""
+        return value ^ meets(number, value) ^ meets(number + 1, not value)
+
     def compare(site: int, test: "Test", left: object, right: object) -> object:
         if type(left) is int and type(right) is int:
             outcomes[3 * site + (left >= right) + (left > right)] += 1
@@ -70,4 +83,4 @@ def _whittle_start(modules: "list[str]") -> "tuple[object, ...]":
 
     setattr(os, "_exit", report_and_leave)  # noqa: B010
     atexit.register(report)
-    return mutant, hits, hit, check_budget, compare
+    return hits, hit, check_budget, compare, meets, force

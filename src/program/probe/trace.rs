@@ -8,6 +8,8 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+use super::Mutant;
+
 /// Named as a log, so that it is never taken for the program's answer.
 pub(super) const RECORD: &str = "whittle-probe.log";
 
@@ -41,6 +43,7 @@ pub(in crate::program) struct Map {
     pub blocks: Vec<Vec<u32>>,
     /// The line of each comparison; 0 if it is in another file.
     pub sites: Vec<u32>,
+    pub mutants: Vec<Mutant>,
 }
 
 impl Map {
@@ -106,6 +109,7 @@ mod tests {
         let map = Map {
             blocks: vec![vec![1], vec![2]],
             sites: vec![2],
+            ..Map::default()
         };
         let record = |words: &[i64]| {
             let told = words.iter().flat_map(|word| word.to_ne_bytes());

@@ -5,6 +5,7 @@ mod comparison;
 mod conversation;
 mod failure;
 mod grades;
+mod hardening;
 mod sheet;
 mod slowest;
 
@@ -15,6 +16,7 @@ use whittle_checkers::text;
 pub use audit::audit;
 pub use failure::{reports, wrong_output};
 pub use grades::grades;
+pub use hardening::hardening;
 pub use sheet::sheet;
 pub use slowest::slowest;
 

@@ -16,7 +16,7 @@ pub use corpus::{Corpus, Parent};
 use filler::Filler;
 use hostile::Turns;
 pub use idea::{Idea, Workshop, hints_of};
-pub use lesson::Lesson;
+pub use lesson::{Lesson, Mark};
 pub use watchers::Watchers;
 
 /// A longer input is too slow to edit and to watch.

@@ -5,6 +5,7 @@ mod convert;
 mod design;
 mod formats;
 mod fractions;
+mod harden;
 mod pinned;
 mod report;
 mod safety;
