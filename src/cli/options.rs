@@ -95,7 +95,17 @@ pub struct ProblemArgs {
 
 impl ProblemArgs {
     pub fn jury(&self, console: &Console) -> Result<Jury> {
-        let jury = self.jury_for(Setup::resolve(&self.problem)?, console)?;
+        self.announced(Setup::resolve(&self.problem)?, console)
+    }
+
+    /// For a command that holds solutions to the time limit.
+    pub fn jury_to_judge(&self, console: &Console) -> Result<Jury> {
+        let setup = self.timed(Setup::resolve(&self.problem)?, console)?;
+        self.announced(setup, console)
+    }
+
+    fn announced(&self, setup: Setup, console: &Console) -> Result<Jury> {
+        let jury = self.jury_for(setup, console)?;
         if let Some(drafted) = &jury.setup.drafted {
             console.note(&format!(
                 "format guessed from {}:  {}",

@@ -68,7 +68,7 @@ pub struct ShrinkArgs {
 
 impl ReplayArgs {
     pub fn run(self, console: &Console) -> Result<Outcome> {
-        let jury = self.case.problem.jury(console)?;
+        let jury = self.case.problem.jury_to_judge(console)?;
         let recipe = self.recipe.recipe(self.seed, &self.case.problem);
         let input = jury.generator.generate(&recipe)?;
         warn_if_unchecked(&jury);

@@ -48,7 +48,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
-        let jury = self.problem.jury(console)?;
+        let jury = self.problem.jury_to_judge(console)?;
         slowest::check(&jury)?;
         let failures = FailureArgs {
             no_shrink: true,
