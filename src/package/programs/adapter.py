@@ -165,15 +165,13 @@ def converse() -> tuple[float, str]:
     }
     try:
         status = run_in_place(arguments[PROGRAM])
-    except (AssertionError, EOFError, BrokenPipeError):
-        return 0, traceback.format_exc()
+    except (AssertionError, EOFError, BrokenPipeError) as error:
+        return 0, repr(error)
     except (ValueError, IndexError):
         # What comes of reading a line from a solution that has left.
-        hang_up = select.poll()
-        hang_up.register(0, select.POLLHUP)
-        if not hang_up.poll(0):
+        if not select.select([0], [], [], 0)[0] or os.read(0, 1):
             raise
-        return 0, traceback.format_exc()
+        return 0, "the solution ended too early"
     finally:
         vars(builtins)["open"] = vars(io)["open"] = real_open
         sys.stderr = sys.__stderr__

@@ -154,12 +154,7 @@ fn each_template_keeps_its_verdicts_in_the_formats_that_hold_it() {
         let mut paths = Vec::from_iter(listed.map(|it| it.unwrap().path().display().to_string()));
         paths.sort_by_key(|path| !path.ends_with("right.cpp"));
         for format in formats.split(' ') {
-            pack(
-                &desk,
-                &format!("{kind} --count 8 --size 1..50"),
-                format,
-                "p",
-            );
+            pack(&desk, &format!("{kind} --count 8"), format, "p");
             let verdicts = results(
                 &desk,
                 &format!("p {}", shell_words::join(&paths)),
