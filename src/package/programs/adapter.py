@@ -113,6 +113,19 @@ class Memory(io.BytesIO):
         return self.getvalue().decode(errors="replace")
 
 
+class Line(io.FileIO):
+    """To a solution, which may have answered and left before the last newline reaches it."""
+
+    def write(self, data: Any, /) -> int:
+        try:
+            return super().write(data)
+        except BrokenPipeError:
+            return len(data)
+
+    def as_text(self) -> io.TextIOWrapper:
+        return io.TextIOWrapper(io.BufferedWriter(self), "utf-8", line_buffering=True)
+
+
 def run_in_place(arguments: list[str]) -> int:
     """Runs the program in this process, since a judge's sandbox may allow no other."""
     vars(os)["_exit"] = sys.exit
@@ -146,6 +159,8 @@ def converse() -> tuple[float, str]:
     real_open = builtins.open
 
     def stand_in(file: Any, mode: str = "r", *rest: Any, **named: Any) -> Any:
+        if fifos.get(str(file)) == 1:
+            return Line(1, "w") if "b" in mode else Line(1, "w").as_text()
         name = os.path.basename(str(file))
         is_kept = name in SCORE_FILES or (JUDGE != "kattis" and str(file) != log)
         if str(file) in fifos or "r" in mode or isinstance(file, int) or not is_kept:
@@ -154,7 +169,7 @@ def converse() -> tuple[float, str]:
         return memory if "b" in mode else memory.as_text()
 
     printed, said = Memory(), Memory()
-    sys.stderr = said.as_text()
+    sys.stdout, sys.stderr = Line(1, "w", closefd=False).as_text(), said.as_text()
     if PROGRAM == "cms":
         sys.stdin, sys.stdout = real_open(test, encoding="utf-8"), printed.as_text()
     vars(builtins)["open"] = vars(io)["open"] = stand_in
