@@ -147,7 +147,7 @@ impl Args {
         let is_usual =
             self.seed == package::USUAL_SEED && self.count.is_none() && self.size.is_none();
         ensure!(
-            is_usual && self.kill.is_empty(),
+            is_usual && self.kill.is_empty() && !self.harden,
             "a package is converted with the tests that it has; to choose or add tests, make it \
              a problem folder with `whittle import`"
         );

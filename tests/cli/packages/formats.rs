@@ -177,7 +177,7 @@ fn a_polygon_package_names_both_files_as_vnoj_needs() {
 }
 
 #[test]
-fn only_the_zips_for_kattis_have_a_wrapping_folder() {
+fn only_the_zips_for_kattis_and_hydro_have_a_wrapping_folder() {
     let desk = Desk::new();
     for format in FORMATS {
         let ran = desk
@@ -186,13 +186,17 @@ fn only_the_zips_for_kattis_have_a_wrapping_folder() {
             ))
             .exits(0);
         let mut zip = zip::ZipArchive::new(fs::File::open(desk.path("p.zip")).unwrap()).unwrap();
-        let is_wrapped = format.starts_with("kattis");
+        let is_wrapped = format.starts_with("kattis") || format == "hydro";
         let folder = if is_wrapped { "colour/" } else { "" };
         assert!(
             zip.by_name(&format!("{folder}{MANIFEST}")).is_ok(),
             "{format}"
         );
-        assert_eq!(ran.stderr.contains("colour.zip"), is_wrapped, "{ran}");
+        assert_eq!(
+            ran.stderr.contains("colour.zip"),
+            format.starts_with("kattis"),
+            "{ran}"
+        );
     }
 }
 
