@@ -117,7 +117,7 @@ impl<'a> Editor<'a> {
                 let offset = self.off_by_one(0);
                 self.meet(pair, offset)
             }
-            4..7 if let Some(word) = self.word() => self.spell(word),
+            4..7 if let Some(word) = self.word() => self.spell(&word),
             _ if self.case.parts().lists.is_empty() => self.edit_values(),
             0..10 => self.edit_values(),
             10..15 => self.edit_a_column(),

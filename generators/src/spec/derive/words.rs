@@ -1,18 +1,32 @@
-//! Edits that write one of the sources' string literals into the input.
+//! Edits that write a whole word into the input.
 
 use whittle_checkers::spec::*;
 
 use super::Editor;
 use super::values::letter_at;
+use crate::spec::build::disturb;
 use crate::spec::case::{Candidate, List};
 use crate::spec::writer::Listed;
 
 impl<'a> Editor<'a> {
+    /// A literal, or one of the input's own words: as it is, mirrored or as an anagram.
     /// `None` in a format of numbers alone.
-    pub(super) fn word(&mut self) -> Option<&'a str> {
-        let mut variables = self.case.analysis.spec.variables.iter();
+    pub(super) fn word(&mut self) -> Option<String> {
+        let case = self.case.clone();
+        let mut variables = case.analysis.spec.variables.iter();
         variables.find(|variable| variable.number().is_none())?;
-        self.pick(&self.hints.words).map(String::as_str)
+        if self.stream.chance(1, 2) {
+            return self.pick(&self.hints.words).cloned();
+        }
+        let tokens: Vec<_> = case.text.split_whitespace().collect();
+        let mut letters: Vec<_> = self.pick(&tokens)?.chars().collect();
+        match self.stream.below(4) {
+            0 => letters.reverse(),
+            1 => self.stream.shuffle(&mut letters),
+            2 => disturb(&mut letters, &mut self.stream),
+            _ => {}
+        }
+        Some(letters.into_iter().collect())
     }
 
     /// As a whole string, or over a part of one or of a grid's row.
