@@ -23,7 +23,6 @@ const LEAST_CONCENTRATED: usize = 16;
 /// An order of items, in which those that matter may lie together.
 #[derive(Clone, Copy)]
 enum Sorting {
-    Position,
     /// By the value of this column, and then by all of them.
     Column(usize),
     /// First occurrences, then second ones, and so on.
@@ -58,7 +57,8 @@ impl Shrinker<'_, '_> {
                 break;
             }
             while is_long(self)
-                && (self.delete_sorted(index)?
+                && (self.delete_quarters(index)?
+                    || self.delete_sorted(index)?
                     || self.tile(index)?
                     || self.concentrate(index, 2)?)
             {}
@@ -75,12 +75,17 @@ impl Shrinker<'_, '_> {
         Some(self.best().dimensions().get(index)?.count)
     }
 
+    /// One sweep over the list as it stands. Whether any went.
+    fn delete_quarters(&mut self, index: usize) -> Pass<bool> {
+        let count = self.count(index).unwrap_or(0);
+        Ok(self.delete_chunks_of(index, count.div_ceil(4))? < count)
+    }
+
     /// Goes on with each sorting for as long as it helps. Whether any did.
     fn delete_sorted(&mut self, index: usize) -> Pass<bool> {
         use Sorting::*;
         let steps = self.gate.steps();
         for sorting in [
-            Position,
             Column(0),
             Column(1),
             Column(2),
@@ -279,7 +284,6 @@ impl Sorting {
                 .or_insert(1usize)
         };
         match self {
-            Self::Position => return Some(items),
             Self::Column(column) if column < width => {
                 items.sort_by_cached_key(|&item| (key(item)[column], key(item)))
             }

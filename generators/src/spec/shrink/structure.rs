@@ -54,7 +54,7 @@ impl Shrinker<'_, '_> {
     }
 
     /// From the last chunk to the first. Returns how many items are left.
-    fn delete_chunks_of(&mut self, index: usize, chunk: usize) -> Pass<usize> {
+    pub(super) fn delete_chunks_of(&mut self, index: usize, chunk: usize) -> Pass<usize> {
         let mut end = usize::MAX;
         loop {
             let case = self.best();
