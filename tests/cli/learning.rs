@@ -50,7 +50,7 @@ fn warnings(report: &Value, kind: &str) -> Vec<String> {
 fn comparisons_lead_to_a_fault_that_no_constant_names_on_any_number_of_threads() {
     require!("gcc");
     let desk =
-        desk_with("if (n > 2 && a[0] - a[1] == 7321 * n) if (a[2] == a[0] + 991 * n) sum++;");
+        desk_with("if (n > 2 && a[0] - 3 * a[1] == 7321) if (a[2] == a[0] + 991 + a[1]) sum++;");
     let command = format!("stress {LIST} sol.c --ref ref.c {TRIO} --json");
     let blind = desk.run(&format!("{command} --no-learn")).exits(0).json();
     assert_eq!(

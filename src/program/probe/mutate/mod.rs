@@ -86,6 +86,10 @@ impl<'a> Rewrite<'a> {
         else {
             return;
         };
+        // A copy of a literal that spans lines would move all the lines after it.
+        if wrap.before.contains('\n') || wrap.after.contains('\n') {
+            return within(self);
+        }
         let line = self.source[..first.span.start].matches('\n').count() as u32 + 1;
         self.mutants.push(Mutant {
             line,
