@@ -316,7 +316,8 @@ fn scattered_items_with_nothing_in_common_are_sieved_out() {
     let (length, work) = shrink_long(20_000, scrambled, |values| {
         needed.iter().all(|it| values.contains(it))
     });
-    assert!(length == 30 && work < 120, "{length} after {work}");
+    // Under five runs of the first size for each needed item.
+    assert!(length == 30 && work < 5 * 30, "{length} after {work}");
 }
 
 #[test]

@@ -173,8 +173,17 @@ impl Clock<'_> {
     ) -> Result<Step> {
         let bulk = self.forecast(position)?;
         let mut state = self.state();
+        // Only a brute force can make a first try very costly.
+        let trusted = self
+            .hunt
+            .jury
+            .reference
+            .time_limit()
+            .map_or(u64::MAX, |_| TINY);
         let is_cheap = |bulk: &Bulk| match is_opening {
-            true => bulk.size() <= TINY && state.seed_costs.is_cheap(bulk, TINY, OPENING_TRIFLE),
+            true => {
+                bulk.size() <= trusted && state.seed_costs.is_cheap(bulk, trusted, OPENING_TRIFLE)
+            }
             false => state.seed_costs.is_cheap(bulk, TINY, TRIFLE),
         };
         if bulk.as_ref().is_some_and(|bulk| !is_cheap(bulk)) {

@@ -52,8 +52,8 @@ struct Link {
     /// By [`Speaker`].
     wires: [Wire; 2],
     bytes_said: u64,
-    /// Whether either side can now end the other's input by closing its output.
-    is_released: bool,
+    /// Over so many of the wires, the speaker can now end the other's input by closing its output.
+    released: usize,
 }
 
 impl<'a> Table<'a> {
@@ -92,7 +92,7 @@ impl<'a> Table<'a> {
             links.push(Link {
                 wires: [down, up],
                 bytes_said: 0,
-                is_released: false,
+                released: 0,
             });
         }
         interactor.start(jury_words)?;
@@ -253,8 +253,8 @@ impl<'a> Table<'a> {
             return link.wires[Speaker::Solution as usize].hang_up();
         }
         self.first_failed.get_or_insert(place);
-        // No rejection leads to a limit so fast, and over a released link the interactor knows.
-        if was_stopped || link.is_released {
+        // No rejection leads to a limit so fast, and over a released wire the interactor knows.
+        if was_stopped || link.released == link.wires.len() {
             self.dismiss(Close::SolutionFailed);
         }
     }
@@ -323,10 +323,15 @@ impl<'a> Table<'a> {
         }
         if self.first_failed.is_some() {
             self.dismiss(Close::SolutionFailed);
-        } else if let Some(link) = self.links.iter_mut().find(|link| !link.is_released) {
-            // One side may have closed its output, to tell the other that there is no more.
-            link.is_released = true;
-            link.wires.iter_mut().for_each(Wire::hang_up);
+        } else if let Some(link) = self
+            .links
+            .iter_mut()
+            .find(|it| it.released < it.wires.len())
+        {
+            // One side may have closed its output, to tell the other that there is no more. The
+            // jury goes first: once the solution's is released, its crash races with the rejection.
+            link.wires[link.released].hang_up();
+            link.released += 1;
             self.stillness = None;
         } else if is_certain || (is_seen && time >= STANDSTILL) {
             let is_writing = waits.iter().any(|it| it.is_writing);
