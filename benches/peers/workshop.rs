@@ -17,14 +17,16 @@ pub fn in_repository(path: &str) -> String {
 pub struct Search {
     pub verdict: String,
     cases: f64,
+    repeated: f64,
     derived: f64,
     /// Of the whole command, as its user waits for it.
     pub seconds: f64,
 }
 
 impl Search {
+    /// Those that really ran.
     pub fn inputs(&self) -> f64 {
-        self.cases + self.derived
+        self.cases - self.repeated + self.derived
     }
 }
 
@@ -95,6 +97,7 @@ impl Workshop {
         Search {
             verdict: report["results"][0]["verdict"].as_str().unwrap().into(),
             cases: report["cases"].as_f64().unwrap(),
+            repeated: report["repeated"].as_f64().unwrap_or(0.0),
             derived: report["derived"].as_f64().unwrap_or(0.0),
             seconds,
         }

@@ -30,6 +30,7 @@ pub struct Document {
     format: u32,
     problem: Option<String>,
     cases: u64,
+    repeated: u64,
     derived: u64,
     skipped: u64,
     seconds: f64,
@@ -157,6 +158,7 @@ pub fn of_search(
 ) -> Document {
     Document {
         cases: tally.cases,
+        repeated: tally.repeated,
         derived: tally.derived,
         skipped: tally.skipped,
         largest_checked: tally.largest_checked.filter(|_| session.jury.can_check()),

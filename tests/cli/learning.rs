@@ -113,6 +113,23 @@ fn a_literal_of_the_reference_is_tried_as_a_string() {
 }
 
 #[test]
+fn the_least_int_is_tried_though_no_source_names_it() {
+    require!("gcc");
+    let desk = Desk::new();
+    let program = |test| {
+        format!(
+            "#include <limits.h>\n#include <stdio.h>\n\
+             int main() {{ long long n; scanf(\"%lld\", &n); printf(\"%d\\n\", {test}); }}"
+        )
+    };
+    desk.write("ref.c", program("n >= INT_MIN"))
+        .write("sol.c", program("n > INT_MIN"));
+    let ran = desk
+        .run("stress 'n: -1e18..1e18' sol.c --ref ref.c --seed 1 --cases 90 --no-shrink --json");
+    assert_eq!(ran.exits(1).result()["input"], "-2147483648\n");
+}
+
+#[test]
 fn a_small_space_is_gone_through_whole_and_no_input_twice() {
     require!("python3");
     for budget in ["--cases 100", "--time 1h"] {
@@ -120,7 +137,8 @@ fn a_small_space_is_gone_through_whole_and_no_input_twice() {
         logging(&desk, "");
         let command = "stress 'n: 1..60' cat --ref log.py --seed 1 --jobs 1 --sandbox off";
         let ran = desk.run(&format!("{command} {budget}")).exits(0);
-        ran.prints("That is the whole of the 60 valid inputs.");
+        ran.prints("had no second run")
+            .prints("That is the whole of the 60 valid inputs.");
         let mut inputs: Vec<u32> = desk
             .read("log")
             .lines()

@@ -14,6 +14,8 @@ use crate::search::Origin;
 /// The most inputs that are gone through one by one.
 const LARGEST_SWEEP: u64 = 20_000;
 const SMALL_SPACE: u64 = 2000;
+/// A source seldom spells these out: they hide in its types, or in names such as `MIN_VALUE`.
+const TYPE_LIMITS: [i128; 2] = [1 << 31, 1 << 32];
 /// The largest size that is pursued.
 const LARGEST_GOAL: u64 = 5000;
 
@@ -51,7 +53,7 @@ pub struct Workshop<'a> {
     problem: &'a dyn Problem,
     recipe: &'a Recipe,
     hints: Hints,
-    /// Each literal of the sources, and each number's neighbours.
+    /// Each literal of the sources, and each number's negative and neighbours.
     pub goals: Vec<Goal>,
     pub hostile: Vec<Hostile>,
     pub sweep: Option<Sweep>,
@@ -62,9 +64,14 @@ impl<'a> Workshop<'a> {
         let hints = hints_of(programs);
         let constants = hints.numbers.iter().flat_map(|&it| u64::try_from(it));
         let constants = Vec::from_iter(BTreeSet::from_iter(constants));
+        let telling = constants
+            .iter()
+            .map(|&it| i128::from(it))
+            .filter(|&it| it > 2);
+        let numbers = Vec::from_iter(telling.chain(TYPE_LIMITS));
         let near = |step: i128| {
-            let telling = constants.iter().filter(|&&number| number > 2);
-            telling.map(move |&number| Goal::Number(i128::from(number) + step))
+            let signed = numbers.iter().flat_map(|&number| [number, -number]);
+            signed.map(move |number| Goal::Number(number + step))
         };
         let words = hints.words.iter().cloned().map(Goal::Word);
         Self {
