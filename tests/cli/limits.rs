@@ -208,7 +208,7 @@ fn load_causes_no_false_verdict() {
                 }
             });
         }
-        let command = "stress lights @/lights/solutions/right.cpp --size 1..12 --seed 1 --cases 20000 --jobs 8 --time-limit 50ms --json";
+        let command = "stress lights @/lights/solutions/right.cpp --size 1..12 --seed 1 --cases 20000 --no-learn --jobs 8 --time-limit 50ms --json";
         let runs =
             ["", "--cold"].map(|start| Ran::of(sums.whittle(&format!("{command} {start}")), ""));
         is_done.store(true, Relaxed);
