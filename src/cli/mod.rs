@@ -6,6 +6,7 @@ mod check;
 mod console;
 mod demo;
 mod generate;
+mod help;
 mod import;
 mod infer;
 mod list;
@@ -24,7 +25,7 @@ mod verify;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::platform;
 use crate::report::Trouble;
@@ -36,11 +37,13 @@ use console::Console;
     version,
     max_term_width = 100,
     after_help = "\
+`whittle COMMAND --help` has a command's flags, the common ones first.
+
 Examples:
   whittle demo
   whittle stress sol.cpp --ref brute.py
-  whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py
-  whittle test SUM/ class/
+  whittle stress \"n: 1..2e5; a[n]: -1e9..1e9\" sol.cpp --ref brute.py
+  whittle test Tasks Contestants --xlsx marks.xlsx
   whittle pack maze --format kattis --out maze.zip
 
 Exit codes: 0 all passed, 1 something failed, 2 could not start, 3 the jury's side broke,
@@ -98,8 +101,10 @@ impl Outcome {
 }
 
 pub fn run() -> ExitCode {
+    demo::become_solution_if_asked();
     let console = Console::new();
-    let result = match Cli::try_parse() {
+    let matches = help::arranged(Cli::command()).try_get_matches();
+    let result = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
         Ok(cli) => cli.command.run(&console),
         Err(error) => {
             if error.use_stderr() {

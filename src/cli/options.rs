@@ -11,6 +11,7 @@ use whittle_checkers::spec::looks_like_spec;
 use whittle_generators::{MAX_SEED, Recipe, SizeRange, builtin_names};
 
 use super::console::Console;
+use super::help::{JURY, RUNNING};
 use crate::event::Concern;
 use crate::files;
 use crate::grade::timing;
@@ -21,9 +22,6 @@ use crate::problem::Setup;
 use crate::program::{BuildOptions, Graders, Io, Named, Sandbox, TimeFactors, is_source};
 use crate::testset::{Checking, TaskWords};
 use crate::units;
-
-const JURY: &str = "The jury's side";
-const RUNNING: &str = "Running programs";
 
 #[derive(Args, Default)]
 pub struct ProblemArgs {

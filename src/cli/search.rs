@@ -11,6 +11,7 @@ use crate::event::Concern;
 use crate::judge::{self, Readiness};
 use crate::jury::Jury;
 use crate::problem::Examples;
+use crate::program::Named;
 use crate::report::{Extent, json, text};
 use crate::search::saved::SavedFailures;
 use crate::search::stress::Search;
@@ -51,8 +52,17 @@ impl FailureArgs {
     ) -> Result<Session> {
         let programs = programs.iter().map(|name| options::program(name));
         let programs: Vec<_> = programs.collect::<Result<_>>()?;
+        self.session_of(jury, &programs, problem)
+    }
+
+    pub fn session_of(
+        &self,
+        jury: Jury,
+        programs: &[Named],
+        problem: &ProblemArgs,
+    ) -> Result<Session> {
         let mut entries = Vec::new();
-        for entry in judge::enter(&jury, &programs, &problem.build_options()?, problem.jobs())? {
+        for entry in judge::enter(&jury, programs, &problem.build_options()?, problem.jobs())? {
             match entry.readiness {
                 Readiness::Trouble(error) => return Err(error),
                 _ => entries.push(entry),

@@ -35,9 +35,11 @@ fn saved_forms(text: &str) -> Vec<(Vec<u8>, &'static str)> {
 }
 
 #[test]
-fn the_demo_finds_and_shrinks_a_bug_and_leaves_nothing() {
+fn the_demo_finds_and_shrinks_a_bug_with_no_compiler_and_leaves_nothing() {
     let desk = Desk::new();
-    desk.run("demo")
+    let mut demo = desk.whittle("demo");
+    demo.env("PATH", "");
+    Ran::of(demo, "")
         .exits(0)
         .prints("Wrong answer on seed")
         .prints("to 4x4 in");
@@ -225,10 +227,10 @@ fn a_closed_pipe_is_a_quiet_exit() {
 fn every_help_has_an_example() {
     let desk = Desk::new();
     let help = desk.run("--help").exits(0).stdout;
-    let listed = help.lines().skip_while(|line| *line != "Commands:").skip(1);
-    let entries = listed
-        .take_while(|line| !line.is_empty())
-        .filter(|line| !line.starts_with("   "));
+    let entries = help
+        .lines()
+        .take_while(|line| *line != "Options:")
+        .filter(|line| line.starts_with("  ") && !line.starts_with("   "));
     let commands: Vec<_> = entries
         .filter_map(|line| line.split_whitespace().next())
         .collect();
@@ -238,6 +240,57 @@ fn every_help_has_an_example() {
             .exits(0)
             .prints("Example")
             .prints(&format!("whittle {command}"));
+    }
+}
+
+#[test]
+fn help_groups_commands_by_job_and_puts_common_flags_first() {
+    for (command, in_order) in [
+        (
+            "",
+            &[
+                "Find a bug:",
+                " stress ",
+                "Grade:",
+                " test ",
+                "Set a problem:",
+                " pack ",
+            ][..],
+        ),
+        (
+            "stress",
+            &[
+                "Options:",
+                "--ref",
+                "--time-limit",
+                "Choosing inputs:",
+                "--shard",
+                "The jury's side:",
+                "--copies",
+            ],
+        ),
+        (
+            "test",
+            &[
+                "Options:",
+                "--xlsx",
+                "--out-of",
+                "--time-limit",
+                "Running programs:",
+                "--cold",
+            ],
+        ),
+    ] {
+        let help = Desk::new()
+            .run(&format!("{command} --help"))
+            .exits(0)
+            .stdout;
+        in_order.iter().fold(help.as_str(), |rest, text| {
+            let found = rest.split_once(text);
+            found
+                .unwrap_or_else(|| panic!("{text} is out of place in\n{help}"))
+                .1
+        });
     }
 }
 

@@ -7,6 +7,7 @@ use anyhow::{Error, Result, bail, ensure};
 
 use super::{Args, Graded};
 use crate::cli::console::Console;
+use crate::cli::help::CLASS;
 use crate::cli::{Outcome, options};
 use crate::event::{Concern, Note, Severity};
 use crate::grade::class::choice::{Choice, Leeway, Wanted};
@@ -27,8 +28,6 @@ use crate::testset::TestSet;
 use crate::units::{self, counted};
 use crate::verdict::Expectation;
 use crate::{files, platform};
-
-const CLASS: &str = "Marking a class";
 
 /// Of one person's files for one task of a contest, so that handing in many gains nothing.
 const MOST_VERSIONS: usize = 4;

@@ -48,7 +48,7 @@ fn prose(text: &str, margin: usize) -> String {
 }
 
 /// Broken at spaces, to fit after a margin of so many columns.
-fn wrapped(text: &str, margin: usize) -> String {
+pub fn wrapped(text: &str, margin: usize) -> String {
     let options = textwrap::Options::new(page_width() - margin)
         .word_splitter(textwrap::WordSplitter::NoHyphenation)
         .break_words(false);

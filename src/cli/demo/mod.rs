@@ -1,4 +1,6 @@
-//! A real stress run, on a solution in Rust: whoever built Whittle has that compiler.
+//! A real stress run that needs no compiler: the wrong solution is this executable in another role.
+
+mod misses_oom;
 
 use std::time::Duration;
 
@@ -8,23 +10,36 @@ use whittle_generators::Recipe;
 use super::Outcome;
 use super::console::Console;
 use super::options::{FailureArgs, ProblemArgs};
-use crate::files;
-use crate::problem::FIXTURES;
+use crate::program::{Named, Source};
 use crate::report::text;
 use crate::search::Fate;
 use crate::search::stress::{self, Schedule, Scope, Shard};
 
 const PROBLEM: &str = "maze";
 const SOLUTION: &str = "misses_oom.rs";
+const ROLE: &str = "--internal-demo-solution";
+
+/// In the process that stands for the wrong solution, this solves one case and never returns.
+pub fn become_solution_if_asked() {
+    if std::env::args_os().nth(1).is_some_and(|word| word == ROLE) {
+        misses_oom::main();
+        std::process::exit(0);
+    }
+}
+
+fn solution() -> Result<Named> {
+    let whittle = std::env::current_exe().context("cannot find Whittle's own executable")?;
+    let whittle = whittle
+        .to_str()
+        .with_context(|| format!("the path {} is not UTF-8; rename it", whittle.display()))?;
+    Ok(Named {
+        name: SOLUTION.into(),
+        source: Source::Command(vec![whittle.into(), ROLE.into()]),
+    })
+}
 
 pub fn run(console: &Console) -> Result<Outcome> {
     let folder = tempfile::tempdir().context("cannot make a temporary folder")?;
-    let source = FIXTURES.get_file(format!("{PROBLEM}/solutions/{SOLUTION}"));
-    let path = folder.path().join(SOLUTION);
-    files::write(
-        &path,
-        source.context("the demo's solution is missing")?.contents(),
-    )?;
     console.print(&format!(
         "{SOLUTION} solves the problem `{PROBLEM}`, but has one bug. Looking for it, as with\n\n  \
          whittle stress {PROBLEM} {SOLUTION}"
@@ -32,6 +47,10 @@ pub fn run(console: &Console) -> Result<Outcome> {
 
     let problem = ProblemArgs {
         problem: PROBLEM.into(),
+        // The bug is the point, also in a build that is not optimised.
+        time_limit: Some(Duration::from_secs(20)),
+        // A warm host would take a C compiler.
+        cold: true,
         ..ProblemArgs::default()
     };
     let failures = FailureArgs {
@@ -40,8 +59,7 @@ pub fn run(console: &Console) -> Result<Outcome> {
         json: false,
         no_shrink: false,
     };
-    let programs = [path.display().to_string()];
-    let mut session = failures.session(problem.jury(console)?, &programs, &problem)?;
+    let mut session = failures.session_of(problem.jury(console)?, &[solution()?], &problem)?;
     let schedule = Schedule {
         recipe: Recipe {
             seed: 1,
@@ -63,13 +81,14 @@ pub fn run(console: &Console) -> Result<Outcome> {
     match &mut reports[0].fate {
         // The temporary folder is about to go, so there is nothing to point to.
         Fate::Failed { finding, replay } => (finding.saved, *replay) = (None, None),
-        Fate::DidNotCompile(error) => bail!("rustc could not build the demo:\n{error}"),
-        Fate::Passed(_) | Fate::Undecided => bail!("the demo's bug was not found"),
+        Fate::Passed(_) | Fate::Undecided | Fate::DidNotCompile(_) => {
+            bail!("the demo's bug was not found")
+        }
     }
     let report = text::reports(&session.jury, &reports, "").unwrap_or_default();
     console.print(&format!(
-        "\n{report}\n\nNow try it on a problem of your own:\n\n  \
-         whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py"
+        "\n{report}\n\nNow try it in a folder with your solution, a brute force and the samples:\n\n  \
+         whittle stress sol.cpp --ref brute.py"
     ))?;
     Ok(Outcome::Passed)
 }
