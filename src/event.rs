@@ -55,6 +55,8 @@ pub enum Concern {
     Limit,
     /// Something that a statement loses on its way into a package or onto a page.
     Statement,
+    /// Other people's programs that run unconfined.
+    Sandbox,
 }
 
 impl Note {

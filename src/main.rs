@@ -21,6 +21,5 @@ mod units;
 mod verdict;
 
 fn main() -> std::process::ExitCode {
-    platform::become_launcher_if_asked();
-    cli::run()
+    platform::enter(cli::run)
 }

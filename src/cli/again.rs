@@ -10,6 +10,7 @@ use clap::Parser;
 
 use super::console::Console;
 use super::{Cli, Command, Outcome};
+use crate::platform::shell;
 use crate::{files, platform, program};
 
 const GLANCE: Duration = Duration::from_millis(100);
@@ -34,7 +35,7 @@ impl Args {
         if self.watch {
             return watch(&words, console);
         }
-        console.note(&format!("whittle {}", shell_words::join(&words)));
+        console.note(&format!("whittle {}", shell::join(&words)));
         if self.json && !words.iter().any(|word| word == "--json") {
             words.insert(1, "--json".into());
         }
@@ -48,7 +49,7 @@ impl Args {
 
 /// Notes this process's own command. Not being able to is no reason to stop it.
 pub fn remember() {
-    let words = std::env::args_os().skip(1);
+    let words = wild::args_os().skip(1);
     let words: Vec<_> = words
         .map(|word| word.to_string_lossy().into_owned())
         .collect();
@@ -103,7 +104,7 @@ fn end(round: Option<Child>) -> Result<()> {
 /// When each file that the command names was saved, and each source or header beside one.
 fn stamps(words: &[String]) -> BTreeMap<PathBuf, Option<SystemTime>> {
     let parts = words.iter().flat_map(|word| {
-        let inner = shell_words::split(word).unwrap_or_default();
+        let inner = shell::split(word).unwrap_or_default();
         let after_prefix = word.rsplit(['=', ':']).next().map(String::from);
         inner.into_iter().chain(after_prefix).chain([word.clone()])
     });

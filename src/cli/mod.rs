@@ -22,6 +22,8 @@ mod test;
 mod validate;
 mod verify;
 
+use std::ffi::OsString;
+use std::path::Path;
 use std::process::ExitCode;
 
 use anyhow::Result;
@@ -103,8 +105,17 @@ impl Outcome {
 pub fn run() -> ExitCode {
     demo::become_solution_if_asked();
     let console = Console::new();
-    let matches = help::arranged(Cli::command()).try_get_matches();
+    // Windows shells leave `*.cpp` to the program.
+    let arguments: Vec<_> = wild::args_os().collect();
+    let matches = help::arranged(Cli::command()).try_get_matches_from(&arguments);
     let result = match matches.and_then(|matches| Cli::from_arg_matches(&matches)) {
+        _ if cfg!(windows)
+            && let Some(word) = split_by_cmd(&arguments) =>
+        {
+            Err(anyhow::anyhow!(
+                "cmd does not take ' for a quote, and has split the text that starts with {word}. Put it in \"double quotes\""
+            ))
+        }
         Ok(cli) => cli.command.run(&console),
         Err(error) => {
             if error.use_stderr() {
@@ -124,6 +135,13 @@ pub fn run() -> ExitCode {
             ExitCode::from(kind as u8)
         }
     }
+}
+
+/// The first word of a text in single quotes. It cannot be joined again: `cmd` has dropped each `^`.
+fn split_by_cmd(arguments: &[OsString]) -> Option<&str> {
+    let words = || arguments.iter().filter_map(|word| word.to_str());
+    let opening = words().find(|word| word.starts_with('\'') && !word.contains(' '))?;
+    (words().any(|word| word.ends_with('\'')) && !Path::new(opening).exists()).then_some(opening)
 }
 
 impl Command {

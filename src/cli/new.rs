@@ -6,6 +6,7 @@ use include_dir::Dir;
 use super::Outcome;
 use super::console::Console;
 use crate::files;
+use crate::platform::shell;
 use crate::problem::{CONFIG_NAME, FIXTURES};
 
 #[derive(Clone, Copy, clap::ValueEnum)]
@@ -61,7 +62,7 @@ impl Args {
             &self.dir,
             &problem_name(&std::path::absolute(&self.dir)?),
         )?;
-        let dir = shell_words::quote(&shown);
+        let dir = shell::quote(&shown);
         console.print(&format!(
             "Wrote a working problem to {shown}. Start with its {CONFIG_NAME} and input.spec. Then:\n\n  \
              whittle test {dir}\n  \

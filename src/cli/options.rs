@@ -16,7 +16,7 @@ use crate::event::Concern;
 use crate::files;
 use crate::grade::timing;
 use crate::jury::Jury;
-use crate::platform;
+use crate::platform::{self, shell};
 use crate::problem::Examples;
 use crate::problem::Setup;
 use crate::program::{BuildOptions, Graders, Io, Named, Sandbox, TimeFactors, is_source};
@@ -223,7 +223,7 @@ impl ProblemArgs {
     }
 
     pub fn build_options(&self) -> Result<BuildOptions> {
-        let flags = shell_words::split(self.compile_flags.as_deref().unwrap_or_default());
+        let flags = shell::split(self.compile_flags.as_deref().unwrap_or_default());
         Ok(BuildOptions {
             compile_flags: flags.context("in --compile-flags")?,
             sanitize: self.sanitize,

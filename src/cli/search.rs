@@ -10,6 +10,7 @@ use super::options::{self, FailureArgs, ProblemArgs};
 use crate::event::Concern;
 use crate::judge::{self, Readiness};
 use crate::jury::Jury;
+use crate::platform::shell;
 use crate::problem::Examples;
 use crate::program::Named;
 use crate::report::{Extent, json, text};
@@ -24,7 +25,7 @@ pub fn examples_for(program: &str, folder: Option<&Path>, largest: u64) -> Resul
         ensure!(folder.exists(), "there is no {}", folder.display());
         return Examples::at(folder);
     }
-    let words = shell_words::split(program).unwrap_or_default();
+    let words = shell::split(program).unwrap_or_default();
     let files = [program]
         .into_iter()
         .chain(words.iter().rev().map(String::as_str))

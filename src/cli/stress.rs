@@ -12,6 +12,7 @@ use super::search::{examples_for, warn_if_unchecked};
 use super::{Outcome, again};
 use crate::event::Concern;
 use crate::jury::Jury;
+use crate::platform::shell;
 use crate::report::Extent;
 use crate::report::html::Page;
 use crate::search::stress::{self, Schedule, Scope, Shard};
@@ -128,7 +129,7 @@ impl Args {
                 !examples.is_empty(),
                 "found no samples or statement: put one input in in.txt, or name their folder with --samples DIR.\n  \
                  Or describe the input: whittle stress 'n: 1..100; a[n]: 0..9' {} --ref BRUTE",
-                shell_words::quote(&self.programs[0])
+                shell::quote(&self.programs[0])
             );
             Ok(examples)
         };

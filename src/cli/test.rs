@@ -83,7 +83,7 @@ impl Args {
         let has_a_class = self.programs.iter().any(|program| is_class(program));
         if has_a_class {
             // A folder of programs is other people's code.
-            self.problem.sandbox.get_or_insert(Sandbox::Strict);
+            (self.problem.sandbox).get_or_insert_with(|| Sandbox::for_others(&console.events()));
         }
         if has_a_class || self.class.is_in_use() {
             return self.run_class(console, started);
@@ -173,8 +173,11 @@ impl Args {
         let is_a_pupils = |named: &&Named| matches!(&named.source, Source::File(file) if pupil::lies_in_a_class(file, &jury.setup, tests));
         let is_open = self.problem.sandbox.is_none() && !self.programs.is_empty();
         if is_open && let Some(Named { name, .. }) = programs.iter().find(is_a_pupils) {
-            jury.events.note(format!("{name} lies in a class's folder, so it runs as the class does, under --sandbox strict"));
-            self.problem.sandbox = Some(Sandbox::Strict);
+            let sandbox = Sandbox::for_others(&jury.events);
+            if sandbox == Sandbox::Strict {
+                jury.events.note(format!("{name} lies in a class's folder, so it runs as the class does, under --sandbox strict"));
+            }
+            self.problem.sandbox = Some(sandbox);
         }
     }
 

@@ -7,7 +7,7 @@ mod scratch;
 use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use sha2::{Digest, Sha256};
@@ -69,6 +69,11 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(paths)
 }
 
+/// A relative path as packages and reports write it, with `/` on every system.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
+}
+
 pub fn is_hidden(path: &Path) -> bool {
     let name = name_of(path);
     name.starts_with('.') || name == "__MACOSX"
@@ -103,6 +108,14 @@ pub fn distinct_names<'a>(
     taken: &[&str],
 ) -> Vec<String> {
     let mut taken = BTreeSet::from_iter(taken.iter().map(|it| it.to_string()));
+    // Windows takes `Con.html` for the console.
+    let ports = (1..=9).flat_map(|number| ["com", "lpt"].map(|port| format!("{port}{number}")));
+    taken.extend(
+        ["con", "prn", "aux", "nul"]
+            .map(String::from)
+            .into_iter()
+            .chain(ports),
+    );
     let is_barred = |c: char| c.is_control() || r#"/\:*?"<>|[]"#.contains(c);
     let distinct = |name: &str| {
         let name = name.replace(is_barred, "_");
@@ -142,8 +155,14 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
         fs::create_dir_all(folder)?;
         let mut file = platform::ordinary_temp_file(folder)?;
         file.as_file_mut().write_all(bytes)?;
-        file.persist(path)?;
-        Ok(())
+        let mut aside = Some(file);
+        platform::patiently(|| {
+            let file = aside.take().expect("a failure gives it back");
+            file.persist(path).map(drop).map_err(|failure| {
+                aside = Some(failure.file);
+                failure.error
+            })
+        })
     };
     write().with_context(|| format!("cannot write {}", path.display()))
 }

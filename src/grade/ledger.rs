@@ -3,7 +3,7 @@
 //! A result appears by one rename and carries its own hash, so neither a kill nor a second
 //! Whittle can leave half of one. Whatever cannot be read or written is only judged again.
 
-use std::fs::{self, File};
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
@@ -28,7 +28,7 @@ impl Ledger {
         let folder = root.join(files::hash(key.as_bytes()));
         fs::create_dir_all(&folder).ok()?;
         // One that cannot be marked as used only goes sooner.
-        let _ = File::open(&folder).and_then(|it| it.set_modified(SystemTime::now()));
+        let _ = platform::open_folder(&folder).and_then(|it| it.set_modified(SystemTime::now()));
         trim(&root);
         Some(Self(folder))
     }

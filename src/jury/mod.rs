@@ -87,6 +87,7 @@ impl Jury {
     pub fn describe(&mut self, problem: Arc<dyn Problem>) {
         let problem = Some(problem);
         self.validator = Arc::new(Validator {
+            wants_crlf: self.validator.wants_crlf.clone(),
             problem: problem.clone(),
             program: self.validator.program.clone(),
         });

@@ -1,6 +1,7 @@
 //! Whether an input keeps the problem's rules.
 
-use std::sync::Arc;
+use std::borrow::Cow;
+use std::sync::{Arc, OnceLock};
 
 use anyhow::{Result, anyhow};
 use whittle_generators::Problem;
@@ -15,6 +16,8 @@ use crate::program::{Ending, Job, Run};
 pub struct Validator {
     pub(super) problem: Option<Arc<dyn Problem>>,
     pub(super) program: Option<Arc<Official>>,
+    /// testlib built on Windows takes no other line end. Known once an input has been accepted.
+    pub(super) wants_crlf: Arc<OnceLock<bool>>,
 }
 
 impl Validator {
@@ -23,6 +26,7 @@ impl Validator {
         Self {
             problem: appointer.setup.problem.clone(),
             program: named.map(|named| Arc::new(appointer.appoint(Role::Validator, named))),
+            wants_crlf: Arc::default(),
         }
     }
 
@@ -93,12 +97,29 @@ impl Validator {
             .flat_map(|name| ["--group", name])
             .map(String::from)
             .collect();
-        let job = Job {
-            args: &args,
-            ..attempt.under(validator.limits.time).job(input.as_bytes())
+        let run_with = |crlf: bool| {
+            let input = match crlf {
+                true => Cow::Owned(input.replace('\n', "\r\n")),
+                false => Cow::Borrowed(input),
+            };
+            let job = Job {
+                args: &args,
+                ..attempt.under(validator.limits.time).job(input.as_bytes())
+            };
+            let run = validator
+                .run_expecting(&job, |run| finds_valid(run).is_some() || is_exhausted(run))?;
+            if finds_valid(&run) == Some(true) {
+                self.wants_crlf.get_or_init(|| crlf);
+            }
+            anyhow::Ok(run)
         };
-        let run =
-            validator.run_expecting(&job, |run| finds_valid(run).is_some() || is_exhausted(run))?;
+        let known = self.wants_crlf.get().copied();
+        let mut run = run_with(known == Some(true))?;
+        if known.is_none() && misses_a_line_end(&run) {
+            run = Some(run_with(true)?)
+                .filter(|it| !misses_a_line_end(it))
+                .unwrap_or(run);
+        }
         if is_exhausted(&run) {
             return Ok(Reply::Beyond(JuryError(
                 validator.failure(&run).to_string(),
@@ -109,6 +130,10 @@ impl Validator {
         let objection = || format!("the validator {validator} rejects {name}: {}", reason(&run));
         Ok(Reply::Given((!is_valid).then(objection)))
     }
+}
+
+fn misses_a_line_end(run: &Run) -> bool {
+    finds_valid(run) == Some(false) && reason(run).contains("Expected EOLN")
 }
 
 /// testlib exits 0 or 3, and Kattis 42 or 43, so a validator need not say which it follows.

@@ -97,7 +97,7 @@ impl Destination {
         let aside = Scratch::under(parent)?;
         let new = aside.path().join("zip");
         archive::zip(tree, folder, &mut File::create(&new)?)?;
-        Ok(fs::rename(new, path)?)
+        Ok(rename(&new, &path)?)
     }
 
     /// Everything is written aside first, and then only renamed.
@@ -114,13 +114,17 @@ impl Destination {
             }
             let file = new.join(name);
             fs::create_dir_all(file.parent().unwrap_or(&new))?;
+            ensure!(
+                !file.exists(),
+                "{name} differs from another file only in letter case, which this disk ignores; rename one, or write a zip"
+            );
             entry.content.copy_to(File::create(&file)?)?;
             if entry.executable {
                 platform::make_executable(&file)?;
             }
         }
         if !exists {
-            return Ok(fs::rename(&new, &path)?);
+            return Ok(rename(&new, &path)?);
         }
         // The folder itself stays, with whatever belongs to neither package.
         let earlier = self.earlier_package();
@@ -130,14 +134,18 @@ impl Destination {
         fs::create_dir(&old)?;
         for name in outgoing {
             if path.join(name).symlink_metadata().is_ok() {
-                fs::rename(path.join(name), old.join(name))?;
+                rename(&path.join(name), &old.join(name))?;
             }
         }
         for name in incoming.into_iter().rev() {
-            fs::rename(new.join(name), path.join(name))?;
+            rename(&new.join(name), &path.join(name))?;
         }
         Ok(())
     }
+}
+
+fn rename(from: &Path, to: &Path) -> std::io::Result<()> {
+    platform::patiently(|| fs::rename(from, to))
 }
 
 /// The manifest leads: it leaves first and arrives last, and so never stands in half a package.

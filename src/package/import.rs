@@ -80,10 +80,7 @@ impl Draft {
             // Another language's statement is no part of this one.
             let is_statement = files::name_of(&beside).starts_with("problem.");
             if is_used && beside.is_file() && beside != path && !is_statement {
-                let inner = beside
-                    .strip_prefix(&root)?
-                    .to_string_lossy()
-                    .replace('\\', "/");
+                let inner = files::slashed(beside.strip_prefix(&root)?);
                 self.add(format!("{folder}/{inner}"), files::read(&beside)?);
             }
         }

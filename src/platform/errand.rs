@@ -4,11 +4,11 @@ use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io;
 use std::path::PathBuf;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use serde::{Deserialize, Serialize};
 
-use super::{helper_command, lower_priority, remove_tree};
+use super::{lower_priority, remove_tree, start_helper};
 
 pub(super) const ROLE: &str = "--internal-errand";
 
@@ -23,9 +23,8 @@ pub struct Errand {
 
 impl Errand {
     pub fn start(&self) -> io::Result<()> {
-        let mut helper = helper_command(ROLE)?
-            .arg(serde_json::to_string(self)?)
-            .spawn()?;
+        let description = serde_json::to_string(self)?;
+        let mut helper = start_helper(ROLE, description.as_ref(), Stdio::null())?;
         std::thread::spawn(move || helper.wait());
         Ok(())
     }

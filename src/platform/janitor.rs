@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Stdio};
 
-use super::{helper_command, remove_tree};
+use super::{remove_tree, start_helper};
 
 pub(super) const ROLE: &str = "--internal-janitor";
 
@@ -16,8 +16,7 @@ pub struct Janitor {
 
 impl Janitor {
     pub fn watch(folder: &Path) -> io::Result<Self> {
-        let mut command = helper_command(ROLE)?;
-        let helper = command.arg(folder).stdin(Stdio::piped()).spawn()?;
+        let helper = start_helper(ROLE, folder.as_ref(), Stdio::piped())?;
         let folder = folder.to_owned();
         Ok(Self { folder, helper })
     }

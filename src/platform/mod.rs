@@ -6,15 +6,23 @@
 
 #![allow(unsafe_code)]
 
+mod contents;
 mod errand;
 mod janitor;
 mod launch;
+mod meter;
+pub mod shell;
 mod stream_ends;
+mod supervision;
 #[cfg(unix)]
 mod unix;
+#[cfg(windows)]
+mod windows;
 
 #[cfg(unix)]
 use unix as system;
+#[cfg(windows)]
+use windows as system;
 
 pub use errand::Errand;
 pub use janitor::Janitor;
@@ -29,26 +37,28 @@ pub use system::{Crash, Launcher};
 // Running several that talk to each other.
 pub use system::{Wire, wait_for_any};
 // What can be done here.
-pub use system::{can_start_warm, missing_protection, stack_ceiling};
+pub use system::{can_start_warm, missing_protection, stack_ceiling, tool_folders};
 // Ctrl-C.
 pub use system::{catch_interrupts, interrupted};
 // Files.
 pub use system::{change_stamp, is_executable, make_executable, remove_tree};
-pub use system::{ordinary_temp_file, private_temp_folder};
+pub use system::{open_folder, ordinary_temp_file, patiently, plain_path, private_temp_folder};
 // Helper processes, which are fresh copies of this executable.
-use system::{LAUNCHER_ROLE, helper_command, lower_priority, serve_as_launcher};
+use system::{lower_priority, start_helper};
 
-/// Must be the first call of `main`. In a helper process it does that job and never returns.
-pub fn become_launcher_if_asked() {
+/// Must be all of `main`. In a helper process it does that job instead, and never returns.
+pub fn enter<T: Send + 'static>(main: fn() -> T) -> T {
     let mut arguments = std::env::args_os().skip(1);
-    let (Some(role), Some(detail)) = (arguments.next(), arguments.next()) else {
-        return;
-    };
-    let outcome = match role.to_str() {
-        Some(LAUNCHER_ROLE) => serve_as_launcher(detail.as_ref()),
-        Some(errand::ROLE) => errand::serve(&detail),
-        Some(janitor::ROLE) => janitor::serve(&detail),
-        _ => return,
-    };
-    std::process::exit(i32::from(outcome.is_err()));
+    let role = arguments.next().and_then(|role| role.into_string().ok());
+    let outcome = role
+        .zip(arguments.next())
+        .and_then(|(role, detail)| match &*role {
+            errand::ROLE => Some(errand::serve(&detail)),
+            janitor::ROLE => Some(janitor::serve(&detail)),
+            _ => system::serve(&role, &detail),
+        });
+    match outcome {
+        Some(outcome) => std::process::exit(i32::from(outcome.is_err())),
+        None => system::run_main(main),
+    }
 }

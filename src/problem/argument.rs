@@ -16,7 +16,7 @@ use super::drafted::comparer_for;
 use super::{CONFIG_NAME, Drafted, Examples, Folder, Setup};
 use crate::event::{Concern, Severity};
 use crate::files::{self, excerpt};
-use crate::platform;
+use crate::platform::{self, shell};
 use crate::program::Named;
 use crate::testset::{Checking, TestSet, is_unknown_word};
 
@@ -114,7 +114,7 @@ impl Setup {
         let generator = Named::parse(argument, Path::new(""))?;
         // People reuse the name gen.py from problem to problem, so its text goes into the key.
         let mut identity = argument.as_bytes().to_vec();
-        for word in shell_words::split(argument)
+        for word in shell::split(argument)
             .unwrap_or_default()
             .iter()
             .map(String::as_str)

@@ -22,7 +22,7 @@ pub struct ScriptLine {
 impl ScriptLine {
     /// `None` for a line that is empty or a comment. Files are named from `base`.
     pub fn parse(line: &str, base: &Path, subtask: Option<&str>) -> Result<Option<Self>> {
-        let words = shell_words::split(line).context("a quote is left open")?;
+        let words = crate::platform::shell::split(line).context("a quote is left open")?;
         let words = match &words[..] {
             [] => return Ok(None),
             // Polygon's scripts end each line with the test's number, or `$` for the next one.
@@ -97,7 +97,8 @@ fn source_with_stem(word: &str, base: &Path) -> Result<Option<String>> {
 
 /// Programs run in a scratch folder, so a file's name is made absolute.
 fn argument(word: &str, base: &Path) -> Result<String> {
-    let is_file = word.contains(['.', '/']) && word.parse::<f64>().is_err();
+    let is_file =
+        word.contains(['.', '/', std::path::MAIN_SEPARATOR]) && word.parse::<f64>().is_err();
     Ok(match is_file && base.join(word).is_file() {
         true => std::path::absolute(base.join(word))?.display().to_string(),
         false => word.to_owned(),

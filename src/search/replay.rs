@@ -4,6 +4,10 @@ use std::path::Path;
 
 use whittle_generators::Recipe;
 
+use crate::files;
+use crate::platform::shell;
+use crate::problem::parse_spec;
+
 /// What the user typed that a verdict depends on.
 #[derive(Default)]
 pub struct Invocation {
@@ -41,8 +45,19 @@ impl Invocation {
             solution,
         ]
         .map(String::from);
-        Some(shell_words::join(
-            head.iter().chain(&case).chain(&self.flags),
-        ))
+        let words = head.iter().chain(&case).chain(&self.flags);
+        Some(shell::join(words.map(|word| {
+            spec_in_a_file(word, saved).unwrap_or_else(|| word.clone())
+        })))
     }
+}
+
+/// A spec that would not survive this system's shells is kept beside the saved input.
+fn spec_in_a_file(word: &str, saved: Option<&Path>) -> Option<String> {
+    if shell::can_quote(word) || parse_spec(word).is_err() {
+        return None;
+    }
+    let path = saved?.with_file_name(format!("{}.spec", &files::hash(word.as_bytes())[..8]));
+    files::write(&path, word.as_bytes()).ok()?;
+    Some(path.display().to_string())
 }

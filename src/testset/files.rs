@@ -145,13 +145,13 @@ impl Files {
             );
             let entry = entry?;
             if entry.file_type().is_file() {
-                let path = entry.path().strip_prefix(root)?.to_string_lossy();
+                let path = files::slashed(entry.path().strip_prefix(root)?);
                 let file = File {
-                    label: path.to_string(),
+                    label: path.clone(),
                     size: entry.metadata()?.len(),
                     place: Place::Disk(std::path::absolute(entry.path())?),
                 };
-                files.insert(path.into_owned(), file);
+                files.insert(path, file);
             }
         }
         Ok(files)
@@ -376,6 +376,8 @@ fn inside_path(folder: &str, name: &str) -> Result<String> {
     );
     let mut parts: Vec<_> = folder.split_terminator('/').collect();
     let mut escapes = name.starts_with('/') || name.get(1..3) == Some(":/");
+    // There a colon names a drive, or a hidden part of a file.
+    escapes |= cfg!(windows) && name.contains(':');
     for part in name.split('/') {
         match part {
             "" | "." => {}

@@ -14,7 +14,7 @@ use super::files::{Files, several_problems, split};
 use super::scheme::{Member, Scheme};
 use super::settings::{Rival, file_io, mebibytes, seconds};
 use super::{Checking, FULL_SCORE, Protocol, Test, TestSet, checker_at, plain};
-use crate::files::stem_of;
+use crate::files::{extension_of, stem_of};
 use crate::units::MIB;
 
 const SETTINGS: &str = "Settings.cfg";
@@ -210,10 +210,19 @@ fn checking(evaluator: &str, files: &Files, set: &mut TestSet) -> Result<Option<
         "c3wordsignorecase" => Comparer::NoCase,
         "c4wordscase" => Comparer::Tokens,
         "c5binary" => Comparer::Exact,
-        // Themis runs a Windows program, so only a source beside the tests can serve.
+        // Themis runs a Windows program. A source beside the tests serves on any system.
         _ => {
             let is_checker = |it: &str| it == stem || plain::is_checker_name(it);
-            return Ok(Some(match files.sources_in("", is_checker)[..] {
+            let mut programs = files.sources_in("", is_checker);
+            if programs.len() != 1 && cfg!(windows) {
+                // The settings may name the adapter that runs it, or hold the teacher's own path.
+                let is_wanted = |path: &&str| {
+                    let stem = stem_of(Path::new(path)).to_lowercase();
+                    !path.contains('/') && extension_of(path) == "exe" && is_checker(&stem)
+                };
+                programs = files.paths().filter(is_wanted).collect();
+            }
+            return Ok(Some(match programs[..] {
                 [source] if !stem.starts_with("c6") => {
                     Checking::Program(checker_at(files, Protocol::Themis, source)?)
                 }

@@ -28,19 +28,15 @@ use super::launcher_process::ROLE;
 use super::streams::Streams;
 use super::watch::Watch;
 use super::wire::OUTPUT_NAME;
-use super::{Scratch, Wire, helper_command, status_of};
-use crate::platform::{
-    Activity, Breach, Budget, Event, Exit, Launch, Opening, Plug, Role, StreamEnds,
-};
+use super::{Scratch, Wire, start_helper, status_of};
+use crate::platform::meter::Meter;
+use crate::platform::{Activity, Breach, Event, Exit, Launch, Opening, Plug, Role, StreamEnds};
 
 /// How long a cancelled or interrupted run may go unnoticed.
 const TICK: Timespec = Timespec {
     tv_sec: 0,
     tv_nsec: 10_000_000,
 };
-
-/// How many times the output limit a program's files may take together.
-const FILES_FACTOR: u64 = 4;
 
 pub struct Launcher {
     process: Child,
@@ -63,10 +59,7 @@ impl Launcher {
         let scratch = Scratch::new(parent)?;
         let (ours, theirs) = UnixStream::pair()?;
         let streams = Streams::share(&ours)?;
-        let process = helper_command(ROLE)?
-            .arg(scratch.path())
-            .stdin(OwnedFd::from(theirs))
-            .spawn()?;
+        let process = start_helper(ROLE, scratch.path().as_ref(), OwnedFd::from(theirs).into())?;
         Ok(Launcher {
             watch: Watch::new(process.id(), Role::Program),
             is_wired: false,
@@ -122,41 +115,18 @@ impl Launcher {
         self.streams.requests.write_all(&request).map(|()| true)
     }
 
-    /// Waits for the process to end or reply, and kills it if it passes the budget first.
-    pub fn wait(&mut self, budget: &Budget) -> io::Result<Event> {
-        loop {
-            if let Some((_, event)) = wait_for_any(vec![self], [].into_iter())?.pop() {
-                return Ok(event);
-            }
-            let mut breach = budget.called_off();
-            if breach.is_none() && self.is_due() {
-                let is_busy = self.watch.sample();
-                breach = self.breach(budget, !is_busy)?;
-            }
-            if let Some(breach) = breach {
-                return self.stop(breach);
-            }
-        }
-    }
-
-    /// Whether it is time for another [`Launcher::look`].
-    pub fn is_due(&self) -> bool {
-        self.watch.is_due()
-    }
-
     /// What the program is doing, and the time since the last look.
     pub fn look(&mut self) -> (Activity, Duration) {
-        self.watch.look()
+        (self.watch.look(), self.watch.meter.gap)
     }
 
-    /// By the last look. The time before it counts against the program if it `was_idle`.
-    pub fn breach(&mut self, budget: &Budget, was_idle: bool) -> io::Result<Option<Breach>> {
-        let most_in_files = FILES_FACTOR.saturating_mul(budget.output_bytes.max(64 << 20));
-        let is_flooding = self.streams.output_size()? > budget.output_bytes
-            || self.scratch.size() > most_in_files;
-        Ok(is_flooding
-            .then_some(Breach::Output)
-            .or_else(|| self.watch.breach(budget, was_idle)))
+    /// Says whether the program is busy.
+    pub(in crate::platform) fn sample(&mut self) -> bool {
+        self.watch.sample()
+    }
+
+    pub(in crate::platform) fn meter(&mut self) -> &mut Meter {
+        &mut self.watch.meter
     }
 
     /// Kills the program, and a warm host with it.

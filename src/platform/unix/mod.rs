@@ -12,11 +12,12 @@ mod streams;
 mod watch;
 mod wire;
 
+use std::ffi::OsStr;
 use std::fs::{self, DirBuilder, File, FileTimes, Metadata, Permissions};
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::sync::LazyLock;
 use std::time::SystemTime;
 use std::{fmt, io};
@@ -28,9 +29,7 @@ use tempfile::NamedTempFile;
 use super::Status;
 pub use interrupt::{catch_interrupts, interrupted};
 pub use launcher::{Launcher, wait_for_any};
-pub use launcher_process::{ROLE as LAUNCHER_ROLE, serve as serve_as_launcher};
-use scratch::Scratch;
-pub use scratch::remove_tree;
+pub use scratch::{Scratch, remove_tree};
 pub use wire::Wire;
 
 const NO_SANDBOX: &str = "this system has neither Landlock nor seccomp";
@@ -84,6 +83,21 @@ pub fn ordinary_temp_file(folder: &Path) -> io::Result<NamedTempFile> {
     tempfile::Builder::new()
         .permissions(Permissions::from_mode(0o666))
         .tempfile_in(folder)
+}
+
+/// A file that is open can be moved and removed all the same.
+pub fn patiently<T>(mut attempt: impl FnMut() -> io::Result<T>) -> io::Result<T> {
+    attempt()
+}
+
+/// So that its times can be set.
+pub fn open_folder(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+/// Every program takes a path in any script.
+pub fn plain_path(path: PathBuf) -> PathBuf {
+    path
 }
 
 pub fn make_executable(path: &Path) -> io::Result<()> {
@@ -158,7 +172,7 @@ pub fn lower_priority() -> io::Result<()> {
 }
 
 /// This executable in a helper's role. Its own process group keeps the terminal's signals from it.
-pub fn helper_command(role: &str) -> io::Result<Command> {
+pub fn start_helper(role: &str, detail: &OsStr, input: Stdio) -> io::Result<Child> {
     // The link still works after an upgrade has replaced the file.
     let executable = if is_full_linux() {
         PathBuf::from("/proc/self/exe")
@@ -166,10 +180,21 @@ pub fn helper_command(role: &str) -> io::Result<Command> {
         std::env::current_exe()?
     };
     let mut command = Command::new(executable);
-    command.arg0("whittle").arg(role).process_group(0);
-    command
-        .stdin(Stdio::null())
-        .stdout(Stdio::null())
-        .stderr(Stdio::null());
-    Ok(command)
+    command.arg0("whittle").arg(role).arg(detail);
+    command.process_group(0).stdin(input);
+    command.stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+}
+
+/// Does the job of one of this system's own helpers, if `role` names one.
+pub fn serve(role: &str, detail: &OsStr) -> Option<io::Result<()>> {
+    (role == launcher_process::ROLE).then(|| launcher_process::serve(detail.as_ref()))
+}
+
+pub fn run_main<T>(main: fn() -> T) -> T {
+    main()
+}
+
+/// Packages put their programs on PATH.
+pub fn tool_folders() -> &'static [PathBuf] {
+    &[]
 }

@@ -6,9 +6,7 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 use super::is_full_linux;
-
-/// No honest solution has this many, and listing more would only delay their end.
-pub(super) const MOST_PROCESSES: usize = 256;
+use crate::platform::meter::MOST_PROCESSES;
 
 #[derive(Debug, Clone, PartialEq)]
 pub(super) struct Process {

@@ -2,13 +2,12 @@
 
 use std::ffi::OsStr;
 use std::fs::{self, File, Permissions};
-use std::io::{self, Read, Write};
+use std::io::{self, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use rustix::fs::{Dir, FileType, Mode, OFlags};
-use walkdir::WalkDir;
 
 pub struct Scratch {
     path: PathBuf,
@@ -48,17 +47,6 @@ impl Scratch {
         Ok(())
     }
 
-    /// The regular files at any depth, by their paths within the folder. Links are not followed.
-    pub fn files(&self) -> impl Iterator<Item = String> {
-        let entries = WalkDir::new(&self.path).into_iter().flatten();
-        entries
-            .filter(|entry| entry.file_type().is_file())
-            .filter_map(|entry| {
-                let within = entry.path().strip_prefix(&self.path).ok()?;
-                within.to_str().map(str::to_owned)
-            })
-    }
-
     /// Puts a file in the folder, such that [`Scratch::was_read`] can tell of it.
     pub fn write(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
         // On ext4, emptying a spared file first would send its new bytes to the disk.
@@ -79,30 +67,10 @@ impl Scratch {
     }
 
     /// Opens one of [`Scratch::files`].
-    fn open(&self, name: &str) -> io::Result<File> {
+    pub(in crate::platform) fn open(&self, name: &str) -> io::Result<File> {
         let flags = OFlags::RDONLY | OFlags::NOFOLLOW | OFlags::NONBLOCK | OFlags::CLOEXEC;
         let file = rustix::fs::open(self.path.join(name), flags, Mode::empty())?;
         Ok(file.into())
-    }
-
-    pub fn size_of(&self, name: &str) -> u64 {
-        let file = self.path.join(name).symlink_metadata();
-        file.map_or(0, |file| file.len())
-    }
-
-    pub fn read(&self, name: &str, at_most: u64) -> io::Result<Vec<u8>> {
-        let mut bytes = Vec::new();
-        self.open(name)?.take(at_most).read_to_end(&mut bytes)?;
-        Ok(bytes)
-    }
-
-    /// The bytes held, with a block for each entry so that a flood of empty files counts too.
-    pub(super) fn size(&self) -> u64 {
-        let entries = WalkDir::new(&self.path).into_iter().flatten();
-        entries
-            .filter_map(|entry| entry.metadata().ok())
-            .map(|file| file.len().max(4096))
-            .sum()
     }
 
     pub fn disk_is_full(&self) -> bool {

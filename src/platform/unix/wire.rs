@@ -112,6 +112,11 @@ impl Wire {
         unread
     }
 
+    /// The writer has ended.
+    pub fn lose_writer(&mut self) {
+        self.hang_up();
+    }
+
     /// Frees a reader that opened its FIFO only after the last writer had left, and so waits for another.
     pub fn nudge(&self) {
         let fifo = self.sink.as_ref().unwrap_or(&self.source);

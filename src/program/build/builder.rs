@@ -1,6 +1,6 @@
 //! Deciding what kind of program the user has named, and making it ready to run.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::Duration;
 
 use super::cache::Cache;
@@ -9,7 +9,7 @@ use super::source::{SourceFile, absolute};
 use super::source_build::SourceBuild;
 use super::tool::{Tool, first_bytes};
 use super::{BuildError, BuildOptions, FileUse, Outcome, Program, Sandbox, Source, Start, python};
-use crate::files::name_of;
+use crate::files::{extension_of, name_of};
 use crate::platform::{self, Confinement};
 
 /// Builds programs, from any number of threads at once.
@@ -110,7 +110,7 @@ impl Builder {
         runtime: Option<&Language>,
         options: &BuildOptions,
     ) -> Result<Program, BuildError> {
-        let is_own_file = name.contains('/') && runtime.is_none();
+        let is_own_file = name.contains(is_separator) && runtime.is_none();
         let tool = match runtime {
             Some(language) => Tool::find(name, language)?,
             None => self.find_executable(name)?,
@@ -148,19 +148,23 @@ impl Builder {
     fn find_executable(&self, name: &str) -> Result<Tool, BuildError> {
         let unusable =
             |reason: &str| BuildError::Unusable(format!("{} {reason}", name_of(name.as_ref())));
-        let path = if name.contains('/') {
+        let path = if name.contains(is_separator) {
             PathBuf::from(name)
         } else {
             which::which(name).map_err(|_| unusable("is not on PATH"))?
         };
         let file = path.metadata().map_err(BuildError::reading(&path))?;
         let head = first_bytes(&path);
-        if head.starts_with(b"MZ") {
+        if head.starts_with(b"MZ") && !cfg!(windows) {
             return Err(unusable(
                 "is a Windows program; name its source file instead",
             ));
         }
-        if !head.is_empty() && !head.starts_with(b"#!") && !head.contains(&0) {
+        let is_script = match cfg!(windows) {
+            true => ["bat", "cmd"].contains(&&*extension_of(&path)),
+            false => head.starts_with(b"#!"),
+        };
+        if !head.is_empty() && !is_script && !head.contains(&0) {
             let known = self.languages.extensions();
             return Err(unusable(&format!(
                 "is not an executable or a known kind of source ({known}). Give a command instead, such as 'ruby sol.rb'"
@@ -169,7 +173,7 @@ impl Builder {
         if !platform::is_executable(&file) {
             return Err(unusable(&format!(
                 "may not be executed; run chmod +x {}",
-                shell_words::quote(name)
+                platform::shell::quote(name)
             )));
         }
         Tool::at(Path::new(&path)).ok_or_else(|| unusable("cannot be reached"))

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use sha2::{Digest, Sha256};
@@ -75,15 +75,14 @@ impl Cache {
             let path = root.join("builds");
             let probe = fs::create_dir_all(&path).and_then(|()| tempfile::tempfile_in(&path));
             probe.map_err(|reason| BuildError::Cache { path: root, reason })?;
-            Ok(Cache {
-                folder: absolute(&path)?,
-            })
+            let folder = platform::plain_path(absolute(&path)?.into());
+            absolute(&folder).map(|folder| Cache { folder })
         };
         if let Some(chosen) = std::env::var_os("WHITTLE_CACHE_DIR").filter(|path| !path.is_empty())
         {
             return prepare(chosen.into());
         }
-        let usual = user_folder("XDG_CACHE_HOME", ".cache")
+        let usual = user_folder("XDG_CACHE_HOME", "LOCALAPPDATA", ".cache")
             .and_then(|folder| prepare(folder.join("whittle")).ok());
         usual.map(Ok).unwrap_or_else(|| {
             let fallback = platform::private_temp_folder("whittle-cache");
@@ -101,7 +100,7 @@ impl Cache {
     /// Where the entry is or would be.
     pub fn place(&self, key: &Key) -> String {
         let name = &files::hash(&key.0.clone().finalize())[..32];
-        format!("{}/{name}", self.folder)
+        format!("{}{MAIN_SEPARATOR}{name}", self.folder)
     }
 
     /// The entry, if it is there and is as it was stored.
@@ -119,7 +118,9 @@ impl Cache {
     pub fn find_unsealed(&self, key: &Key) -> Option<String> {
         let place = self.place(key);
         // An entry that cannot be marked as used is only trimmed sooner.
-        let _ = File::open(&place).ok()?.set_modified(SystemTime::now());
+        let _ = platform::open_folder(place.as_ref())
+            .ok()?
+            .set_modified(SystemTime::now());
         Some(place)
     }
 
@@ -127,11 +128,12 @@ impl Cache {
     pub fn store(&self, key: &Key, finished: &Path) -> io::Result<String> {
         File::create_new(finished.join(SEAL))?.write_all(seal_of(finished).as_bytes())?;
         let place = self.place(key);
-        match fs::rename(finished, &place) {
-            Err(error) if !Path::new(&place).is_dir() => return Err(error),
+        platform::patiently(|| match fs::rename(finished, &place) {
+            Err(error) if !Path::new(&place).is_dir() => Err(error),
             // Either ours is there now, or another Whittle's equal build got there first.
-            _ => self.trim_if_due(),
-        }
+            _ => Ok(()),
+        })?;
+        self.trim_if_due();
         Ok(place)
     }
 
@@ -218,7 +220,7 @@ mod tests {
             let place = cache.place(&key);
             fs::create_dir(&place).unwrap();
             fs::write(format!("{place}/main"), vec![0; 100_000]).unwrap();
-            File::open(place)
+            platform::open_folder(place.as_ref())
                 .unwrap()
                 .set_modified(SystemTime::now() - days * SAFE_AGE)
                 .unwrap();

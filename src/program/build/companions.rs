@@ -55,7 +55,7 @@ pub(super) fn find(
         command
             .iter()
             .skip(1)
-            .filter(|word| word.starts_with('/'))
+            .filter(|word| Path::new(word).is_absolute())
             .map(PathBuf::from),
     );
     let mut found = BTreeMap::new();
@@ -102,7 +102,7 @@ fn search_path(source: &SourceFile, command: &[String]) -> Vec<PathBuf> {
     // Covers `-I/x`, `-isystem /x` and the like.
     let named = command
         .iter()
-        .filter_map(|word| Some(Path::new(&word[word.find('/')?..])));
+        .filter_map(|word| Some(super::mirror::path_in(word)?.1));
     folders.extend(named.filter(|path| path.is_dir()).map(Path::to_owned));
     for variable in ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"] {
         folders.extend(env::var_os(variable).iter().flat_map(env::split_paths));

@@ -5,15 +5,19 @@
 
 use std::fs::{self, File};
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use super::cache::{Cache, Key};
 use super::tool::Tool;
-use super::{BuildError, Outcome, Start};
+use super::{BuildError, Outcome, Start, mirror};
 use crate::platform::{self, Breach, Budget, Confinement, Event, Launch, Launcher, Role, Status};
 
 /// The folder that becomes the cache entry, as the compiler sees it.
 pub(super) const BUILD: &str = "build";
+
+/// The file of an entry that a compiler makes: an executable, an object or a listing.
+pub(super) const PRODUCT: &str = if cfg!(windows) { "main.exe" } else { "main" };
 
 /// The file of an entry that holds the compiler's warnings.
 pub(super) const WARNINGS: &str = "whittle-warnings";
@@ -39,6 +43,8 @@ pub(super) struct Compilation {
     pub confinement: Confinement,
     /// The hash of what else the compiler reads.
     pub inputs: Key,
+    /// The user's files among that.
+    pub read: Vec<PathBuf>,
     /// Flags that change how fast the result comes, and so are no part of its key.
     pub shortcuts: Vec<String>,
 }
@@ -58,6 +64,7 @@ impl Compilation {
             files: vec![(name.to_owned(), text.to_owned())],
             confinement: Confinement::None,
             inputs: Key::new(),
+            read: Vec::new(),
             shortcuts: Vec::new(),
         }
     }
@@ -97,9 +104,11 @@ impl Compilation {
             if let Some(message) = self.compile(&mut launcher)? {
                 return Ok(Outcome::refused(message));
             }
-            File::create_new(folder.join(WARNINGS))?.write_all(launcher.errors().head())?;
-            // The sandbox keeps a linker from doing this itself.
-            let made = folder.join("main");
+            let warnings = String::from_utf8_lossy(launcher.errors().head()).into_owned();
+            let warnings = mirror::restore(warnings, &self.read);
+            File::create_new(folder.join(WARNINGS))?.write_all(warnings.as_bytes())?;
+            // The sandbox keeps a linker from doing this itself, and on Windows it sets the stack.
+            let made = folder.join(PRODUCT);
             if made.symlink_metadata().is_ok_and(|file| file.is_file()) {
                 platform::make_executable(&made)?;
             }
@@ -113,8 +122,13 @@ impl Compilation {
         if self.start.command.is_empty() {
             return Ok(None);
         }
+        let mut command = [&self.start.command[..], &self.shortcuts].concat();
+        mirror::lay_out(&command, &self.read, launcher.scratch.path())?;
+        for word in &mut command[1..] {
+            *word = mirror::seen_as(word);
+        }
         launcher.start(&Launch {
-            command: [&self.start.command[..], &self.shortcuts].concat(),
+            command,
             environment: self.start.environment.clone(),
             confinement: self.confinement.clone(),
             stack_bytes: 64 << 20,
@@ -127,7 +141,7 @@ impl Compilation {
         let message = match launcher.wait(&BUDGET)? {
             Event::Ended(exit, None) if exit.status == Status::Exited(0) => return Ok(None),
             _ if platform::interrupted() => return Err(io::ErrorKind::Interrupted.into()),
-            Event::Ended(_, None) => message(launcher)?,
+            Event::Ended(_, None) => mirror::restore(message(launcher)?, &self.read),
             Event::Ended(_, Some(Breach::Cpu | Breach::Wall)) => {
                 "the compiler took more than 2 minutes".to_owned()
             }

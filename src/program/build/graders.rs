@@ -7,7 +7,7 @@ use serde_json::json;
 
 use super::cache::{Cache, Key};
 use super::companions;
-use super::compilation::{BUILD, Compilation};
+use super::compilation::{BUILD, Compilation, PRODUCT};
 use super::language::{Family, Languages};
 use super::source::{SourceFile, absolute};
 use super::tokens::{self, Token};
@@ -161,7 +161,7 @@ impl Joined {
             own.inputs = Key::new();
             self.show_headers(&mut own);
             match own.run(cache)? {
-                Outcome::Ready(entry) => objects.push(format!("{entry}/main")),
+                Outcome::Ready(entry) => objects.push(format!("{entry}/{PRODUCT}")),
                 Outcome::Refused(error) => {
                     let said = error.message.replace(&format!("{BUILD}/"), "");
                     return Err(BuildError::Grader(name, said));
@@ -205,6 +205,7 @@ impl Joined {
             .map(|it| (it.clone(), std::fs::read(it).unwrap_or_default()));
         for (path, bytes) in self.sources.iter().flat_map(found).chain(listed) {
             compilation.inputs = compilation.inputs.clone().with(name_of(&path)).with(bytes);
+            compilation.read.push(path.clone());
             if let Confinement::Strict { readable } = &mut compilation.confinement {
                 readable.push(path);
             }

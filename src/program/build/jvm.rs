@@ -91,7 +91,7 @@ pub(super) fn main_class(folder: &Path, preferred: &[&str]) -> Option<String> {
             .ok()?
             .to_str()?
             .strip_suffix(".class")?
-            .replace('/', ".");
+            .replace(std::path::is_separator, ".");
         let bytes = std::fs::read(file.path()).ok()?;
         let holds = |entry: &[u8]| bytes.windows(entry.len()).any(|window| window == entry);
         let rank = preferred

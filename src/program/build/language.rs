@@ -10,8 +10,10 @@ use toml::{Table, Value};
 
 use super::{BuildError, Start};
 use crate::files::name_of;
+use crate::platform;
 
 const BUILT_IN: &str = include_str!("languages.toml");
+const ON_WINDOWS: &str = include_str!("windows.toml");
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -70,7 +72,7 @@ impl TryFrom<String> for Words {
     type Error = shell_words::ParseError;
 
     fn try_from(text: String) -> Result<Words, Self::Error> {
-        shell_words::split(&text).map(Words)
+        platform::shell::split(&text).map(Words)
     }
 }
 
@@ -87,19 +89,21 @@ pub fn is_source(path: &Path) -> bool {
 
 pub(super) fn config_path() -> PathBuf {
     let default = || {
-        user_folder("XDG_CONFIG_HOME", ".config")
+        user_folder("XDG_CONFIG_HOME", "APPDATA", ".config")
             .unwrap_or_default()
-            .join("whittle/config.toml")
+            .join("whittle")
+            .join("config.toml")
     };
     env::var_os("WHITTLE_CONFIG").map_or_else(default, PathBuf::from)
 }
 
-/// One of the user's XDG base folders.
-pub(super) fn user_folder(variable: &str, under_home: &str) -> Option<PathBuf> {
-    let chosen = env::var_os(variable)
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute());
-    chosen.or_else(|| Some(env::home_dir()?.join(under_home)))
+/// One of the user's XDG base folders, or the one that stands for it on Windows.
+pub(super) fn user_folder(variable: &str, on_windows: &str, under_home: &str) -> Option<PathBuf> {
+    let variables = [variable]
+        .into_iter()
+        .chain(cfg!(windows).then_some(on_windows));
+    let mut chosen = variables.filter_map(env::var_os).map(PathBuf::from);
+    (chosen.find(|path| path.is_absolute())).or_else(|| Some(env::home_dir()?.join(under_home)))
 }
 
 impl Languages {
@@ -131,6 +135,9 @@ impl Languages {
                 .languages
         };
         let mut table: Table = BUILT_IN.parse().map_err(describe)?;
+        if cfg!(windows) {
+            overlay(&mut table, ON_WINDOWS.parse().map_err(describe)?);
+        }
         overlay(&mut table, changes);
         let mut merged: Languages = table.try_into().map_err(describe)?;
         for (key, language) in &mut merged.languages {
@@ -171,6 +178,7 @@ impl Languages {
     /// The language whose programs this command runs, such as `pypy3`, `python3.12` or `java`.
     pub fn for_runtime(&self, command: &str) -> Option<&Language> {
         let name = name_of(command.as_ref());
+        let name = name.strip_suffix(env::consts::EXE_SUFFIX).unwrap_or(&name);
         let is_version_of = |tool: &str| {
             name.strip_prefix(tool)
                 .is_some_and(|rest| rest.chars().all(|c| c == '.' || c.is_ascii_digit()))

@@ -11,6 +11,7 @@ mod graders;
 mod jvm;
 mod language;
 mod literals;
+mod mirror;
 mod native;
 mod python;
 mod source;
@@ -24,6 +25,7 @@ mod warm;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::event::{Concern, Events};
 use crate::platform::Confinement;
 pub use builder::Builder;
 pub use cache::{cache_folder, cached_files};
@@ -47,6 +49,22 @@ pub enum Sandbox {
     Strict,
     // No confinement; limits still apply.
     Off,
+}
+
+impl Sandbox {
+    /// For other people's code. Windows has no sandbox to insist on, and teachers must grade there.
+    pub fn for_others(events: &Events) -> Sandbox {
+        match crate::platform::missing_protection() {
+            Some(reason) if cfg!(windows) => {
+                let text = format!(
+                    "other people's programs are not confined: {reason}. They can reach the answers too; grade in an account or a virtual machine that holds nothing else"
+                );
+                events.warn(Concern::Sandbox, text);
+                Sandbox::Off
+            }
+            _ => Sandbox::Strict,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]

@@ -2,7 +2,7 @@
 //! each as far as it works.
 
 use super::cache::{Key, discard};
-use super::compilation::Compilation;
+use super::compilation::{Compilation, PRODUCT};
 use super::language::Family;
 use super::source::SourceFile;
 use super::{BuildError, BuildOptions, Builder, CompileError, Outcome, Sandbox};
@@ -33,6 +33,23 @@ const SIGNS_OF_A_BAD_HEADER: [&str; 4] = [
 
 /// Fills variables with junk, so that reading one too early shows. It needs GCC 12 or Clang 8.
 pub const JUNK_FLAG: &str = "-ftrivial-auto-var-init=pattern";
+
+/// Flags of Whittle's that an old compiler refuses: each with the sign of that, and its stand-in.
+/// Dev-C++ comes with GCC 4.9, and the first MinGW has no POSIX threads.
+const FOR_OLD_COMPILERS: [(&str, &str, Option<&str>); 4] = [
+    (JUNK_FLAG, JUNK_FLAG, None),
+    (
+        "-std=gnu++17",
+        "option '-std=gnu++17'",
+        Some("-std=gnu++14"),
+    ),
+    (
+        "-std=gnu++14",
+        "option '-std=gnu++14'",
+        Some("-std=gnu++11"),
+    ),
+    ("-pthread", "cannot find -lpthread", None),
+];
 
 pub(super) struct Native<'a> {
     pub builder: &'a Builder,
@@ -69,16 +86,7 @@ impl Native<'_> {
         let standards = words.filter(|word| word.starts_with("-std="));
         let is_open_to_newer = standards.eq(["-std=gnu++17"]);
         let message = match self.link(compilation)? {
-            Outcome::Refused(error)
-                if error.message.contains(JUNK_FLAG)
-                    && compilation
-                        .start
-                        .command
-                        .iter()
-                        .any(|word| word == JUNK_FLAG) =>
-            {
-                let mut older = compilation.clone();
-                older.start.command.retain(|word| word != JUNK_FLAG);
+            Outcome::Refused(error) if let Some(older) = for_an_older(compilation, &error) => {
                 return self.build(&older);
             }
             Outcome::Refused(error) if self.family == Family::Cpp => error.message,
@@ -155,7 +163,11 @@ impl Native<'_> {
             Outcome::Refused(error) => return Ok(Some(Outcome::Refused(error))),
         };
         let mut plain = compilation.clone();
-        let inputs = ["-x".to_owned(), "none".to_owned(), format!("{object}/main")];
+        let inputs = [
+            "-x".to_owned(),
+            "none".to_owned(),
+            format!("{object}/{PRODUCT}"),
+        ];
         plain.start.command.splice(at..=at, inputs);
         let fast = plain.with_flags(&self.fast_flags(server, compilation));
         let cache = &self.builder.cache;
@@ -231,7 +243,8 @@ impl Native<'_> {
         let (before, _) = self.source.text.split_once(BIG_HEADER)?;
         // GCC would not use the header after these.
         let is_usable = compilation.tool.is_gcc() && !mentions(before, &["_GLIBCXX_"]);
-        if !is_usable || self.options.debug {
+        // MinGW's compiler can die of a precompiled header without a word.
+        if !is_usable || self.options.debug || cfg!(windows) {
             return None;
         }
         let shapes_code = |word: &&String| {
@@ -303,4 +316,19 @@ impl Native<'_> {
             .is_ok_and(|outcome| outcome.ready().is_some());
         builds_as_cpp11.then(|| "it builds as C++11: add --compile-flags=-std=gnu++11".to_owned())
     }
+}
+
+/// The compilation without a flag that the compiler was too old for, if that was the error.
+fn for_an_older(compilation: &Compilation, error: &CompileError) -> Option<Compilation> {
+    let message = error.message.replace(['‘', '’'], "'");
+    let mut older = compilation.clone();
+    let command = &mut older.start.command;
+    let (at, stand_in) = FOR_OLD_COMPILERS
+        .iter()
+        .find_map(|(flag, sign, stand_in)| {
+            let at = command.iter().position(|word| word == flag)?;
+            message.contains(sign).then_some((at, *stand_in))
+        })?;
+    command.splice(at..=at, stand_in.map(str::to_owned));
+    Some(older)
 }

@@ -1,14 +1,18 @@
 //! What the user names as a program.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 
 use whittle_checkers::text;
 
 use super::{BuildError, is_source};
 use crate::files::name_of;
+use crate::platform;
 
 /// Judges allow about a thousandth of this.
 const LARGEST_SOURCE: u64 = 64 << 20;
+
+/// Each stands for whichever is installed.
+pub(super) const PYTHON_ON_WINDOWS: [&str; 3] = ["python", "py", "python3"];
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Source {
@@ -32,7 +36,7 @@ impl Source {
                 "is a folder; name a source file, an executable or a command",
             ));
         }
-        let words = shell_words::split(argument).unwrap_or_default();
+        let words = platform::shell::split(argument).unwrap_or_default();
         let Some(first) = words.first() else {
             return Err(unusable(
                 "is not a file, nor a command with matching quotes",
@@ -47,7 +51,7 @@ impl Source {
             )));
         }
         let is_file = base.join(first).is_file();
-        if !is_file && (first.contains('/') || which::which(first).is_err()) {
+        if !is_file && (first.contains(is_separator) || !is_command(first)) {
             let is_one_name = is_source(&path) || words.len() == 1;
             return Err(not_found(if is_one_name { argument } else { first }, base));
         }
@@ -61,7 +65,7 @@ impl Source {
         let is_path = |word: &str| {
             let path = base.join(word);
             // `gen.py 5 trees` means a number and a word, whatever lies in the folder.
-            let may_be_folder = !is_file || word.contains('/');
+            let may_be_folder = !is_file || word.contains(is_separator);
             word.parse::<f64>().is_err()
                 && (path.is_file() || (may_be_folder && !word.is_empty() && path.is_dir()))
         };
@@ -82,6 +86,11 @@ impl Source {
     }
 }
 
+/// A problem folder that says `python3 gen.py` must work on Windows, which has no such command.
+fn is_command(name: &str) -> bool {
+    which::which(name).is_ok() || (cfg!(windows) && PYTHON_ON_WINDOWS.contains(&name))
+}
+
 fn not_found(name: &str, base: &Path) -> BuildError {
     let path = base.join(name);
     let wanted = name_of(&path).to_lowercase();
@@ -96,7 +105,7 @@ fn not_found(name: &str, base: &Path) -> BuildError {
         .filter(|it| it.to_lowercase().starts_with(&format!("{wanted}.")))
         .min();
     let nearest = with_ending.or_else(|| whittle_checkers::text::nearest(&wanted, names()));
-    let kind = if name.contains(['.', '/']) {
+    let kind = if name.contains('.') || name.contains(is_separator) {
         "file"
     } else {
         "file or command"

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::cache::{Key, discard};
-use super::compilation::{BUILD, Compilation, WARNINGS};
+use super::compilation::{BUILD, Compilation, PRODUCT, WARNINGS};
 use super::graders::Joined;
 use super::language::{Family, Language};
 use super::native::{Compiled, Native};
@@ -12,7 +12,7 @@ use super::tokens::{self, Token};
 use super::tool::Tool;
 use super::{
     BuildError, BuildOptions, Builder, CompileError, FileUse, Listing, Outcome, Program, Sandbox,
-    Start, companions, file_io, jvm,
+    Start, companions, file_io, jvm, mirror,
 };
 use crate::files::excerpt::mentions;
 use crate::platform::Confinement;
@@ -86,7 +86,7 @@ impl<'a> SourceBuild<'a> {
         program.notes.extend(built.note);
         if self.options.allows_warm_starts() {
             program.host = if let Some(host) = built.host {
-                let start = self.language.start(vec![format!("{host}/main")]);
+                let start = self.language.start(vec![format!("{host}/{PRODUCT}")]);
                 Some(start.with_variable("WHITTLE_HOST", "1"))
             } else if self.language.run.0.is_empty() {
                 self.builder.preloaded_host(&program.plain)
@@ -154,7 +154,9 @@ impl<'a> SourceBuild<'a> {
         let needs_the_jurys_headers =
             self.graders.is_some() && matches!(self.language.family, Family::C | Family::Cpp);
         let needs_copy = is_misnamed || needs_the_jurys_headers || self.source.needs_cleaning();
-        required.or_else(|| needs_copy.then(|| self.source.name().to_ascii_lowercase()))
+        required.or_else(|| {
+            needs_copy.then(|| mirror::plain_name(&self.source.name().to_ascii_lowercase()))
+        })
     }
 
     fn source_word(&self, build: &str) -> String {
@@ -197,7 +199,7 @@ impl<'a> SourceBuild<'a> {
         class: &str,
     ) -> Result<(Tool, Start), BuildError> {
         let source = self.source_word(build);
-        let exe = format!("{build}/main");
+        let exe = format!("{build}/{PRODUCT}");
         let values = [
             ("{exe}", exe.as_str()),
             ("{build}", build),
@@ -227,6 +229,7 @@ impl<'a> SourceBuild<'a> {
             self.expand(&language.compile.0, BUILD, &self.class)?
         };
         let mut inputs = Key::new().with(&self.source.bytes);
+        let mut read = vec![PathBuf::from(&self.source.path)];
         let confinement = if self.options.sandbox == Sandbox::Strict {
             self.options
                 .confinement([tool.installation(), vec![self.source.path.clone().into()]].concat())
@@ -248,6 +251,7 @@ impl<'a> SourceBuild<'a> {
             }
             for (path, bytes) in companions {
                 inputs = inputs.with(path.as_os_str().as_encoded_bytes()).with(bytes);
+                read.push(path);
             }
             Confinement::None
         };
@@ -262,6 +266,7 @@ impl<'a> SourceBuild<'a> {
             files,
             confinement,
             inputs,
+            read,
             shortcuts: Vec::new(),
         };
         if let Some(graders) = &self.graders {
@@ -315,7 +320,7 @@ impl<'a> SourceBuild<'a> {
     /// How to start the built program, and the files that it needs.
     fn run_command(&self, entry: &str) -> Result<Outcome<(Start, Vec<PathBuf>)>, BuildError> {
         if self.language.run.0.is_empty() {
-            let exe = format!("{entry}/main");
+            let exe = format!("{entry}/{PRODUCT}");
             if !Path::new(&exe).is_file() {
                 discard(entry.as_ref());
                 return Ok(Outcome::refused(
@@ -361,15 +366,19 @@ impl<'a> SourceBuild<'a> {
     fn grader_hint(&self, message: &str) -> Option<&'static str> {
         let (signs, hint) = match self.graders {
             None => (
-                ["undefined reference to `main'", "undefined symbol: main"],
+                &[
+                    "undefined reference to `main'",
+                    "undefined symbol: main",
+                    "reference to `WinMain",
+                ][..],
                 "if it only defines a function, give the rest with --grader FILE",
             ),
             Some(_) => (
-                ["multiple definition of `main'", "duplicate symbol: main"],
+                &["multiple definition of `main'", "duplicate symbol: main"][..],
                 "the grader has the main function, so the solution must not",
             ),
         };
-        mentions(message, &signs).then_some(hint)
+        mentions(message, signs).then_some(hint)
     }
 
     /// Makes the compiler's message speak of the user's own file, and adds what to try.
@@ -379,10 +388,10 @@ impl<'a> SourceBuild<'a> {
                 .replace(&format!("{BUILD}/{copy}"), &copy)
                 .replace(&copy, &self.source.name());
         }
-        if let Ok(here) = absolute(".".as_ref())
-            && here != "/"
+        if let Ok(here) = std::env::current_dir()
+            && here.parent().is_some()
         {
-            message = message.replace(&format!("{}/", here.trim_end_matches("/.")), "");
+            message = message.replace(&*here.join("").to_string_lossy(), "");
         }
         let is_hidden =
             self.options.sandbox == Sandbox::Strict && message.contains("Permission denied");

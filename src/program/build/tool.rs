@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 
 use super::BuildError;
 use super::language::Language;
-use super::source::absolute;
+use super::source::{PYTHON_ON_WINDOWS, absolute};
 use crate::files::name_of;
 use crate::platform;
 
@@ -41,13 +41,16 @@ static FOUND: Mutex<BTreeMap<String, Arc<OnceLock<Option<Tool>>>>> = Mutex::new(
 impl Tool {
     /// The first that works of `names`, which are separated by `|`.
     pub fn find(names: &str, language: &Language) -> Result<Tool, BuildError> {
+        let any_python = PYTHON_ON_WINDOWS.join("|");
+        let is_any_python = cfg!(windows) && PYTHON_ON_WINDOWS.contains(&names);
+        let names = if is_any_python { &any_python } else { names };
         let slot = Arc::clone(FOUND.lock().unwrap().entry(names.to_owned()).or_default());
         let found = slot.get_or_init(|| {
-            let mut candidates = names
-                .split('|')
-                .filter_map(|name| which::which_all(name).ok())
-                .flatten();
-            candidates.find_map(|candidate| Tool::behind(&candidate, &language.locate.0))
+            let installed = std::env::join_paths(platform::tool_folders()).ok();
+            let on_path = names.split('|').flat_map(which::which_all).flatten();
+            let elsewhere = |name| which::which_in_global(name, installed.as_ref());
+            let elsewhere = names.split('|').flat_map(elsewhere).flatten();
+            (on_path.chain(elsewhere)).find_map(|candidate| Tool::behind(&candidate, language))
         });
         if platform::interrupted() {
             return Err(BuildError::Interrupted);
@@ -62,17 +65,23 @@ impl Tool {
     pub fn at(path: &Path) -> Option<Tool> {
         Some(Tool {
             path: absolute(path).ok()?,
-            target: path.canonicalize().ok()?,
+            // A program from the Windows Store can be started, but not opened.
+            target: (path.canonicalize().ok()).or(path
+                .symlink_metadata()
+                .ok()
+                .filter(|_| cfg!(windows))
+                .map(|_| path.to_owned()))?,
         })
     }
 
-    fn behind(path: &Path, locate: &[String]) -> Option<Tool> {
-        let tool = Tool::at(path)?;
+    fn behind(path: &Path, language: &Language) -> Option<Tool> {
+        let (tool, locate) = (Tool::at(path)?, &language.locate.0);
         if locate.is_empty() || !tool.may_be_shim() {
             return Some(tool);
         }
         let answer = Command::new(path)
             .args(locate)
+            .envs(&language.environment)
             .stdin(Stdio::null())
             .output()
             .ok()?;
@@ -88,7 +97,9 @@ impl Tool {
 
     fn may_be_shim(&self) -> bool {
         let is_renamed = !name_of(&self.target).starts_with(&name_of(self.path.as_ref()));
-        is_renamed
+        // There `py` starts another program, and `python` may only be a way to the Store.
+        cfg!(windows)
+            || is_renamed
             || self.target.with_file_name("rustup").exists()
             || first_bytes(&self.target).starts_with(b"#!")
     }

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use super::compilation::{BUILD, Compilation};
+use super::compilation::{BUILD, Compilation, PRODUCT};
 use super::native::{Compiled, Native};
 use super::tool::Tool;
-use super::{BuildError, BuildOptions, Builder, Family, Outcome, Program, Source};
+use super::{BuildError, BuildOptions, Builder, Family, Outcome, Program, Source, mirror};
 use crate::platform::Confinement;
 use crate::program::probe::{Map, assembly};
 
@@ -131,14 +131,15 @@ impl Native<'_> {
             return Ok(Outcome::refused("it cannot be instrumented"));
         };
         let mut listing = compilation.with_flags(&INSTRUMENTING);
-        let mut main_file = Some(self.source_word);
+        let seen_source = mirror::seen_as(self.source_word);
+        let mut main_file = Some(&*seen_source);
         if let Twin::Mutants(Some(text)) = twin {
             listing.start.command[at] = format!("{BUILD}/{}", Twin::SOURCE);
             listing.files = vec![(Twin::SOURCE.to_owned(), text.clone())];
             main_file = None;
         }
         let listed = match self.compile(&listing)? {
-            Outcome::Ready(entry) => format!("{entry}/main"),
+            Outcome::Ready(entry) => format!("{entry}/{PRODUCT}"),
             Outcome::Refused(error) => return Ok(Outcome::Refused(error)),
         };
         let text = fs::read(&listed).map_err(BuildError::reading(listed.as_ref()))?;

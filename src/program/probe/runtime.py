@@ -15,9 +15,9 @@ def _whittle_start(modules: "list[str]") -> "tuple[object, ...]":
     import os
     import time
     from _struct import pack, unpack
-    from builtins import abs, enumerate, int, len, setattr, str, sum, type  # noqa: UP029
+    from builtins import abs, enumerate, getattr, int, len, setattr, str, sum, type  # noqa: UP029
 
-    record = os.open("whittle-probe.log", os.O_RDWR)
+    record = os.open("whittle-probe.log", os.O_RDWR | getattr(os, "O_BINARY", 0))
     budget, mutant, blocks, sites = unpack("4q", os.read(record, 32))
     chosen: int = mutant
     hits = [0] * blocks

@@ -96,7 +96,8 @@ pub enum RunError {
     #[error("cannot start {0}: {1}")]
     NotStarted(String, String),
     #[error(
-        "cannot run programs in {folder}: {0}. Free some space there, or set TMPDIR to another folder",
+        "cannot run programs in {folder}: {0}. Free some space there, or set {variable} to another folder",
+        variable = if cfg!(windows) { "TMP" } else { "TMPDIR" },
         folder = std::env::temp_dir().display()
     )]
     Scratch(io::Error),

@@ -279,8 +279,8 @@ impl Runner {
         let mut run = Run {
             ending,
             intake: case.files.intake(launcher)?,
-            output,
-            stderr_tail: launcher.errors().tail().to_vec(),
+            output: with_plain_line_ends(output),
+            stderr_tail: with_plain_line_ends(launcher.errors().tail().to_vec()),
             collected: case.files.collected(launcher, most),
             left: case.files.left(launcher, most),
             cpu: exit.cpu,
@@ -302,6 +302,21 @@ impl Runner {
         run.hint = case.files.reminder(&run).or(run.hint.take());
         Ok(run)
     }
+}
+
+/// On Windows a program's runtime turns each LF that it prints into CRLF. This turns them back, so
+/// that tests, answers and verdicts are those of Linux.
+fn with_plain_line_ends(mut text: Vec<u8>) -> Vec<u8> {
+    if cfg!(windows) {
+        text.dedup_by(|next, kept| {
+            let is_line_end = (*kept, *next) == (b'\r', b'\n');
+            if is_line_end {
+                *kept = b'\n';
+            }
+            is_line_end
+        });
+    }
+    text
 }
 
 fn new_launcher() -> Result<Launcher, RunError> {

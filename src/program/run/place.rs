@@ -14,11 +14,11 @@ pub(super) fn find(listing: &Listing, errors: &str) -> Option<String> {
         Family::C | Family::Cpp => format!(
             r"(?m)^ *#\d+ 0x.*[/ ]{name}:(\d+)|/{name}:(\d+):.*(?:runtime error: |Assertion)"
         ),
-        Family::Python | Family::Python2 => format!(r#"File ".*/{name}", line (\d+)"#),
+        Family::Python | Family::Python2 => format!(r#"File ".*[/\\]{name}", line (\d+)"#),
         Family::Java | Family::Kotlin => format!(r"\tat .*\({name}:(\d+)\)"),
-        Family::Rust => format!(r"panicked at .*/{name}:(\d+)"),
+        Family::Rust => format!(r"panicked at .*[/\\]{name}:(\d+)"),
         Family::Pascal => format!(r"line (\d+) of .*{name}"),
-        Family::Go | Family::Javascript | Family::Other => format!(r"/{name}:(\d+)"),
+        Family::Go | Family::Javascript | Family::Other => format!(r"[/\\]{name}:(\d+)"),
     };
     let pattern = Regex::new(&pattern).ok()?;
     let mut mentions = pattern.captures_iter(errors);

@@ -235,7 +235,7 @@ impl<'a> Table<'a> {
             false => Close::InteractorFirst,
         });
         for Link { wires, .. } in &mut self.links {
-            wires[Speaker::Jury as usize].hang_up();
+            wires[Speaker::Jury as usize].lose_writer();
             let unread = wires[Speaker::Solution as usize].lose_reader();
             self.has_leftovers |= !unread.trim_ascii().is_empty();
         }
@@ -250,7 +250,7 @@ impl<'a> Table<'a> {
         let link = &mut self.links[place - 1];
         link.wires[Speaker::Jury as usize].lose_reader();
         if ending == Ending::Exited(0) {
-            return link.wires[Speaker::Solution as usize].hang_up();
+            return link.wires[Speaker::Solution as usize].lose_writer();
         }
         self.first_failed.get_or_insert(place);
         // No rejection leads to a limit so fast, and over a released wire the interactor knows.
