@@ -108,15 +108,7 @@ pub fn distinct_names<'a>(
     taken: &[&str],
 ) -> Vec<String> {
     let mut taken = BTreeSet::from_iter(taken.iter().map(|it| it.to_string()));
-    // Windows takes `Con.html` for the console.
-    let ports = (1..=9).flat_map(|number| ["com", "lpt"].map(|port| format!("{port}{number}")));
-    taken.extend(
-        ["con", "prn", "aux", "nul"]
-            .map(String::from)
-            .into_iter()
-            .chain(ports),
-    );
-    let is_barred = |c: char| c.is_control() || r#"/\:*?"<>|[]"#.contains(c);
+    let is_barred = |c: char| is_barred_on_windows(c) || "[]".contains(c);
     let distinct = |name: &str| {
         let name = name.replace(is_barred, "_");
         let numbered = |number: usize| {
@@ -131,14 +123,39 @@ pub fn distinct_names<'a>(
                 length <= longest
             }));
             let start = start.trim_matches(['\'', '.', ' ']);
+            let start = if is_a_device(start) {
+                &start.replace('.', "_")
+            } else {
+                start
+            };
             format!("{}{ending}", if start.is_empty() { "_" } else { start })
         };
         let found = (1..)
             .map(numbered)
-            .find(|it| taken.insert(it.to_lowercase()));
+            .find(|it| !is_a_device(it) && taken.insert(it.to_lowercase()));
         found.expect("the numbers never end")
     };
     wanted.map(distinct).collect()
+}
+
+/// A name from a zip, changed if this system could not store a file under it.
+pub fn storable_name(name: &str) -> String {
+    match name {
+        _ if !cfg!(windows) => name.to_owned(),
+        _ if is_a_device(name) => format!("_{name}"),
+        _ => name.replace(is_barred_on_windows, "_"),
+    }
+}
+
+fn is_barred_on_windows(c: char) -> bool {
+    c.is_control() || r#"/\:*?"<>|"#.contains(c)
+}
+
+/// Windows takes `Con.html` for the console.
+fn is_a_device(name: &str) -> bool {
+    let stem = name.split('.').next().unwrap_or(name).to_lowercase();
+    let port = stem.strip_suffix(|last: char| last.is_ascii_digit());
+    matches!(port, Some("com" | "lpt")) || ["con", "prn", "aux", "nul"].contains(&&*stem)
 }
 
 /// Replaces `path` in one step, making its folder if need be.

@@ -376,8 +376,6 @@ fn inside_path(folder: &str, name: &str) -> Result<String> {
     );
     let mut parts: Vec<_> = folder.split_terminator('/').collect();
     let mut escapes = name.starts_with('/') || name.get(1..3) == Some(":/");
-    // There a colon names a drive, or a hidden part of a file.
-    escapes |= cfg!(windows) && name.contains(':');
     for part in name.split('/') {
         match part {
             "" | "." => {}
@@ -388,7 +386,7 @@ fn inside_path(folder: &str, name: &str) -> Result<String> {
     if escapes {
         bail!("the path {name:?} leads out of the zip");
     }
-    Ok(parts.join("/"))
+    Ok(Vec::from_iter(parts.into_iter().map(files::storable_name)).join("/"))
 }
 
 fn unzip(archive: &Archive, index: usize) -> Result<Vec<u8>> {

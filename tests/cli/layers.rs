@@ -84,7 +84,9 @@ fn few_files_lie_loose() {
 
 #[test]
 fn only_the_platform_knows_the_system() {
-    let system = Regex::new(r"\b(libc|nix|rustix|signal_hook|landlock|os::(unix|fd))::").unwrap();
+    let system =
+        Regex::new(r"\b(libc|nix|rustix|signal_hook|landlock|windows_sys|os::(unix|fd|windows))::")
+            .unwrap();
     for path in sources().filter(|path| !path.starts_with(root().join("src/platform"))) {
         let source = fs::read_to_string(&path).unwrap();
         assert_eq!(system.find(&source).map(|it| it.as_str()), None, "{path:?}");

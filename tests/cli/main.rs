@@ -1,4 +1,8 @@
 //! The command line, driven as a user would, with real compilers and processes.
+//!
+//! These lean on Unix. `tests/wine` has those of the Windows build.
+
+#![cfg(unix)]
 
 mod builtins;
 mod cache;

@@ -225,7 +225,12 @@ impl<'a> Gatherer<'a> {
                 true => inside.require(path)?.read()?,
                 false => Default::default(),
             };
-            let target = folder.join(path);
+            let mut target = folder.join(path);
+            // Where letter case is ignored, `Sum.cpp` would replace `sum.cpp`.
+            while target.is_file() {
+                let stem = files::stem_of(&target);
+                target.set_file_name(format!("{stem} (2).{}", files::extension_of(&target)));
+            }
             fs::create_dir_all(target.parent().unwrap_or(&folder))
                 .and_then(|()| fs::write(&target, bytes))
                 .with_context(|| format!("cannot unpack {path}"))?;

@@ -11,12 +11,15 @@ use super::patiently;
 /// Where the PE format puts the offset of its signature, and from there the optional header.
 const SIGNATURE_OFFSET: usize = 0x3C;
 const OPTIONAL_HEADER: usize = 24;
+/// From the signature too: the flags, one of which gives a 32-bit program 4 GiB of addresses.
+const CHARACTERISTICS: usize = 22;
+const LARGE_ADDRESS_AWARE: u8 = 0x20;
 /// Within the optional header.
 const STACK_RESERVE: usize = 72;
 
 /// Only addresses are reserved, so the memory limit still decides how deep a program may go.
 const STACK_OF_64_BITS: [u8; 8] = (1u64 << 30).to_le_bytes();
-/// Such a program has 2 GiB of addresses in all.
+/// Each of its threads takes as much, and the loader starts some.
 const STACK_OF_32_BITS: [u8; 4] = (256u32 << 20).to_le_bytes();
 
 /// Leaves any other kind of file as it is.
@@ -40,5 +43,6 @@ fn widen_stack(image: &mut [u8]) -> Option<()> {
     };
     let field = headers.get_mut(OPTIONAL_HEADER + STACK_RESERVE..)?;
     field.get_mut(..size.len())?.copy_from_slice(size);
+    headers[CHARACTERISTICS] |= LARGE_ADDRESS_AWARE;
     Some(())
 }

@@ -16,12 +16,10 @@ use windows_sys::Win32::System::JobObjects::{
     TerminateJobObject,
 };
 
-use super::{check, own};
+use super::process::Process;
+use super::{NANOSECONDS_A_UNIT, check, duration_of, own};
 use crate::platform::Launch;
 use crate::platform::meter::MOST_PROCESSES;
-
-/// A job counts time in these.
-const NANOSECONDS_A_UNIT: u64 = 100;
 
 /// A job's limit counts memory that was asked for and never touched, which judges give for free.
 const LEAST_MEMORY_BACKSTOP: u64 = 4 << 30;
@@ -80,13 +78,14 @@ impl Job {
 
     /// Of all its processes, living and ended.
     pub fn cpu(&self) -> Duration {
-        let totals = self.totals();
-        let units = (totals.TotalUserTime + totals.TotalKernelTime).cast_unsigned();
-        Duration::from_nanos(units * NANOSECONDS_A_UNIT)
+        let mut totals = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        // SAFETY: the structure is the one for that class.
+        unsafe { self.query(JobObjectBasicAccountingInformation, &mut totals) };
+        duration_of((totals.TotalUserTime + totals.TotalKernelTime).cast_unsigned())
     }
 
-    /// The ids of its living processes.
-    pub fn members(&self) -> Vec<u32> {
+    /// Its living processes.
+    pub fn members(&self) -> Vec<Process> {
         let mut members = Members {
             assigned: 0,
             listed: 0,
@@ -95,24 +94,18 @@ impl Job {
         // SAFETY: the structure has the layout for that class.
         unsafe { self.query(JobObjectBasicProcessIdList, &mut members) };
         let ids = members.ids.iter().take(members.listed as usize);
-        ids.map(|&id| id as u32).collect()
+        ids.filter_map(|&id| Process::with_id(id as u32)).collect()
     }
 
     /// Kills them all. A kill takes effect later, so it waits until none holds a file.
     pub fn end(&self) {
+        let members = self.members();
         // SAFETY: the handle is open.
         unsafe { TerminateJobObject(self.0.as_raw_handle(), 1) };
-        let killed = Instant::now();
-        while self.totals().ActiveProcesses > 0 && killed.elapsed() < DYING_TIME {
-            std::thread::sleep(Duration::from_micros(200));
+        let deadline = Instant::now() + DYING_TIME;
+        for member in members.into_iter().chain(self.members()) {
+            member.ends_within(deadline.saturating_duration_since(Instant::now()));
         }
-    }
-
-    fn totals(&self) -> JOBOBJECT_BASIC_ACCOUNTING_INFORMATION {
-        let mut totals = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
-        // SAFETY: the structure is the one for that class.
-        unsafe { self.query(JobObjectBasicAccountingInformation, &mut totals) };
-        totals
     }
 
     /// It fails only for a bad handle or class, and `answer` then stays as it was.

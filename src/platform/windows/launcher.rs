@@ -9,14 +9,14 @@ use std::os::windows::io::{AsHandle, RawHandle};
 use std::path::Path;
 use std::time::Duration;
 
-use windows_sys::Win32::Foundation::WAIT_FAILED;
-use windows_sys::Win32::System::Threading::WaitForMultipleObjects;
+use windows_sys::Win32::Foundation::{FILETIME, STATUS_CONTROL_C_EXIT, WAIT_FAILED};
+use windows_sys::Win32::System::Threading::{GetSystemTimes, WaitForMultipleObjects};
 
 use super::crash::{status_of, why_never_started};
 use super::job::Job;
 use super::pipe::Pipe;
 use super::process::Process;
-use super::{Scratch, Wire};
+use super::{Scratch, Wire, duration_of};
 use crate::platform::meter::Meter;
 use crate::platform::{Activity, Breach, Event, Exit, Launch, Opening, Plug, StreamEnds};
 
@@ -25,6 +25,10 @@ const TICK_MS: u32 = 10;
 
 /// Windows adds to CPU time every 15.6 ms, so between two samples a busy program's has grown.
 const SAMPLING_PERIOD: Duration = Duration::from_millis(20);
+
+/// With no processor to spare, a program that did not run may have been kept waiting, and Windows
+/// does not say. Such time counts this many times less.
+const DOUBT: u32 = 8;
 
 /// One wait takes no more handles. Any others are seen at the next tick.
 const MOST_SIGNALS: usize = 64;
@@ -39,6 +43,8 @@ pub struct Launcher {
     has_wires: bool,
     errors: StreamEnds,
     meter: Meter,
+    /// At the last sample.
+    machine_idle: Duration,
     pub scratch: Scratch,
     /// Always empty: Windows does not say which files a program asks for.
     pub openings: Vec<Opening>,
@@ -68,6 +74,7 @@ impl Launcher {
             has_wires: false,
             errors: StreamEnds::default(),
             meter: Meter::new(SAMPLING_PERIOD),
+            machine_idle: Duration::ZERO,
             scratch: Scratch::new(parent)?,
             openings: Vec::new(),
         })
@@ -113,7 +120,7 @@ impl Launcher {
             }),
             Err(error) => State::NotStarted(error.to_string()),
         };
-        self.meter = Meter::new(SAMPLING_PERIOD);
+        (self.meter, self.machine_idle) = (Meter::new(SAMPLING_PERIOD), machine_idle_time());
         Ok(())
     }
 
@@ -136,10 +143,13 @@ impl Launcher {
         let State::Running(Running { job, .. }) = &self.state else {
             return true;
         };
-        let members = job.members().into_iter().filter_map(Process::with_id);
-        let sizes: Vec<_> = members.map(|process| process.peak_memory()).collect();
+        let sizes: Vec<_> = job.members().iter().map(Process::peak_memory).collect();
         let before = self.meter.cpu;
         self.meter.record(job.cpu(), &sizes);
+        let idle_before = std::mem::replace(&mut self.machine_idle, machine_idle_time());
+        if self.machine_idle.saturating_sub(idle_before) < self.meter.gap / 2 {
+            self.meter.gap /= DOUBT;
+        }
         self.meter.cpu > before
     }
 
@@ -234,8 +244,21 @@ impl Launcher {
             cpu: job.cpu(),
             memory_kib: process.peak_memory().max(self.meter.peak_bytes) / 1024,
         };
-        Some(Event::Ended(exit, breach))
+        // Ctrl-Break reaches every process of the console.
+        let is_interrupted = code.cast_signed() == STATUS_CONTROL_C_EXIT && super::interrupted();
+        Some(Event::Ended(
+            exit,
+            is_interrupted.then_some(Breach::Interrupted).or(breach),
+        ))
     }
+}
+
+/// Of all processors together, since the machine started.
+fn machine_idle_time() -> Duration {
+    let [mut idle, mut kernel, mut user] = [FILETIME::default(); 3];
+    // SAFETY: the three results outlive the call.
+    unsafe { GetSystemTimes(&mut idle, &mut kernel, &mut user) };
+    duration_of(u64::from(idle.dwHighDateTime) << 32 | u64::from(idle.dwLowDateTime))
 }
 
 /// Waits until a program ends, or a wire has something to carry, but never for long. Gives the

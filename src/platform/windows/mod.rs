@@ -18,6 +18,7 @@ use std::os::windows::ffi::OsStrExt;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::process::{Child, Command, Stdio};
+use std::time::Duration;
 
 use windows_sys::Win32::Foundation::{
     HANDLE, HANDLE_FLAG_INHERIT, INVALID_HANDLE_VALUE, SetHandleInformation,
@@ -44,6 +45,9 @@ pub use wire::Wire;
 
 /// The main thread gets an eighth of this, where Linux gives all.
 const MAIN_STACK: usize = 8 << 20;
+
+/// Windows counts time in these.
+const NANOSECONDS_A_UNIT: u64 = 100;
 
 pub fn can_start_warm() -> bool {
     false
@@ -97,7 +101,7 @@ pub fn start_helper(role: &str, detail: &OsStr, input: Stdio) -> io::Result<Chil
     command.arg(role).arg(detail);
     command.creation_flags(DETACHED_PROCESS).stdin(input);
     command.stdout(Stdio::null()).stderr(Stdio::null());
-    let _alone = process::exclude_other_starts();
+    let _alone = process::STARTING.write();
     command.spawn()
 }
 
@@ -117,6 +121,10 @@ unsafe fn own(handle: HANDLE) -> io::Result<OwnedHandle> {
     }
     // SAFETY: the caller vouches for it.
     Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+fn duration_of(units: u64) -> Duration {
+    Duration::from_nanos(units * NANOSECONDS_A_UNIT)
 }
 
 /// As UTF-16, closed by a zero.

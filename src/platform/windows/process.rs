@@ -7,7 +7,8 @@ use std::ffi::{OsStr, OsString};
 use std::os::windows::io::{AsRawHandle, BorrowedHandle, OwnedHandle, RawHandle};
 use std::path::{Path, PathBuf};
 use std::ptr::{null, null_mut};
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::RwLock;
+use std::time::Duration;
 use std::{env, io};
 
 use windows_sys::Win32::Foundation::{
@@ -19,8 +20,8 @@ use windows_sys::Win32::System::Threading::{
     DeleteProcThreadAttributeList, EXTENDED_STARTUPINFO_PRESENT, GetExitCodeProcess,
     InitializeProcThreadAttributeList, LPPROC_THREAD_ATTRIBUTE_LIST, OpenProcess,
     PROC_THREAD_ATTRIBUTE_HANDLE_LIST, PROC_THREAD_ATTRIBUTE_JOB_LIST, PROCESS_INFORMATION,
-    PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ, STARTF_USESTDHANDLES, STARTUPINFOEXW,
-    UpdateProcThreadAttribute, WaitForSingleObject,
+    PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_SYNCHRONIZE, PROCESS_VM_READ, STARTF_USESTDHANDLES,
+    STARTUPINFOEXW, UpdateProcThreadAttribute, WaitForSingleObject,
 };
 
 use super::job::Job;
@@ -29,11 +30,9 @@ use crate::platform::Launch;
 
 pub(super) struct Process(OwnedHandle);
 
-/// A helper inherits every handle that may be inherited, and would keep a program's pipe open.
-pub(super) fn exclude_other_starts() -> MutexGuard<'static, ()> {
-    static STARTING: Mutex<()> = Mutex::new(());
-    STARTING.lock().unwrap_or_else(PoisonError::into_inner)
-}
+/// A program inherits only the handles that are listed for it. A helper inherits all that may be
+/// inherited, and would keep a program's pipe open, so it starts alone.
+pub(super) static STARTING: RwLock<()> = RwLock::new(());
 
 impl Process {
     /// `streams` are its standard input, output and error.
@@ -45,7 +44,7 @@ impl Process {
     ) -> io::Result<Process> {
         let mut line = wide(command_line(&launch.command));
         let (environment, folder) = (environment(launch, folder), wide(folder));
-        let _alone = exclude_other_starts();
+        let _no_helper = STARTING.read();
         let [input, output, errors] = streams.map(inheritable);
         let copies = [input?, output?, errors?];
         let handles = copies.each_ref().map(AsRawHandle::as_raw_handle);
@@ -85,9 +84,9 @@ impl Process {
         }
     }
 
-    /// Only to ask for its memory. `None` if it is gone.
+    /// Only to ask for its memory, and to wait for it. `None` if it is gone.
     pub fn with_id(id: u32) -> Option<Process> {
-        let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ;
+        let access = PROCESS_QUERY_LIMITED_INFORMATION | PROCESS_VM_READ | PROCESS_SYNCHRONIZE;
         // SAFETY: the handle is new.
         unsafe { own(OpenProcess(access, false.into(), id)) }
             .ok()
@@ -99,15 +98,17 @@ impl Process {
         self.0.as_raw_handle()
     }
 
+    pub fn ends_within(&self, time: Duration) -> bool {
+        // SAFETY: the handle is open.
+        unsafe { WaitForSingleObject(self.signal(), time.as_millis() as u32) == WAIT_OBJECT_0 }
+    }
+
     /// `None` while it runs.
     pub fn exit_code(&self) -> Option<u32> {
-        let (handle, mut code) = (self.0.as_raw_handle(), 0);
+        let mut code = 0;
         // SAFETY: the handle is open, and `code` outlives the call.
-        let has_ended = unsafe {
-            WaitForSingleObject(handle, 0) == WAIT_OBJECT_0
-                && GetExitCodeProcess(handle, &mut code) != 0
-        };
-        has_ended.then_some(code)
+        let mut ask = || unsafe { GetExitCodeProcess(self.0.as_raw_handle(), &mut code) };
+        (self.ends_within(Duration::ZERO) && ask() != 0).then_some(code)
     }
 
     /// Its largest working set so far, in bytes.

@@ -5,6 +5,7 @@ use std::sync::LazyLock;
 
 const PROGRAMS: &[&str] = &["ProgramFiles", "ProgramFiles(x86)"];
 const DRIVE: &[&str] = &["SystemDrive"];
+const EITHER: &[&str] = &["ProgramFiles", "ProgramFiles(x86)", "SystemDrive"];
 
 /// Each pattern with the variables that may name its folder. Those with newer compilers come first.
 const PLACES: [(&[&str], &str); 15] = [
@@ -15,14 +16,14 @@ const PLACES: [(&[&str], &str); 15] = [
     (PROGRAMS, "Embarcadero/Dev-Cpp/TDM-GCC-64/bin"),
     (DRIVE, "TDM-GCC-*/bin"),
     (DRIVE, "MinGW*/bin"),
-    (PROGRAMS, "Dev-Cpp/MinGW*/bin"),
-    (DRIVE, "Dev-Cpp/MinGW*/bin"),
+    (EITHER, "Dev-Cpp/MinGW*/bin"),
     (DRIVE, "FPC/*/bin/*-win*"),
     (DRIVE, "lazarus/fpc/*/bin/*-win*"),
-    (PROGRAMS, "Themis/gcc/bin"),
-    (PROGRAMS, "Themis/FPC/bin/*-win*"),
+    (EITHER, "Themis/gcc/bin"),
+    (EITHER, "Themis/FPC/bin/*-win*"),
     (&["LOCALAPPDATA"], "Programs/Python/Python3*"),
-    (PROGRAMS, "Python3*"),
+    (&["LOCALAPPDATA"], "Python/pythoncore-3*"),
+    (EITHER, "Python3*"),
 ];
 
 /// Those that exist here. They are searched after PATH.

@@ -30,7 +30,12 @@ pub(super) fn lay_out(command: &[String], read: &[PathBuf], folder: &Path) -> io
     if !command.iter().skip(1).any(|word| is_needed(word)) {
         return Ok(());
     }
-    for file in read {
+    // An object from the cache is named in the command alone.
+    let named = command[1..].iter().filter(|word| is_needed(word));
+    let named = named
+        .filter_map(|word| Some(path_in(word)?.1))
+        .filter(|path| path.is_file());
+    for file in read.iter().map(PathBuf::as_path).chain(named) {
         let copy = folder.join(place(file));
         fs::create_dir_all(copy.parent().unwrap_or(folder))?;
         fs::write(copy, fs::read(file)?)?;

@@ -46,11 +46,20 @@ impl Tool {
         let names = if is_any_python { &any_python } else { names };
         let slot = Arc::clone(FOUND.lock().unwrap().entry(names.to_owned()).or_default());
         let found = slot.get_or_init(|| {
-            let installed = std::env::join_paths(platform::tool_folders()).ok();
             let on_path = names.split('|').flat_map(which::which_all).flatten();
-            let elsewhere = |name| which::which_in_global(name, installed.as_ref());
-            let elsewhere = names.split('|').flat_map(elsewhere).flatten();
-            (on_path.chain(elsewhere)).find_map(|candidate| Tool::behind(&candidate, language))
+            let in_folder = |folder| {
+                names
+                    .split('|')
+                    .flat_map(move |name| which::which_in_global(name, Some(folder)))
+            };
+            let elsewhere = platform::tool_folders()
+                .iter()
+                .flat_map(in_folder)
+                .flatten();
+            let mut candidates = on_path
+                .chain(elsewhere)
+                .filter(|path| !is_pascals_gcc(path));
+            candidates.find_map(|candidate| Tool::behind(&candidate, language))
         });
         if platform::interrupted() {
             return Err(BuildError::Interrupted);
@@ -153,6 +162,11 @@ impl Tool {
         }
         paths
     }
+}
+
+/// Free Pascal for Windows comes with a `gcc` that only preprocesses.
+fn is_pascals_gcc(path: &Path) -> bool {
+    path.ends_with("gcc.exe") && path.with_file_name("fpc.exe").exists()
 }
 
 /// Enough of a file to tell what kind it is; nothing if it cannot be read.

@@ -154,6 +154,9 @@ fn runtime_hint(run: &Run, errors: &str) -> Option<String> {
     if errors.contains("java.lang.StackOverflowError") {
         return Some("stack overflow".to_owned());
     }
+    if cfg!(windows) && matches!(run.ending, Ending::Crashed(it) if it.may_be_stack_overflow()) {
+        return Some("on Windows only what Whittle compiles gets a large stack; an interpreter or another's .exe has a few MiB, which may be less than a judge gives".to_owned());
+    }
     if errors.contains("RecursionError") {
         return Some(
             "Python stops at 1000 nested calls unless sys.setrecursionlimit raises that".to_owned(),
