@@ -9,6 +9,8 @@
 mod contents;
 mod errand;
 mod janitor;
+// Only Linux can report all that is here.
+#[cfg_attr(not(target_os = "linux"), allow(dead_code))]
 mod launch;
 mod meter;
 pub mod shell;
@@ -28,7 +30,7 @@ pub use errand::Errand;
 pub use janitor::Janitor;
 pub use launch::{
     Access, Activity, Breach, Budget, Confinement, Event, Exit, Launch, Opening, Plug, Role,
-    Status, Trace, Wait,
+    Status, Trace,
 };
 pub use stream_ends::StreamEnds;
 

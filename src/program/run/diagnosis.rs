@@ -61,7 +61,7 @@ impl Evidence<'_> {
         let text = [errors.head(), errors.tail(), printed]
             .map(String::from_utf8_lossy)
             .join("\n");
-        let has_crashed = matches!(run.ending, Ending::Crashed(_) | Ending::Exited(..0 | 1..));
+        let has_crashed = matches!(run.ending, Ending::Crashed(_) | Ending::Exited(..=-1 | 1..));
 
         if has_crashed && mentions(&text, &OUT_OF_MEMORY) {
             run.ending = Ending::MemoryLimit;

@@ -5,8 +5,8 @@ use std::os::unix::fs::FileTypeExt;
 
 use libc::c_long;
 
+use crate::platform::launch::{Activity, Wait};
 use crate::platform::unix::processes::threads;
-use crate::platform::{Activity, Wait};
 
 #[derive(PartialEq)]
 enum Thread {
