@@ -83,7 +83,7 @@ mod tests {
             ("--seed", "--seed"),
             ("--io=A.INP,A.OUT", r#""--io=A.INP,A.OUT""#),
             ("n:1..10^9", r#""n:1..10^9""#),
-            (r#"s: string 3 "ab""#, r#""s: string 3 'ab'""#),
+            (r#"s: string "ab" 3"#, r#""s: string 'ab' 3""#),
             (r"bài làm\", r#""bài làm/""#),
             ("", r#""""#),
         ] {

@@ -198,6 +198,29 @@ fn a_compiler_without_gccs_big_header_is_named() {
 }
 
 #[test]
+fn an_old_compiler_gets_the_flags_that_it_knows_and_a_broken_one_blames_no_program() {
+    require!("g++");
+    let sums = Sums::new();
+    sums.write("seven.cpp", "extern \"C\" int puts(const char *);\nint main() { puts(__cplusplus == 201402 ? \"7\" : \"0\"); }");
+    let compile_with = |name: &str, script: &str| {
+        sums.write_script(name, script);
+        let compile = format!("{} -std=gnu++17 {{source}} -o {{exe}}", sums.absolute(name));
+        sums.configure(&format!("[languages.cpp]\ncompile = '{compile}'"));
+    };
+    let refusal =
+        "echo \"g++: error: unrecognized command line option '-std=gnu++17'\" >&2; exit 1";
+    compile_with(
+        "old",
+        &format!("case \"$*\" in *gnu++17*) {refusal};; esac; exec g++ \"$@\""),
+    );
+    sums.test("seven.cpp").gives("AC");
+    compile_with("broken", "exec g++ \"$@\" -lno-such-library");
+    sums.test("seven.cpp")
+        .exits(2)
+        .says("cannot build even an empty program");
+}
+
+#[test]
 fn what_is_no_program_is_refused_with_the_reason() {
     let sums = Sums::new();
     sums.write("sol.exe", "MZ\0\0")

@@ -8,7 +8,7 @@ fn a_replay_command_can_be_pasted_into_cmd() {
     bottle
         .write("my work/wrong.py", "print(input().count('a'))")
         .write("right.py", "print(len(input()))");
-    for spec in [r#"s: string 1..2^2 "ab""#, "s: string 1..4 \"ab$\"\n"] {
+    for spec in [r#"s: string "ab" 1..2^2"#, "s: string \"ab$\" 1..4\n"] {
         let mut command =
             bottle.command(r"stress --ref right.py --seed 1 --cases 50 --time-limit 20s --json");
         command.args([spec, r"my work\wrong.py"]);

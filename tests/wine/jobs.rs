@@ -36,7 +36,9 @@ fn stress_finds_and_shrinks_the_same_case_as_linux() {
     bottle.cross_compile("g++", "-static lib/sol.cpp -o sol.exe");
     let stress = |program: &str| {
         let flags = "--ref đúng.py --checker exact --seed 3 --cases 60 --time-limit 20s";
-        format!("stress {SPEC} '{program}' {flags} --json --no-save")
+        // A failure that an earlier run saved would be found with no seed.
+        fs::remove_dir_all(bottle.path("whittle-failures")).ok();
+        format!("stress {SPEC} '{program}' {flags} --json")
     };
     let linux = bottle.linux(&stress("sai.py")).exits(1).result();
     assert_eq!(linux["input"], "1\n-1\n");
@@ -57,7 +59,7 @@ fn stress_finds_and_shrinks_the_same_case_as_linux() {
 #[test]
 fn a_seed_gives_the_same_bytes() {
     let bottle = Bottle::new();
-    let reals = "'n: 1..50; repeat n { x: 0.001..9.999, p: prime 2..1e9 }; tree n'";
+    let reals = "'n: 1..50; repeat n { x: 0.001..9.999, p: 2..1e9 prime }; tree n'";
     for problem in ["maze", "tomek", "lights", "colour", SPEC, reals] {
         for seed in [1, 48213007] {
             let arguments = format!("gen {problem} --seed {seed}");
@@ -135,10 +137,11 @@ fn a_themis_class_is_graded_by_its_exe_checker_after_a_warning() {
         let ran = bottle.windows(grade).exits(1).says("not confined");
         assert_eq!(ran.json()["warnings"][0]["kind"], "sandbox");
         let sheet = fs::read_to_string(bottle.path("điểm.csv")).unwrap();
-        let rows: Vec<_> = sheet.lines().skip(1).collect();
+        let start = |row: &str| Vec::from_iter(row.split(',').take(3)).join(",");
+        let rows: Vec<_> = sheet.lines().skip(1).map(start).collect();
         assert_eq!(
             rows,
-            ["Bình,1,1", "Dũng,2,2", "Đặng Ưng,2,2", "Yến,0,0"],
+            ["Bình,WA,1", "Dũng,AC,2", "Đặng Ưng,AC,2", "Yến,CE,0"],
             "{ran}"
         );
     }
@@ -157,6 +160,10 @@ fn interactive_tasks_get_a_judges_verdicts_in_each_protocol() {
     let bottle = Bottle::new();
     bottle
         .copy_fixture("interactive")
+        .write(
+            "mute.c",
+            "int getchar(void); int main(void) { while (getchar() != '!') {} }",
+        )
         .write("hidden/1.in", "1000 7\n");
     let faults = [
         "right",
@@ -177,9 +184,7 @@ fn interactive_tasks_get_a_judges_verdicts_in_each_protocol() {
             column(&bottle.linux(&test), "verdict"),
             "{protocol}"
         );
-        let stuck = bottle.windows(&format!(
-            "test hidden 'player.c no-flush' {jury} --time-limit 1s"
-        ));
+        let stuck = bottle.windows(&format!("test hidden mute.c {jury} --time-limit 1s"));
         assert_eq!(column(&stuck, "verdict"), [json!("TLE")], "{stuck}");
     }
     let stress = "stress 'n: 1..1e6, x: 1..n' 'player.c from-7' --interactor 'judge.c testlib' --seed 1 --cases 99 --time-limit 20s --json";

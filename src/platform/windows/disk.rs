@@ -68,10 +68,16 @@ pub fn open_folder(path: &Path) -> io::Result<File> {
     options.custom_flags(FILE_FLAG_BACKUP_SEMANTICS).open(path)
 }
 
-/// The same existing folder by a name in ASCII, if its disk keeps short names. Most compilers read
-/// paths in the system's old code page, which lacks most Vietnamese letters.
+/// The same existing folder by a name in ASCII with no space, if its disk keeps short names. Most
+/// compilers read paths in the system's old code page, which lacks most Vietnamese letters, and some
+/// cannot link when their own folder has a space.
 pub fn plain_path(path: PathBuf) -> PathBuf {
-    if path.as_os_str().is_ascii() {
+    if path
+        .as_os_str()
+        .as_encoded_bytes()
+        .iter()
+        .all(u8::is_ascii_graphic)
+    {
         return path;
     }
     let mut short = vec![0; 1024];

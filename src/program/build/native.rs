@@ -89,6 +89,11 @@ impl Native<'_> {
             Outcome::Refused(error) if let Some(older) = for_an_older(compilation, &error) => {
                 return self.build(&older);
             }
+            Outcome::Refused(error)
+                if let Some(fault) = self.compilers_fault(compilation, &error) =>
+            {
+                return Err(fault);
+            }
             Outcome::Refused(error) if self.family == Family::Cpp => error.message,
             other => return Ok(other),
         };
@@ -101,6 +106,24 @@ impl Native<'_> {
         }
         let hint = self.cpp_hint(compilation, &message);
         Ok(Outcome::Refused(CompileError { message, hint }))
+    }
+
+    /// A failed link is no verdict if the compiler cannot link anything.
+    fn compilers_fault(
+        &self,
+        compilation: &Compilation,
+        error: &CompileError,
+    ) -> Option<BuildError> {
+        if self.family == Family::Rust || !mentions(&error.message, &SIGNS_OF_LINKING) {
+            return None;
+        }
+        let (tool, arguments) = (&compilation.tool, "{build}/empty.c -o {build}/empty");
+        let empty = Compilation::of_helper(tool.clone(), arguments, "empty.c", "int main() {}");
+        let Outcome::Refused(error) = empty.run(&self.builder.cache).ok()? else {
+            return None;
+        };
+        let message = format!("{} cannot build even an empty program:\n{error}", tool.path);
+        Some(BuildError::Unusable(message))
     }
 
     /// With a host, if the program can take one.

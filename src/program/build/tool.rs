@@ -84,6 +84,7 @@ impl Tool {
     }
 
     fn behind(path: &Path, language: &Language) -> Option<Tool> {
+        let path = &platform::plain_path(path.parent()?.to_owned()).join(path.file_name()?);
         let (tool, locate) = (Tool::at(path)?, &language.locate.0);
         if locate.is_empty() || !tool.may_be_shim() {
             return Some(tool);

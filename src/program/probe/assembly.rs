@@ -13,8 +13,14 @@ const MOST_PLACES: usize = 1 << 16;
 
 const CALLBACK: &str = "__sanitizer_cov_trace_";
 
+/// The registers of a call's first integer arguments, on x86-64.
+const ARGUMENTS: [&str; 3] = match cfg!(windows) {
+    true => ["ecx", "edx", "r8d"],
+    false => ["edi", "esi", "edx"],
+};
+
 /// Library functions, and what stands in for each in runtime.c.
-const STAND_INS: [(&str, &str); 14] = [
+const STAND_INS: [(&str, &str); 15] = [
     ("_exit", "exit"),
     ("_Exit", "exit"),
     ("quick_exit", "exit"),
@@ -24,6 +30,7 @@ const STAND_INS: [(&str, &str); 14] = [
     ("strlen", "strlen"),
     ("clock", "clock"),
     ("time", "time"),
+    ("_time64", "time"),
     ("clock_gettime", "clock_gettime"),
     ("gettimeofday", "gettimeofday"),
     ("_ZNSt6chrono3_V212steady_clock3nowEv", "nanoseconds"),
@@ -71,6 +78,7 @@ impl<'a> Rewriter<'a> {
             ".loc" => self.move_to(words.next(), words.next()),
             ".file" => self.name_file(words.next(), line),
             ".type" if line.ends_with("function") => self.function = None,
+            ".seh_proc" => self.function = None,
             "call" | "callq" | "bl" => {
                 let callee = words.next().unwrap_or_default().trim_start_matches('*');
                 if self.replace_call(callee.split('@').next().unwrap_or(callee)) {
@@ -90,7 +98,11 @@ impl<'a> Rewriter<'a> {
         };
         // A folder may come before the name.
         let path = line.split('"').skip(1).step_by(2).last().unwrap_or("");
-        let is_main = !path.is_empty() && unescaped(path).ends_with(main_file.as_bytes());
+        // On Windows either kind of slash may have become the other.
+        let bare =
+            |path: &[u8]| Vec::from_iter(path.iter().copied().filter(|it| !br"/\".contains(it)));
+        let is_main =
+            !path.is_empty() && bare(&unescaped(path)).ends_with(&bare(main_file.as_bytes()));
         let is_system = path.starts_with("/usr/")
             || ["/c++/", "/lib/gcc/", "/sysroot/", "<built-in>"]
                 .iter()
@@ -136,8 +148,8 @@ impl<'a> Rewriter<'a> {
             }
             Some("pc") => self.call("step", None),
             Some(kind) if is_own_line && self.map.sites.len() < MOST_PLACES => {
-                // Real operands travel in other registers, which leaves the first one free.
-                let argument = if ["cmpf", "cmpd"].contains(&kind) {
+                // Real operands travel in other registers, which on Unix leaves the first one free.
+                let argument = if ["cmpf", "cmpd"].contains(&kind) && !cfg!(windows) {
                     0
                 } else {
                     2
@@ -160,7 +172,7 @@ impl<'a> Rewriter<'a> {
         let is_arm = cfg!(target_arch = "aarch64");
         let _ = match numbered {
             Some((at, id)) if is_arm => writeln!(self.text, "\tmov w{at}, #{id}"),
-            Some((at, id)) => writeln!(self.text, "\tmovl ${id}, %{}", ["edi", "esi", "edx"][at]),
+            Some((at, id)) => writeln!(self.text, "\tmovl ${id}, %{}", ARGUMENTS[at]),
             None => Ok(()),
         };
         let call = if is_arm { "bl" } else { "call" };

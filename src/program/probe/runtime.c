@@ -1,23 +1,84 @@
 /* Linked into an instrumented twin. assembly.rs points the compiler's calls here, each with its
  * number, and trace.rs reads the record that this leaves in the working folder.
  *
- * It makes raw system calls, because solutions often have their own `read` and `write`. */
+ * It goes straight to the system, because solutions often have their own `read` and `write`. */
 #define _GNU_SOURCE
-#include <fcntl.h>
 #include <signal.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <sys/time.h>
 #include <time.h>
+
+#define RECORD "whittle-probe.log"
+
+/* Each system has the same four functions. */
+static void report(void);
+
+#ifdef _WIN32
+#include <windows.h>
+
+static HANDLE record;
+
+static int open_record(void *start, size_t size) {
+    DWORD count;
+    record = CreateFileA(RECORD, GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ, NULL, OPEN_EXISTING, 0, NULL);
+    return ReadFile(record, start, size, &count, NULL);
+}
+
+static void write_record(const void *bytes, size_t size) {
+    DWORD count;
+    WriteFile(record, bytes, size, &count, NULL);
+}
+
+static void leave(int code) { TerminateProcess(GetCurrentProcess(), code); }
+
+static LONG WINAPI report_crash(EXCEPTION_POINTERS *crash) {
+    if (crash->ExceptionRecord->ExceptionCode >> 24 == 0xC0) report();
+    return EXCEPTION_CONTINUE_SEARCH;
+}
+
+static void report_abort(int signal) { report(); }
+
+static void catch_crashes(void) {
+    AddVectoredExceptionHandler(0, report_crash);
+    signal(SIGABRT, report_abort);
+}
+#else
+#include <fcntl.h>
+#include <sys/syscall.h>
 #include <unistd.h>
+
+static int record;
+
+static int open_record(void *start, size_t size) {
+    record = syscall(SYS_openat, AT_FDCWD, RECORD, O_RDWR);
+    return syscall(SYS_read, record, start, size) >= 0;
+}
+
+static void write_record(const void *bytes, size_t size) { syscall(SYS_write, record, bytes, size); }
+
+static void leave(int code) { syscall(SYS_exit_group, code); }
+
+static void report_crash(int signal) {
+    report();
+    raise(signal);
+}
+
+static void catch_crashes(void) {
+    static char spare[1 << 16];
+    sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, NULL);
+    struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
+    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
+    for (size_t at = 0; at < sizeof crashes / sizeof *crashes; at++) sigaction(crashes[at], &action, NULL);
+}
+#endif
 
 /* MOST is `MOST_PLACES` of assembly.rs. Only the pages in use are ever touched. */
 enum { MOST = 1 << 16, BYTES_A_STEP = 32 };
 
 static struct { int64_t budget, mutant, blocks, sites; } orders = {INT64_MAX};
-static int record = -1;
+static int has_record;
 static int64_t cost;
 static uint64_t blocks[MOST];
 static struct site {
@@ -31,7 +92,7 @@ static int64_t words[512];
 static size_t word_count;
 
 static void flush(void) {
-    syscall(SYS_write, record, words, word_count * sizeof *words);
+    write_record(words, word_count * sizeof *words);
     word_count = 0;
 }
 
@@ -47,7 +108,7 @@ static void put_edge(int64_t id, uint64_t hits) {
 /* Runs after the program's own destructors. */
 __attribute__((destructor(101))) static void report(void) {
     static int has_reported;
-    if (record < 0 || __atomic_exchange_n(&has_reported, 1, __ATOMIC_SEQ_CST)) return;
+    if (!has_record || __atomic_exchange_n(&has_reported, 1, __ATOMIC_SEQ_CST)) return;
     put(cost);
     for (int id = 0; id < orders.blocks; id++) put_edge(id, blocks[id]);
     for (int id = 0; id < 3 * orders.sites; id++) put_edge(orders.blocks + id, sites[id / 3].outcomes[id % 3]);
@@ -60,12 +121,7 @@ __attribute__((destructor(101))) static void report(void) {
 
 void whittle_exit(int code) {
     report();
-    syscall(SYS_exit_group, code);
-}
-
-static void report_crash(int signal) {
-    report();
-    raise(signal);
+    leave(code);
 }
 
 #ifdef __GLIBC__
@@ -87,17 +143,12 @@ __attribute__((constructor(99))) static void prepare(int argc, char **argv) {
 #ifdef __GLIBC__
     fix_addresses(argv);
 #endif
-    static char spare[1 << 16];
-    sigaltstack(&(stack_t){.ss_sp = spare, .ss_size = sizeof spare}, NULL);
-    struct sigaction action = {.sa_handler = report_crash, .sa_flags = SA_ONSTACK | SA_RESETHAND};
-    const int crashes[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP};
-    for (size_t at = 0; at < sizeof crashes / sizeof *crashes; at++) sigaction(crashes[at], &action, NULL);
+    catch_crashes();
 }
 
 /* After the fork server, and before the program's initialisers. */
 __attribute__((constructor(101))) static void take_orders(void) {
-    record = syscall(SYS_openat, AT_FDCWD, "whittle-probe.log", O_RDWR);
-    syscall(SYS_read, record, &orders, sizeof orders);
+    has_record = open_record(&orders, sizeof orders);
 }
 
 static inline void spend(int64_t steps) {
@@ -174,7 +225,7 @@ time_t whittle_time(time_t *copy) {
     return copy ? *copy = now : now;
 }
 
-int whittle_clock_gettime(clockid_t which, struct timespec *time) {
+int whittle_clock_gettime(int which, struct timespec *time) {
     int64_t now = whittle_nanoseconds();
     *time = (struct timespec){now / 1000000000, now % 1000000000};
     return 0;
