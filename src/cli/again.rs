@@ -11,7 +11,7 @@ use clap::Parser;
 use super::console::Console;
 use super::{Cli, Command, Outcome};
 use crate::platform::shell;
-use crate::{files, platform, program};
+use crate::{files, platform, program, units};
 
 const GLANCE: Duration = Duration::from_millis(100);
 
@@ -22,6 +22,9 @@ pub struct Args {
     /// Rebuild and retry at each save, until Ctrl-C
     #[arg(long, conflicts_with = "json")]
     watch: bool,
+    /// How long to search, in place of the time that was given
+    #[arg(long, value_parser = units::parse_time)]
+    time: Option<Duration>,
     /// Print one JSON object and nothing else
     #[arg(long)]
     json: bool,
@@ -33,7 +36,7 @@ impl Args {
         let words: Option<Vec<String>> = text.and_then(|text| serde_json::from_str(&text).ok());
         let mut words = words.context("no `whittle stress` has been run in this folder yet")?;
         if self.watch {
-            return watch(&words, console);
+            return watch(&words, self.time, console);
         }
         console.note(&format!("whittle {}", shell::join(&words)));
         if self.json && !words.iter().any(|word| word == "--json") {
@@ -41,7 +44,7 @@ impl Args {
         }
         let command = ["whittle".to_owned()].into_iter().chain(words);
         match Cli::try_parse_from(command)?.command {
-            Command::Stress(stress) => stress.run_again(console),
+            Command::Stress(stress) => stress.run_again(self.time, console),
             _ => bail!("the record of the last `whittle stress` is damaged; run it once more"),
         }
     }
@@ -65,7 +68,7 @@ fn record() -> Result<PathBuf> {
 }
 
 /// Each round is a process of its own, so that a save can end it at once.
-fn watch(words: &[String], console: &Console) -> Result<Outcome> {
+fn watch(words: &[String], time: Option<Duration>, console: &Console) -> Result<Outcome> {
     let mut seen = BTreeMap::new();
     let mut round: Option<Child> = None;
     let mut is_first = true;
@@ -79,6 +82,7 @@ fn watch(words: &[String], console: &Console) -> Result<Outcome> {
             round = Some(
                 Process::new(std::env::current_exe()?)
                     .arg("again")
+                    .args(time.map(|it| format!("--time={}ms", it.as_millis())))
                     .spawn()?,
             );
         } else if let Some(child) = &mut round

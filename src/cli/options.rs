@@ -30,7 +30,7 @@ pub struct ProblemArgs {
     #[arg(value_hint = ValueHint::AnyPath)]
     pub problem: String,
     /// The program whose answers are trusted, such as a brute force
-    #[arg(long = "ref", value_name = "PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
+    #[arg(long = "ref", aliases = ["brute", "reference"], value_name = "PROGRAM", help_heading = JURY, value_hint = ValueHint::FilePath)]
     pub reference: Option<String>,
     /// tokens (the default), lines, exact, nocase, float:1e-6, float-nocase:1e-6, first-line,
     /// unordered, unordered-lines, or a testlib or Kattis checker
@@ -158,15 +158,18 @@ impl ProblemArgs {
         examples: impl FnOnce() -> Result<Examples>,
         console: &Console,
     ) -> Result<Jury> {
-        let setup = match self.problem.as_str() {
+        let mut setup = match self.problem.as_str() {
             "" => Setup::of_examples(examples()?)?,
             problem => self.timed(Setup::resolve(problem)?, console)?,
         };
-        if let Some(drafted) = &setup.drafted {
+        if let Some(drafted) = &mut setup.drafted {
+            let is_open = self.checker.is_none() && self.interactor.is_none();
+            if !is_open {
+                drafted.take_a_checker_as_given();
+            }
             for caution in &drafted.cautions {
                 console.events().warn(Concern::Draft, caution);
             }
-            let is_open = self.checker.is_none() && self.interactor.is_none();
             if is_open && setup.tests.is_none() && setup.checker != Checking::default() {
                 console.note(&format!("going by the samples and the statement, outputs are compared with --checker {}", setup.checker));
                 self.checker = Some(setup.checker.to_string());

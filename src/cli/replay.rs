@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueHint;
 
 use super::Outcome;
@@ -27,11 +27,14 @@ struct CaseArgs {
 
 /// Run the case of one seed again
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  whittle replay maze sol.cpp --seed 48213007")]
+#[command(
+    override_usage = "whittle replay [OPTIONS] --seed <N> <PROBLEM> <PROGRAM>",
+    after_help = "Example:\n  whittle replay maze sol.cpp --seed 48213007"
+)]
 pub struct ReplayArgs {
     /// The seed that `stress` reported
     #[arg(long, value_name = "N", value_parser = parse_seed)]
-    seed: u64,
+    seed: Option<u64>,
     #[command(flatten)]
     recipe: RecipeArgs,
     #[command(flatten)]
@@ -68,8 +71,11 @@ pub struct ShrinkArgs {
 
 impl ReplayArgs {
     pub fn run(self, console: &Console) -> Result<Outcome> {
+        let seed = self.seed.context(
+            "replay needs --seed N. To run a saved input, use `whittle shrink [PROBLEM] PROGRAM FILE`",
+        )?;
         let jury = self.case.problem.jury_to_judge(console)?;
-        let recipe = self.recipe.recipe(self.seed, &self.case.problem);
+        let recipe = self.recipe.recipe(seed, &self.case.problem);
         let input = jury.generator.generate(&recipe)?;
         warn_if_unchecked(&jury);
         let mut session = self.case.session(jury, &self.program)?;
@@ -84,8 +90,8 @@ impl ReplayArgs {
             );
         }
         let extent = Extent {
-            statement: format!("seed {}.", self.seed),
-            first_seed: Some(self.seed),
+            statement: format!("seed {seed}."),
+            first_seed: Some(seed),
             exhausted: None,
         };
         let search = session.try_one(Origin::Seed(recipe), &input, None)?;

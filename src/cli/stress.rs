@@ -75,21 +75,25 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, console: &Console) -> Result<Outcome> {
-        again::remember();
-        let with_saved = self.seed.is_none() && self.shard.is_none();
-        self.search(with_saved, console)
+        self.search(false, console)
     }
 
-    pub fn run_again(self, console: &Console) -> Result<Outcome> {
+    pub fn run_again(mut self, time: Option<Duration>, console: &Console) -> Result<Outcome> {
+        self.time = time.or(self.time);
         self.search(true, console)
     }
 
-    fn search(mut self, with_saved: bool, console: &Console) -> Result<Outcome> {
+    fn search(mut self, is_again: bool, console: &Console) -> Result<Outcome> {
+        let with_saved = is_again || (self.seed.is_none() && self.shard.is_none());
         let jury = self.jury(console)?;
         let mut schedule = self.schedule(&jury)?;
         schedule.samples = self.samples(&jury)?;
         warn_if_unchecked(&jury);
         let mut session = self.failures.session(jury, &self.programs, &self.problem)?;
+        // Not sooner, or a mistyped command would take the place of a good one.
+        if !is_again {
+            again::remember();
+        }
         if !self.exhaustive && self.seed.is_none() && self.shard.is_none() {
             console.note(&format!("starting from seed {}", schedule.recipe.seed));
         }

@@ -11,7 +11,7 @@ use std::time::Duration;
 use anyhow::Result;
 use whittle_checkers::compare::Mismatch;
 
-use crate::jury::{Answer, Attempt, Checker, Jury, Reply};
+use crate::jury::{Answer, Attempt, Checker, Depth, Jury, Reply};
 use crate::program::{Limits, Room, Run, Transcript};
 use crate::verdict::Verdict;
 pub use culprit::{Culprit, find_culprit};
@@ -93,7 +93,7 @@ impl Trial {
     ) -> Result<Self> {
         let wait = patience.or(known.map(|_| jury.setup.limits.time));
         let (answer, beyond) = match (
-            jury.reference.ask(input, Attempt::COLD.within(wait))?,
+            Depth::new(jury, None).ask(input, Attempt::COLD.within(wait))?,
             known,
         ) {
             (Reply::Given(None) | Reply::Beyond(_), Some(known)) => (Some(known.to_vec()), None),

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use anyhow::Result;
 use whittle_generators::{Measure, Recipe, SizeRange};
 
-use super::{Attempt, Jury, JuryError};
+use super::{Answer, Attempt, Jury, JuryError, Reply};
 use crate::event::Concern;
 use crate::files::Blob;
 
@@ -74,6 +74,23 @@ impl<'a> Depth<'a> {
         );
     }
 
+    /// The reference's reply, where a crash out of its depth is like a timeout.
+    pub fn ask(&self, input: &str, attempt: Attempt) -> Result<Reply<Answer>> {
+        match self
+            .jury
+            .reference
+            .ask(input, attempt)
+            .map_err(|it| it.downcast())
+        {
+            Err(Ok(fault)) if self.is_exceeded(&self.jury.setup.measure(input))? => {
+                Ok(Reply::Beyond(fault))
+            }
+            Err(Ok(fault)) => Err(fault.into()),
+            Err(Err(error)) => Err(error),
+            Ok(reply) => Ok(reply),
+        }
+    }
+
     /// Fails if the answer to `input` is no ground for a verdict.
     pub fn vouch_for_answer(&self, input: &str) -> Result<()> {
         let measure = self.jury.setup.measure(input);
@@ -129,31 +146,39 @@ impl<'a> Depth<'a> {
     /// An input of about this size in one dimension, within a bit mask's reach, and as small as
     /// can be found in the others. It has no larger values than the measured one.
     fn easier_input(&self, size: u64, dimension: usize, than: &Measure) -> Result<Option<String>> {
-        let generator = &self.jury.generator;
+        let Some(problem) = self.jury.problem() else {
+            return Ok(None);
+        };
         let first = Recipe {
             size: Some(SizeRange::exactly(size)),
             subtask: self.subtask.map(String::from),
             ..Recipe::default()
         };
         let is_easier = |recipe: &Recipe| {
-            let forecast = generator.forecast(recipe).ok().flatten();
-            forecast.is_some_and(|easier| {
+            problem.forecast(recipe).is_ok_and(|easier| {
                 easier.size <= LARGEST_BIT_MASK && easier.value_bits <= than.scale.value_bits
             })
         };
         let recipes = (0..SEEDS_FOR_A_PROBE)
             .map(|seed| first.with_seed(seed))
             .filter(is_easier);
-        let inputs = recipes
-            .take(PROBES_COMPARED)
-            .map(|recipe| generator.generate(&recipe));
-        let inputs: Vec<_> = inputs.collect::<Result<_>>()?;
-        let Some(problem) = self.jury.problem() else {
-            return Ok(None);
+        let make = |recipe: Recipe| match self.jury.setup.generators.is_empty() {
+            true => self.jury.generator.generate(&recipe).map(Some),
+            // A generator cannot be asked for a size.
+            false => {
+                let input = problem.generate(&recipe)?;
+                let objection = self.jury.validator.ask_program("", &input, self.subtask)?;
+                Ok(objection.is_none().then_some(input))
+            }
         };
+        let inputs: Vec<_> = recipes
+            .take(PROBES_COMPARED)
+            .map(make)
+            .collect::<Result<_>>()?;
         let extent = |input: &str| problem.measure(input).dimensions.get(dimension).copied();
         let Some(input) = inputs
             .into_iter()
+            .flatten()
             .min_by_key(|input| extent(input).map(|it| it.abs_diff(size)))
         else {
             return Ok(None);
@@ -173,7 +198,13 @@ impl<'a> Depth<'a> {
 
     fn replies_within(&self, patience: Duration, input: &str) -> Result<bool> {
         let attempt = Attempt::default().within(Some(patience));
-        Ok(self.jury.reference.ask(input, attempt)?.given().is_some())
+        match self.jury.reference.ask(input, attempt) {
+            // A spec may lack a rule that its generator keeps.
+            Err(error) if error.is::<JuryError>() && !self.jury.setup.generators.is_empty() => {
+                Ok(true)
+            }
+            reply => Ok(reply?.given().is_some()),
+        }
     }
 }
 

@@ -111,7 +111,12 @@ impl Setup {
                 names.join(", "),
             );
         }
-        let generator = Named::parse(argument, Path::new(""))?;
+        let generator = Named::parse(argument, Path::new("")).map_err(|error| {
+            match argument.contains("<=") || argument.replace("../", "").contains("..") {
+                true => anyhow!("{error:#}\n  if this is a spec, each field is a name, a colon and a range: 'n: 1..100; a[n]: 0..9'"),
+                false => error,
+            }
+        })?;
         // People reuse the name gen.py from problem to problem, so its text goes into the key.
         let mut identity = argument.as_bytes().to_vec();
         for word in shell::split(argument)

@@ -77,7 +77,14 @@ impl Stage {
     }
 }
 
+const SEVERAL_ANSWERS: &str =
+    "the statement may allow several answers, which only a --checker can tell from wrong ones";
+
 impl Drafted {
+    pub fn take_a_checker_as_given(&mut self) {
+        self.cautions.retain(|caution| caution != SEVERAL_ANSWERS);
+    }
+
     /// From the statement where it gives a draft, else from the samples.
     pub fn of_examples(examples: &Examples) -> Result<Self> {
         let samples = examples.samples();
@@ -105,9 +112,13 @@ impl Drafted {
                     }
                     _ => Basis::Statement,
                 },
+                guess: (by_samples.ok()).and_then(|it| {
+                    Some(Arc::new(
+                        Arc::unwrap_or_clone(it.guess?).named_as(&first.spec),
+                    ))
+                }),
                 first,
                 draft,
-                guess: by_samples.ok().and_then(|it| it.guess),
             },
             Err(error) => {
                 let refusal = format!("{} gives no format: {error}", found.name);
@@ -119,7 +130,7 @@ impl Drafted {
         };
         let several = r"(?i)(print|output|choose) any\b|any (one )?of them|any (valid|such|correct) |(một|1) [^.]{0,30}bất k[ỳì]";
         if says(&found.text, several) {
-            drafted.cautions.push("the statement may allow several answers, which only a --checker can tell from wrong ones".into());
+            drafted.cautions.push(SEVERAL_ANSWERS.into());
         }
         Ok(drafted)
     }

@@ -152,10 +152,6 @@ impl Built {
         (self.program.listing.as_ref()).map_or_else(Literals::default, Listing::literals)
     }
 
-    pub fn is_python(&self) -> bool {
-        (self.program.listing.as_ref()).is_some_and(|it| it.family == Family::Python)
-    }
-
     pub fn distrust_warm_starts(&self) {
         self.runner.stop_warm_starts();
         self.events.note(format!(

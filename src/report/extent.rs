@@ -1,5 +1,7 @@
 //! What a pass is a pass of.
 
+use whittle_generators::{Recipe, SizeRange};
+
 use crate::jury::Jury;
 use crate::search::stress::{Schedule, Shard, Tally};
 use crate::units::counted;
@@ -24,6 +26,16 @@ impl Extent {
         } else {
             String::new()
         };
+        // Every input of a spec such as `x: 1..1e9` has the size 1.
+        let larger = Recipe {
+            size: Some(SizeRange {
+                min: 2,
+                max: u64::MAX,
+            }),
+            ..Recipe::default()
+        };
+        let has_sizes =
+            (jury.problem()).is_none_or(|it| it.forecast(&larger).is_ok_and(|it| it.size > 1));
         let mut extent = Self::default();
         if let Some(inputs) = &schedule.exhaustive {
             let share = schedule.shard.share_of(inputs.count());
@@ -45,6 +57,7 @@ impl Extent {
             };
             let sizes = tally
                 .sizes
+                .filter(|_| has_sizes)
                 .map(|sizes| format!(", of sizes {sizes}{unit}"))
                 .unwrap_or_default();
             let seed = schedule.recipe.seed;
@@ -78,7 +91,10 @@ impl Extent {
                 jury.slow_party()
             );
         }
-        if let Some(checked) = tally.largest_checked.filter(|_| jury.can_check()) {
+        if let Some(checked) = tally
+            .largest_checked
+            .filter(|_| jury.can_check() && has_sizes)
+        {
             let larger = tally.largest_unchecked.filter(|&size| size > checked);
             let larger = larger.map(|size| {
                 format!(

@@ -268,7 +268,7 @@ impl Session {
         if trial.verdict() != Verdict::TimeLimit || reference.time_limit().is_none() {
             return Ok(());
         }
-        match reference
+        match Depth::new(&self.jury, None)
             .ask(&trial.input, Attempt::COLD.within(Some(limit)))?
             .given()
         {

@@ -177,3 +177,19 @@ fn an_answer_file_may_be_only_data_but_a_checker_must_accept_something() {
         .exits(3)
         .says("accepted no output at all");
 }
+
+#[test]
+fn a_checker_that_prints_points_does_not_pass_a_part_of_them() {
+    require!("python3");
+    let desk = Desk::new();
+    let points = "import sys\nright, got = (open(name).read().strip() for name in sys.argv[2:4])\n\
+                  print(100 if got == right else 40 if got == '8' else 0)";
+    desk.write("check.py", points)
+        .write("tests/1.in", "3 4\n")
+        .write("tests/1.ans", "7\n")
+        .write("right.py", "print(7)")
+        .write("near.py", "print(8)");
+    let ran = desk.run("test tests right.py near.py --checker check.py --json");
+    let results = &ran.exits(1).says("points above 1").json()["results"];
+    assert_eq!([&results[0]["score"], &results[1]["score"]], [100.0, 40.0]);
+}

@@ -448,3 +448,24 @@ fn the_report_fits_the_terminal_and_shows_the_place_that_differs() {
     };
     assert!((50..=60).contains(&widest(60)) && (180..=200).contains(&widest(200)));
 }
+
+#[test]
+fn slips_in_a_command_are_named_and_leave_again_alone() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("a.py", "print(input())").write("mute.py", "");
+    let passed = desk
+        .run("stress 'x: 1..1e9' a.py --brute a.py --cases 2")
+        .exits(0);
+    assert!(!passed.stdout.contains("size"), "{passed}");
+    for (slip, code, advice) in [
+        ("stress 'x: 1..9' a.py --ref typo.py", 2, "typo.py"),
+        ("stress 'n 1..10; a[n]: 1..5' a.py", 2, "a colon"),
+        ("stress '1<=n<=100' a.py", 2, "a colon"),
+        ("replay a.py last.in --ref a.py", 2, "whittle shrink"),
+    ] {
+        desk.run(slip).exits(code).says(advice);
+    }
+    desk.run("again --time 1m").exits(0).says("x: 1..1e9");
+    desk.run("stress mute.py a.py").exits(3).says("--ref");
+}

@@ -356,3 +356,71 @@ fn faults_that_seeds_miss_are_found() {
         );
     }
 }
+
+/// Prints `x`, but on the one that its argument names it dawdles, and then `fault`s.
+fn dawdling(fault: &str) -> String {
+    format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>\n\
+         int main(int count, char **words) {{ int x; scanf(\"%d\", &x);\n\
+         if (count > 1 && x == atoi(words[1])) usleep(150000), {fault}; printf(\"%d\", x); }}"
+    )
+}
+
+#[test]
+fn an_input_that_another_failure_called_off_is_still_run() {
+    require!("gcc");
+    let desk = Desk::new();
+    desk.write("x.c", dawdling("x++"));
+    let programs = String::from_iter((141..145).map(|x| format!(" 'x.c {x}'")));
+    let flags = "--ref x.c --seed 1 --time 100s --no-shrink --jobs 3 --json";
+    let ran = desk.run(&format!("stress 'x: 1..200' {programs} {flags}"));
+    for index in 0..4 {
+        assert_eq!(ran.json()["results"][index]["verdict"], "WA", "{ran}");
+    }
+}
+
+#[test]
+fn crashes_beyond_the_reference_are_found_on_any_number_of_threads_and_again_once_saved() {
+    require!("gcc", "python3");
+    let desk = Desk::new();
+    let shallow = "n = int(input())\nif n > 8: raise RecursionError\nprint(n)";
+    desk.write("x.c", dawdling("abort()"))
+        .write("ref.py", shallow);
+    let stress = "stress 'n: 1..100; a[n]: 0..9' 'x.c 17' 'x.c 100' --ref ref.py --no-learn --no-shrink --json";
+    for flags in [
+        "--seed 20 --cases 10 --jobs 1",
+        "--seed 20 --cases 10 --jobs 3",
+        "--cases 1",
+    ] {
+        let ran = desk.run(&format!("{stress} {flags}"));
+        for index in 0..2 {
+            assert_eq!(ran.json()["results"][index]["verdict"], "RE", "{ran}");
+        }
+    }
+}
+
+#[test]
+fn a_reference_past_its_bit_mask_blames_nobody_and_hides_no_crash() {
+    require!("python3");
+    let desk = Desk::new();
+    let subsets = "n = int(input())\nfor mask in range(1 << n % 32): pass\nprint(n % 32)";
+    desk.write("wraps.py", subsets)
+        .write("dies.py", subsets.replace("\nfor", "\nassert n <= 30\nfor"))
+        .write("right.py", "print(int(input()))")
+        .write("crashes.py", "n = int(input())\nassert n < 33\nprint(n)")
+        .write(
+            "gen.py",
+            "import sys\nn = [2, 33][int(sys.argv[1]) % 2]\nprint(n)\nprint(*[1] * n)",
+        )
+        .write("33.in", format!("33\n{}1\n", "1 ".repeat(32)));
+    let spec = "'n: 1..100; a[n]: 0..9'";
+    desk.run(&format!(
+        "stress gen.py right.py --spec {spec} --ref wraps.py --seed 1 --cases 6"
+    ))
+    .exits(0)
+    .says("not trusted");
+    let ran = desk.run(&format!(
+        "shrink {spec} crashes.py 33.in --ref dies.py --no-shrink --json"
+    ));
+    assert_eq!(ran.exits(1).result()["verdict"], "RE");
+}

@@ -79,6 +79,9 @@ fn flushing_hint(transcript: Option<&Transcript>, solution: &Built) -> String {
     let otherwise = match transcript.and_then(Transcript::last_speaker) {
         Some(Speaker::Solution) if !said.ends_with(b"\n") => "its last line lacks a newline",
         Some(Speaker::Jury) => "it reads when it should write or end",
+        None if transcript.is_some() => {
+            "the interactor may be waiting for its test, which is in the file that its first argument names, or may not flush"
+        }
         Some(Speaker::Solution) | None => {
             "it reads when it should write or end, or the interactor does not flush"
         }

@@ -243,7 +243,11 @@ pub fn score(protocol: Protocol, run: &Run) -> Option<Score> {
             (None, None) => Some(Score::Fraction(1.0)),
         },
         (Protocol::Cms | Protocol::Dmoj, Ending::Exited(0)) => {
-            Some(Score::Fraction(number(lines().next()?)?.min(1.0)))
+            Some(match number(lines().next()?)? {
+                // No bonus is so large: the checker counts in points.
+                points @ 2.0.. if protocol == Protocol::Cms => Score::Stated(points),
+                value => Score::Fraction(value.min(1.0)),
+            })
         }
         (Protocol::Themis, Ending::Exited(0)) => fraction(number(lines().next_back()?)?),
         (Protocol::Lemon, Ending::Exited(0)) => fraction(number(collected(1)?)? / LEMON_FULL_SCORE),

@@ -128,6 +128,13 @@ fn looks_like_python_2(tokens: &[Token]) -> bool {
         })
     };
     let has = |word: &str| tokens.iter().any(|token| token.is(word));
+    // A mere name may be a parameter's.
+    let is_used = |name: &str| {
+        tokens.windows(2).any(|pair| {
+            (pair[0].is(name) && pair[1] == Token::Mark('('))
+                || (pair[0] == Token::Mark('=') && pair[1].is(name))
+        })
+    };
     let provides_for_both = ["version_info", "version", "except", "six"]
         .into_iter()
         .any(has);
@@ -135,7 +142,7 @@ fn looks_like_python_2(tokens: &[Token]) -> bool {
         || (!provides_for_both
             && GONE_IN_PYTHON_3
                 .into_iter()
-                .any(|name| has(name) && !is_defined(name)))
+                .any(|name| is_used(name) && !is_defined(name)))
 }
 
 #[cfg(test)]
@@ -158,6 +165,7 @@ mod tests {
             "xrange = range\nxrange(3)",
             "p = print if x else f",
             "print\nx = 1",
+            "def solve(raw_input): return len(raw_input)",
         ] {
             assert!(!is_old(text), "{text}");
         }

@@ -55,7 +55,7 @@ impl Watchers {
             };
             let leash = Leash {
                 // Some tens of milliseconds, either way.
-                steps: if built.is_python() {
+                steps: if built.is_interpreted() {
                     500_000
                 } else {
                     20_000_000

@@ -141,11 +141,13 @@ impl<'a> Hunt<'a> {
     /// A seed's input is claimed only here, once it has passed, so that of two seeds with one
     /// input the lower is the one to fail.
     pub fn absorb(&self, outcome: Outcome) -> Tried {
-        if let (Some(fingerprint), Tried::Ran { size, .. }) = (outcome.unclaimed, outcome.tried)
-            && !self.claim(fingerprint)
-            && !self.is_chancy()
-        {
-            return Tried::Repeated { size };
+        let is_repeat = || outcome.unclaimed.is_some_and(|it| !self.claim(it));
+        match outcome.tried {
+            Tried::Ran { size, .. } if is_repeat() && !self.is_chancy() => {
+                return Tried::Repeated { size };
+            }
+            Tried::RanUnchecked { .. } if is_repeat() => return Tried::Nothing,
+            _ => {}
         }
         if let (Some(lesson), Some(mut learner)) = (outcome.lesson, self.learner()) {
             learner.learn(lesson, outcome.was_watched);

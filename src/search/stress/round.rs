@@ -129,13 +129,23 @@ impl Round<'_> {
         if is_exhaustive && (hunt.jury.validator.ask_program("", &input, subtask)?).is_some() {
             return only(Tried::Rejected);
         }
-        let case = self.case(origin, input, Care::Checked);
+        let mut case = self.case(origin, input, Care::Checked);
         let unclaimed = (!is_exhaustive).then(|| fingerprint(&case.input));
         if unclaimed.is_some_and(|it| hunt.has_seen(it)) && !hunt.is_chancy() {
             let size = case.measure.scale.size;
             return only(Tried::Repeated { size });
         }
-        let step = self.try_case(&case, cancel)?;
+        let mut step = self.try_case(&case, cancel)?;
+        // A crash or a timeout that was saved may well be beyond the reference.
+        if matches!(&step, Step::Continue(it) if it.tried == Tried::Skipped)
+            && matches!(case.origin, Origin::Saved(_))
+            && hunt.runs_unchecked()
+        {
+            case.care = Care::Unchecked;
+            step = self
+                .try_case(&case, cancel)?
+                .map_continue(|_| Tried::Skipped.into());
+        }
         Ok(step.map_continue(|outcome| Outcome {
             unclaimed,
             ..outcome
@@ -145,13 +155,16 @@ impl Round<'_> {
     /// A seed that was skipped, for crashes and limits alone.
     pub fn try_unchecked(&self, recipe: &Recipe, cancel: &AtomicBool) -> Result<Step> {
         let input = self.hunt.answerer.input(recipe, self.bounds(cancel))?;
-        match input.filter(|input| self.hunt.claim(fingerprint(input))) {
-            Some(input) => {
-                let origin = Origin::Seed(recipe.clone());
-                self.try_case(&self.case(origin, input, Care::Unchecked), cancel)
-            }
-            None => only(Tried::Nothing),
-        }
+        let Some(input) = input.filter(|input| !self.hunt.has_seen(fingerprint(input))) else {
+            return only(Tried::Nothing);
+        };
+        let unclaimed = Some(fingerprint(&input));
+        let case = self.case(Origin::Seed(recipe.clone()), input, Care::Unchecked);
+        let step = self.try_case(&case, cancel)?;
+        Ok(step.map_continue(|outcome| Outcome {
+            unclaimed,
+            ..outcome
+        }))
     }
 
     /// The user's validator has yet to see it. The jury's refusals are not counted: unlike

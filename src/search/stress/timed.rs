@@ -263,7 +263,7 @@ impl Clock<'_> {
             return nothing();
         }
         drop(state);
-        self.run_derived(round, &case)
+        self.run_derived(round, case)
     }
 
     fn filled(&self, round: &Round) -> Result<Step> {
@@ -294,13 +294,13 @@ impl Clock<'_> {
             && let Some(case) = state.costly_derived.pop_front()
         {
             drop(state);
-            return self.run_derived(round, &case);
+            return self.run_derived(round, case);
         }
         if turn == 0 && self.hunt.learns() {
             drop(state);
             let idea = self.hunt.learner().map(|mut learner| learner.large_idea());
             let case = idea.and_then(|idea| self.make(round, &idea, Care::Checked));
-            return case.map_or_else(nothing, |case| self.run_derived(round, &case));
+            return case.map_or_else(nothing, |case| self.run_derived(round, case));
         }
         let position = state.costly_seeds.pop_front();
         drop(state);
@@ -333,14 +333,17 @@ impl Clock<'_> {
         (self.hunt.claim(fingerprint(&input))).then(|| round.case(idea.origin(), input, care))
     }
 
-    fn run_derived(&self, round: &Round, case: &Case) -> Result<Step> {
-        let step = round.try_derived(case, &round.is_over)?;
-        if let Step::Continue(Outcome { took, .. }) = step {
-            self.state()
-                .derived_costs
-                .record(Bulk::of(&case.measure), took);
+    fn run_derived(&self, round: &Round, case: Case) -> Result<Step> {
+        let step = round.try_derived(&case, &round.is_over);
+        let mut state = self.state();
+        match step {
+            Ok(Step::Continue(Outcome { took, .. })) => {
+                state.derived_costs.record(Bulk::of(&case.measure), took);
+            }
+            // It counts as seen, but another worker's failure may have called it off or come first.
+            _ => state.costly_derived.push_front(case),
         }
-        Ok(step)
+        step
     }
 }
 

@@ -123,6 +123,24 @@ impl Guess {
         assumes::assumes(&self.model, &tidy(input))
     }
 
+    /// So that [`Guess::assumes`] uses the names of another spec, if that has the same fields.
+    pub fn named_as(mut self, other: &str) -> Self {
+        let [Ok(own), Ok(other)] = [&*self.spec, other].map(crate::spec::Spec::parse) else {
+            return self;
+        };
+        let pairs = || own.variables.iter().zip(&other.variables);
+        if own.variables.len() == other.variables.len()
+            && pairs().all(|(a, b)| a.axes.len() == b.axes.len())
+        {
+            for name in &mut self.model.names {
+                if let Some((_, theirs)) = pairs().find(|(ours, _)| ours.name == *name) {
+                    name.clone_from(&theirs.name);
+                }
+            }
+        }
+        self
+    }
+
     /// Other readings of the same samples, the likeliest first, for a reference to choose among.
     pub fn alternatives(&self) -> Vec<Self> {
         let under = |candidate| Self::under(candidate, &self.samples).ok();

@@ -1,7 +1,8 @@
 //! From a recipe to an input.
 
+mod examine;
+
 use std::sync::Arc;
-use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 use whittle_checkers::text;
@@ -9,9 +10,9 @@ use whittle_generators::{MAX_SEED, Problem, Recipe, Scale, SizeRange, Stream};
 
 use super::official::{Appointer, Official, Role, succeeded};
 use super::{JuryError, Validator};
-use crate::event::Concern;
 use crate::files::excerpt;
-use crate::program::{Job, Run};
+use crate::program::Job;
+use examine::advice_on_argument;
 
 /// How many inputs a seed may draw before one passes a filter.
 const DRAWS: usize = 1000;
@@ -192,127 +193,12 @@ impl Generator {
         if let Some(problem) = &self.problem {
             input = problem.tidy(&input).map_err(|error| place(&input, error))?;
         } else if input.trim().is_empty() {
-            return Err(invalid("it printed nothing"));
+            return Err(invalid(
+                "it printed nothing. If it is a solution, leave PROBLEM out, and name the trusted program with --ref",
+            ));
         }
         Ok(input)
     }
-
-    /// Whether a seed gives the same input again. Warns if not, or if seeds make no difference.
-    pub fn examine(&self, recipe: &Recipe) -> Result<bool> {
-        const SEEDS_COMPARED: u64 = 12;
-        let mut is_repeatable = true;
-        let turns = self.programs.len() as u64;
-        for turn in 0..turns {
-            let first = recipe.with_seed(recipe.seed + turn);
-            let Some(generator) = self.generator_for(&first)? else {
-                continue;
-            };
-            let name = &generator.named.name;
-            examine_argument(generator, first.seed)?;
-            // One size throughout, or a generator that reads only {size} would seem to vary.
-            let largest = recipe.size.unwrap_or(SizeRange::exactly(10)).max;
-            let size = self
-                .size_argument(&first)?
-                .map(|_| SizeRange::exactly(largest));
-            let make = |step: u64| {
-                let seed = first.seed + step * turns;
-                self.run_generator(
-                    generator,
-                    &Recipe {
-                        seed,
-                        size,
-                        ..first.clone()
-                    },
-                )
-            };
-            let input = make(0)?;
-            let differs = |steps: &mut dyn Iterator<Item = u64>| -> Result<bool> {
-                steps
-                    .map(|step| Ok(make(step)? != input))
-                    .find(|same| !matches!(same, Ok(false)))
-                    .unwrap_or(Ok(false))
-            };
-            if differs(&mut [0, 0].into_iter())? {
-                is_repeatable = false;
-                generator.events.warn(
-                    Concern::Generator,
-                    format!(
-                        "the generator {name} is not repeatable: one seed gave two inputs. \
-                     Seed it from its last argument. Failing inputs are saved all the same"
-                    ),
-                );
-            } else if !differs(&mut (1..SEEDS_COMPARED))? {
-                is_repeatable = false;
-                generator.events.warn(
-                    Concern::Generator,
-                    format!(
-                        "the generator {name} ignores its seed: {SEEDS_COMPARED} seeds gave \
-                     the same input. Seed it from its last argument, not from the clock. If it \
-                     is a solution, name a spec or a generator before it"
-                    ),
-                );
-            }
-        }
-        Ok(is_repeatable)
-    }
-}
-
-/// A generator that expects a size where it gets its seed makes a vast input, or dies trying.
-/// Such a one is known by printing its argument on its first line.
-fn examine_argument(generator: &Official, seed: u64) -> Result<()> {
-    const QUICK: Duration = Duration::from_secs(1);
-    let program = &generator.built()?.program;
-    if program.mentions("{seed}") || program.mentions("{size}") {
-        return Ok(());
-    }
-    let run = |argument: &str| {
-        let job = Job {
-            args: &[argument.to_owned()],
-            patience: Some(QUICK),
-            ..Job::default()
-        };
-        generator.run(&job)
-    };
-    let echoes = |run: &Run, argument: &str| {
-        let first_line = run
-            .output
-            .split(|&byte| byte == b'\n')
-            .next()
-            .unwrap_or_default();
-        let has_more = run.output.trim_ascii().len() > argument.len();
-        has_more
-            && first_line
-                .split(u8::is_ascii_whitespace)
-                .any(|it| it == argument.as_bytes())
-    };
-    let seed = mix_seed(seed).to_string();
-    let advice = advice_on_argument(&generator.named.name, &seed);
-    let seeded = run(&seed)?;
-    if succeeded(&seeded) {
-        if echoes(&seeded, &seed) {
-            let text = format!(
-                "the generator {} prints its argument: {advice}",
-                generator.named.name
-            );
-            generator.events.warn(Concern::Generator, text);
-        }
-        return Ok(());
-    }
-    for size in ["7", "23"] {
-        if !echoes(&run(size)?, size) {
-            return Ok(());
-        }
-    }
-    Err(generator.fault(&format!(
-        "cannot make an input as large as its argument: {advice}"
-    )))
-}
-
-fn advice_on_argument(name: &str, seed: &str) -> String {
-    format!(
-        "its last argument is its seed, here {seed}; if it expects a size there, write its \
-         command as '{name} {{size}}', or '{name} {{size}} {{seed}}'"
-    )
 }
 
 fn bad_input(generator: &Official, recipe: &Recipe, why: &str) -> anyhow::Error {
