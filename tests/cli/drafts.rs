@@ -461,7 +461,7 @@ fn slips_in_a_command_are_named_and_leave_again_alone() {
     for (slip, code, advice) in [
         ("stress 'x: 1..9' a.py --ref typo.py", 2, "typo.py"),
         ("stress 'n 1..10; a[n]: 1..5' a.py", 2, "a colon"),
-        ("stress '1<=n<=100' a.py", 2, "a colon"),
+        ("stress '1<=n<=100; a[n]: 1..9' a.py", 2, "a colon"),
         ("replay a.py last.in --ref a.py", 2, "whittle shrink"),
     ] {
         desk.run(slip).exits(code).says(advice);

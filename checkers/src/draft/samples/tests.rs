@@ -86,7 +86,9 @@ fn assumes_says_what_no_sample_did() {
         assumes("1/4"),
         ["n is smaller than in any sample, where it stops at 2"]
     );
-    let remarks = guess.named_as("width: 1..9, height: 1..9").assumes("1 8\n");
+    let remarks = self::guess("5 8|7 9")
+        .named_as("width: 1..9, height: 1..9")
+        .assumes("1 8\n");
     assert!(remarks[0].starts_with("width is smaller"), "{remarks:?}");
     assert_eq!(
         assumes("3/1 2"),
