@@ -3,6 +3,8 @@
 
 mod calls;
 mod files;
+#[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
+mod static_glibc;
 mod trace;
 mod waits;
 
