@@ -1,10 +1,9 @@
 //! A build is reused exactly as long as nothing that went into it has changed.
 
 use std::fs;
-use std::time::{Duration, Instant};
 
 use crate::sums::Sums;
-use crate::support::{Ran, require};
+use crate::support::require;
 
 const PRINTS_ANSWER: &str =
     "#include <stdio.h>\n#include \"lib/outer.h\"\nint main() { printf(\"%d\", ANSWER); }";
@@ -88,6 +87,10 @@ fn several_whittles_can_fill_one_cache_at_once() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_big_header_is_precompiled_for_later_builds() {
+    use std::time::{Duration, Instant};
+
+    use crate::support::Ran;
+
     require!("g++");
     let sums = Sums::new();
     let deadline = Instant::now() + Duration::from_secs(500);

@@ -3,22 +3,11 @@
 #![cfg(target_os = "linux")]
 
 use std::process::{Child, Stdio};
-use std::time::{Duration, Instant};
 
 use rustix::process::{Pid, Signal, kill_process};
 
 use crate::sums::Sums;
-use crate::support::{Ran, WHITTLE, require, skip};
-
-/// The deadline is only there to end a hang.
-#[track_caller]
-pub fn eventually(what: &str, holds: impl Fn() -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    while !holds() {
-        assert!(Instant::now() < deadline, "never happened: {what}");
-        std::thread::sleep(Duration::from_millis(20));
-    }
-}
+use crate::support::{Ran, WHITTLE, eventually, require, skip};
 
 /// Returns once the solution is looping, with one child and one detached grandchild.
 fn start_family(sums: &Sums, flags: &str) -> Child {

@@ -496,7 +496,7 @@ fn an_interrupt_leaves_neither_side_running() {
     use rustix::process::{Pid, Signal, kill_process};
     use std::process::Stdio;
 
-    use crate::cleanup::eventually;
+    use crate::support::eventually;
 
     require!("gcc");
     let sums = desk_with_tests(1);

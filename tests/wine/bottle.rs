@@ -3,11 +3,10 @@
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::Duration;
 
 use serde_json::Value;
 
-use crate::support::{Desk, Ran};
+use crate::support::{Desk, Ran, eventually};
 
 const FOLDER: &str = "bài làm/đề số một";
 
@@ -104,16 +103,8 @@ impl Bottle {
             let files = fs::read_dir(self.path("tạm")).unwrap();
             Vec::from_iter(files.map(|it| format!("{it:?}")).chain(self.processes()))
         };
-        assert!(comes_true(|| left().is_empty()), "{:?}", left());
+        eventually(&format!("the end of {:?}", left()), || left().is_empty());
     }
-}
-
-/// The bound is only there to end a hang.
-pub fn comes_true(condition: impl Fn() -> bool) -> bool {
-    (0..1200).any(|_| {
-        std::thread::sleep(Duration::from_millis(50));
-        condition()
-    })
 }
 
 /// One field of each result.

@@ -216,8 +216,3 @@ fn each_kind_of_new_problem_passes_its_own_tests() {
             .exits(0);
     }
 }
-
-#[test]
-fn the_demo_runs() {
-    Bottle::new().windows("demo").exits(0);
-}

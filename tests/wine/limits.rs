@@ -4,7 +4,8 @@ use std::process::Stdio;
 
 use rustix::process::{Pid, Signal, kill_process};
 
-use crate::bottle::{Bottle, column, comes_true};
+use crate::bottle::{Bottle, column};
+use crate::support::eventually;
 
 fn bottle() -> Bottle {
     let bottle = Bottle::new();
@@ -73,10 +74,11 @@ fn nothing_outlives_an_interrupt_or_a_kill() {
         let mut command = bottle.command("test tests 'faulty.cpp waits' --time-limit 100s");
         let quiet = command.stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut whittle = quiet.stderr(Stdio::piped()).spawn().unwrap();
-        let has_started = comes_true(|| bottle.processes().iter().any(|it| it.contains("\0child")));
+        eventually("a child", || {
+            bottle.processes().iter().any(|it| it.contains("\0child"))
+        });
         kill_process(Pid::from_child(&whittle), signal).unwrap();
         let status = whittle.wait().unwrap();
-        assert!(has_started);
         if signal == Signal::INT {
             assert_eq!(status.code(), Some(130));
         }

@@ -187,6 +187,7 @@ fn keep_inherited_descriptors_from_programs() {
 }
 
 /// Runs between `fork` and `exec`.
+#[cfg_attr(not(target_os = "linux"), allow(unused_variables))]
 fn prepare_child(launch: &Launch, scratch: &Path, pipes: [RawFd; 2]) -> io::Result<()> {
     if launch.role == Role::WarmHost {
         for (pipe, place) in pipes

@@ -7,8 +7,7 @@ use std::time::Duration;
 use rustix::process::{Pid, Signal, kill_process};
 
 use super::*;
-use crate::cleanup::eventually;
-use crate::support::{Ran, require};
+use crate::support::{Ran, eventually, require};
 
 fn names_in(desk: &Desk, folder: &str) -> Vec<String> {
     let entries = fs::read_dir(desk.path(folder)).unwrap();
