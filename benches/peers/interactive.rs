@@ -9,6 +9,10 @@ use crate::workshop::{Workshop, in_repository};
 
 const EXCHANGES: u32 = 100_000;
 
+/// Whittle runs no input twice, so a number that the judge ignores keeps them from running out.
+/// With n fixed, every tool's conversations are as long, however it draws its numbers.
+const SPEC: &str = "n: 100..100, x: 1..n, salt: 1..1e9";
+
 const BASH_LOOP: &str = r#"rm -f up down && mkfifo up down
 for ((seed = 1; seed <= $1; seed++)); do
     ./numbers $seed > in
@@ -30,7 +34,7 @@ pub fn compare(shop: &Workshop) {
         command
     };
     let our_rate = |budget: [&str; 2]| {
-        let mut stress = whittle(&["stress", "n: 1..100, x: 1..n", "--seed", "1", "--no-learn"]);
+        let mut stress = whittle(&["stress", SPEC, "--seed", "1", "--no-learn"]);
         stress.args(budget);
         let search = shop.search(stress);
         assert_eq!(search.verdict, "AC");

@@ -3,6 +3,6 @@
 
 int main(int argc, char **argv) {
     srand(argc > 1 ? atoi(argv[1]) : 1);
-    int n = 1 + rand() % 100;
-    printf("%d %d\n", n, 1 + rand() % n);
+    int x = 1 + rand() % 100;
+    printf("100 %d %d\n", x, 1 + rand() % 1000000000);
 }
