@@ -72,6 +72,7 @@ struct Marker<'a> {
     set: &'a TestSet,
     round: Round<'a>,
     cases: Vec<Arc<Case>>,
+    originals: Vec<Option<usize>>,
     ledger: Option<Ledger>,
     /// Only a lone program's failure is shown in full.
     is_alone: bool,
@@ -85,6 +86,7 @@ impl Marking<'_> {
         let marker = Marker {
             ledger: Ledger::open(&self.terms(jury, set, &cases)?),
             is_alone: all.len() == 1,
+            originals: set.originals(),
             marking: self,
             jury,
             set,
@@ -255,7 +257,12 @@ impl Marker<'_> {
             }
         };
         for (index, (test, case)) in self.set.tests.iter().zip(&self.cases).enumerate() {
-            let (cell, judgement) = (self.round.put(test, case, &solution))
+            if let Some(original) = self.originals[index] {
+                record.cells.extend_from_within(original..=original);
+                continue;
+            }
+            let has_failed = record.failure.is_some();
+            let (cell, judgement) = (self.round.put(test, case, &solution, has_failed))
                 .with_context(|| format!("on test {} of {}", test.name, submission.name))?;
             record.cells.push(cell);
             if !judgement.passed() && record.failure.is_none() {

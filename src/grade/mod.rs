@@ -191,7 +191,11 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
         .unzip();
     let total = set.tests.len();
     let round = Round::new(jury, set, &solutions);
+    let originals = set.originals();
     let work = |index: u64, _: &AtomicBool| {
+        if originals[index as usize].is_some() {
+            return Ok(ControlFlow::Continue(Vec::new()));
+        }
         let results = round.judge(index as usize, jobs / total);
         results
             .map(ControlFlow::Continue)
@@ -199,6 +203,11 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
     };
     let mut done = 0;
     let take = |results: Vec<(Cell, Option<Failure>)>| {
+        if let Some(original) = originals[done] {
+            for &place in &places {
+                rows[place].cells.extend_from_within(original..=original);
+            }
+        }
         for (&place, (cell, failure)) in places.iter().zip(results) {
             let row = &mut rows[place];
             row.cells.push(cell);

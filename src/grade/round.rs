@@ -129,7 +129,8 @@ impl<'a> Round<'a> {
         let test = &self.set.tests[index];
         let case = Arc::new(self.case(test, |bytes| Ok(Bytes::Plain(bytes)))?);
         parallel::map(jobs, &self.solutions, |(solution, earliest)| {
-            let (cell, mut judgement) = self.put(test, &case, solution)?;
+            let has_failed = earliest.load(Relaxed) < index;
+            let (cell, mut judgement) = self.put(test, &case, solution, has_failed)?;
             if judgement.passed() || earliest.fetch_min(index, Relaxed) < index {
                 return Ok((cell, None));
             }
@@ -155,7 +156,14 @@ impl<'a> Round<'a> {
         })
     }
 
-    pub fn put(&self, test: &Test, case: &Case, solution: &Solution) -> Result<(Cell, Judgement)> {
+    /// Once a solution `has_failed` an earlier test, no later failure of it is shown.
+    pub fn put(
+        &self,
+        test: &Test,
+        case: &Case,
+        solution: &Solution,
+        has_failed: bool,
+    ) -> Result<(Cell, Judgement)> {
         let input = case.input.get()?;
         let answer = case.answer.as_ref().map(Bytes::get).transpose()?;
         let checking = test
@@ -176,7 +184,8 @@ impl<'a> Round<'a> {
         if let (true, Some(file)) = (case.is_answer_a_file, &answer) {
             question.key = Key::File(file);
         }
-        let judgement = solution.judge_under(self.jury, rules, question, Attempt::COLD)?;
+        let attempt = Attempt::COLD.unshown_if(has_failed);
+        let judgement = solution.judge_under(self.jury, rules, question, attempt)?;
         self.hear_rival(test, answer.as_deref(), &judgement);
         Ok((self.cell(test, checking, &judgement), judgement))
     }

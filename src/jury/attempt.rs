@@ -23,6 +23,7 @@ pub struct Attempt<'a> {
     patience: Option<Duration>,
     cold: bool,
     is_unhurried: bool,
+    pub(super) is_unshown: bool,
     cancel: Option<&'a AtomicBool>,
 }
 
@@ -31,6 +32,7 @@ impl<'a> Attempt<'a> {
         patience: None,
         cold: true,
         is_unhurried: false,
+        is_unshown: false,
         cancel: None,
     };
 
@@ -60,6 +62,11 @@ impl<'a> Attempt<'a> {
             is_unhurried: true,
             ..self
         }
+    }
+
+    /// For a run of which only the verdict is wanted.
+    pub fn unshown_if(self, is_unshown: bool) -> Self {
+        Self { is_unshown, ..self }
     }
 
     pub fn job(self, input: &'a [u8]) -> Job<'a> {

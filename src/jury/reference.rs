@@ -130,7 +130,7 @@ impl Reference {
         };
         let (built, question) = (program.built()?, Question::new(input, None));
         let hear = |attempt: Attempt| {
-            interactor.converse(built, attempt.job(&[]), question, &Handover::default())
+            interactor.converse(built, None, attempt, question, &Handover::default())
         };
         let mut hearing = match hear(attempt) {
             Err(error) if error.is::<JuryError>() && talks.is_none() => return Ok(None),

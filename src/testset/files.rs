@@ -71,6 +71,14 @@ impl File {
         self.size
     }
 
+    /// With every link followed. `None` unless it is on disk.
+    pub(super) fn real_path(&self) -> Option<PathBuf> {
+        match &self.place {
+            Place::Disk(path) => path.canonicalize().ok(),
+            Place::Zip(..) | Place::Blob(_) => None,
+        }
+    }
+
     pub fn check_size(&self) -> Result<()> {
         files::refuse_if_too_large(&self.label, self.size)
     }

@@ -23,6 +23,7 @@ mod tests;
 mod themis;
 
 use std::borrow::Cow;
+use std::collections::BTreeMap;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -146,6 +147,25 @@ impl TestSet {
 
     pub fn groups(&self) -> Vec<Group> {
         self.scheme.groups(&self.tests)
+    }
+
+    /// For each test, an earlier one with the very same files and terms. Juries put a test in
+    /// several groups by linking to it.
+    pub fn originals(&self) -> Vec<Option<usize>> {
+        let mut by_files = BTreeMap::<_, Vec<usize>>::new();
+        let original = |(index, test): (usize, &Test)| {
+            let answer = match &test.answer {
+                Some(file) => Some(file.real_path()?),
+                None => None,
+            };
+            let files = (test.input.real_path()?, answer, test.cleaning);
+            let earlier = by_files.entry(files).or_default();
+            let is_alike = |&other: &usize| self.tests[other].terms == test.terms;
+            let found = earlier.iter().copied().find(is_alike);
+            earlier.extend(found.is_none().then_some(index));
+            found
+        };
+        self.tests.iter().enumerate().map(original).collect()
     }
 
     /// What the files say that Whittle cannot follow.

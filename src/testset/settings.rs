@@ -94,7 +94,7 @@ pub struct Rival {
 }
 
 /// What holds for one test, over the [`Settings`].
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Terms {
     pub checker: Option<Checking>,
     /// In place of the interactor's own.

@@ -363,3 +363,33 @@ fn a_program_gets_only_the_samples_that_its_editor_saved_for_it() {
     }
     desk.run("test p p/A.py").exits(0).says("named after A");
 }
+
+#[test]
+fn a_test_that_groups_share_by_a_link_runs_once_on_the_same_terms() {
+    require!("python3");
+    let flags = "output_validator_flags: case_sensitive";
+    let settings = [("data/secret/g3/testdata.yaml", flags)];
+    let tests = ["data/secret/g1/a: yes > YES", "data/secret/g2/z: no > no"];
+    let desk = kattis("", &settings, &tests);
+    for (group, file) in [
+        ("g2", "a.in"),
+        ("g2", "a.ans"),
+        ("g3", "a.in"),
+        ("g3", "a.ans"),
+    ] {
+        let link = desk.path(&format!("p/data/secret/{group}/{file}"));
+        std::os::unix::fs::symlink(format!("../g1/{file}"), link).unwrap();
+    }
+    let log = desk.path("log");
+    let logged_echo = format!("open({log:?}, 'a').write('.')\n{ECHO}");
+    desk.write("class/An/p.py", logged_echo);
+    for programs in ["class/An/p.py", "class"] {
+        desk.write("log", "");
+        let command = format!("test p {programs} --sandbox off --io -,- --json");
+        let result = desk.run(&command).result();
+        let tests = result["tests"].as_array().unwrap().iter();
+        let verdicts = Vec::from_iter(tests.map(|it| it["verdict"].clone()));
+        assert_eq!(verdicts, ["AC", "AC", "AC", "WA"], "{programs}");
+        assert_eq!(desk.read("log"), "...", "{programs}");
+    }
+}

@@ -551,3 +551,28 @@ fn each_kind_of_new_folder_works() {
         );
     }
 }
+
+#[test]
+fn a_long_conversation_is_recorded_only_for_the_first_failure() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("judge.py", SHORT_INTERACTOR);
+    let log = desk.path("log");
+    let chatter = format!(
+        "open({log:?}, 'a').write(input() + ' ')
+for _ in range(3000): print('? 1', flush=True); input()
+print('! 1')"
+    );
+    desk.write("chatter.py", chatter);
+    for n in 2..=4 {
+        desk.write(&format!("hidden/{n}.in"), format!("{n} 2\n"));
+    }
+    let flags = "--interactor testlib:judge.py --sandbox off --time-limit 10s --jobs 1 --json";
+    let ran = desk
+        .run(&format!("test hidden chatter.py {flags}"))
+        .exits(1);
+    assert_eq!(verdicts(&ran), [["WA"; 3]]);
+    assert!(ran.result()["transcript"].is_string());
+    let log = desk.read("log");
+    assert!(log.ends_with("2 2 3 4 "), "{log}");
+}

@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Step;
 use crate::judge::{Judgement, Rules};
 use crate::jury::{Attempt, Finding, Handover, Hearing, Key, Question, Referee};
-use crate::program::{Built, Job, Speaker, Transcript};
+use crate::program::{Built, Speaker, Transcript};
 use crate::verdict::Verdict;
 
 pub(super) fn run(
@@ -16,15 +16,11 @@ pub(super) fn run(
     attempt: Attempt,
     handover: &Handover,
 ) -> Result<Step> {
-    let job = Job {
-        limits: Some(rules.limits),
-        ..attempt.job(&[])
-    };
     let Hearing {
         run,
         transcript,
         finding,
-    } = interactor.converse(solution, job, question, handover)?;
+    } = interactor.converse(solution, Some(rules.limits), attempt, question, handover)?;
     let judgement = Judgement {
         transcript: transcript.map(Into::into),
         ..Judgement::of_ending(run, solution.scaled(rules.limits))

@@ -14,7 +14,7 @@ use super::official::{Appointer, Official, Role, reason, succeeded};
 use super::{Attempt, JuryError};
 use crate::event::Concern;
 use crate::files::excerpt::{self, mentions};
-use crate::program::{Built, Close, Ending, Job, Recording, Room, Run, Talk, Transcript};
+use crate::program::{Built, Close, Ending, Job, Limits, Recording, Room, Run, Talk, Transcript};
 use crate::testset::{Checking, Interaction, InteractorProtocol};
 use call::Call;
 use guess::Guess;
@@ -93,14 +93,19 @@ impl Referee {
         })
     }
 
-    /// Lets a solution talk with the interactor. `job` has its limits, and no input.
+    /// Lets a solution talk with the interactor, under these limits or else its own.
     pub fn converse(
         &self,
         solution: &Built,
-        job: Job,
+        limits: Option<Limits>,
+        attempt: Attempt,
         question: Question,
         handover: &Handover,
     ) -> Result<Hearing> {
+        let job = Job {
+            limits,
+            ..attempt.job(&[])
+        };
         let call = Call::new(self, question, handover);
         // Junk is modelled on what a solution really says.
         let recording = match self.is_trusted() {
@@ -120,7 +125,10 @@ impl Referee {
         let hearing = self.conclude(call, talk, score)?;
         // A warm failure will be run again anyway, and a shrinker's candidate is never shown.
         let is_final = !hearing.run.warm && job.patience.is_none();
-        if hearing.transcript.is_some() || !is_final || hearing.is_well() {
+        // A recording adds nothing to the interactor's word, but only it can tell of a flood.
+        let is_ruled = matches!(hearing.finding, Finding::Ruled(_) | Finding::Logged(..));
+        let is_settled = hearing.is_well() || (is_ruled && attempt.is_unshown);
+        if hearing.transcript.is_some() || !is_final || is_settled {
             return Ok(hearing);
         }
         let talk = call.talk(solution, job, Recording::Whole, Attempt::default())?;
