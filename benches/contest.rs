@@ -2,11 +2,11 @@
 //!
 //! | Row | Class | Aim |
 //! |---|---|---|
-//! | `school` | 16 people: C++ with `bits/stdc++.h`, Pascal, Python | at most 1.3 times the compilers' and the programs' own time |
+//! | `school` | 200 people: C++ with `bits/stdc++.h`, Pascal, Python | at most 1.3 times the compilers' and the programs' own time |
 //! | `tiny` | 200 people, in C | the same ratio where it is worst, as a run takes about 1 ms |
 //! | `scale` | 200 and 20 people, in C | at most 11 times as much, in under 200 MiB; one changed file in under a twentieth of the time |
 //!
-//! Arguments choose rows, and a number sets the people: `cargo bench --bench contest -- school 200`.
+//! Arguments choose rows, and a number sets the people: `cargo bench --bench contest -- school 40`.
 
 #[path = "memory/peak.rs"]
 mod peak;
@@ -24,6 +24,10 @@ type Outcome<T> = Result<T, Box<dyn Error + Send + Sync>>;
 
 const TASKS: [&str; 4] = ["A", "B", "C", "D"];
 const TESTS: usize = 20;
+
+/// Compiling a whole school's C++ takes the tools alone many minutes. Their time is the
+/// same for each person, so it is taken on this many and scaled.
+const SCHOOL_SAMPLE: usize = 20;
 
 #[derive(Clone, Copy)]
 enum Language {
@@ -57,7 +61,7 @@ struct Cost {
 
 fn main() -> Outcome<()> {
     let mut wanted = Vec::from_iter(std::env::args().skip(1));
-    let people = wanted.iter().find_map(|it| it.parse().ok());
+    let people = wanted.iter().find_map(|it| it.parse().ok()).unwrap_or(200);
     wanted.retain(|word| word.starts_with(char::is_alphabetic));
     let is_wanted = |name: &str| wanted.is_empty() || wanted.iter().any(|it| it == name);
     let row = |name: &str, cost: Cost, base: Cost| {
@@ -71,10 +75,10 @@ fn main() -> Outcome<()> {
         "{:62}{:>8}{:>8}{:>12}{:>12}",
         "", "wall s", "CPU s", "wall ratio", "CPU ratio"
     );
-    for (name, languages, usual) in [("school", SCHOOL, 16), ("tiny", TINY, 200)] {
+    for (name, languages, sample) in [("school", SCHOOL, SCHOOL_SAMPLE), ("tiny", TINY, people)] {
         if is_wanted(name) {
-            let contest = Contest::new(people.unwrap_or(usual), languages)?;
-            let (own, ()) = cost_of(|| contest.compile_and_run())?;
+            let own = Contest::new(sample.min(people), languages)?.tools_alone(people)?;
+            let contest = Contest::new(people, languages)?;
             let (cost, peak) = contest.grade()?;
             row(
                 &format!(
@@ -87,7 +91,6 @@ fn main() -> Outcome<()> {
         }
     }
     if is_wanted("scale") {
-        let people = people.unwrap_or(200);
         let (tenth, _) = Contest::new(people / 10, TINY)?.grade()?;
         let contest = Contest::new(people, TINY)?;
         let (whole, peak) = contest.grade()?;
@@ -218,6 +221,16 @@ impl Contest {
         let marks = fs::read_to_string(folder.join("marks.csv"))?;
         assert_eq!(marks.matches(",400\n").count(), self.people, "{marks}");
         Ok(measured)
+    }
+
+    /// Scaled to a class of so many.
+    fn tools_alone(&self, people: usize) -> Outcome<Cost> {
+        let (cost, ()) = cost_of(|| self.compile_and_run())?;
+        let factor = people as f64 / self.people as f64;
+        Ok(Cost {
+            wall: cost.wall * factor,
+            cpu: cost.cpu * factor,
+        })
     }
 
     /// On as many threads as Whittle takes, with no limits, no sandbox and no checking.

@@ -3,6 +3,9 @@
 //!
 //! `WHITTLE_CORPORA` names a folder with checkouts called `swedish-olympiad-YEAR`. Arguments
 //! choose rows: formats or `interactive`; and, with `only=NAME`, problems.
+//!
+//! `2023-public` has no interactors. `losenordsnoja2` takes its `problem.yaml` and
+//! `output_validators` from `swedish-olympiad-2023`, and Kattis's usual `validate.h`.
 
 use std::collections::BTreeMap;
 use std::error::Error;
@@ -41,12 +44,16 @@ const INTERACTIVE: [&str; 8] = [
     "2016/district/interactivetictactoe",
     "2016/final/solitarschack",
     "2016/katt/Contest3/iteratedquiz",
-    "2019/testdata_tools/examples/ninetynine",
     "2021/lager/motesplats",
     "2022/lager/whereswaldo",
+    "2023-public/katt/losenordsnoja2",
     "2024-public/final/chalmers",
     "2024-public/katt/rats2",
 ];
+
+/// One of its solutions leaves out a header that GCC 12 needs. Another takes seconds on each test,
+/// and a stated limit spares timing it first.
+const QUIZ_FLAGS: [&str; 2] = ["--compile-flags=-includefunctional", "--time-limit=30s"];
 
 fn main() -> Outcome<()> {
     let Some(corpora) = std::env::var_os("WHITTLE_CORPORA") else {
@@ -185,7 +192,11 @@ fn results(package: &Path) -> Outcome<Results> {
 }
 
 fn gets_listed_verdicts(folder: &Path) -> Outcome<bool> {
-    let output = whittle("test", folder).output()?;
+    let mut command = whittle("test", folder);
+    if folder.ends_with("iteratedquiz") {
+        command.args(QUIZ_FLAGS);
+    }
+    let output = command.output()?;
     let text = String::from_utf8_lossy(&output.stdout);
     let totals = text
         .split("\n\n")
