@@ -42,6 +42,11 @@ pub fn counted(count: u64, noun: &str) -> String {
     format!("{} {noun}{plural}", indicatif::HumanCount(count))
 }
 
+/// A score as it is shown, and never as `-0`.
+pub fn hundredths(score: f64) -> f64 {
+    (score * 100.0).round() / 100.0 + 0.0
+}
+
 pub fn seconds(time: Duration) -> String {
     format!("{} s", time.as_millis() as f64 / 1000.0)
 }

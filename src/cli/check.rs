@@ -57,6 +57,7 @@ impl Args {
         let complaint = jury
             .checker
             .check(input.as_bytes(), &output, answer.as_deref())?;
+        jury.vouch()?;
         console.print(&match &complaint {
             Some(complaint) => {
                 report::wrong_output(&jury, &input, answer.as_deref(), &output, complaint)

@@ -120,7 +120,7 @@ impl ProblemArgs {
     }
 
     /// A package may leave its time limit to the times of its own solutions.
-    fn timed(&self, mut setup: Setup, console: &Console) -> Result<Setup> {
+    pub fn timed(&self, mut setup: Setup, console: &Console) -> Result<Setup> {
         let Some(set) = setup.tests.as_ref().filter(|_| self.time_limit.is_none()) else {
             return Ok(setup);
         };

@@ -10,6 +10,7 @@ use whittle_generators::{SizeRange, builtin_names};
 use super::Outcome;
 use super::console::Console;
 use super::options::{self, ProblemArgs};
+use crate::event::Note;
 use crate::files;
 use crate::grade::class::is_class;
 use crate::grade::listed::Audit;
@@ -203,24 +204,40 @@ impl Args {
         let Some(mut set) = set else {
             return Ok((Setup::resolve(argument)?, None));
         };
-        let mut setup = if is_bare {
-            Setup::default()
-        } else {
-            Setup::resolve(argument)?
+        let mut setup = match is_bare {
+            true => self.package_for(&set, console)?.unwrap_or_default(),
+            false => Setup::resolve(argument)?,
         };
-        self.overrule(&mut set, setup.folder.is_some());
+        let has_own = setup.folder.is_some() || setup.package.is_some();
+        self.overrule(&mut set, has_own);
         if let Some(stem) = self.shared_stem().filter(|stem| set.keep_tests_of(stem)) {
             console.note(&format!("only the tests named after {stem} are used"));
         }
-        if setup.folder.is_none() {
-            set.notes()
-                .for_each(|note| console.events().tell(note.clone()));
+        let tell = |note: &Note| console.events().tell(note.clone());
+        if has_own {
+            set.notes_on_tests().for_each(tell);
+        } else {
+            set.notes().for_each(tell);
             setup.adopt(&set.settings);
         }
         if setup.name.is_empty() {
             setup.name = files::stem_of(&std::path::absolute(path)?);
         }
         Ok((setup, Some(set)))
+    }
+
+    /// The PROBLEM, if it is a package that `--tests` gives another `set`.
+    fn package_for(&self, set: &TestSet, console: &Console) -> Result<Option<Setup>> {
+        let argument = &self.problem.problem;
+        if self.tests.is_none() || !Setup::is_package(argument) {
+            return Ok(None);
+        }
+        let mut setup = Setup::of_tests(argument.as_ref())?;
+        // Its solution's compiler may be missing here.
+        setup.reference.take_if(|_| set.has_every_answer());
+        // A zip may hold bare tests, which have no settings to keep.
+        let is_package = setup.package.is_some();
+        (is_package.then(|| self.problem.timed(setup, console))).transpose()
     }
 
     /// Flags count for more than the tests' settings, and so does a problem with its own.

@@ -35,6 +35,41 @@ fn character_start(line: &[u8], offset: usize) -> usize {
         .unwrap_or(offset)
 }
 
+/// Some lines of a text, with how many are left out before them and after.
+pub struct Window<'a> {
+    pub before: usize,
+    /// Each without its line break, and with the marked offset within it.
+    pub lines: Vec<(&'a [u8], Option<usize>)>,
+    pub after: usize,
+}
+
+/// At most `height` lines: the first ones, or those around the marked offset.
+pub fn window(text: &[u8], height: usize, mark: Option<usize>) -> Window<'_> {
+    let marked = mark.map(|offset| line_at(text, offset));
+    let before = (marked.filter(|&line| line >= height)).map_or(0, |line| line - height / 2);
+    let (mut lines, mut after, mut start) = (Vec::new(), 0, 0);
+    for (number, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
+        if number >= before + height {
+            after += 1;
+        } else if number >= before {
+            let place = mark.filter(|_| marked == Some(number)).map(|at| at - start);
+            lines.push((line.strip_suffix(b"\n").unwrap_or(line), place));
+        }
+        start += line.len();
+    }
+    Window {
+        before,
+        lines,
+        after,
+    }
+}
+
+/// Counted from 0.
+pub fn line_at(text: &[u8], offset: usize) -> usize {
+    let before = text.iter().take(offset);
+    before.filter(|&&byte| byte == b'\n').count()
+}
+
 /// The last `count` lines of what a program wrote to stderr.
 pub fn tail(bytes: &[u8], count: usize) -> String {
     let text = bytes.trim_ascii_end();
@@ -90,6 +125,22 @@ pub fn mentions(text: &str, phrases: &[&str]) -> bool {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_window_moves_only_for_a_mark_beyond_the_first_lines() {
+        let seen = |mark| {
+            let it = window(b"a\nb\ncd\ne\nf", 2, mark);
+            (it.before, it.lines, it.after)
+        };
+        assert_eq!(
+            seen(Some(2)),
+            (0, vec![(&b"a"[..], None), (&b"b"[..], Some(0))], 3)
+        );
+        assert_eq!(
+            seen(Some(5)),
+            (1, vec![(&b"b"[..], None), (&b"cd"[..], Some(1))], 2)
+        );
+    }
 
     #[test]
     fn a_long_line_is_cut_around_the_place_between_characters() {

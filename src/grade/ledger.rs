@@ -46,13 +46,34 @@ impl Ledger {
         }
     }
 
-    /// So that a fresh run which is cut short leaves no older result behind.
-    pub fn forget(&self, key: &str) {
-        let _ = fs::remove_file(self.place(key));
-    }
-
     fn place(&self, key: &str) -> PathBuf {
         self.0.join(files::hash(key.as_bytes()))
+    }
+}
+
+/// Counts the fresh starts of one class on one task. A result holds only in its own edition.
+///
+/// Unlike a [`Ledger`], it is found without making the tests. So a fresh run can put every task's
+/// results out of date before it judges the first, and leaves none behind if it is cut short.
+pub struct Edition(Option<PathBuf>);
+
+impl Edition {
+    pub fn of(task: &Path, class: &Path) -> Self {
+        let task = task.canonicalize().unwrap_or(task.to_owned());
+        let name = files::hash(format!("{:?}", (task, class)).as_bytes());
+        Self(cache_folder().ok().map(|it| it.join("editions").join(name)))
+    }
+
+    pub fn number(&self) -> u64 {
+        let text = self.0.as_ref().and_then(|it| fs::read_to_string(it).ok());
+        text.and_then(|it| it.parse().ok()).unwrap_or(0)
+    }
+
+    pub fn advance(&self) {
+        if let Some(path) = &self.0 {
+            let _ = path.parent().map(fs::create_dir_all);
+            let _ = files::write(path, self.number().wrapping_add(1).to_string().as_bytes());
+        }
     }
 }
 

@@ -3,6 +3,7 @@
 //! Each program is built, run on every test and let go, so neither memory nor processes grow with
 //! the class. Its result goes into the ledger at once, and trouble with it costs only its row.
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
@@ -11,8 +12,8 @@ use serde::{Deserialize, Serialize};
 use whittle_checkers::compare::Mismatch;
 
 use super::class::Paper;
-use super::ledger::Ledger;
-use super::round::{Case, Round};
+use super::ledger::{Edition, Ledger};
+use super::round::{Case, Contender, Round};
 use super::{Cell, Failure, Row};
 use crate::event::{self, Note, Progress};
 use crate::files::excerpt::mentions;
@@ -36,6 +37,8 @@ pub struct Submission<'a> {
     /// That of its row.
     pub name: String,
     pub paper: &'a Paper,
+    /// Where its author's class lies.
+    pub home: &'a Path,
 }
 
 /// Gives a smaller trial that fails in the same way, if it finds one.
@@ -44,7 +47,9 @@ pub type Shrinker<'a> = &'a (dyn Fn(&Jury, &Solution, Trial) -> Option<Trial> + 
 pub struct Marking<'a> {
     pub options: &'a BuildOptions,
     pub jobs: usize,
-    /// Whether to drop what earlier runs found.
+    /// The problem, as it was named.
+    pub task: &'a Path,
+    /// Whether to pass over what earlier runs found.
     pub is_fresh: bool,
     pub shrinker: Option<Shrinker<'a>>,
 }
@@ -52,6 +57,8 @@ pub struct Marking<'a> {
 /// All that came of one program. Its score is left out, as the points may be changed.
 #[derive(Default, Serialize, Deserialize)]
 struct Record {
+    /// The number of its [`Edition`].
+    edition: u64,
     cells: Vec<Cell>,
     /// With its test.
     failure: Option<(usize, Kept)>,
@@ -74,18 +81,15 @@ struct Marker<'a> {
     cases: Vec<Arc<Case>>,
     originals: Vec<Option<usize>>,
     ledger: Option<Ledger>,
-    /// Only a lone program's failure is shown in full.
-    is_alone: bool,
 }
 
 impl Marking<'_> {
     pub fn grade(&self, jury: &Jury, set: &TestSet, all: &[Submission]) -> Result<Vec<Row>> {
         judge::enter(jury, &[], self.options, self.jobs)?;
-        let round = Round::new(jury, set, &[]);
+        let round = Round::new(jury, set, all.len());
         let cases = round.store_cases(self.jobs)?;
         let marker = Marker {
             ledger: Ledger::open(&self.terms(jury, set, &cases)?),
-            is_alone: all.len() == 1,
             originals: set.originals(),
             marking: self,
             jury,
@@ -93,10 +97,6 @@ impl Marking<'_> {
             round,
             cases,
         };
-        if let Some(ledger) = marker.ledger.as_ref().filter(|_| self.is_fresh) {
-            let keys = all.iter().filter_map(|it| marker.key(it));
-            keys.for_each(|key| ledger.forget(&key));
-        }
         let (judged, total) = (AtomicUsize::new(0), all.len());
         jury.events.progress(Progress::Marking { done: 0, total });
         let mut rows = parallel::map(self.jobs, all, |submission| {
@@ -105,10 +105,7 @@ impl Marking<'_> {
             jury.events.progress(Progress::Marking { done, total });
             Ok(row)
         })?;
-        marker.round.vouch()?;
-        for row in rows.iter_mut().filter(|row| !row.cells.is_empty()) {
-            row.add_up(jury, set);
-        }
+        marker.round.conclude(&mut rows)?;
         Ok(rows)
     }
 
@@ -203,12 +200,21 @@ impl Marker<'_> {
             }
         };
         let recalled: Option<Record> = place.and_then(|(ledger, key)| ledger.recall(key));
+        let edition = Edition::of(self.marking.task, submission.home).number();
+        let recalled = recalled.filter(|it| it.edition == edition && !self.marking.is_fresh);
         let is_remembered = recalled.is_some();
         let mut record = match recalled {
-            Some(record) => record,
+            Some(record) => {
+                self.round.recall(&record.cells);
+                record
+            }
             None => {
                 let (record, notes) = event::withholding(|| self.judge(submission));
-                let record = Record { notes, ..record? };
+                let record = Record {
+                    edition,
+                    notes,
+                    ..record?
+                };
                 keep(&record);
                 record
             }
@@ -236,9 +242,12 @@ impl Marker<'_> {
     }
 
     /// Messages name the file, so two people's copies of one text share no result.
-    fn key(&self, Submission { name, paper }: &Submission) -> Option<String> {
+    fn key(&self, Submission { name, paper, .. }: &Submission) -> Option<String> {
         let code = fingerprint(&paper.source, self.marking.options).ok()?;
-        Some(format!("{:?}", (name, &paper.origin, code, self.is_alone)))
+        Some(format!(
+            "{:?}",
+            (name, &paper.origin, code, self.round.is_alone)
+        ))
     }
 
     fn enter(&self, submission: &Submission) -> Result<Entry> {
@@ -256,25 +265,19 @@ impl Marker<'_> {
                 return Ok(record);
             }
         };
+        let (contender, mut first) = (Contender::new(&solution), None);
         for (index, (test, case)) in self.set.tests.iter().zip(&self.cases).enumerate() {
             if let Some(original) = self.originals[index] {
                 record.cells.extend_from_within(original..=original);
                 continue;
             }
-            let has_failed = record.failure.is_some();
-            let (cell, judgement) = (self.round.put(test, case, &solution, has_failed))
+            let (cell, failure) = (self.round.put(index, case, &contender))
                 .with_context(|| format!("on test {} of {}", test.name, submission.name))?;
             record.cells.push(cell);
-            if !judgement.passed() && record.failure.is_none() {
-                let mut failure = Failure::new(index, judgement, case.clone());
-                if !self.is_alone {
-                    failure.judgement = failure.judgement.cut();
-                } else if test.terms.checker.is_none() {
-                    failure.single_out(self.jury, &solution)?;
-                }
-                record.failure = Some((index, Kept::of(failure.judgement, submission)));
-            }
+            first = first.or(failure);
         }
+        self.round.single_out(&mut first, &contender)?;
+        record.failure = first.map(|it| (it.test, Kept::of(it.judgement, submission)));
         Ok(record)
     }
 

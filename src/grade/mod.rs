@@ -1,8 +1,9 @@
 //! Judges programs on a test set, as a contest would: every test, started cold.
 
+pub mod assignment;
 pub mod class;
 pub mod contest;
-mod ledger;
+pub mod ledger;
 pub mod listed;
 pub mod margin;
 pub mod marking;
@@ -26,9 +27,11 @@ use crate::jury::{Jury, JuryError};
 use crate::parallel;
 use crate::program::CompileError;
 use crate::testset::{Mark, TestSet};
+use crate::units::hundredths;
 use crate::verdict::{Expectation, Verdict};
+use class::Person;
 pub use round::Failure;
-use round::Round;
+use round::{Contender, Round};
 
 /// One program's results.
 #[derive(Default, Clone)]
@@ -46,6 +49,8 @@ pub struct Row {
     is_jurys_trouble: bool,
     /// Why there is nothing to judge, for a person who did not hand in this task.
     pub absence: Option<String>,
+    /// Whether the missing file may lie in an archive that could not be opened.
+    may_be_hidden: bool,
     /// In a class: what there was to tell while it was judged, which has not been told yet.
     pub notes: Vec<Note>,
     /// Whether its verdicts are those of an earlier run.
@@ -58,6 +63,17 @@ pub struct Cell {
     pub mark: Mark,
     pub cpu: Duration,
     pub memory_kib: u64,
+    /// Whether the comparison that the judge may be using gives another verdict.
+    is_disputed: bool,
+}
+
+/// What stands for a row where its mark is shown.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Mark(f64),
+    NotHandedIn,
+    Unopened,
+    NotJudged,
 }
 
 impl Row {
@@ -82,17 +98,18 @@ impl Row {
         }
     }
 
-    /// For a row with no verdict.
-    pub fn status(&self) -> &'static str {
-        match self.absence {
-            Some(_) => "not handed in",
-            None => "not judged",
+    pub fn standing(&self) -> Standing {
+        match (&self.absence, &self.trouble) {
+            (Some(_), _) if self.may_be_hidden => Standing::Unopened,
+            (Some(_), _) => Standing::NotHandedIn,
+            (_, Some(_)) => Standing::NotJudged,
+            (None, None) => Standing::Mark(hundredths(self.score)),
         }
     }
 
-    /// `None` for a person who handed nothing in, which is not the same as earning nothing.
+    /// Not rounded. `None` if nothing was judged, which is not the same as earning nothing.
     pub fn earned(&self) -> Option<f64> {
-        self.absence.is_none().then_some(self.score)
+        matches!(self.standing(), Standing::Mark(_)).then_some(self.score)
     }
 
     /// A wrong solution may well fail other tests in other ways too.
@@ -127,9 +144,10 @@ impl Row {
         cpu.zip(self.cells.iter().map(|cell| cell.memory_kib).max())
     }
 
-    pub fn absent(person: String, reason: String) -> Self {
+    fn absent(person: &Person, reason: String) -> Self {
         Self {
-            name: person,
+            name: person.name.clone(),
+            may_be_hidden: person.has_unopened_work(),
             absence: Some(reason),
             ..Self::default()
         }
@@ -167,6 +185,10 @@ impl Row {
         }
     }
 
+    fn was_run(&self) -> bool {
+        self.compile_error.is_none() && self.earned().is_some()
+    }
+
     /// Works out the score, once it has a cell for every test.
     fn add_up(&mut self, jury: &Jury, set: &TestSet) {
         let marks: Vec<_> = self.cells.iter().map(|cell| cell.mark).collect();
@@ -184,19 +206,19 @@ impl Row {
 
 pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Result<Vec<Row>> {
     let mut rows: Vec<_> = entries.iter().map(Row::new).collect();
-    let (places, solutions): (Vec<_>, Vec<_>) = entries
+    let (places, contenders): (Vec<_>, Vec<_>) = entries
         .iter()
         .enumerate()
-        .filter_map(|(place, entry)| Some((place, entry.ready()?)))
+        .filter_map(|(place, entry)| Some((place, Contender::new(entry.ready()?))))
         .unzip();
     let total = set.tests.len();
-    let round = Round::new(jury, set, &solutions);
+    let round = Round::new(jury, set, entries.len());
     let originals = set.originals();
     let work = |index: u64, _: &AtomicBool| {
         if originals[index as usize].is_some() {
             return Ok(ControlFlow::Continue(Vec::new()));
         }
-        let results = round.judge(index as usize, jobs / total);
+        let results = round.put_to_all(index as usize, &contenders, jobs / total);
         results
             .map(ControlFlow::Continue)
             .with_context(|| format!("on test {}", set.tests[index as usize].name))
@@ -217,16 +239,9 @@ pub fn grade(jury: &Jury, entries: &[Entry], set: &TestSet, jobs: usize) -> Resu
         jury.events.progress(Progress::Grading { done, total });
     };
     parallel::in_order::<Infallible, _>(jobs, 0..total as u64, work, take)?;
-    round.vouch()?;
-    // Only a lone program's failure is shown in full.
-    if let ([row], [solution]) = (&mut rows[..], &solutions[..])
-        && let Some(failure) = &mut row.first_failure
-        && set.tests[failure.test].terms.checker.is_none()
-    {
-        failure.single_out(jury, solution)?;
-    }
-    for place in places {
-        rows[place].add_up(jury, set);
+    round.conclude(&mut rows)?;
+    for (place, contender) in places.into_iter().zip(&contenders) {
+        round.single_out(&mut rows[place].first_failure, contender)?;
     }
     Ok(rows)
 }

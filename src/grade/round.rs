@@ -1,4 +1,4 @@
-//! Puts one test to every solution, on that test's own terms.
+//! Puts a test to a solution, on that test's own terms, and keeps what is shown of its first failure.
 
 use std::borrow::Cow;
 use std::io;
@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use anyhow::{Context, Result, ensure};
 
-use super::Cell;
+use super::{Cell, Row};
 use crate::event::Concern;
 use crate::files::{Blob, Spool};
 use crate::judge::{Judgement, Rules, Solution, Trial, find_culprit};
@@ -73,10 +73,19 @@ impl Case {
 pub(super) struct Round<'a> {
     jury: &'a Jury,
     set: &'a TestSet,
-    /// Each with the earliest test that it has failed so far.
-    solutions: Vec<(&'a Solution, AtomicUsize)>,
+    /// Only a lone program's failure is shown in full.
+    pub is_alone: bool,
     /// Those that tests have of their own.
     checkers: Vec<(&'a Checking, Checker)>,
+}
+
+/// A solution, with the earliest test that it has failed so far.
+pub(super) struct Contender<'a>(&'a Solution, AtomicUsize);
+
+impl<'a> Contender<'a> {
+    pub fn new(solution: &'a Solution) -> Self {
+        Self(solution, AtomicUsize::new(usize::MAX))
+    }
 }
 
 impl Failure {
@@ -86,13 +95,6 @@ impl Failure {
             judgement,
             case,
         }
-    }
-
-    /// For a file of many tests, finds the one that failed.
-    pub fn single_out(&mut self, jury: &Jury, solution: &Solution) -> Result<()> {
-        let found = find_culprit(jury, solution, &self.trial())?;
-        self.judgement.culprit = found.map(|(culprit, _)| Box::new(culprit));
-        Ok(())
     }
 
     pub fn trial(&self) -> Trial {
@@ -105,14 +107,11 @@ impl Failure {
 }
 
 impl<'a> Round<'a> {
-    pub fn new(jury: &'a Jury, set: &'a TestSet, solutions: &[&'a Solution]) -> Self {
+    pub fn new(jury: &'a Jury, set: &'a TestSet, programs: usize) -> Self {
         let mut round = Self {
             jury,
             set,
-            solutions: solutions
-                .iter()
-                .map(|&it| (it, AtomicUsize::new(usize::MAX)))
-                .collect(),
+            is_alone: programs == 1,
             checkers: Vec::new(),
         };
         for checking in set.tests.iter().flat_map(|test| &test.terms.checker) {
@@ -125,20 +124,69 @@ impl<'a> Round<'a> {
         round
     }
 
-    pub fn judge(&self, index: usize, jobs: usize) -> Result<Vec<(Cell, Option<Failure>)>> {
+    pub fn put_to_all(
+        &self,
+        index: usize,
+        contenders: &[Contender],
+        jobs: usize,
+    ) -> Result<Vec<(Cell, Option<Failure>)>> {
         let test = &self.set.tests[index];
         let case = Arc::new(self.case(test, |bytes| Ok(Bytes::Plain(bytes)))?);
-        parallel::map(jobs, &self.solutions, |(solution, earliest)| {
-            let has_failed = earliest.load(Relaxed) < index;
-            let (cell, mut judgement) = self.put(test, &case, solution, has_failed)?;
-            if judgement.passed() || earliest.fetch_min(index, Relaxed) < index {
-                return Ok((cell, None));
+        parallel::map(jobs, contenders, |it| self.put(index, &case, it))
+    }
+
+    /// The failure is given only if no earlier test is known to fail.
+    pub fn put(
+        &self,
+        index: usize,
+        case: &Arc<Case>,
+        Contender(solution, earliest): &Contender,
+    ) -> Result<(Cell, Option<Failure>)> {
+        let attempt = Attempt::COLD.unshown_if(earliest.load(Relaxed) < index);
+        let (cell, mut judgement) = self.judge(&self.set.tests[index], case, solution, attempt)?;
+        if judgement.passed() || earliest.fetch_min(index, Relaxed) < index {
+            return Ok((cell, None));
+        }
+        if !self.is_alone {
+            judgement = judgement.cut();
+        }
+        Ok((cell, Some(Failure::new(index, judgement, case.clone()))))
+    }
+
+    /// Where a lone program first fails on a file of many tests, finds the one at fault.
+    pub fn single_out(&self, first: &mut Option<Failure>, contender: &Contender) -> Result<()> {
+        if let Some(failure) = first
+            && self.is_alone
+            && self.set.tests[failure.test].terms.checker.is_none()
+        {
+            let found = find_culprit(self.jury, contender.0, &failure.trial())?;
+            failure.judgement.culprit = found.map(|(culprit, _)| Box::new(culprit));
+        }
+        Ok(())
+    }
+
+    /// Tells the checkers what they accepted in an earlier run, which [vouched](Self::vouch) for them.
+    pub fn recall(&self, cells: &[Cell]) {
+        for (test, cell) in self.set.tests.iter().zip(cells) {
+            if cell.mark.fraction > 0.0 {
+                self.checker_of(test).1.recall_acceptance();
             }
-            if self.solutions.len() > 1 {
-                judgement = judgement.cut();
-            }
-            Ok((cell, Some(Failure::new(index, judgement, case.clone()))))
-        })
+        }
+    }
+
+    /// Works out the scores, once every row that was built has a cell for each test.
+    pub fn conclude(&self, rows: &mut [Row]) -> Result<()> {
+        self.vouch()?;
+        for row in rows.iter_mut().filter(|row| row.was_run()) {
+            row.add_up(self.jury, self.set);
+        }
+        let disputed = (rows.iter()).filter(|row| row.cells.iter().any(|it| it.is_disputed));
+        let names = Vec::from_iter(disputed.map(|row| &*row.name));
+        if let Some(rival) = self.set.settings.rival.filter(|_| !names.is_empty()) {
+            let text = format!("{}: {}", names.join(", "), rival.warning);
+            self.jury.events.warn(Concern::Package, text);
+        }
+        Ok(())
     }
 
     /// Every test, made ready once for many solutions to take in turn.
@@ -156,23 +204,18 @@ impl<'a> Round<'a> {
         })
     }
 
-    /// Once a solution `has_failed` an earlier test, no later failure of it is shown.
-    pub fn put(
+    fn judge(
         &self,
         test: &Test,
         case: &Case,
         solution: &Solution,
-        has_failed: bool,
+        attempt: Attempt,
     ) -> Result<(Cell, Judgement)> {
         let input = case.input.get()?;
         let answer = case.answer.as_ref().map(Bytes::get).transpose()?;
-        let checking = test
-            .terms
-            .checker
-            .as_ref()
-            .unwrap_or(&self.jury.setup.checker);
+        let (checking, checker) = self.checker_of(test);
         let rules = Rules {
-            checker: self.checker(checking).expect("each was appointed"),
+            checker,
             limits: test.terms.limits(self.jury.setup.limits),
         };
         let mut question = Question::new(&input, answer.as_deref());
@@ -184,10 +227,9 @@ impl<'a> Round<'a> {
         if let (true, Some(file)) = (case.is_answer_a_file, &answer) {
             question.key = Key::File(file);
         }
-        let attempt = Attempt::COLD.unshown_if(has_failed);
         let judgement = solution.judge_under(self.jury, rules, question, attempt)?;
-        self.hear_rival(test, answer.as_deref(), &judgement);
-        Ok((self.cell(test, checking, &judgement), judgement))
+        let cell = self.cell(test, checking, answer.as_deref(), &judgement);
+        Ok((cell, judgement))
     }
 
     /// Fails if a checker's rulings were no ground for verdicts.
@@ -196,6 +238,15 @@ impl<'a> Round<'a> {
         self.checkers
             .iter()
             .try_for_each(|(_, checker)| checker.vouch())
+    }
+
+    fn checker_of<'t>(&'t self, test: &'t Test) -> (&'t Checking, &'t Checker) {
+        let own = test.terms.checker.as_ref();
+        let checking = own.unwrap_or(&self.jury.setup.checker);
+        (
+            checking,
+            self.checker(checking).expect("each was appointed"),
+        )
     }
 
     /// Checkings that differ only in their arguments share a checker.
@@ -247,7 +298,13 @@ impl<'a> Round<'a> {
         jury.reference.answer(input)
     }
 
-    fn cell(&self, test: &Test, checking: &Checking, judgement: &Judgement) -> Cell {
+    fn cell(
+        &self,
+        test: &Test,
+        checking: &Checking,
+        answer: Option<&[u8]>,
+        judgement: &Judgement,
+    ) -> Cell {
         let is_by_program = matches!(checking, Checking::Program(_))
             || self.jury.setup.task.interaction().is_some();
         let credit_passes = self.set.settings.credit_passes && is_by_program;
@@ -263,25 +320,16 @@ impl<'a> Round<'a> {
             },
             cpu: judgement.run.cpu,
             memory_kib: judgement.run.memory_kib,
+            is_disputed: self.is_disputed(test, answer, judgement),
         }
     }
 
-    /// Warns if the comparison that the judge may be using gives another verdict.
-    fn hear_rival(&self, test: &Test, answer: Option<&[u8]>, judgement: &Judgement) {
-        let rival = self
-            .set
-            .settings
-            .rival
-            .filter(|_| test.terms.checker.is_none());
-        if let (Some(rival), Some(answer)) = (rival, answer)
-            && matches!(judgement.verdict, Verdict::Accepted | Verdict::WrongAnswer)
-            && rival
-                .comparer
-                .compare(answer, &judgement.run.output)
-                .is_none()
-                != judgement.passed()
-        {
-            self.jury.events.warn(Concern::Package, rival.warning);
-        }
+    fn is_disputed(&self, test: &Test, answer: Option<&[u8]>, judgement: &Judgement) -> bool {
+        let rival = (self.set.settings.rival).filter(|_| test.terms.checker.is_none());
+        matches!(judgement.verdict, Verdict::Accepted | Verdict::WrongAnswer)
+            && rival.zip(answer).is_some_and(|(rival, answer)| {
+                let mismatch = rival.comparer.compare(answer, &judgement.run.output);
+                mismatch.is_none() != judgement.passed()
+            })
     }
 }

@@ -1,9 +1,10 @@
 //! The mark sheet: a line for each person, and a column for each task.
 
-use super::Row;
-use super::class::choice::{Choice, Leeway};
+use super::assignment::Handed;
 use super::class::{Class, Fate, Person, Remark};
+use super::{Row, Standing};
 use crate::program::Limits;
+use crate::units::hundredths;
 use crate::verdict::Verdict;
 
 pub struct Sheet {
@@ -34,29 +35,8 @@ pub struct Line {
 pub struct Work {
     pub file: Option<String>,
     pub row: Row,
-    /// Whether a missing file may lie in an archive that could not be opened.
-    may_be_hidden: bool,
-}
-
-/// What stands in a sheet's cell.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Standing {
-    Mark(f64),
-    NotHandedIn,
-    Unopened,
-    NotJudged,
-}
-
-/// One person's files for a task, and how each that was judged fared.
-pub struct Handed {
-    pub choice: Choice,
-    /// Never empty: with no file, the one row says why.
-    pub rows: Vec<Row>,
-}
-
-/// To the hundredth, so that a total is the sum of the marks that are shown.
-pub fn rounded(score: f64) -> f64 {
-    (score * 100.0).round() / 100.0 + 0.0
+    /// How messages may spell the folder that the file lies in.
+    folders: Vec<String>,
 }
 
 impl Sheet {
@@ -81,9 +61,9 @@ impl Sheet {
     }
 
     /// `handed` has an item for each person of the class.
-    pub fn add(&mut self, column: Column, class: &Class, handed: Vec<Handed>, leeway: Leeway) {
+    pub fn add(&mut self, column: Column, class: &Class, handed: Vec<Handed>) {
         for ((line, person), handed) in self.lines.iter_mut().zip(&class.people).zip(handed) {
-            line.add(&column.name, person, handed, leeway);
+            line.add(&column.name, person, handed);
         }
         self.tasks.push(column);
     }
@@ -98,7 +78,7 @@ impl Sheet {
     }
 
     pub fn most(&self) -> f64 {
-        rounded(self.tasks.iter().map(|task| task.most).sum())
+        hundredths(self.tasks.iter().map(|task| task.most).sum())
     }
 
     pub fn rows(&self) -> impl Iterator<Item = &Row> {
@@ -107,13 +87,16 @@ impl Sheet {
 }
 
 impl Line {
-    /// `None` if there is no mark to add.
+    /// The sum of the marks as they are shown. `None` if there is none to add.
     pub fn total(&self) -> Option<f64> {
-        let marks = self.works.iter().filter_map(|work| match work.standing() {
-            Standing::Mark(mark) => Some(mark),
-            Standing::NotHandedIn | Standing::Unopened | Standing::NotJudged => None,
-        });
-        marks.reduce(|sum, mark| sum + mark).map(rounded)
+        let marks = self
+            .works
+            .iter()
+            .filter_map(|work| match work.row.standing() {
+                Standing::Mark(mark) => Some(mark),
+                Standing::NotHandedIn | Standing::Unopened | Standing::NotJudged => None,
+            });
+        marks.reduce(|sum, mark| sum + mark).map(hundredths)
     }
 
     /// That of the first task that was failed.
@@ -122,8 +105,12 @@ impl Line {
         verdicts.min_by_key(|verdict| *verdict == Verdict::Accepted)
     }
 
-    fn add(&mut self, task: &str, person: &Person, handed: Handed, leeway: Leeway) {
-        let Handed { choice, mut rows } = handed;
+    fn add(&mut self, task: &str, person: &Person, handed: Handed) {
+        let Handed {
+            choice,
+            mut rows,
+            misnamed,
+        } = handed;
         let merit = |at: &usize| {
             let row: &Row = &rows[*at];
             (row.score, row.trouble.is_none(), !row.cells.is_empty())
@@ -133,10 +120,10 @@ impl Line {
         let papers = Vec::from_iter(choice.papers.iter().map(|&at| &person.papers[at]));
         for (at, paper) in papers.iter().enumerate() {
             let (file, task) = (paper.label.clone(), task.to_owned());
-            (self.remarks).retain(|it| it.file != file || it.fate != Fate::ForNoTask);
-            let is_odd = (choice.is_guess && leeway != Leeway::AnyFile) || !paper.is_plain();
+            self.claim(&file);
+            let is_odd = choice.is_inexact || !paper.is_plain();
             let fate = match (at == best, papers.len()) {
-                (true, 1) if is_odd && file != self.person => Fate::Taken(task),
+                (true, 1) if is_odd && file != person.own_name() => Fate::Taken(task),
                 (true, 1) => continue,
                 (true, _) => Fate::Best(task),
                 (false, _) if rows.get(at).is_some_and(|it| it.trouble.is_none()) => {
@@ -146,21 +133,27 @@ impl Line {
             };
             self.remarks.push(Remark { file, fate });
         }
+        for (paper, name) in misnamed {
+            let (file, fate) = (paper.label.clone(), Fate::Misnamed(name));
+            self.claim(&file);
+            self.remarks.push(Remark { file, fate });
+        }
         self.works.push(Work {
             file: papers.get(best).map(|paper| paper.label.clone()),
+            folders: papers.get(best).map(|it| it.folders()).unwrap_or_default(),
             row: rows.swap_remove(best),
-            may_be_hidden: person.has_unopened_work(),
         });
+    }
+
+    fn claim(&mut self, file: &str) {
+        (self.remarks).retain(|it| it.file != file || it.fate != Fate::ForNoTask);
     }
 }
 
 impl Work {
-    pub fn standing(&self) -> Standing {
-        match (&self.row.absence, &self.row.trouble) {
-            (Some(_), _) if self.may_be_hidden => Standing::Unopened,
-            (Some(_), _) => Standing::NotHandedIn,
-            (_, Some(_)) => Standing::NotJudged,
-            (None, None) => Standing::Mark(rounded(self.row.score)),
-        }
+    /// A message for its author, who has no business with the teacher's folders.
+    pub fn without_folders(&self, text: &str) -> String {
+        let without = |text: String, folder: &String| text.replace(folder, "");
+        self.folders.iter().fold(text.to_owned(), without)
     }
 }

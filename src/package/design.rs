@@ -178,6 +178,7 @@ pub fn samples(jury: &Jury, materials: &Materials) -> Result<Vec<PackedTest>> {
 
 /// Those that the setter wrote or scripted. One may repeat another only to count in a subtask.
 fn own_tests(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<PackedTest>> {
+    (materials.notes.iter()).for_each(|note| jury.events.tell(note.clone()));
     let samples = materials.samples.iter().map(|test| (test, true));
     let files = Vec::from_iter(samples.chain(materials.hand_made.iter().map(|it| (it, false))));
     let mut tests = brief.make(&files, |&(test, sample)| {

@@ -10,6 +10,7 @@ use crate::grade;
 use crate::judge::Entry;
 use crate::jury::Jury;
 use crate::testset::{Group, TestSet};
+use crate::units::hundredths;
 
 /// How the judge differs, and the groups that it scores. `None` if it scores as Whittle does,
 /// or leaves that to whoever sets it up.
@@ -61,10 +62,12 @@ pub fn compare(
     if !entries.is_empty() {
         let rows = grade::grade(jury, entries, &ours, jobs)?;
         let theirs = TestSet::new(ours.tests, groups).scheme;
-        let shown = |score: f64| (score * 100.0).round() / 100.0;
         for row in rows.iter().filter(|row| !row.cells.is_empty()) {
             let marks = Vec::from_iter(row.cells.iter().map(|cell| cell.mark));
-            let (here, there) = (shown(row.score), shown(theirs.score(&marks).points));
+            let (here, there) = (
+                hundredths(row.score),
+                hundredths(theirs.score(&marks).points),
+            );
             lines.push(format!(
                 "  {} scores {here} here, and {there} there",
                 row.name

@@ -12,6 +12,7 @@ use whittle_generators::{Problem, Subtask, builtin, builtin_names};
 use super::argument::Spec;
 use super::config::{Config, Prose};
 use super::{ScriptLine, Setup, StatementFile, SubtaskRules, Task};
+use crate::event::Note;
 use crate::files::{self, excerpt};
 use crate::program::{Graders, Limits, Named};
 use crate::testset::{Checking, TaskWords, Test, TestSet};
@@ -39,6 +40,8 @@ pub struct Materials {
     pub statements: BTreeMap<String, StatementFile>,
     pub samples: Vec<Test>,
     pub hand_made: Vec<Test>,
+    /// Of the files in those two folders that are left out.
+    pub notes: Vec<Note>,
     pub script: Vec<ScriptLine>,
     /// Whether `pack` hardens the tests unless it is told otherwise.
     pub hardens: bool,
@@ -239,10 +242,13 @@ impl Folder {
         let root = unpacked
             .as_ref()
             .map_or(self.path.clone(), |dir| dir.path().join(&self.path));
-        let tests = |folder: &Option<String>| -> Result<Vec<Test>> {
+        let mut notes = Vec::new();
+        let mut tests = |folder: &Option<String>| -> Result<Vec<Test>> {
             match folder.as_ref().map(|folder| root.join(folder)) {
                 Some(path) if !path.is_dir() || !files::list(&path)?.is_empty() => {
-                    Ok(TestSet::open(&path)?.tests)
+                    let set = TestSet::open(&path)?;
+                    notes.extend(set.notes_on_tests().cloned());
+                    Ok(set.tests)
                 }
                 _ => Ok(Vec::new()),
             }
@@ -270,6 +276,7 @@ impl Folder {
             statements: statements.collect::<Result<_>>()?,
             samples: tests(&config.samples)?,
             hand_made: tests(&config.tests)?,
+            notes,
             script: self.script(&root)?,
             hardens: config.harden,
             subtask_texts: subtask_texts.collect(),

@@ -3,10 +3,11 @@
 use serde::Serialize;
 use whittle_checkers::compare::Hint;
 
-use crate::grade::Cell;
 use crate::grade::class::{Fate, Remark};
-use crate::grade::sheet::{Sheet, Standing, rounded};
+use crate::grade::sheet::Sheet;
+use crate::grade::{Cell, Row, Standing};
 use crate::problem::Lang;
+use crate::units::hundredths;
 use crate::verdict::Verdict;
 
 macro_rules! words {
@@ -55,7 +56,8 @@ words! {
     judge: "The judge's message", "Thông báo của trình chấm";
     transcript: "The conversation", "Nội dung tương tác";
     differs: "The first difference is on line {}.", "Chỗ khác đầu tiên ở dòng {}.";
-    no_file: "No file for this task was found.", "Không tìm thấy tệp bài làm của bài này.";
+    no_file: "No file for this task was found. Its name should be {}, with your language's extension.",
+        "Không tìm thấy tệp bài làm của bài này. Hãy đặt tên tệp là {}, với phần mở rộng của ngôn ngữ bạn dùng.";
     no_fault: "This could not be judged, through no fault of yours. Ask your teacher.",
         "Bài chưa chấm được, không phải do lỗi của bạn. Hãy hỏi thầy cô.";
 
@@ -81,6 +83,7 @@ words! {
     outdone: "left out, as another file for {} earns at least as much",
         "không tính, vì tệp khác của bài {} có điểm không thấp hơn";
     surplus: "not judged; another file for {} counts", "không được chấm; bài {} tính theo tệp khác";
+    misnamed: "left out, as it is not named {}", "bỏ qua, vì không được đặt tên là {}";
     for_no_task: "left out, not chosen for any task", "bỏ qua, không được chọn cho bài nào";
     no_source: "left out, not source code", "bỏ qua, không phải mã nguồn";
     link: "left out, as links are not followed", "bỏ qua, vì là liên kết tới nơi khác";
@@ -100,6 +103,11 @@ pub fn cell(cell: &Cell) -> String {
     }
 }
 
+/// Why a row has no verdict.
+pub fn status(row: &Row) -> String {
+    EN.standing(row.standing())
+}
+
 impl Words {
     pub fn of(lang: Lang) -> &'static Self {
         match lang {
@@ -111,7 +119,7 @@ impl Words {
     /// For people to read; a spreadsheet takes the number itself.
     pub fn number(&self, mark: f64) -> String {
         match mark.is_finite() {
-            true => rounded(mark).to_string().replace('.', self.decimal_mark),
+            true => hundredths(mark).to_string().replace('.', self.decimal_mark),
             false => "∞".into(),
         }
     }
@@ -156,6 +164,7 @@ impl Words {
             Fate::Best(task) => fill(self.best, task),
             Fate::Outdone(task) => fill(self.outdone, task),
             Fate::Surplus(task) => fill(self.surplus, task),
+            Fate::Misnamed(name) => fill(self.misnamed, name),
             Fate::ForNoTask => self.for_no_task.into(),
             Fate::NoSource => self.no_source.into(),
             Fate::Link => self.link.into(),

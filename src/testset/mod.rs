@@ -31,7 +31,7 @@ use anyhow::{Context, Result, ensure};
 use whittle_checkers::compare::Comparer;
 use whittle_checkers::text;
 
-use crate::event::{Concern, Note};
+use crate::event::{Concern, Note, Severity};
 use crate::files::Blob;
 use crate::program::Graders;
 pub use bundle::{is_bundle, unbundle};
@@ -47,7 +47,6 @@ use settings::file_io;
 pub use settings::{Settings, Terms, Timing, WORTH_FLAG};
 
 pub use task::{Interaction, InteractorProtocol, Task, TaskWords, Wiring};
-#[allow(unused_imports)]
 use task::{MOST_COPIES, MOST_RUNS};
 
 /// What the tests are worth together when nothing says otherwise.
@@ -168,9 +167,18 @@ impl TestSet {
         self.tests.iter().enumerate().map(original).collect()
     }
 
+    pub fn has_every_answer(&self) -> bool {
+        self.tests.iter().all(|test| test.answer.is_some())
+    }
+
     /// What the files say that Whittle cannot follow.
     pub fn notes(&self) -> impl Iterator<Item = &Note> {
         self.doubts.0.iter().chain(&self.doubts_of_checker.0)
+    }
+
+    /// Those of tests that are left out, which matter whoever's settings are used.
+    pub fn notes_on_tests(&self) -> impl Iterator<Item = &Note> {
+        (self.notes()).filter(|note| note.severity == Severity::Warning(Concern::Tests))
     }
 
     /// Makes way for a checker of the user's own.

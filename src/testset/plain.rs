@@ -1,10 +1,11 @@
 //! Pairs inputs with answers by their names alone.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::files::{Files, split};
 use super::{Test, TestSet};
+use crate::event::{Concern, Note};
 use crate::files::{extension_of, stem_of};
 use crate::program::is_source;
 
@@ -100,6 +101,17 @@ pub fn survey(files: &Files, set: &mut TestSet) {
             "{checker} lies among the tests, and is not used; to judge with it, add --checker"
         ));
     }
+    let left_out = left_out(&Vec::from_iter(files.paths()));
+    if !left_out.is_empty() {
+        const NAMED: usize = 6;
+        let more = (left_out.len() > NAMED).then(|| format!(" (+{})", left_out.len() - NAMED));
+        let text = format!(
+            "{}{}: left out, as each test needs an input, and all must be named in one way",
+            left_out[..left_out.len().min(NAMED)].join(", "),
+            more.unwrap_or_default()
+        );
+        set.doubts.0.push(Note::warning(Concern::Tests, text));
+    }
     let sources = files.paths().map(Path::new).filter(|path| is_source(path));
     let stems: Vec<_> = sources.map(stem_of).collect();
     for test in &mut set.tests {
@@ -110,6 +122,47 @@ pub fn survey(files: &Files, set: &mut TestSet) {
             .max_by_key(|stem| stem.len())
             .cloned();
     }
+}
+
+/// The files that look like a test's and are in none: named in another way, or with no input.
+fn left_out<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+    let files_of = |pair: &Pair<'a>| [pair.input].into_iter().chain(pair.answer);
+    let is_answered = |pair: &&Pair| pair.answer.is_some();
+    let tests = pairs(paths);
+    let used: HashSet<_> = tests.iter().flat_map(files_of).collect();
+    let answered = tests.iter().filter(is_answered);
+    let answered: HashSet<_> = answered.map(|it| it.name.to_lowercase()).collect();
+    let may_be_data = |path: &&str| {
+        let extension = extension_of(path);
+        !extension.bytes().all(|it| it.is_ascii_alphabetic())
+            || ["", "txt", "dat", "a"].contains(&&*extension)
+            || is_plain_role(&extension)
+    };
+    let mut rest = paths.to_vec();
+    rest.retain(|path| !used.contains(path) && may_be_data(path));
+    let others = pairs(&rest);
+    let paired: HashSet<_> = others
+        .iter()
+        .filter(is_answered)
+        .flat_map(files_of)
+        .collect();
+    // Without a number it may be `a.out`. `1.out` or `1.my.out` beside `1.ans` is a program's.
+    let is_stray = |(role, name): (String, String)| {
+        let name = without_role_folders(&name).to_lowercase();
+        let start = name.rsplit_once('.').map_or(&*name, |(start, _)| start);
+        let is_spare = answered.contains(&name) || answered.contains(start);
+        name.contains(|it: char| it.is_ascii_digit())
+            && (INPUT_WORDS.contains(&&*role)
+                || (is_plain_role(&role) && role != "sol" && !is_spare))
+    };
+    let is_a_tests = |path: &str| {
+        NAMINGS
+            .iter()
+            .filter_map(|naming| naming(path))
+            .any(is_stray)
+    };
+    rest.retain(|path| paired.contains(path) || is_a_tests(path));
+    rest
 }
 
 pub fn is_checker_name(stem: &str) -> bool {

@@ -70,7 +70,8 @@ fn rival() -> Rival {
     Rival {
         comparer: usual_evaluator(),
         warning: "the tests name no evaluator, so tokens are compared. Themis's usual one would \
-                  ignore case and mind line breaks, which changes a verdict here; choose with --checker",
+                  ignore case and mind line breaks, which changes a verdict here. To choose, set \
+                  this task's evaluator in Themis, or grade it alone with --checker",
     }
 }
 

@@ -181,6 +181,104 @@ fn a_class_may_be_a_zip_or_loose_files() {
         [&both[1], &both[3]],
         ["loose/an,-,100,100", "sent/an,-,100,100"]
     );
+    desk.write("10B/an/SUM.c", &sum);
+    assert_eq!(
+        first_column(&desk, "Tasks/SUM 10A.zip 10B"),
+        ["10A.zip/an", "chi", "10B/an"]
+    );
+}
+
+fn first_column(desk: &Desk, arguments: &str) -> Vec<String> {
+    let name = |line: &String| line.split(',').next().unwrap().to_owned();
+    sheet(desk, arguments)[1..].iter().map(name).collect()
+}
+
+#[test]
+fn a_zips_only_folder_is_the_class_unless_its_files_bear_the_tasks_names() {
+    require!("gcc");
+    let desk = contest();
+    let sum = sum();
+    for (paths, problem, people) in [
+        (["10/an.c", "10/chi.c"], "Tasks/SUM", &["an.c", "chi.c"][..]),
+        (["10/an_SUM.c", "10/chi_SUM.c"], "Tasks", &["an", "chi"]),
+        (["an/SUM.c", "an/draft.c"], "Tasks", &["an"]),
+        (["an/MAX.c", "an/draft.c"], "Tasks/SUM", &["an"]),
+    ] {
+        desk.write("sent.zip", zipped(&paths.map(|it| (it, sum.as_bytes()))));
+        assert_eq!(first_column(&desk, &format!("{problem} sent.zip")), people);
+    }
+}
+
+#[test]
+fn a_loose_file_joins_its_owners_other_work() {
+    require!("gcc");
+    let desk = contest();
+    desk.write("class/Le_Binh/s_um.c", sum())
+        .write("class/le-binh_MAX.c", max())
+        .write("class/An_SUM.c", sum())
+        .write("class/An_MAX (1).c", max());
+    assert_eq!(
+        sheet(&desk, "Tasks class")[1..],
+        ["An,100,100,200", "Le_Binh,100,100,200"]
+    );
+    desk.run("test Tasks class")
+        .prints("Le_Binh: s_um.c: graded for SUM");
+}
+
+#[test]
+fn one_tasks_reports_give_no_mark_where_its_sheet_gives_none() {
+    require!("gcc", "python3");
+    let desk = contest();
+    let checker = "import sys\nsaid = open(sys.argv[2]).read()\n\
+                   sys.exit(3 if said == '666\\n' else said.split() != open(sys.argv[3]).read().split())";
+    desk.write("check.py", checker)
+        .write("class/an/SUM.c", printing("666"))
+        .write("class/chi.rar", "Rar!");
+    let arguments = "Tasks/SUM class --checker testlib:check.py";
+    let ran = desk.run(&format!("test {arguments} --json --csv m.csv"));
+    assert_eq!(ran.exits(3).result()["score"], Value::Null);
+    let marks = desk.read("m.csv");
+    assert!(
+        marks.ends_with("an,not judged,,,,,\nchi,not opened,,,,,\n"),
+        "{marks}"
+    );
+}
+
+#[test]
+fn a_remembered_pass_speaks_for_the_checker() {
+    require!("gcc");
+    let desk = Desk::new();
+    // It takes only 7, so it rejects the answer file.
+    let checker = "#include <stdio.h>\nint main(int n, char **v) \
+                   { fscanf(fopen(v[2], \"r\"), \"%d\", &n); return n != 7; }";
+    desk.write("SUM/1.in", "1 2")
+        .write("SUM/1.out", "data")
+        .write("check.c", checker)
+        .write("class/an/SUM.c", printing("a"))
+        .write("class/chi/SUM.c", printing("7"));
+    for _ in ["judged", "remembered"] {
+        desk.run("test SUM class --checker testlib:check.c --jobs 1")
+            .exits(1)
+            .prints("100/100");
+    }
+}
+
+#[test]
+fn a_flag_or_a_comparison_that_may_cost_marks_is_named() {
+    require!("gcc");
+    let desk = contest();
+    desk.write("Tasks/SUM/Test1/SUM.OUT", "5 5")
+        .write("class/an/SUM.c", sum())
+        .write("class/chi/SUM.c", printing("(printf(\"5\\n\"), a)"));
+    for _ in ["judged", "remembered"] {
+        desk.run("test Tasks class")
+            .says("SUM: chi: the tests name no evaluator");
+    }
+    desk.run("test Tasks class --io SUM.INP,SUM.OUT")
+        .exits(2)
+        .says("SUM.INP is SUM's alone");
+    desk.run("test Tasks class --io input.txt,output.txt")
+        .says("--io input.txt,output.txt holds for every task");
 }
 
 #[test]
@@ -303,6 +401,16 @@ fn strict_names_demand_the_tasks_own_files() {
     desk.run("test Tasks/SUM class --strict-names")
         .prints("must write its answer to SUM.OUT")
         .prints("must read its input from SUM.INP");
+    let ran = desk
+        .run("test Tasks class --strict-names --feedback pages")
+        .prints("SUM_v2.c: left out, as it is not named SUM.c")
+        .says("MAX: the tests name no files");
+    assert!(!ran.stderr.contains("SUM: the tests name no f"), "{ran}");
+    let page = desk.read("pages/d.html");
+    assert!(
+        page.contains("not named SUM.c") && page.contains("should be MAX"),
+        "{page}"
+    );
 }
 
 #[test]
@@ -428,6 +536,39 @@ fn after_ctrl_c_only_the_rest_is_judged() {
     );
 }
 
+#[cfg(unix)]
+#[test]
+fn a_fresh_run_that_is_cut_short_leaves_no_old_mark_on_a_later_task() {
+    require!("gcc", "kill");
+    use std::io::{BufRead, BufReader};
+    let desk = contest();
+    let gate = desk.path("gate");
+    let waiter = printing(&format!(
+        "({{ while (access({gate:?}, 0)) usleep(999); a; }})"
+    ));
+    desk.write("gate", "")
+        .write(
+            "class/an/bai/MAX_v2.c",
+            format!("#include <unistd.h>\n{waiter}"),
+        )
+        .write("class/an/SUM.c", sum());
+    let flags = "--sandbox on --time-limit 60s";
+    assert_eq!(judged_anew(&desk, flags), ["an/MAX", "an/SUM"]);
+    std::fs::remove_file(gate).unwrap();
+    let mut run = (desk.whittle(&format!("test Tasks class {flags} --fresh")))
+        .stderr(std::process::Stdio::piped())
+        .spawn()
+        .unwrap();
+    // The warning of that file's name shows that the first task has begun.
+    let mut said = BufReader::new(run.stderr.take().unwrap()).lines();
+    assert!(said.any(|line| line.unwrap().contains("MAX_v2.c")));
+    let mut kill = desk.command("kill");
+    kill.args(["-INT", &run.id().to_string()]).status().unwrap();
+    assert_eq!(run.wait().unwrap().code(), Some(130));
+    desk.write("gate", "");
+    assert_eq!(judged_anew(&desk, flags), ["an/MAX", "an/SUM"]);
+}
+
 const HOSTILE_NAMES: [&str; 4] = ["=1+1", "007", "<img src=x> & \"_x0041_\"", "Đỗ\u{1}"];
 
 #[test]
@@ -498,11 +639,19 @@ fn contest_with_a_spec() -> Desk {
 
 #[test]
 fn a_page_shows_its_owners_failures_and_nobody_elses() {
-    require!("gcc");
+    require!("gcc", "python3");
     let desk = contest_with_a_spec();
+    desk.write("Tasks/ADD/tests/1.in", "1 2\n")
+        .write("Tasks/ADD/tests/2.out", "3\n")
+        .write("class/chi/MAX.py", "1 / 0");
+    let settings = desk.read("Tasks/ADD/whittle.toml") + "\ntests = 'tests'";
+    desk.write("Tasks/ADD/whittle.toml", settings);
     for _ in ["judged", "remembered"] {
         desk.run("test Tasks class --feedback class/pages --shrink-time 5m")
-            .exits(1);
+            .exits(1)
+            .says("ADD: 2.out: left out")
+            .says("ADD: the problem's 1 test and ")
+            .says("generated are used; with no subtasks, a mark is all or nothing");
         let [an, chi] = ["an", "chi"].map(|name| desk.read(&format!("class/pages/{name}.html")));
         assert!(
             an.contains("secret_of_an") && an.contains("\n777 1\n"),
@@ -513,6 +662,7 @@ fn a_page_shows_its_owners_failures_and_nobody_elses() {
             "{chi}"
         );
         assert!(!an.contains("424242") && !chi.contains("secret_of_an") && !chi.contains("777 1"));
+        assert!(chi.contains("File &quot;MAX.py&quot;"), "{chi}");
         assert_eq!(desk.path("class/pages").read_dir().unwrap().count(), 2);
     }
     desk.write(

@@ -242,6 +242,36 @@ fn a_test_without_an_answer_needs_a_reference() {
 }
 
 #[test]
+fn a_package_keeps_its_checker_and_limits_on_other_tests() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("p/problem.yaml", "validator_flags: float_tolerance 1e-2")
+        .write("p/.timelimit", "7")
+        .write("p/data/secret/1.in", "1")
+        .write("p/data/secret/1.ans", "1.0")
+        .write("more/1.in", "2")
+        .write("more/1.ans", "2.0")
+        .write("more/2.ans", "3.0")
+        .write("near.py", "print(int(input()) + 0.001)");
+    desk.run("test p near.py --tests more")
+        .exits(0)
+        .prints("1 test; 7 s")
+        .says("2.ans: left out");
+}
+
+#[test]
+fn a_checker_that_accepts_anything_passes_no_output() {
+    require!("python3");
+    let desk = Desk::new();
+    desk.write("1.in", "1\n")
+        .write("1.out", "2\n")
+        .write("empty.py", "");
+    desk.run("check 'n: 1..9' 1.in 1.out 1.in --checker empty.py")
+        .exits(3)
+        .says("accepts junk");
+}
+
+#[test]
 fn a_result_file_replaces_no_solution_and_no_link() {
     require!("python3");
     let desk = desk_with_tests();

@@ -1,5 +1,6 @@
 //! `test` for a class: on one task, or on a whole contest.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -10,12 +11,14 @@ use crate::cli::console::Console;
 use crate::cli::help::CLASS;
 use crate::cli::{Outcome, options};
 use crate::event::{Concern, Note, Severity};
-use crate::grade::class::choice::{Choice, Leeway, Wanted};
-use crate::grade::class::{Class, Fate, Person, is_class};
+use crate::grade::assignment::{self, Assignment, Handed};
+use crate::grade::class::choice::{self, Leeway, Wanted};
+use crate::grade::class::{Class, Fate, is_class, names};
 use crate::grade::contest::Contest;
+use crate::grade::ledger::Edition;
 use crate::grade::listed::Audit;
 use crate::grade::marking::{Marking, Shrinker, Submission};
-use crate::grade::sheet::{Column, Handed, Sheet, rounded};
+use crate::grade::sheet::{Column, Sheet};
 use crate::grade::{Row, timing};
 use crate::judge::{Solution, Trial};
 use crate::jury::Jury;
@@ -28,9 +31,6 @@ use crate::testset::TestSet;
 use crate::units::{self, counted};
 use crate::verdict::Expectation;
 use crate::{files, platform};
-
-/// Of one person's files for one task of a contest, so that handing in many gains nothing.
-const MOST_VERSIONS: usize = 4;
 
 #[derive(clap::Args)]
 pub struct ClassArgs {
@@ -52,7 +52,7 @@ pub struct ClassArgs {
     /// The language of sheets and pages
     #[arg(long, value_enum, default_value_t, help_heading = CLASS)]
     pub lang: Lang,
-    /// As Themis does: take only SUM.cpp for the task SUM, and have it use SUM.INP and SUM.OUT
+    /// As Themis does: take only SUM.cpp for the task SUM, and have it use the files that the tests name
     #[arg(long, help_heading = CLASS)]
     strict_names: bool,
     /// Judge everyone again, whatever earlier runs found
@@ -61,12 +61,11 @@ pub struct ClassArgs {
 }
 
 /// One task, judged.
-struct Marked {
+struct Marked<'a> {
     jury: Jury,
     set: TestSet,
-    wanted: Wanted,
-    handed: Vec<Handed>,
-    most: f64,
+    column: Column,
+    handed: Vec<Handed<'a>>,
 }
 
 impl ClassArgs {
@@ -113,16 +112,11 @@ impl Args {
         let own = own.into_iter().flatten().map(PathBuf::as_path);
         let all = own.chain(self.programs.iter().map(Path::new));
         let ignored = Vec::from_iter(all.filter_map(|it| it.canonicalize().ok()));
-        let mut class = self.gather(&ignored, false)?;
+        let class = self.gather(&ignored)?;
         let contest = Contest::at(&problem, &class, &ignored).filter(|_| self.tests.is_none());
         let outcome = match contest {
-            None => self.run_task(console, &class, started),
-            Some(contest) => {
-                if self.programs.iter().filter(|it| is_class(it)).count() > 1 {
-                    class = self.gather(&ignored, true)?;
-                }
-                self.run_contest(console, &contest, class, started)
-            }
+            None => self.run_task(console, class, started),
+            Some(contest) => self.run_contest(console, &contest, class, started),
         };
         if platform::interrupted() {
             console
@@ -131,14 +125,11 @@ impl Args {
         outcome
     }
 
-    /// Two classes on one sheet may each have a pupil of the same name, so those are `told_apart`.
-    fn gather(&self, ignored: &[PathBuf], told_apart: bool) -> Result<Class> {
+    fn gather(&self, ignored: &[PathBuf]) -> Result<Class> {
         let mut class = Class::default();
         for argument in &self.programs {
             if is_class(argument) {
-                let prefix = format!("{}/", argument.trim_end_matches(['/', '\\']));
-                let prefix = if told_apart { &*prefix } else { "" };
-                class.add_folder(argument.as_ref(), ignored, prefix)?;
+                class.add_folder(argument, ignored)?;
             } else {
                 class.add_program(options::program(argument)?);
             }
@@ -147,15 +138,24 @@ impl Args {
     }
 
     /// Reports as for any programs, with a row for each file, and writes the sheets too.
-    fn run_task(&mut self, console: &Console, class: &Class, started: Instant) -> Result<Outcome> {
+    fn run_task(
+        &mut self,
+        console: &Console,
+        mut class: Class,
+        started: Instant,
+    ) -> Result<Outcome> {
+        self.start_afresh(self.problem.problem.as_ref(), &class);
         let tests = (self.tests.clone()).unwrap_or(self.problem.problem.clone().into());
-        let wanted = |setup: &Setup| Wanted::alone(setup, &tests, class);
-        let marked = self.mark(console, class, wanted, usize::MAX)?;
+        let (jury, given) = self.jury_and_tests(console)?;
+        class.open_wrappers(&choice::known_tasks(&jury.setup, &tests));
+        class.tell_namesakes_apart();
+        let wanted = self.narrowed(Wanted::alone(&jury.setup, &tests, &class));
+        let marked = self.mark(jury, given, &Assignment::alone(&class, wanted))?;
         let rows = Vec::from_iter(marked.handed.iter().flat_map(|it| it.rows.iter().cloned()));
         let notes = rows.iter().flat_map(|row| &row.notes);
         notes.for_each(|note| console.events().tell(note.clone()));
-        let mut sheet = Sheet::new(marked.wanted.name().to_owned(), class);
-        sheet.add(marked.column(), class, marked.handed, marked.wanted.leeway);
+        let mut sheet = Sheet::new(marked.column.name.clone(), &class);
+        sheet.add(marked.column, &class, marked.handed);
         sheet.drop_remarks_on_other_tasks();
         tell_of_files(console, &sheet, |fate| {
             *fate != Fate::NoSource && *fate != Fate::ForNoTask
@@ -164,7 +164,7 @@ impl Args {
         let graded = Graded {
             expected: vec![Expectation::ACCEPTED; rows.len()],
             unwritten: self.class.write(&sheet).err(),
-            most: marked.most,
+            most: sheet.tasks[0].most,
             audit: Audit::default(),
             rows,
         };
@@ -184,6 +184,12 @@ impl Args {
             console.events().warn(Concern::Tests, text);
         }
         let names = Vec::from_iter(contest.tasks.iter().map(|(name, _)| name.clone()));
+        self.check_shared_io(&names, console)?;
+        for (_, path) in &contest.tasks {
+            self.start_afresh(path, &class);
+        }
+        class.open_wrappers(&names);
+        class.tell_classes_apart();
         class.group_loose_files(&names);
         let argument = self.problem.problem.clone();
         let title = files::name_of(&Path::new(&argument).canonicalize()?);
@@ -230,8 +236,14 @@ impl Args {
         name: &str,
         tasks: &[String],
     ) -> Option<Error> {
-        let wanted = |setup: &Setup| Wanted::in_contest(name, setup, tasks);
-        let error = match self.mark(console, class, wanted, MOST_VERSIONS) {
+        let assigned = |args: &Self, setup: &Setup| {
+            Assignment::in_contest(class, args.narrowed(Wanted::in_contest(name, setup, tasks)))
+        };
+        let marked = self.jury_and_tests(console).and_then(|(jury, given)| {
+            let assignment = assigned(self, &jury.setup);
+            self.mark(jury, given, &assignment)
+        });
+        let error = match marked {
             Ok(marked) => {
                 let rows = || marked.handed.iter().flat_map(|it| &it.rows);
                 // How each of 200 programs reads its input is no news.
@@ -243,70 +255,64 @@ impl Args {
                     news.for_each(|note| console.events().tell(note.clone()));
                 }
                 let error = rows().find_map(Row::error);
-                sheet.add(marked.column(), class, marked.handed, Leeway::Evidence);
+                sheet.add(marked.column, class, marked.handed);
                 return error;
             }
             Err(error) => error,
         };
-        let (wanted, trouble) = (
-            self.narrowed(wanted(&Setup::default())),
-            format!("{error:#}"),
-        );
-        let unjudged = |person: &Person| {
-            let choice = wanted.choose(person);
-            let row = match choice.papers.is_empty() {
-                true => Row::absent(person.name.clone(), wanted.lack(person)),
-                false => Row::troubled(person.name.clone(), &error),
-            };
-            let rows = vec![row];
-            Handed { choice, rows }
-        };
         let column = Column {
             name: name.to_owned(),
             most: self.class.out_of.unwrap_or_default(),
-            trouble: Some(trouble),
+            trouble: Some(format!("{error:#}")),
             ..Column::default()
         };
-        let handed = class.people.iter().map(unjudged).collect();
-        sheet.add(column, class, handed, Leeway::Evidence);
+        let handed = assigned(self, &Setup::default()).unjudged(&error);
+        sheet.add(column, class, handed);
         Some(error)
     }
 
-    fn mark(
-        &mut self,
-        console: &Console,
-        class: &Class,
-        wanted: impl FnOnce(&Setup) -> Wanted,
-        most_versions: usize,
-    ) -> Result<Marked> {
-        let (setup, given) = self.setup(console)?;
-        let mut jury = self.problem.jury_for(setup, console)?;
-        let wanted = self.narrowed(wanted(&jury.setup));
-        let choices = Vec::from_iter(class.people.iter().map(|person| wanted.choose(person)));
-        let mut submissions = Vec::new();
-        for (person, choice) in class.people.iter().zip(&choices) {
-            let own = submissions_of(person, choice, &wanted, console);
-            submissions.extend(own.into_iter().take(most_versions));
+    fn start_afresh(&self, task: &Path, class: &Class) {
+        if self.class.fresh {
+            let homes = BTreeSet::from_iter(class.people.iter().map(|it| &it.home));
+            (homes.into_iter()).for_each(|home| Edition::of(task, home).advance());
         }
+    }
+
+    fn jury_and_tests(&self, console: &Console) -> Result<(Jury, Option<TestSet>)> {
+        let (setup, given) = self.setup(console)?;
+        Ok((self.problem.jury_for(setup, console)?, given))
+    }
+
+    fn mark<'a>(
+        &mut self,
+        mut jury: Jury,
+        given: Option<TestSet>,
+        assignment: &Assignment<'a>,
+    ) -> Result<Marked<'a>> {
+        let (name, is_designed) = (assignment.wanted.name(), given.is_none());
+        let submissions = assignment.submissions(&jury.events);
         let named = Vec::from_iter(submissions.iter().map(Submission::named));
         self.confine_pupils(&jury, &named);
         let set = self.tests_or_designed(&jury, given)?;
+        if is_designed {
+            tell_of_design(&jury, &set)?;
+        }
+        if self.class.strict_names {
+            tell_of_open_streams(&jury, &set, name);
+        }
         let mut rows = self.judge(&mut jury, &set, &submissions)?;
-        let most = self.scale(&mut rows, &set, console);
-        let mut rows = rows.into_iter();
-        let handed = |(person, choice): (&Person, Choice)| Handed {
-            rows: match choice.papers.len().min(most_versions) {
-                0 => vec![Row::absent(person.name.clone(), wanted.lack(person))],
-                count => rows.by_ref().take(count).collect(),
-            },
-            choice,
+        let column = Column {
+            name: name.to_owned(),
+            tests: set.tests.iter().map(|it| it.name.clone()).collect(),
+            most: assignment::scale(&mut rows, &set, self.class.out_of, &jury.events),
+            limits: jury.setup.limits,
+            trouble: None,
         };
         Ok(Marked {
-            handed: class.people.iter().zip(choices).map(handed).collect(),
+            handed: assignment.hand_back(rows),
             jury,
             set,
-            wanted,
-            most,
+            column,
         })
     }
 
@@ -324,6 +330,7 @@ impl Args {
         let marking = Marking {
             options: &options,
             jobs,
+            task: self.problem.problem.as_ref(),
             is_fresh: self.class.fresh,
             shrinker: shrinks.then_some(&shrinker as Shrinker),
         };
@@ -332,28 +339,31 @@ impl Args {
         })
     }
 
-    /// Applies `--out-of`, and gives the full mark.
-    fn scale(&self, rows: &mut [Row], set: &TestSet, console: &Console) -> f64 {
-        let most = set.max_score();
-        match self.class.out_of {
-            Some(out_of) if most.is_normal() => {
-                (rows.iter_mut()).for_each(|row| row.score = rounded(row.score / most * out_of));
-                return out_of;
-            }
-            Some(_) => {
-                let text = "the tests have no full score, so --out-of leaves the marks as they are";
-                console.events().warn(Concern::Tests, text);
-            }
-            None => {}
-        }
-        most
-    }
-
     fn narrowed(&self, mut wanted: Wanted) -> Wanted {
         if self.class.strict_names {
             wanted.leeway = Leeway::None;
         }
         wanted
+    }
+
+    /// Tasks may well share `input.txt`, but hardly `SUM.INP`.
+    fn check_shared_io(&self, tasks: &[String], console: &Console) -> Result<()> {
+        const REMEDY: &str = "put it in that task's whittle.toml, or grade the task alone";
+        let Some(io) = self.problem.io.as_ref().filter(|_| tasks.len() > 1) else {
+            return Ok(());
+        };
+        for file in io.input.file().into_iter().chain(io.output.file()) {
+            let stem = files::stem_of(Path::new(file));
+            if let Some(task) = tasks.iter().find(|task| names::is_same(task, &stem)) {
+                bail!("--io would hold for every task, and {file} is {task}'s alone; {REMEDY}");
+            }
+        }
+        let text = format!(
+            "--io {io} holds for every task, so a program that opens other files fails; \
+             if it is meant for one, {REMEDY}"
+        );
+        console.events().warn(Concern::Class, text);
+        Ok(())
     }
 
     fn refuse_flags_of_one_task(&self) -> Result<()> {
@@ -376,40 +386,42 @@ impl Args {
     }
 }
 
-impl Marked {
-    fn column(&self) -> Column {
-        Column {
-            name: self.wanted.name().to_owned(),
-            tests: self.set.tests.iter().map(|it| it.name.clone()).collect(),
-            most: self.most,
-            limits: self.jury.setup.limits,
-            trouble: None,
-        }
+/// A teacher may expect a problem folder to be marked as a folder of its tests would be.
+fn tell_of_design(jury: &Jury, set: &TestSet) -> Result<()> {
+    let materials = jury.setup.materials()?;
+    let own = materials.samples.len() + materials.hand_made.len() + materials.script.len();
+    let mut facts = Vec::new();
+    if (1..set.tests.len()).contains(&own) {
+        let (added, own) = (set.tests.len() - own, counted(own as u64, "test"));
+        facts.push(format!(
+            "the problem's {own} and {added} generated are used"
+        ));
     }
+    if set.scheme.is_pass_or_fail() {
+        facts.push("with no subtasks, a mark is all or nothing".into());
+    }
+    if !facts.is_empty() {
+        jury.events.note(format!(
+            "{}. For a mark on each of your own tests, grade this task alone with --tests DIR, \
+             or make it a plain folder of tests, with no whittle.toml",
+            facts.join("; ")
+        ));
+    }
+    Ok(())
 }
 
-/// Where there may be doubt, a row's name says which file was graded.
-fn submissions_of<'a>(
-    person: &'a Person,
-    choice: &Choice,
-    wanted: &Wanted,
-    console: &Console,
-) -> Vec<Submission<'a>> {
-    let submission = |&at: &usize| {
-        let (name, paper) = (&person.name, &person.papers[at]);
-        let is_plain = choice.papers.len() == 1 && !wanted.is_in_doubt(paper);
-        if is_plain && choice.is_guess && wanted.leeway != Leeway::AnyFile {
-            let (file, task) = (&paper.label, wanted.name());
-            let text = format!("{name} is graded on {file}, which is not named {task}");
-            console.events().warn(Concern::Class, text);
-        }
-        let name = match is_plain || paper.label == *name {
-            true => name.clone(),
-            false => format!("{name}/{}", paper.label),
-        };
-        Submission { name, paper }
-    };
-    choice.papers.iter().map(submission).collect()
+/// `--strict-names` can demand only the files that a task names. A judge's settings that name
+/// none ask for the standard streams.
+fn tell_of_open_streams(jury: &Jury, set: &TestSet, task: &str) {
+    let setup = &jury.setup;
+    if setup.io.is_none() && setup.task.interaction().is_none() && !set.settings.is_from_judge {
+        let text = format!(
+            "the tests name no files, so --strict-names still allows the standard streams. To \
+             demand files, lay the tests out like Test01/{task}.INP, or grade this task alone \
+             with --io {task}.INP,{task}.OUT"
+        );
+        jury.events.warn(Concern::Class, text);
+    }
 }
 
 /// Warns of whatever may have cost someone a mark through no fault of their program's, and notes

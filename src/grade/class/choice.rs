@@ -10,6 +10,7 @@ use super::names::{self, key};
 use super::{Class, Fate, Paper, Person};
 use crate::files;
 use crate::problem::{CONFIG_NAME, Setup};
+use crate::program::Source;
 
 /// Names that say nothing of the task.
 const NAMELESS: [&str; 8] = [
@@ -17,6 +18,7 @@ const NAMELESS: [&str; 8] = [
 ];
 
 /// The task that is being graded, among the others that the class was set.
+#[derive(Clone)]
 pub struct Wanted {
     /// What the task goes by; the first is shown.
     names: Vec<String>,
@@ -39,11 +41,13 @@ pub enum Leeway {
     AnyFile,
 }
 
-#[derive(Default)]
+#[derive(Default, Clone)]
 pub struct Choice {
     /// Places among the person's papers.
     pub papers: Vec<usize>,
-    /// Whether they are not named after the task.
+    /// Whether their names are not just the task's, in a class that goes by its name.
+    pub is_inexact: bool,
+    /// Whether they are not even named after it.
     pub is_guess: bool,
 }
 
@@ -137,10 +141,35 @@ impl Wanted {
         };
         let choice = |(rank, rule): (usize, &&dyn Fn(&Paper) -> bool)| Choice {
             papers: Vec::from_iter((0..person.papers.len()).filter(|&at| rule(&person.papers[at]))),
-            is_guess: rank > 1,
+            is_inexact: rank > 0 && self.leeway != Leeway::AnyFile,
+            is_guess: rank > 1 && self.leeway != Leeway::AnyFile,
         };
         let mut choices = rules.iter().enumerate().map(choice);
         choices.find(|it| !it.papers.is_empty()).unwrap_or_default()
+    }
+
+    /// For a person with no file for the task: those that only their names kept out, each with
+    /// the name that it needs.
+    pub fn misnamed<'p>(&self, person: &'p Person) -> Vec<(&'p Paper, String)> {
+        if self.leeway != Leeway::None {
+            return Vec::new();
+        }
+        let lenient = Self {
+            leeway: Leeway::LoneFile,
+            ..self.clone()
+        };
+        let with_name = |at: usize| {
+            let paper = &person.papers[at];
+            let Source::File(path) = &paper.source else {
+                return None;
+            };
+            Some((
+                paper,
+                format!("{}.{}", self.name(), files::extension_of(path)),
+            ))
+        };
+        let papers = lenient.choose(person).papers.into_iter();
+        papers.filter_map(with_name).collect()
     }
 
     /// Whether a row that bears only the person's name would hide that the file may be for
@@ -202,6 +231,13 @@ fn opens(paper: &Paper, file: &str) -> bool {
     let starts_a_name =
         |at: usize| !text[..at].ends_with(|c: char| c.is_alphanumeric() || c == '_');
     text.match_indices(file).any(|(at, _)| starts_a_name(at))
+}
+
+/// What is known of the tasks' names when one is graded alone. `tests` is where it lies.
+pub fn known_tasks(setup: &Setup, tests: &Path) -> Vec<String> {
+    let folder = tests.canonicalize().map(|it| files::stem_of(&it));
+    let own = [setup.name.clone()].into_iter().chain(folder);
+    own.chain(tasks_beside(tests)).collect()
 }
 
 /// The keys of the problems and the folders of tests beside `tests`.

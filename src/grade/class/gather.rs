@@ -95,12 +95,32 @@ impl<'a> Gatherer<'a> {
                 root.path = only.clone();
             }
         }
+        let mut people = self.people_in(&root, &whole, ignored)?;
+        if let ([person], true) = (&mut people[..], root.is_copy)
+            && let [only] = &files::list(&root.path)?[..]
+            && only.is_dir()
+        {
+            let folder = Place {
+                label: String::new(),
+                ..root.below(only)
+            };
+            person.members = self.people_in(&folder, &whole, &[])?;
+        }
+        Ok(people)
+    }
+
+    fn people_in(
+        &mut self,
+        folder: &Place,
+        class: &Path,
+        ignored: &[PathBuf],
+    ) -> Result<Vec<Person>> {
         let mut people = Vec::new();
-        for entry in files::list(&root.path)? {
+        for entry in files::list(&folder.path)? {
             ensure!(!crate::platform::interrupted(), "interrupted");
             let is_work = entry.is_dir() || is_archive(&entry) || source_name(&entry).is_some();
-            if is_work && !ignored.contains(&whole.join(files::name_of(&entry))) {
-                people.push(self.one_person(root.below(&entry), &whole));
+            if is_work && !ignored.contains(&class.join(files::name_of(&entry))) {
+                people.push(self.one_person(folder.below(&entry), class));
             }
         }
         Ok(people)
@@ -109,6 +129,7 @@ impl<'a> Gatherer<'a> {
     fn one_person(&mut self, place: Place, class: &Path) -> Person {
         self.left = FOR_A_PERSON;
         self.person.name = place.label.clone();
+        self.person.home = class.to_owned();
         if place.path.is_symlink() {
             self.remark(&place, Fate::Link);
         } else if place.path.is_dir() {

@@ -4,7 +4,8 @@ pub mod choice;
 mod gather;
 pub mod names;
 
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeSet, HashMap};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Result, ensure};
 
@@ -27,8 +28,14 @@ pub struct Person {
     pub remarks: Vec<Remark>,
     /// For a file that lies in no person's folder: the name of the folder that it does lie in.
     loose_in: Option<String>,
+    /// Where their class lies, or their file if it was named alone.
+    pub home: PathBuf,
+    /// Their class as it was named; empty for a file that was named alone.
+    class: String,
     /// What their name starts with, to tell their class from another.
     prefix: String,
+    /// For a zip's only folder: the people in it, should it prove to be the class itself.
+    members: Vec<Person>,
 }
 
 /// A source file that someone handed in.
@@ -61,6 +68,8 @@ pub enum Fate {
     Outdone(String),
     /// There are too many files for this task to judge them all.
     Surplus(String),
+    /// It would be graded if it had this name, which is compulsory.
+    Misnamed(String),
     ForNoTask,
     NoSource,
     Link,
@@ -78,8 +87,8 @@ pub fn is_class(argument: &str) -> bool {
 
 impl Class {
     /// Adds the people in a folder or a zip. `ignored` lie there without being anyone's work.
-    /// `prefix` goes before each name.
-    pub fn add_folder(&mut self, folder: &Path, ignored: &[PathBuf], prefix: &str) -> Result<()> {
+    pub fn add_folder(&mut self, argument: &str, ignored: &[PathBuf]) -> Result<()> {
+        let folder = Path::new(argument);
         let mut people = Gatherer::new(&mut self.scratch).people(folder, ignored)?;
         ensure!(
             (people.iter()).any(|it| !it.papers.is_empty() || it.has_unopened_work()),
@@ -87,8 +96,7 @@ impl Class {
             folder.display()
         );
         for person in &mut people {
-            person.name.insert_str(0, prefix);
-            person.prefix = prefix.to_owned();
+            person.class = argument.trim_end_matches(['/', '\\']).to_owned();
         }
         self.people.extend(sorted(people));
         Ok(())
@@ -106,19 +114,67 @@ impl Class {
         self.people.push(Person {
             name,
             papers: vec![paper],
+            home: path.clone(),
             loose_in: Some(files::name_of(path.parent().unwrap_or(&path))),
             ..Person::default()
         });
     }
 
-    /// In a contest, loose files such as `An_SUM.cpp` and `An_MAX.cpp` are one person's.
+    /// A zip's only folder is the class itself, if it holds several files and none bears the
+    /// name of one of the `tasks`.
+    pub fn open_wrappers(&mut self, tasks: &[String]) {
+        let keys = Vec::from_iter(tasks.iter().map(|task| names::key(task)));
+        let is_a_tasks = |it: &Paper| keys.contains(&names::key(without_copy_number(&it.stem)));
+        for mut person in std::mem::take(&mut self.people) {
+            let mut members = std::mem::take(&mut person.members);
+            if members.len() > 1 && !person.papers.iter().any(is_a_tasks) {
+                (members.iter_mut()).for_each(|it| it.class = person.class.clone());
+                self.people.extend(sorted(members));
+            } else {
+                self.people.push(person);
+            }
+        }
+    }
+
+    /// If there are several classes, starts each name with its class's.
+    pub fn tell_classes_apart(&mut self) {
+        let classes = self.people.iter().map(|it| &it.class);
+        if BTreeSet::from_iter(classes.filter(|it| !it.is_empty())).len() > 1 {
+            self.people.iter_mut().for_each(Person::name_after_class);
+        }
+    }
+
+    /// Starts each name that several people have with its class's.
+    pub fn tell_namesakes_apart(&mut self) {
+        let mut counts = HashMap::new();
+        for person in &self.people {
+            *counts.entry(person.name.clone()).or_insert(0) += 1;
+        }
+        let namesakes = self.people.iter_mut().filter(|it| counts[&it.name] > 1);
+        namesakes.for_each(Person::name_after_class);
+    }
+
+    /// In a contest, loose files such as `An_SUM.cpp` and `an-MAX (1).cpp` are one person's, who
+    /// may have a folder too.
     pub fn group_loose_files(&mut self, tasks: &[String]) {
+        let identity = |prefix: &str, name: &str| {
+            (
+                prefix.to_owned(),
+                names::words(name).join(" ").to_lowercase(),
+            )
+        };
+        let mut known = HashMap::new();
+        for person in self.people.iter().filter(|it| it.loose_in.is_none()) {
+            let entry = known.entry(identity(&person.prefix, person.own_name()));
+            entry.or_insert(person.name.clone());
+        }
         for person in &mut self.people {
             if let (Some(folder), [paper]) = (person.loose_in.take(), &mut person.papers[..])
                 && let Some((owner, task)) = owner_and_task(&paper.stem, tasks)
             {
-                person.name =
-                    person.prefix.clone() + if owner.is_empty() { &folder } else { &owner };
+                let owner = if owner.is_empty() { folder } else { owner };
+                let entry = known.entry(identity(&person.prefix, &owner));
+                person.name = entry.or_insert(person.prefix.clone() + &owner).clone();
                 paper.stem = task.clone();
             }
         }
@@ -127,6 +183,18 @@ impl Class {
 }
 
 impl Person {
+    /// Without their class's.
+    pub fn own_name(&self) -> &str {
+        &self.name[self.prefix.len()..]
+    }
+
+    fn name_after_class(&mut self) {
+        if !self.class.is_empty() {
+            self.prefix = format!("{}/", self.class);
+            self.name.insert_str(0, &self.prefix);
+        }
+    }
+
     pub fn has_unopened_work(&self) -> bool {
         self.remarks.iter().any(|it| it.fate.is_unopened())
     }
@@ -154,6 +222,21 @@ impl Paper {
         !self.is_copy && !self.label.contains('/')
     }
 
+    /// The ways in which a program's messages may spell the folder that it lies in, longest first.
+    pub fn folders(&self) -> Vec<String> {
+        let Source::File(path) = &self.source else {
+            return Vec::new();
+        };
+        let paths = [std::path::absolute(path), path.canonicalize()];
+        let folder = |path: PathBuf| {
+            let folder = path.parent().filter(|it| it.parent().is_some())?;
+            Some(format!("{}{MAIN_SEPARATOR}", folder.display()))
+        };
+        let mut folders = Vec::from_iter(paths.into_iter().flatten().filter_map(folder));
+        folders.sort_by_key(|it| std::cmp::Reverse(it.len()));
+        folders
+    }
+
     fn text(&self) -> Vec<u8> {
         const LARGEST: u64 = 1 << 20;
         match &self.source {
@@ -179,18 +262,30 @@ fn sorted(mut people: Vec<Person>) -> Vec<Person> {
     people
 }
 
+/// A browser saves a second `An_SUM.cpp` as `An_SUM (1).cpp`.
+fn without_copy_number(stem: &str) -> &str {
+    match stem.strip_suffix(')').and_then(|it| it.rsplit_once('(')) {
+        Some((name, number)) if number.parse::<u32>().is_ok() => name.trim_end(),
+        _ => stem,
+    }
+}
+
 /// The task's name ends the stem or else begins it. Themis collects files as `17[An][SUM]`.
 fn owner_and_task<'t>(stem: &str, tasks: &'t [String]) -> Option<(String, &'t String)> {
     let stem = stem.split_once('[').map_or(stem, |(number, rest)| {
         let is_number = number.chars().all(|c| c.is_ascii_digit());
         if is_number { rest } else { stem }
     });
-    let words = names::words(stem);
-    let at_end = (0..words.len()).map(|at| words.split_at(at));
-    let at_start = (1..words.len()).map(|at| (&words[at..], &words[..at]));
-    at_end.chain(at_start).find_map(|(owner, task)| {
-        let key = names::key(&task.concat());
-        let task = tasks.iter().find(|task| names::key(task) == key)?;
-        Some((owner.join(" "), task))
-    })
+    let split = |stem: &str| {
+        let words = names::words(stem);
+        let at_end = (0..words.len()).map(|at| words.split_at(at));
+        let at_start = (1..words.len()).map(|at| (&words[at..], &words[..at]));
+        at_end.chain(at_start).find_map(|(owner, task)| {
+            let key = names::key(&task.concat());
+            let task = tasks.iter().find(|task| names::key(task) == key)?;
+            Some((owner.join(" "), task))
+        })
+    };
+    // The number may be the task's own, as in `An_bai (1)`.
+    split(without_copy_number(stem)).or_else(|| split(stem))
 }

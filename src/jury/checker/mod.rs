@@ -162,6 +162,13 @@ impl Checker {
         }
     }
 
+    /// An earlier run on the same tests saw it accept an output, and vouched for it.
+    pub fn recall_acceptance(&self) {
+        if let Self::Program(outside) = self {
+            outside.recall_acceptance();
+        }
+    }
+
     /// Fails if its rulings so far are no ground for verdicts: it never said no, or never yes.
     pub fn vouch(&self) -> Result<()> {
         match self {

@@ -35,6 +35,7 @@ struct Task<'a> {
     name: &'a str,
     most: String,
     limits: String,
+    no_file: String,
     tests: &'a [String],
 }
 
@@ -127,6 +128,7 @@ impl<'a> Page<'a> {
                 w.number(column.limits.time.as_secs_f64()),
                 column.limits.memory / MIB
             ),
+            no_file: fill(w.no_file, &column.name),
             tests: &column.tests,
         };
         let person = |line: &'a Line| Person {
@@ -167,30 +169,32 @@ fn attempt<'a>(work: &'a Work, w: &Words) -> Attempt<'a> {
         .filter(|it| it.verdict == Verdict::Accepted);
     Attempt {
         file: work.file.as_deref(),
-        mark: w.standing(work.standing()),
+        mark: w.standing(row.standing()),
         verdict: row.verdict().map(|it| (it, w.in_words(it))),
         is_absent: row.absence.is_some(),
         passed: fill(w.passed, format!("{}/{}", passed.count(), row.cells.len())),
         runs: runs.collect(),
-        compiler: row.compile_error.as_ref().map(ToString::to_string),
+        compiler: (row.compile_error.as_ref()).map(|it| work.without_folders(&it.to_string())),
         failures: Vec::new(),
     }
 }
 
-fn failures(column: &Column, Work { row, .. }: &Work, w: &Words) -> Vec<Failure> {
+fn failures(column: &Column, work: &Work, w: &Words) -> Vec<Failure> {
+    let row = &work.row;
     let first = (row.first_failure.iter()).map(|it| {
         failure(
             fill(w.first_failure, &column.tests[it.test]),
             &it.trial(),
+            work,
             w,
         )
     });
     let smallest =
-        (row.smallest_failure.iter()).map(|it| failure(w.smallest_failure.into(), it, w));
+        (row.smallest_failure.iter()).map(|it| failure(w.smallest_failure.into(), it, work, w));
     first.chain(smallest).collect()
 }
 
-fn failure(heading: String, trial: &Trial, w: &Words) -> Failure {
+fn failure(heading: String, trial: &Trial, work: &Work, w: &Words) -> Failure {
     let judgement = &trial.judgement;
     let (output, at) = (&judgement.run.output, judgement.mismatch.as_ref());
     let mut texts = vec![(w.input, window(trial.input.as_bytes(), None))];
@@ -213,49 +217,32 @@ fn failure(heading: String, trial: &Trial, w: &Words) -> Failure {
     let hint = judgement.hint.as_deref();
     let advice = hint.and_then(|hint| w.advice(hint));
     let said = [Some(&*judgement.message), hint.filter(|_| advice.is_none())];
+    let said = Vec::from_iter(said.into_iter().flatten()).join("\n");
+    let stderr = work.without_folders(&String::from_utf8_lossy(&judgement.run.stderr_tail));
     let mut messages = vec![
-        (
-            w.judge,
-            Vec::from_iter(said.into_iter().flatten()).join("\n"),
-        ),
-        (w.stderr, excerpt::tail(&judgement.run.stderr_tail, 12)),
+        (w.judge, work.without_folders(&said)),
+        (w.stderr, excerpt::tail(stderr.as_bytes(), 12)),
     ];
     messages.retain(|(_, text)| !text.is_empty());
     Failure {
         heading,
-        place: at.map(|it| fill(w.differs, line_at(output, it.in_output) + 1)),
+        place: at.map(|it| fill(w.differs, excerpt::line_at(output, it.in_output) + 1)),
         advice,
         texts,
         messages,
     }
 }
 
-fn line_at(text: &[u8], offset: usize) -> usize {
-    text.iter()
-        .take(offset)
-        .filter(|&&byte| byte == b'\n')
-        .count()
-}
-
 /// The lines around a fault, or else the first ones.
 fn window(text: &[u8], fault: Option<usize>) -> Vec<(String, bool)> {
     const LINES: usize = 12;
     const WIDTH: usize = 120;
-    let at_fault = fault.map(|offset| line_at(text, offset));
-    let first = at_fault.map_or(0, |line| line.saturating_sub(LINES / 2));
-    let gap = || ("…".to_owned(), false);
-    let (mut shown, mut start) = (Vec::from_iter((first > 0).then(gap)), 0);
-    for (number, line) in text.split_inclusive(|&byte| byte == b'\n').enumerate() {
-        let place = fault.filter(|_| at_fault == Some(number));
-        if number == first + LINES {
-            shown.push(gap());
-            break;
-        } else if number >= first {
-            let column = place.map_or(0, |offset| offset - start);
-            let line = line.strip_suffix(b"\n").unwrap_or(line);
-            shown.push((excerpt::around(line, column, WIDTH).text, place.is_some()));
-        }
-        start += line.len();
-    }
-    shown
+    let window = excerpt::window(text, LINES, fault);
+    let gap = |count: usize| (count > 0).then(|| ("…".to_owned(), false));
+    let lines = window.lines.iter().map(|&(line, place)| {
+        let shown = excerpt::around(line, place.unwrap_or(0), WIDTH);
+        (shown.text, place.is_some())
+    });
+    let all = gap(window.before).into_iter().chain(lines);
+    all.chain(gap(window.after)).collect()
 }

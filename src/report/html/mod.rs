@@ -9,7 +9,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use super::Extent;
+use super::{Extent, words};
 use crate::files::{self, excerpt};
 use crate::grade::{self, Row};
 use crate::judge::Trial;
@@ -279,7 +279,7 @@ impl Page {
                 name: row.name[folder.len()..].to_owned(),
                 verdict: row
                     .verdict()
-                    .map_or(row.status().into(), |verdict| verdict.to_string()),
+                    .map_or_else(|| words::status(row), |verdict| verdict.to_string()),
                 score: row.earned().map(points).unwrap_or_default(),
                 time: format!("{} ms", slowest.as_millis()),
                 percent: (100 * slowest.as_micros() / jury.setup.limits.time.as_micros().max(1))
@@ -319,22 +319,16 @@ fn bands(set: &TestSet) -> Vec<(String, usize)> {
 }
 
 fn points(score: f64) -> String {
-    ((score * 100.0).round() / 100.0).to_string()
+    units::hundredths(score).to_string()
 }
 
 /// The first lines of a text, each cut to length, with nothing left invisible.
 fn beginning(text: &[u8], count: usize) -> String {
     const WIDTH: usize = 160;
-    let mut lines = text
-        .strip_suffix(b"\n")
-        .unwrap_or(text)
-        .split(|&byte| byte == b'\n');
-    let mut shown: Vec<_> = lines
-        .by_ref()
-        .take(count)
-        .map(|line| excerpt::around(line, 0, WIDTH).text)
-        .collect();
-    match lines.count() {
+    let window = excerpt::window(text, count, None);
+    let lines = window.lines.iter();
+    let mut shown = Vec::from_iter(lines.map(|(line, _)| excerpt::around(line, 0, WIDTH).text));
+    match window.after {
         0 => {}
         more => shown.push(format!("... {}", counted(more as u64, "more line"))),
     }

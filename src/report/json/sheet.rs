@@ -99,14 +99,12 @@ fn of_work((column, Work { file, row, .. }): (&Column, &Work)) -> TaskResult {
         (_, Some(error)) => (Some(&error.message), error.hint.clone()),
         _ => (row.trouble.as_ref().or(row.absence.as_ref()), None),
     };
-    let mut grades = Grades::of(row, column.tests.iter());
-    grades.score = grades.score.filter(|_| row.trouble.is_none());
     TaskResult {
         task: column.name.clone(),
         file: file.clone(),
         verdict: row.verdict(),
         message: message.cloned(),
         hint,
-        grades,
+        grades: Grades::of(row, column.tests.iter()),
     }
 }

@@ -3,7 +3,8 @@
 use anyhow::Result;
 
 use super::{Value, to_csv, xlsx};
-use crate::grade::sheet::{Line, Sheet, Standing, Work};
+use crate::grade::Standing;
+use crate::grade::sheet::{Line, Sheet, Work};
 use crate::problem::Lang;
 use crate::report::words::{self, Words};
 
@@ -38,7 +39,7 @@ fn marks(sheet: &Sheet, words: &Words) -> Vec<Vec<Value>> {
 }
 
 fn mark(work: &Work, words: &Words) -> Value {
-    match work.standing() {
+    match work.row.standing() {
         Standing::Mark(mark) => Value::Number(mark),
         other => Value::Text(words.standing(other)),
     }

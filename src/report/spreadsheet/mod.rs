@@ -6,7 +6,7 @@ mod xlsx;
 use anyhow::Result;
 
 use super::words::Words;
-use crate::grade::Row;
+use crate::grade::{Row, Standing};
 use crate::problem::Lang;
 use crate::testset::TestSet;
 pub use marks::{marks_csv, workbook};
@@ -48,13 +48,13 @@ pub fn csv(set: &TestSet, rows: &[Row], lang: Lang) -> Result<Vec<u8>> {
     let mut table = vec![headings.map(Value::text).collect()];
     for row in rows {
         let verdict = row.verdict().map(|it| it.to_string()).unwrap_or_default();
-        let overall = match row.absence {
-            Some(_) => words.not_handed_in,
-            None => &verdict,
+        let overall = match row.standing() {
+            Standing::Mark(_) => verdict.clone(),
+            other => words.standing(other),
         };
         let mut record = vec![
             Value::text(&row.name),
-            Value::text(overall),
+            Value::Text(overall),
             row.earned().into(),
         ];
         record.extend(peaks(row));

@@ -77,40 +77,27 @@ fn column(
         shown.push(styled(FAINT, "(nothing)"));
         return shown;
     }
-    let lines = |text| <[u8]>::split_inclusive(text, |&byte| byte == b'\n');
-    let before = &text[..mark.map_or(0, |(offset, _)| offset)];
-    let marked_line = before.iter().filter(|&&byte| byte == b'\n').count();
-    let marked_offset = before
-        .iter()
-        .rev()
-        .take_while(|&&byte| byte != b'\n')
-        .count();
-    let total = lines(text).count();
-    let first = if marked_line < height {
-        0
-    } else {
-        marked_line - height / 2
-    };
+    let window = excerpt::window(text, height, mark.map(|(offset, _)| offset));
     let omitted = |count: usize| {
         (count > 0).then(|| styled(FAINT, format!("({})", counted(count as u64, "more line"))))
     };
 
-    shown.extend(omitted(first));
-    for (index, line) in lines(text).enumerate().skip(first).take(height) {
-        let line = line.strip_suffix(b"\n").unwrap_or(line);
-        match mark.filter(|_| index == marked_line) {
-            Some((_, style)) => {
-                let excerpt = excerpt::around(line, marked_offset, room);
+    shown.extend(omitted(window.before));
+    for &(line, place) in &window.lines {
+        match place.zip(mark) {
+            Some((offset, (_, style))) => {
+                let excerpt = excerpt::around(line, offset, room);
                 shown.push(styled(style, with_visible_end(&excerpt.text)));
                 shown.push(" ".repeat(excerpt.column) + &styled(style, "^"));
             }
             None => shown.push(with_visible_end(&excerpt::around(line, 0, room).text)),
         }
     }
-    if let Some((_, style)) = mark.filter(|_| marked_line == total) {
+    let is_past_the_end = window.lines.iter().all(|(_, place)| place.is_none());
+    if let Some((_, style)) = mark.filter(|_| is_past_the_end) {
         shown.extend([styled(FAINT, "(end)"), styled(style, "^")]);
     }
-    shown.extend(omitted(total.saturating_sub(first + height)));
+    shown.extend(omitted(window.after));
     shown
 }
 

@@ -2,7 +2,7 @@
 
 use super::failure::{compile_error, trial, verdict};
 use super::{BAD, BOLD, FAINT, GOOD, harmless, indented, page_width, styled, table, width};
-use crate::grade::{Cell, Row};
+use crate::grade::{Cell, Row, Standing};
 use crate::jury::Jury;
 use crate::report::words;
 use crate::testset::{Test, TestSet};
@@ -93,13 +93,13 @@ fn matrix(set: &TestSet, rows: &[Row]) -> Vec<String> {
 }
 
 fn totals(most: f64, rows: &[Row]) -> String {
-    let points = |score: f64| ((score * 100.0).round() / 100.0).to_string();
+    let points = |score: f64| units::hundredths(score).to_string();
     let mut lines = vec![headings([
         "program", "verdict", "score", "passed", "time", "memory",
     ])];
     for row in rows {
         let mut line = vec![styled(BOLD, harmless(&row.name))];
-        line.push(row.verdict().map_or_else(|| row.status().into(), code));
+        line.push(row.verdict().map_or_else(|| words::status(row), code));
         line.extend(row.earned().map(|score| match most {
             f64::INFINITY => points(score),
             most => format!("{}/{}", points(score), points(most)),
@@ -133,7 +133,11 @@ fn detail(
         format!(" (listed as {expected})")
     };
     if let Some(reason) = &row.absence {
-        return Some(format!("{name}: Not handed in: {}.", harmless(reason)));
+        let status = match row.standing() {
+            Standing::Unopened => "Not opened",
+            _ => "Not handed in",
+        };
+        return Some(format!("{name}: {status}: {}.", harmless(reason)));
     }
     let text = match (&row.compile_error, &row.first_failure) {
         (Some(error), _) if in_full => compile_error(error),

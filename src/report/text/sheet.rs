@@ -43,7 +43,7 @@ fn one_line(text: &str) -> String {
 }
 
 fn cell(work: &Work, words: &Words) -> String {
-    let mark = words.standing(work.standing());
+    let mark = words.standing(work.row.standing());
     match work.row.verdict() {
         Some(Verdict::Accepted) => styled(GOOD, mark),
         Some(verdict) => format!("{mark} {}", styled(BAD, verdict)),

@@ -98,7 +98,24 @@ fn inputs_meet_their_answers_in_natural_order() {
     ] {
         let set = open(&expected.replace('>', " "), &[]).unwrap();
         assert_eq!(pairs(&set), expected);
-        assert_eq!(set.max_score(), 100.0);
+        assert_eq!((set.max_score(), &*notes(&set)), (100.0, ""));
+    }
+}
+
+#[test]
+fn a_test_that_is_named_otherwise_or_has_no_input_is_named() {
+    for (paths, left_out) in [
+        (
+            "input3.txt output3.txt 4.out",
+            "4.out, input3.txt, output3.txt",
+        ),
+        ("input.txt output.txt", "input.txt, output.txt"),
+        ("in/3.txt", "in/3.txt"),
+        ("3.in output3.txt", "output3.txt"),
+        ("a.out 1.out 1.my.out 1.in.bak sol2 input1.png", ""),
+    ] {
+        let said = notes(&open(&format!("1.in 1.ans 2.in 2.ans {paths}"), &[]).unwrap());
+        assert_eq!(said.split(": left out").next(), Some(left_out));
     }
 }
 
