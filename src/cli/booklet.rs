@@ -20,7 +20,7 @@ Formulas are typeset if the typst program is on the PATH.
 
 Examples:
   whittle booklet contest/ --out contest.pdf
-  whittle booklet maze lights myproblem/ --out de-thi.pdf --lang vi --title 'Vòng 1'")]
+  whittle booklet maze lights myproblem/ --out de-thi.pdf --lang vi --title \"Vòng 1\"")]
 pub struct Args {
     /// Problems in their order, or a folder of problem folders
     #[arg(value_name = "PROBLEM", required = true, value_hint = ValueHint::AnyPath)]

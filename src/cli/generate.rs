@@ -19,7 +19,7 @@ use crate::units::counted;
 #[command(after_help = "\
 Examples:
   whittle gen maze --seed 7 --size 5
-  whittle gen 'n: 1..10; p[n]: index n distinct'
+  whittle gen \"n: 1..10; p[n]: index n distinct\"
   whittle gen lights --strategy unsolvable --count 20 --out tests")]
 pub struct Args {
     /// The (first) seed [default: a random one]

@@ -54,7 +54,7 @@ With no PROBLEM, the format is guessed from FILE and the samples beside the prog
 Examples:
   whittle shrink sol.cpp 7.in --ref brute.py
   whittle shrink maze sol.cpp 7.in
-  whittle shrink 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp big.in --ref right.cpp"
+  whittle shrink \"n: 1..2e5; a[n]: -1e9..1e9\" sol.cpp big.in --ref right.cpp"
 )]
 pub struct ShrinkArgs {
     #[command(flatten)]

@@ -20,9 +20,9 @@ Tries large random inputs, the hostile strategies (see `whittle list PROBLEM`), 
 make the program do more work. Answers are not checked.
 
 Examples:
-  whittle slowest 'n: 1..2e5; a[n]: 1..1e9' sol.cpp
+  whittle slowest \"n: 1..2e5; a[n]: 1..1e9\" sol.cpp
   whittle slowest input.spec sol.py Main.java --time-limit 1s --time 1m
-  whittle slowest input.spec sol.cpp --where 'k = 1'")]
+  whittle slowest input.spec sol.cpp --where \"k = 1\"")]
 pub struct Args {
     #[command(flatten)]
     problem: ProblemArgs,

@@ -33,7 +33,7 @@ With no PROBLEM, the format is guessed from the samples and the statement beside
 Examples:
   whittle stress sol.cpp --ref brute.py
   whittle stress maze sol.cpp
-  whittle stress 'n: 1..2e5; a[n]: -1e9..1e9' sol.cpp --ref brute.py
+  whittle stress \"n: 1..2e5; a[n]: -1e9..1e9\" sol.cpp --ref brute.py
   whittle stress gen.py sol.cpp --ref brute.cpp --time 1m
   whittle stress lights sol.cpp --exhaustive --size 1..3"
 )]
