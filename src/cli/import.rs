@@ -8,7 +8,7 @@ use super::console::Console;
 use super::options::ProblemArgs;
 use super::pack;
 use crate::files;
-use crate::package::{self, Brief, Destination, Format, Request};
+use crate::package::{self, Brief, Destination, Request};
 use crate::problem::CONFIG_NAME;
 use crate::report::text::harmless;
 
@@ -44,8 +44,7 @@ impl Args {
         );
         let destination = Destination::claim(&self.dir, true)?;
         let jury = self.problem.jury_to_convert(console)?;
-        let request = Request::of_conversion(
-            Format::Plain,
+        let request = Request::of_import(
             Brief::usual(None, None, self.problem.jobs())?,
             self.problem.build_options()?,
         );

@@ -166,6 +166,7 @@ impl Args {
                 spool: files::Spool::new()?,
             },
             format: self.format,
+            is_import: false,
             kill: self
                 .kill
                 .iter()
@@ -194,7 +195,7 @@ pub fn surprises(assembly: &Assembly) -> impl Iterator<Item = String> {
 
 pub fn summary(package: &Package) -> String {
     let mut parts = vec![counted(package.tests.len() as u64, "test")];
-    let samples = package.samples.len() as u64;
+    let samples = package.sample_count() as u64;
     if samples > 0 {
         parts[0] += &format!(" with {}", counted(samples, "sample"));
     }

@@ -184,11 +184,7 @@ impl Args {
                 .context("--exhaustive needs a built-in problem or a spec")?;
             Some(problem.enumerate(&recipe)?)
         } else {
-            ensure!(
-                jury.setup.can_generate(),
-                "{} has no spec and no generator",
-                jury.setup.name
-            );
+            ensure!(jury.setup.can_generate(), jury.setup.lack_of_inputs());
             if !jury.setup.guesses_inputs() {
                 jury.generator.forecast(&recipe)?;
             }

@@ -197,8 +197,13 @@ impl Row {
         if set.settings.scores_only_accepted && !score.accepted && score.points != 0.0 {
             jury.events.warn(
                 Concern::Package,
-                "the package's groups reject a program that has points. These are the ones that \
-                 problemtools lists; Kattis itself shows no score for it",
+                format!(
+                    "{} is given {} points, as problemtools lists them, but Kattis would show it no \
+                     score: the package's testdata.yaml rejects it for the tests that it fails. \
+                     `accept_if_any_accepted` among the grader_flags lets such a score stand",
+                    self.name,
+                    hundredths(score.points)
+                ),
             );
         }
     }

@@ -3,11 +3,12 @@
 use anyhow::{Result, ensure};
 
 use super::statement::{Facts, Original, Sheet, Statement, Terms, print};
-use super::{assemble, design, model, subtasks};
+use super::{design, gather, model, samples, subtasks};
 use crate::event::{Concern, Events};
+use crate::judge;
 use crate::jury::Jury;
-use crate::problem::Lang;
-use crate::program::{Io, Limits};
+use crate::problem::{Lang, Materials};
+use crate::program::{BuildOptions, Io, Limits};
 use crate::testset::manifest::Scoring;
 
 /// What a booklet shows of one problem. No test is made for it.
@@ -31,11 +32,11 @@ impl Chapter {
         );
         Ok(Self {
             name: setup.name.clone(),
-            statements: assemble::statements(jury, &materials)?,
+            statements: gather::statements(jury, &materials)?,
             limits: setup.limits,
             io: setup.io.clone(),
             credit: model::credit(&materials.source, &materials.author),
-            samples: assemble::samples(&design::samples(jury, &materials)?)?,
+            samples: shown_samples(jury, &materials)?,
             scoring: subtasks::stated_scoring(setup),
         })
     }
@@ -75,6 +76,35 @@ impl Chapter {
             },
         }
     }
+}
+
+/// Right solutions are built one by one, until one has a conversation for every sample.
+fn shown_samples(jury: &Jury, materials: &Materials) -> Result<Vec<[String; 2]>> {
+    let tests = design::samples(jury, materials)?;
+    let mut conversations = samples::conversations(jury, &tests, None)?;
+    let listed = materials
+        .solutions
+        .iter()
+        .filter(|it| it.expected.is_right());
+    for named in listed.map(|it| &it.named).chain(&jury.setup.reference) {
+        if conversations.iter().all(Option::is_some) {
+            break;
+        }
+        let entries = judge::enter(
+            jury,
+            std::slice::from_ref(named),
+            &BuildOptions::default(),
+            1,
+        )?;
+        let own = samples::conversations(jury, &tests, entries[0].ready())?;
+        conversations = conversations
+            .into_iter()
+            .zip(own)
+            .map(|(a, b)| a.or(b))
+            .collect();
+    }
+    samples::warn_of_unshown(jury, &tests, &conversations);
+    samples::shown(&tests, &conversations)
 }
 
 /// With no `lang`, it is the one that most of the problems have. `name` is the file's.

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::assemble::source_and_arguments;
 use super::design::Design;
 use super::formats::Format;
+use super::gather::source_and_arguments;
 use super::model::PackedTest;
 use super::programs::{Caller, Language, OwnChecker, ShippedChecker, SourceFile};
 use crate::files::{self, Scratch};

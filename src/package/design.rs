@@ -10,7 +10,7 @@ use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 use super::model::PackedTest;
 use super::subtasks;
 pub use super::subtasks::arrange;
-use crate::event::Progress;
+use crate::event::{Concern, Progress};
 use crate::files::{Blob, Spool};
 use crate::jury::{Depth, Jury, JuryError, Script};
 use crate::parallel;
@@ -21,6 +21,8 @@ use crate::units;
 
 pub const USUAL_SEED: u64 = 1;
 pub const USUAL_COUNT: usize = 50;
+/// The seeds that a set draws for its tests are below this.
+pub const SEED_LIMIT: u64 = 100_000_000;
 
 /// What a designed set is asked to be.
 pub struct Brief {
@@ -127,6 +129,7 @@ pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
 /// have one yet.
 pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<PackedTest>> {
     jury.events.progress(Progress::Packing("making the tests"));
+    warn_of_unused(jury, &materials.unused);
     let mut tests = own_tests(jury, materials, brief)?;
     let mut seen = HashSet::<_>::from_iter(tests.iter().map(|test| test.input.hash.clone()));
     let Some(room) = brief.count.checked_sub(tests.len()) else {
@@ -168,6 +171,20 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
         jury.setup.name
     );
     Ok(tests)
+}
+
+fn warn_of_unused(jury: &Jury, paths: &[String]) {
+    const NAMED: usize = 5;
+    let more = match paths.len() {
+        0 => return,
+        1..=NAMED => String::new(),
+        count => format!(" and {} more", count - NAMED),
+    };
+    let text = format!(
+        "no test is made of {}{more}; name a test's files like 1.in and 1.ans",
+        paths[..paths.len().min(NAMED)].join(", ")
+    );
+    jury.events.warn(Concern::Tests, text);
 }
 
 /// The samples alone, with their answers.
@@ -382,7 +399,6 @@ fn open_subtasks(setup: &Setup) -> Vec<String> {
 /// Generators take turns. Each subtask gets a few tests of its own, and with `--size`
 /// every third round is at one of its ends.
 fn generator_recipes(jury: &Jury, brief: &Brief, room: usize) -> Result<Vec<Recipe>> {
-    const SEED_LIMIT: u64 = 100_000_000;
     const ROUNDS_PER_SUBTASK: usize = 3;
     let first_seed = Stream::new("generators/design", brief.seed).below(SEED_LIMIT);
     jury.generator

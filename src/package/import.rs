@@ -2,13 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use toml::Value;
 
 use super::Package;
 use super::convert::lose;
 use super::formats::{PackedFile, Tree};
 use super::programs::{OwnChecker, ShippedChecker, ShippedValidator, SourceFile};
+use super::statement::check_language;
 use crate::files::{self, Blob};
 use crate::jury::Jury;
 use crate::problem::CONFIG_NAME;
@@ -76,9 +77,11 @@ impl Draft {
         let (root, endings) = (path.with_file_name(""), companion_endings(name));
         for entry in walkdir::WalkDir::new(&root).max_depth(3).follow_links(true) {
             let beside = entry?.into_path();
-            let is_used = endings.contains(&files::extension_of(&beside).as_str());
+            let ending = files::extension_of(&beside);
+            let is_used = endings.contains(&ending.as_str());
             // Another language's statement is no part of this one.
-            let is_statement = files::name_of(&beside).starts_with("problem.");
+            let is_statement = files::name_of(&beside).starts_with("problem.")
+                && matches!(ending.as_str(), "tex" | "pdf");
             if is_used && beside.is_file() && beside != path && !is_statement {
                 let inner = files::slashed(beside.strip_prefix(&root)?);
                 self.add(format!("{folder}/{inner}"), files::read(&beside)?);
@@ -95,7 +98,7 @@ impl Draft {
         } else if let Ok((drafted, _)) = jury.setup.draft_from_tests() {
             self.add("input.spec".into(), drafted.draft.spec);
             self.lines.extend([
-                "# Guessed from the smaller tests. Give it the real bounds, and then `stress` can use it:".into(),
+                "# A guess. Give it the real bounds, and then `stress` can use it:".into(),
                 "# spec = \"input.spec\"".into(),
             ]);
         }
@@ -214,13 +217,7 @@ impl Draft {
         self.lines
             .extend((!statements.is_empty()).then(|| "\n[statements]".into()));
         for (language, wording) in statements {
-            let is_code = language
-                .chars()
-                .all(|it| it.is_ascii_alphabetic() || it == '-');
-            ensure!(
-                is_code,
-                "a statement's language is {language:?}, which is no code such as en"
-            );
+            check_language(&language)?;
             let path = wording.on_disk(files)?;
             let name = format!("statement.{language}.{}", files::extension_of(&path));
             let copy = self.copy(&path, "statement", &name)?;

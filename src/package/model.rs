@@ -8,7 +8,6 @@ use super::statement::Statement;
 use super::task::ShippedTask;
 use crate::files::Blob;
 use crate::program::Io;
-use crate::testset::FULL_SCORE;
 use crate::testset::manifest::{Provenance, ScoredSubtask, Scoring};
 use crate::units::MIB;
 use crate::verdict::Verdict;
@@ -26,7 +25,7 @@ pub struct Package {
     pub statements: Vec<Statement>,
     /// Samples first, then subtask by subtask.
     pub tests: Vec<PackedTest>,
-    /// The input and the answer of each sample, as statements show them.
+    /// The input and the answer of each sample that statements show, as they show them.
     pub samples: Vec<[String; 2]>,
     pub scoring: Scoring,
     pub checker: ShippedChecker,
@@ -67,6 +66,11 @@ pub enum Failing {
 impl Package {
     pub fn subtasks(&self) -> &[ScoredSubtask] {
         &self.scoring.subtasks
+    }
+
+    /// Also those that no statement shows.
+    pub fn sample_count(&self) -> usize {
+        self.tests.iter().filter(|test| test.sample).count()
     }
 
     pub fn is_scored(&self) -> bool {
@@ -113,10 +117,7 @@ impl Package {
     }
 
     pub fn max_score(&self) -> u32 {
-        match self.subtasks() {
-            [] => FULL_SCORE,
-            subtasks => subtasks.iter().map(|subtask| subtask.points).sum(),
-        }
+        self.scoring.max_score()
     }
 
     pub fn title(&self) -> &str {

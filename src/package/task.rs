@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 
-use super::checker;
 use super::design::Design;
 use super::formats::Format;
 use super::programs::{Language, OwnChecker, SourceFile};
+use super::{checker, samples};
 use crate::files;
 use crate::judge::Solution;
 use crate::jury::{Attempt, Jury};
-use crate::program::{Speaker, Transcript, is_source};
+use crate::program::{Transcript, is_source};
 use crate::testset::{Checking, Protocol, Wiring};
 
 /// On how many tests a right solution is tried without the answer file.
@@ -47,7 +47,7 @@ impl ShippedTask {
         let sources = graders.files.iter().map(|it| SourceFile::read_alone(it));
         let mut task = Self {
             interactor: None,
-            conversations: conversations(jury, design, right)?,
+            conversations: samples::conversations(jury, &design.tests, right)?,
             runs: jury.setup.task.runs(),
             graders: sources.collect::<Result<_>>()?,
             signature: graders.signature.as_deref().map(files::name_of),
@@ -104,18 +104,6 @@ impl ShippedTask {
             _ => None,
         };
         only(|it| it.language() == Language::Cpp).or(only(|it| it.is_native()))
-    }
-
-    /// The samples as contestants may see them, since an interactor's input is only for the jury.
-    pub fn shown(&self, mut samples: Vec<[String; 2]>) -> Vec<[String; 2]> {
-        for (sample, transcript) in samples.iter_mut().zip(&self.conversations) {
-            if let Some(transcript) = transcript {
-                let words =
-                    |speaker| String::from_utf8_lossy(transcript.words(speaker)).into_owned();
-                *sample = [Speaker::Jury, Speaker::Solution].map(words);
-            }
-        }
-        samples
     }
 
     /// Whether the checker has any part in a verdict.
@@ -212,23 +200,6 @@ impl ShippedInteractor {
             _ => return None,
         })
     }
-}
-
-fn conversations(
-    jury: &Jury,
-    design: &Design,
-    right: Option<&Solution>,
-) -> Result<Vec<Option<Transcript>>> {
-    let Some(right) = right.filter(|_| jury.referee.is_some()) else {
-        return Ok(Vec::new());
-    };
-    let samples = design.tests.iter().filter(|test| test.sample);
-    let conversations = samples.map(|test| {
-        let (input, answer) = (test.input.bytes()?, test.answer.bytes()?);
-        let judgement = right.judge(jury, &input, Some(&answer), Attempt::COLD)?;
-        Ok(judgement.transcript.map(|it| *it).filter(|it| !it.is_cut()))
-    });
-    conversations.collect()
 }
 
 /// Whether a right solution stops passing when the answer files are empty.

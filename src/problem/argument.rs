@@ -85,12 +85,16 @@ impl Setup {
         })
     }
 
-    /// Applies `--spec`, which describes what a generator prints, or replaces a guess.
+    /// Applies `--spec`, which describes what a generator prints, replaces a guess, or stands in
+    /// for the spec that a folder lacks.
     pub fn describe_with(&mut self, spec: &str) -> Result<()> {
-        if self.generators.is_empty() && self.drafted.take().is_none() && self.tests.is_none() {
+        let is_lacking = self.folder.is_some() && !self.can_generate();
+        let is_guess = self.generators.is_empty() && self.drafted.take().is_some();
+        if self.generators.is_empty() && !is_guess && !is_lacking && self.tests.is_none() {
             bail!("--spec describes a generator's output, but this PROBLEM has no generator");
         }
-        let spec = Spec::load(spec, Path::new(""), [])?;
+        let subtasks = self.subtasks.iter().filter(|_| is_lacking).cloned();
+        let spec = Spec::load(spec, Path::new(""), subtasks)?;
         (self.notes).retain(|it| it.severity != Severity::Warning(Concern::Draft));
         self.key = spec.key;
         self.problem = Some(spec.problem);

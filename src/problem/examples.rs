@@ -249,7 +249,10 @@ impl Examples {
 
 impl Found {
     fn read(path: &Path, markup: Markup) -> Result<Self> {
-        let (name, text) = (shown(path), files::read_text(path)?);
+        Self::new(shown(path), files::read_text(path)?, markup)
+    }
+
+    pub(super) fn new(name: String, text: String, markup: Markup) -> Result<Self> {
         let statement =
             Statement::read(&text, markup).map_err(|error| anyhow!("{name}: {error}"))?;
         Ok(Self {

@@ -42,6 +42,8 @@ pub struct Materials {
     pub hand_made: Vec<Test>,
     /// Of the files in those two folders that are left out.
     pub notes: Vec<Note>,
+    /// The other files there that are part of no test.
+    pub unused: Vec<String>,
     pub script: Vec<ScriptLine>,
     /// Whether `pack` hardens the tests unless it is told otherwise.
     pub hardens: bool,
@@ -225,6 +227,20 @@ impl Folder {
         Ok(script)
     }
 
+    /// Says that it has nothing to make inputs with, and what to do.
+    pub(super) fn lack_of_inputs(&self) -> String {
+        let (folder, config) = (self.path.display(), self.path.join(CONFIG_NAME));
+        // `import` leaves its guess there, with the key commented out.
+        let advice = match self.path.join("input.spec").is_file() {
+            true => "check its input.spec and uncomment `spec`",
+            false => "set `spec` or `generators`",
+        };
+        format!(
+            "{folder} has no spec and no generator; {advice} in {}, or give --spec",
+            config.display()
+        )
+    }
+
     pub fn built_in_name(&self) -> Option<&str> {
         self.config.builtin.as_deref()
     }
@@ -242,16 +258,19 @@ impl Folder {
         let root = unpacked
             .as_ref()
             .map_or(self.path.clone(), |dir| dir.path().join(&self.path));
-        let mut notes = Vec::new();
+        let (mut notes, mut unused) = (Vec::new(), Vec::new());
         let mut tests = |folder: &Option<String>| -> Result<Vec<Test>> {
-            match folder.as_ref().map(|folder| root.join(folder)) {
-                Some(path) if !path.is_dir() || !files::list(&path)?.is_empty() => {
-                    let set = TestSet::open(&path)?;
-                    notes.extend(set.notes_on_tests().cloned());
-                    Ok(set.tests)
-                }
-                _ => Ok(Vec::new()),
+            let Some(folder) = folder else {
+                return Ok(Vec::new());
+            };
+            let path = root.join(folder);
+            if path.is_dir() && files::list(&path)?.is_empty() {
+                return Ok(Vec::new());
             }
+            let (set, folder) = (TestSet::open(&path)?, folder.trim_end_matches('/'));
+            notes.extend(set.notes_on_tests().cloned());
+            unused.extend(set.unused(&path)?.iter().map(|it| format!("{folder}/{it}")));
+            Ok(set.tests)
         };
         let statements = config.statements.iter().map(|(language, file)| {
             Ok((
@@ -277,6 +296,7 @@ impl Folder {
             samples: tests(&config.samples)?,
             hand_made: tests(&config.tests)?,
             notes,
+            unused,
             script: self.script(&root)?,
             hardens: config.harden,
             subtask_texts: subtask_texts.collect(),

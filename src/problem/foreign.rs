@@ -1,21 +1,26 @@
 //! Another judge's package as a PROBLEM.
 
+use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use anyhow::{Context, Result};
+use whittle_checkers::draft::statement::{Markup, looks_like_statement};
 
+use super::examples::Found;
 use super::{Drafted, Example, Examples, ListedSolution, Materials, Setup, StatementFile};
 use crate::event::{Concern, Note};
 use crate::files;
 use crate::program::{Named, Source};
-use crate::testset::papers::Papers;
+use crate::testset::papers::{Papers, Wording};
 use crate::testset::{Checking, Files, Task, Test, TestSet, Unit};
 
 /// A format is guessed from so many of the smallest tests, each of at most so many bytes.
 const MOST_EXAMPLES: usize = 60;
 const LARGEST_EXAMPLE: u64 = 64 << 10;
+/// So much of the tests is held against the statement, the largest first.
+const MOST_CHECKED_BYTES: u64 = 16 << 20;
 
 impl Setup {
     /// With the package's own tests, checker and limits, and its main solution for a reference.
@@ -104,7 +109,41 @@ impl Setup {
             }
         }
         examples.place = format!("the tests of {}", self.name);
+        for statement in self.statements_to_draft_from() {
+            examples.statement = Some(statement);
+            if let Ok(mut drafted) = Drafted::of_examples(&examples)
+                && !drafted.is_from_samples()
+                && takes_the_tests(&drafted, set)
+            {
+                // Whether several answers are right is for the package's checker to say.
+                drafted.take_a_checker_as_given();
+                return Ok((drafted, examples.list));
+            }
+        }
+        examples.statement = None;
         Ok((Drafted::of_examples(&examples)?, examples.list))
+    }
+
+    /// English first. One that cannot be read is no reason to stop.
+    fn statements_to_draft_from(&self) -> Vec<Found> {
+        let Some(files) = self
+            .package
+            .as_ref()
+            .filter(|_| self.task.interaction().is_none())
+        else {
+            return Vec::new();
+        };
+        let mut wordings = Vec::from_iter(Papers::read(files).unwrap_or_default().statements);
+        wordings.sort_by_key(|(language, _)| language != "en");
+        let read = |(_, wording): (String, Wording)| {
+            let (ending, text) = wording
+                .text(files)
+                .ok()
+                .filter(|it| looks_like_statement(&it.1))?;
+            let name = format!("the statement and the tests of {}", self.name);
+            Found::new(name, text, Markup::of_extension(&ending)?).ok()
+        };
+        wordings.into_iter().filter_map(read).collect()
     }
 
     fn example(&self, test: &Test) -> Result<Example> {
@@ -117,6 +156,20 @@ impl Setup {
             ..Example::new(name, &text(&test.input()?), answer.as_deref().map(text))
         })
     }
+}
+
+/// A draft has seen only the small tests, and it is the large ones that break a misread bound.
+fn takes_the_tests(drafted: &Drafted, set: &TestSet) -> bool {
+    let mut tests = Vec::from_iter(&set.tests);
+    tests.sort_by_key(|test| Reverse(test.size()));
+    let mut room = MOST_CHECKED_BYTES;
+    tests.into_iter().all(|test| {
+        let Some(left) = room.checked_sub(test.size()) else {
+            return true;
+        };
+        room = left;
+        (test.input()).is_ok_and(|it| drafted.first.accepts(&String::from_utf8_lossy(&it)))
+    })
 }
 
 /// The command that gives a source these arguments.

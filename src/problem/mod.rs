@@ -99,6 +99,14 @@ impl Setup {
         self.problem.is_some() || !self.generators.is_empty()
     }
 
+    /// The error for a problem that cannot generate.
+    pub fn lack_of_inputs(&self) -> String {
+        match &self.folder {
+            Some(folder) => folder.lack_of_inputs(),
+            None => format!("{} has no spec and no generator; give --spec", self.name),
+        }
+    }
+
     /// Whether an input that the problem makes may yet be no valid one.
     pub fn guesses_inputs(&self) -> bool {
         self.drafted.is_some() && self.generators.is_empty()

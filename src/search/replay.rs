@@ -18,10 +18,12 @@ pub struct Invocation {
 
 impl Invocation {
     /// By seed where there is one, else by the saved input. A `guessed` spec takes the place of
-    /// PROBLEM, so that the command outlives a change of the samples.
+    /// PROBLEM, so that the command outlives a change of the samples; but a package stays, for its
+    /// reference and its checker.
     pub(super) fn replay(
         &self,
         guessed: Option<&str>,
+        is_package: bool,
         solution: &str,
         recipe: Option<&Recipe>,
         saved: Option<&Path>,
@@ -38,14 +40,14 @@ impl Invocation {
             ),
             None => ("shrink", vec![saved?.display().to_string()]),
         };
-        let head = [
-            "whittle",
-            command,
-            guessed.or(self.problem.as_deref())?,
-            solution,
-        ]
-        .map(String::from);
-        let words = head.iter().chain(&case).chain(&self.flags);
+        let (problem, spec) = match guessed {
+            Some(spec) if is_package => {
+                (self.problem.as_deref()?, vec!["--spec".into(), spec.into()])
+            }
+            _ => (guessed.or(self.problem.as_deref())?, Vec::new()),
+        };
+        let head = ["whittle", command, problem, solution].map(String::from);
+        let words = head.iter().chain(&case).chain(&spec).chain(&self.flags);
         Some(shell::join(words.map(|word| {
             spec_in_a_file(word, saved).unwrap_or_else(|| word.clone())
         })))

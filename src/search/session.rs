@@ -318,6 +318,8 @@ impl Session {
             (Some(_), Some(stage), _) => Some(stage.spec.as_str()),
             (.., guesswork) => guesswork.as_ref().map(|it| it.spec.as_str()),
         };
-        self.invocation.replay(guessed, name, recipe, saved)
+        let is_package = self.jury.setup.tests.is_some();
+        self.invocation
+            .replay(guessed, is_package, name, recipe, saved)
     }
 }

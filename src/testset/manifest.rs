@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use whittle_generators::{Recipe, Subtask};
 
-use super::{Files, Group, Settings, file_io};
+use super::{FULL_SCORE, Files, Group, Settings, file_io};
 
 pub const NAME: &str = "whittle-manifest.json";
 
@@ -182,6 +182,23 @@ impl Manifest {
             .groups(&Vec::from_iter(self.tests.iter().map(index)))
     }
 
+    /// Where the package's own judge would score otherwise.
+    pub(super) fn scoring_caveat(&self) -> Option<String> {
+        let difference = match self.package_format.as_str() {
+            "themis" => format!(
+                "Themis gives points test by test; for its scores, name the folder {} in the package",
+                self.name.to_uppercase()
+            ),
+            "domjudge" if !self.scoring.subtasks.is_empty() => {
+                "on DOMjudge a program passes every test or fails".into()
+            }
+            _ => return None,
+        };
+        Some(format!(
+            "scores are the problem's own, from {NAME}, but {difference}"
+        ))
+    }
+
     /// All but the checker, which may be among the package's files.
     pub(super) fn settings(&self) -> Result<Settings> {
         let (input, output) = self.io.clone().unwrap_or_default();
@@ -196,6 +213,13 @@ impl Manifest {
 }
 
 impl Scoring {
+    pub fn max_score(&self) -> u32 {
+        match &self.subtasks[..] {
+            [] => FULL_SCORE,
+            subtasks => subtasks.iter().map(|subtask| subtask.points).sum(),
+        }
+    }
+
     /// The subtasks whose tests also count in this one, however indirectly, in order.
     pub fn included_by(&self, subtask: usize) -> Vec<usize> {
         let mut held = vec![subtask];

@@ -23,7 +23,7 @@ mod tests;
 mod themis;
 
 use std::borrow::Cow;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -33,7 +33,7 @@ use whittle_checkers::text;
 
 use crate::event::{Concern, Note, Severity};
 use crate::files::Blob;
-use crate::program::Graders;
+use crate::program::{Graders, is_source};
 pub use bundle::{is_bundle, unbundle};
 pub use checking::{CheckerProgram, Checking, Protocol, Unit, is_unknown_word};
 use files::File;
@@ -181,6 +181,28 @@ impl TestSet {
         (self.notes()).filter(|note| note.severity == Severity::Warning(Concern::Tests))
     }
 
+    /// Of the files in the folder that it was opened from, those that may be meant as tests and
+    /// are none, beyond those that its notes name.
+    pub fn unused(&self, folder: &Path) -> Result<Vec<String>> {
+        if self.settings.package.is_some() {
+            return Ok(Vec::new());
+        }
+        let used = self
+            .tests
+            .iter()
+            .flat_map(|test| test.answer.iter().chain([&test.input]));
+        let used = HashSet::<_>::from_iter(used.map(|file| file.label.as_str()));
+        let all = Files::open(folder)?;
+        let noted = plain::left_out(&Vec::from_iter(all.paths()));
+        let is_unused = |path: &&str| {
+            let is_other = is_source(path.as_ref())
+                || is_bundle(files::split(path).1)
+                || path.ends_with(".md");
+            !used.contains(path) && !noted.contains(path) && !is_other
+        };
+        Ok(all.paths().filter(is_unused).map(String::from).collect())
+    }
+
     /// Makes way for a checker of the user's own.
     pub fn forget_checkers(&mut self) {
         self.settings.rival = None;
@@ -281,6 +303,7 @@ impl TestSet {
             test.sample = listed.sample;
             test.terms = Terms::default();
         }
+        (self.doubts.0).extend(manifest.scoring_caveat().map(Note::remark));
         self.scheme = Scheme::of_groups(manifest.groups(), self.tests.len());
         let own = std::mem::replace(&mut self.settings, manifest.settings()?);
         (self.settings.task, self.settings.graders) = (own.task, own.graders);

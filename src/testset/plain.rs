@@ -125,7 +125,7 @@ pub fn survey(files: &Files, set: &mut TestSet) {
 }
 
 /// The files that look like a test's and are in none: named in another way, or with no input.
-fn left_out<'a>(paths: &[&'a str]) -> Vec<&'a str> {
+pub fn left_out<'a>(paths: &[&'a str]) -> Vec<&'a str> {
     let files_of = |pair: &Pair<'a>| [pair.input].into_iter().chain(pair.answer);
     let is_answered = |pair: &&Pair| pair.answer.is_some();
     let tests = pairs(paths);

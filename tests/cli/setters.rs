@@ -103,7 +103,12 @@ fn a_hand_made_test_counts_in_the_subtask_that_its_folder_names() {
     let desk = problem(&format!("{PAIR}tests = 'tests'\n{subtasks}"));
     desk.write("tests/left/1.in", "3 7\n");
     let pack = || desk.run("pack . --format plain --out o --count 9");
-    pack().exits(0);
+    desk.write("tests/left/2.txt", "5 5\n")
+        .write("tests/left/03", "6 6\n");
+    pack()
+        .exits(0)
+        .says("no test is made of tests/left/2.txt;")
+        .says("03: left out");
     assert_eq!(packed(&desk, "file"), [placed("3 7", "left")]);
 
     desk.write("tests/Right/1.in", "3 7\n")
@@ -138,7 +143,8 @@ fn a_folder_of_tests_alone_scores_its_included_subtasks_in_every_format() {
     assert_eq!(score("."), 60.0);
     for format in ["kattis", "kattis-2025", "cms", "dmoj", "polygon"] {
         let ran = desk.run(&format!("pack . --format {format} --out {format}"));
-        ran.exits(0);
+        let has_copies = ran.exits(0).stderr.contains("the 4 tests become 6");
+        assert_eq!(has_copies, format == "kattis");
         desk.run(&format!("verify {format}")).exits(0);
         assert_eq!(score(format), 60.0, "{format}");
         std::fs::remove_file(desk.path(format).join("whittle-manifest.json")).unwrap();
@@ -252,6 +258,8 @@ fn a_format_that_scores_otherwise_shows_both_scores() {
     let there = desk.run("test o/SUM small.c --json").result()["score"].clone();
     let there = there.as_f64().unwrap();
     assert!(there > 0.0);
+    desk.run("test o small.c")
+        .says("for its scores, name the folder SUM");
     ran.exits(0)
         .says("warning: Themis has no all-or-nothing subtasks")
         .says("right.c scores 100 here, and 100 there")

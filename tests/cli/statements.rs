@@ -227,6 +227,75 @@ fn a_tex_or_a_pdf_statement_is_taken_as_it_is() {
         fs::read(desk.path("cms/statement/statement.pdf")).unwrap(),
         pdf
     );
+    pack(&desk, "hydro");
+    assert!(
+        desk.read("hydro/problem_en.md")
+            .contains("PDF.](file://statement.en.pdf)")
+    );
+    desk.run("import hydro back").exits(0);
+    for copy in ["hydro/additional_file", "back/statement"] {
+        assert_eq!(
+            fs::read(desk.path(copy).join("statement.en.pdf")).unwrap(),
+            pdf
+        );
+    }
+}
+
+#[test]
+fn a_page_is_read_back_without_its_additions_and_keeps_its_credit() {
+    for name in ["en.md", "vi.md"] {
+        let desk = Desk::new();
+        problem(
+            &desk,
+            "p",
+            "source = 'Cup #1'",
+            &[(name, "# Sum\n\nAdd.\n")],
+        );
+        pack(&desk, "plain");
+        desk.run("import plain back").exits(0);
+        let page = desk.read(&format!("back/statement/statement.{name}"));
+        assert_eq!(
+            Vec::from_iter(page.split_whitespace()),
+            ["#", "Sum", "Add."]
+        );
+        assert!(
+            desk.read("back/whittle.toml")
+                .contains("source = \"Cup #1\"")
+        );
+    }
+}
+
+#[test]
+fn an_interactive_sample_is_its_conversation_or_is_left_out() {
+    require!("python3", "pdftotext");
+    let desk = Desk::new();
+    let keys = "format = 1\nsamples = 'samples'\ntests = 'tests'\ninteractor = 'kattis:talk.py'\n\
+                [statements]\nen = 'en.md'\n";
+    desk.write("p/en.md", "# Talk\n")
+        .write(
+            "p/talk.py",
+            "print('ping', flush=True)\nexit(42 if input() == 'pong' else 43)",
+        )
+        .write("p/right.py", "input()\nprint('pong', flush=True)")
+        .write("p/samples/1.in", "hidden\n")
+        .write("p/tests/1.in", "other\n")
+        .write("p/whittle.toml", keys);
+    let booklet = || without_typst(&desk, "booklet p --out b.pdf").exits(0);
+    booklet().says("leaves out sample 1");
+    assert!(!text_of(&desk, "b.pdf").contains("hidden"));
+    pack(&desk, "hydro")
+        .says("leaves out sample 1")
+        .prints("with 1 sample");
+    assert!(!desk.read("hydro/problem_en.md").contains("hidden"));
+    pack(&desk, "kattis");
+    assert_eq!(desk.read("kattis/data/sample/01.interaction"), "");
+
+    let right = "[[solutions]]\nfile = 'right.py'\nverdict = 'AC'\n";
+    desk.write("p/whittle.toml", format!("{keys}{right}"));
+    booklet();
+    let text = text_of(&desk, "b.pdf");
+    assert_holds(&text, &["ping", "pong"]);
+    assert!(!text.contains("hidden"), "{text}");
 }
 
 fn contest() -> Desk {

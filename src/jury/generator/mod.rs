@@ -26,7 +26,7 @@ type Ask<'a> = &'a dyn Fn(&str, &str, Option<&str>) -> Result<Option<Option<Stri
 
 /// The user's programs if there are any, else the problem's own strategies.
 pub struct Generator {
-    problem_name: String,
+    lack_of_inputs: String,
     /// The subtasks whose rule no bound says, so that no input can be made for them.
     closed: Vec<String>,
     pub(super) problem: Option<Arc<dyn Problem>>,
@@ -43,7 +43,7 @@ impl Generator {
         let narrowing = (setup.narrowing.as_ref()).filter(|_| !setup.generators.is_empty());
         let wide = narrowing.map(|narrowing| narrowing.wide.clone());
         Self {
-            problem_name: setup.name.clone(),
+            lack_of_inputs: setup.lack_of_inputs(),
             closed: subtasks.filter(|name| setup.is_closed(name)).collect(),
             problem: wide.or(setup.problem.clone()),
             is_narrowed: setup.narrowing.is_some(),
@@ -73,10 +73,7 @@ impl Generator {
         match (self.generator_for(recipe)?, &self.problem) {
             (Some(generator), _) => self.run_generator(generator, recipe),
             (None, Some(problem)) => Ok(problem.generate(recipe)?),
-            (None, None) => bail!(
-                "{} has no spec and no generator to make inputs with",
-                self.problem_name
-            ),
+            (None, None) => bail!("{}", self.lack_of_inputs),
         }
     }
 

@@ -56,8 +56,10 @@ fn design(jury: &Jury, set: &TestSet, brief: &Brief) -> Result<Design> {
         false => source.pass_or_fail(),
     };
     if let Some(files) = &jury.setup.package {
-        let others = Papers::read(files)?.others;
-        losses.extend((!others.is_empty()).then(|| others.join(", ")));
+        let papers = Papers::read(files)?;
+        for lost in [papers.others, papers.details] {
+            losses.extend((!lost.is_empty()).then(|| lost.join(", ")));
+        }
     }
     losses.iter().for_each(|loss| lose(jury, loss));
     Ok(design)

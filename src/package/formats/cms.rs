@@ -8,6 +8,7 @@ use super::{Export, Package, PackedFile};
 use crate::event::{Concern, Note};
 use crate::files::Blob;
 use crate::package::programs::{Caller, Language, SourceFile};
+use crate::package::statement::{Original, Statement};
 use crate::testset::Wiring;
 
 pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
@@ -53,6 +54,11 @@ pub fn write(package: &Package, export: &mut Export<'_>) -> Result<()> {
         export.add_own_checker()?;
         add_program("checker", package.checker.for_caller(Caller::Cms)?, export);
     }
+    let is_pdf = |it: &Statement| matches!(it.original, Original::Pdf(_));
+    if !package.credit().is_empty() && package.statements.iter().any(is_pdf) {
+        let text = "lost: the source and the author, which CMS has no place for beside a ready PDF";
+        export.notes.push(Note::warning(Concern::Package, text));
+    }
     export.add_pdf("statement/statement.pdf", &package.statements)
 }
 
@@ -64,7 +70,7 @@ fn subtasks(package: &Package) -> Value {
         .into_iter()
         .map(|it| (it.points as u32, it.tests))
         .collect();
-    let samples = package.samples.len();
+    let samples = package.sample_count();
     if package.is_scored() && samples > 0 {
         subtasks.insert(0, (0, (0..samples).collect()));
     }

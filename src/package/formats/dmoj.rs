@@ -132,6 +132,6 @@ fn test_cases(package: &Package) -> Vec<Value> {
     let batches =
         subtasks.map(|(it, at)| batch(it.points, package.span(at), package.required_by(at)));
     // Last, since DMOJ skips everything after a failed case that is worth no points.
-    let samples = (0..package.samples.len()).map(|index| case(index, Some(0)));
+    let samples = (0..package.sample_count()).map(|index| case(index, Some(0)));
     batches.chain(samples).collect()
 }

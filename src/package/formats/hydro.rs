@@ -11,6 +11,7 @@ use super::plain::test_names;
 use super::{Export, Package};
 use crate::event::{Concern, Events, Note};
 use crate::package::programs::{Caller, Credit, SourceFile};
+use crate::package::statement::Original;
 use crate::program::{Io, Stream};
 use crate::testset::FULL_SCORE;
 
@@ -60,6 +61,12 @@ fn add_statements(package: &Package, export: &mut Export<'_>) {
         for name in statement.pictures.iter().map(|picture| &picture.name) {
             page = page.replace(&format!("]({name}"), &format!("](file://{name}"));
         }
+        if let Original::Pdf(bytes) = &statement.original {
+            let name = format!("statement.{}.pdf", statement.language);
+            let pointer = statement.story.trim();
+            page = page.replacen(pointer, &format!("[{pointer}](file://{name})"), 1);
+            export.add(format!("additional_file/{name}"), bytes.as_slice());
+        }
         export.add(format!("problem_{}.md", statement.language), page);
         export.add_pictures("additional_file", statement);
         export.notes.extend(statement.conversion_warning());
@@ -104,7 +111,7 @@ fn subtasks(package: &Package, export: &mut Export<'_>) -> Vec<Value> {
     if !package.is_scored() {
         return vec![subtask(1, FULL_SCORE, 0..package.tests.len(), Vec::new())];
     }
-    let samples = package.samples.len();
+    let samples = package.sample_count();
     let first = 1 + usize::from(samples > 0);
     let mut subtasks = Vec::from_iter((samples > 0).then(|| subtask(1, 0, 0..samples, Vec::new())));
     for (index, own) in package.subtasks().iter().enumerate() {

@@ -34,9 +34,11 @@ pub fn add_tests(package: &Package, export: &mut Export<'_>, in_groups: bool) {
     });
     for (index, transcript) in package.task.conversations.iter().enumerate() {
         let path = format!("data/sample/{}.interaction", Export::padded(package, index));
-        transcript
-            .iter()
-            .for_each(|it| export.add(path.as_str(), interaction(it)));
+        // Without the file, Kattis would show the hidden input.
+        export.add(
+            path,
+            transcript.as_ref().map(interaction).unwrap_or_default(),
+        );
     }
     if package.io.is_some() {
         export.note("this format has no file I/O, so programs use standard input and output");

@@ -60,7 +60,7 @@ fn add_groups(package: &Package, export: &mut Export<'_>, flags: &str) -> Result
         settings["output_validator_args"] = json!(flags);
         export.add_yaml(format!("data/{folder}/test_group.yaml"), settings)
     };
-    if flags.is_some() && !package.samples.is_empty() {
+    if flags.is_some() && package.sample_count() > 0 {
         add("sample", json!({}))?;
     }
     if flags.is_some() || package.is_scored() {

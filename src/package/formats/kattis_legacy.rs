@@ -81,7 +81,7 @@ fn add_scoring(package: &Package, export: &mut Export<'_>) -> Result<()> {
         "data/testdata.yaml",
         group("continue", "ignore_sample", total),
     )?;
-    if !package.samples.is_empty() {
+    if package.sample_count() > 0 {
         let mut sample = group("continue", "first_error", 0);
         sample["accept_score"] = json!(0);
         export.add_yaml("data/sample/testdata.yaml", sample)?;

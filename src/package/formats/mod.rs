@@ -72,8 +72,8 @@ pub struct Export<'a> {
 }
 
 impl Format {
+    /// The package's task must fit the format.
     pub fn export(self, package: &Package) -> Result<Export<'_>> {
-        package.task.ensure_fits(self)?;
         let mut export = Export {
             package,
             terms: Terms {

@@ -6,11 +6,10 @@ use whittle_generators::{
 };
 
 use super::{Bench, Group};
+use crate::package::design::SEED_LIMIT;
 use crate::search::learn::{Corpus, Parent};
 use crate::testset::manifest::Provenance;
 
-/// As those of a package's usual tests.
-const SEED_LIMIT: u64 = 100_000_000;
 /// Among so many seeds in a row, one gives the full size.
 const SEED_CYCLE: u64 = 47;
 /// What a small proposal may raise a size to. A run costs hardly more at 100 than at 5.

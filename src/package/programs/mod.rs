@@ -1,6 +1,7 @@
 //! The programs that a package ships: each one self-contained file, in the judge's protocol.
 
 mod adapter;
+mod modules;
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -39,11 +40,13 @@ impl SourceFile {
         Self { name, text }
     }
 
-    /// Judges take one file, so the local headers of C and C++ are written into it.
+    /// Judges take one file, so local headers and Python modules are written into it.
     pub fn read(path: &Path) -> Result<Self> {
         let mut source = Self::new(&files::name_of(path), String::new());
         if source.is_native() {
             inline_headers(path, &mut Vec::new(), &mut source.text)?;
+        } else if source.language() == Language::Python {
+            source.text = modules::written_in(path)?;
         } else {
             source.text = read_source(path)?;
         }

@@ -87,16 +87,19 @@ pub fn trimmed(markdown: &str) -> &str {
 
 /// A setter's `<!-- notes -->` are not for contestants.
 fn without_comments(markdown: &str) -> String {
+    let code = parser(markdown).into_offset_iter();
+    let code = code.filter(|it| matches!(it.0, Event::Code(_) | Event::Start(Tag::CodeBlock(_))));
+    let code = Vec::from_iter(code.map(|(_, span)| span));
     let (mut kept, mut done) = (String::new(), 0);
-    for (event, range) in parser(markdown).into_offset_iter() {
-        let rest = &markdown[range.start..];
-        if matches!(event, Event::Html(_) | Event::InlineHtml(_))
-            && range.start >= done
-            && rest.trim_start().starts_with("<!--")
-            && let Some(length) = rest.find("-->")
+    for (start, _) in markdown.match_indices("<!--") {
+        let is_shown =
+            markdown[..start].ends_with('\\') || code.iter().any(|it| it.contains(&start));
+        if start >= done
+            && !is_shown
+            && let Some(length) = markdown[start..].find("-->")
         {
-            kept += &markdown[done..range.start];
-            done = range.start + length + "-->".len();
+            kept += &markdown[done..start];
+            done = start + length + "-->".len();
         }
     }
     kept + &markdown[done..]

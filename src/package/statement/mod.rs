@@ -54,6 +54,16 @@ pub enum Original {
     Pdf(Vec<u8>),
 }
 
+/// A statement's language goes into the names of files.
+pub fn check_language(language: &str) -> Result<()> {
+    let is_fit = |letter: char| letter.is_ascii_alphabetic() || letter == '-';
+    ensure!(
+        !language.is_empty() && language.chars().all(is_fit),
+        "name a statement by a language code such as en or vi, not {language:?}"
+    );
+    Ok(())
+}
+
 impl Statement {
     /// `name` is the title of a statement that has none.
     pub fn read(
@@ -132,7 +142,7 @@ impl Statement {
             ..Self::default()
         };
         let mut part = &mut statement.story;
-        let mut copied = 0;
+        let (mut copied, mut is_story) = (0, true);
         for (event, span) in parser(markdown).into_offset_iter() {
             let Event::Start(Tag::Heading { level, .. }) = event else {
                 continue;
@@ -148,14 +158,19 @@ impl Statement {
             };
             part.push_str(&markdown[copied..span.start]);
             copied = span.end;
-            if level == HeadingLevel::H1 && statement.title.is_empty() {
+            let may_be_title = level == HeadingLevel::H1 && is_story && statement.title.is_empty();
+            // A statement may open with its input, but with no other part.
+            let opens = markdown[..span.start].trim().is_empty();
+            if is(|words| words.input) {
+                (part, is_story) = (&mut statement.input, false);
+            } else if may_be_title && opens {
                 statement.title = heading;
-            } else if is(|words| words.input) {
-                part = &mut statement.input;
             } else if is(|words| words.output) {
-                part = &mut statement.output;
+                (part, is_story) = (&mut statement.output, false);
             } else if is(|words| words.notes) {
-                part = &mut statement.notes;
+                (part, is_story) = (&mut statement.notes, false);
+            } else if may_be_title {
+                statement.title = heading;
             } else {
                 copied = span.start;
             }
@@ -198,6 +213,33 @@ mod tests {
         assert_eq!(statement.input.trim(), "n\n### Bounds\nsmall");
         assert_eq!(statement.output.trim(), "m");
         assert_eq!(parse("en", "sum", "Story").title, "sum");
+    }
+
+    #[test]
+    fn the_heading_of_a_part_is_no_title() {
+        let statement = parse("en", "sum", "Story\n# Input\nn\n# Output\nm\n# Hints\n");
+        assert_eq!(statement.title, "sum");
+        assert_eq!(statement.input.trim(), "n");
+        assert_eq!(statement.output.trim(), "m\n# Hints");
+        assert_eq!(parse("en", "sum", "# Input\nn").title, "sum");
+        assert_eq!(parse("en", "sum", "# Notes\nStory").title, "Notes");
+    }
+
+    #[test]
+    fn a_comment_goes_wherever_it_stands_but_in_code() {
+        for markdown in [
+            "<center><!-- secret --></center>\n\nkept",
+            "<div><!-- secret --> kept <!--\nsecret --></div>",
+            "kept <!-- secret\n\nsecret -->",
+        ] {
+            let story = parse("en", "sum", markdown).story;
+            assert!(
+                story.contains("kept") && !story.contains("secret"),
+                "{story}"
+            );
+        }
+        let shown = "\\<!-- a -->\n\n```\n<!-- b -->\n```\n";
+        assert_eq!(parse("en", "sum", shown).story, shown);
     }
 
     #[test]

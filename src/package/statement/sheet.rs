@@ -6,7 +6,6 @@ use super::markdown::{escaped, fenced, section, trimmed};
 use super::words::Words;
 use super::{Picture, Statement};
 use crate::program::Io;
-use crate::testset::FULL_SCORE;
 use crate::testset::manifest::{ScoredSubtask, Scoring};
 use crate::units::{MIB, seconds};
 
@@ -55,13 +54,6 @@ impl Facts<'_> {
     fn files(&self) -> [Option<&str>; 2] {
         let io = self.io.filter(|_| self.terms.file_io);
         io.map_or([None; 2], |io| [io.input.file(), io.output.file()])
-    }
-
-    fn points(&self) -> u32 {
-        match &self.scoring.subtasks[..] {
-            [] => FULL_SCORE,
-            subtasks => subtasks.iter().map(|it| it.points).sum(),
-        }
     }
 }
 
@@ -168,7 +160,7 @@ impl<'a> Sheet<'a> {
                 output.unwrap_or(words.standard_output),
                 &time,
                 &memory,
-                &facts.points().to_string(),
+                &facts.scoring.max_score().to_string(),
             ]);
             sheets.push(Self {
                 title: format!("{} {number}. {}", words.problem, statement.title),

@@ -1,5 +1,7 @@
 //! The words that are added to a statement.
 
+use crate::testset::papers::additions;
+
 pub struct Words {
     pub input: &'static str,
     pub output: &'static str,
@@ -37,13 +39,13 @@ pub const ENGLISH: Words = Words {
     unbounded: "no further bounds",
     nested: "Each subtask also holds the tests of those before it.",
     includes: "with the tests of",
-    sample_input: "Sample input",
-    sample_output: "Sample output",
-    time_limit: "Time limit",
+    sample_input: additions::ENGLISH.sample_input,
+    sample_output: additions::ENGLISH.sample_output,
+    time_limit: additions::ENGLISH.time_limit,
     memory_limit: "Memory limit",
     input_file: "Input file",
     output_file: "Output file",
-    source: "Source",
+    source: additions::ENGLISH.source,
     examples: "Samples",
     contest: "Problems",
     problem: "Problem",
@@ -53,7 +55,7 @@ pub const ENGLISH: Words = Words {
     standard_output: "standard output",
     score: "Points",
     page: "Page",
-    see_pdf: "The statement is in the PDF.",
+    see_pdf: additions::ENGLISH.see_pdf,
 };
 
 pub const VIETNAMESE: Words = Words {
@@ -65,13 +67,13 @@ pub const VIETNAMESE: Words = Words {
     unbounded: "không có ràng buộc gì thêm",
     nested: "Mỗi subtask gồm cả các test của những subtask đứng trước.",
     includes: "gồm cả các test của",
-    sample_input: "Dữ liệu vào mẫu",
-    sample_output: "Kết quả mẫu",
-    time_limit: "Giới hạn thời gian",
+    sample_input: additions::VIETNAMESE.sample_input,
+    sample_output: additions::VIETNAMESE.sample_output,
+    time_limit: additions::VIETNAMESE.time_limit,
     memory_limit: "Giới hạn bộ nhớ",
     input_file: "Tệp dữ liệu vào",
     output_file: "Tệp kết quả",
-    source: "Nguồn",
+    source: additions::VIETNAMESE.source,
     examples: "Ví dụ",
     contest: "Đề thi",
     problem: "Bài",
@@ -81,7 +83,7 @@ pub const VIETNAMESE: Words = Words {
     standard_output: "đầu ra chuẩn",
     score: "Điểm",
     page: "Trang",
-    see_pdf: "Đề bài nằm trong tệp PDF.",
+    see_pdf: additions::VIETNAMESE.see_pdf,
 };
 
 impl Words {

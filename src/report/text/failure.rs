@@ -166,7 +166,7 @@ fn failure(jury: &Jury, finding: &Finding, replay: Option<&str>) -> String {
         }
     }
     if let Some(path) = finding.guesswork.as_ref().and_then(|it| it.saved.as_ref()) {
-        let usage = if jury.setup.guesses_inputs() {
+        let usage = if jury.setup.guesses_inputs() && jury.setup.tests.is_none() {
             "as PROBLEM"
         } else {
             "with --spec"

@@ -151,11 +151,7 @@ fn search_one(
 /// Refuses, before anything is built, a problem that has no inputs to time.
 pub fn check(jury: &Jury) -> Result<()> {
     let setup = &jury.setup;
-    ensure!(
-        setup.can_generate(),
-        "{} has no spec and no generator",
-        setup.name
-    );
+    ensure!(setup.can_generate(), setup.lack_of_inputs());
     if setup.problem.is_none() {
         jury.events.note(
             "with no format known, only the generator's seeds can be tried; describe the format with \

@@ -5,12 +5,29 @@ use std::path::Path;
 
 use anyhow::Result;
 
-use super::{Papers, text, yaml};
+use super::{Papers, stated_keys, text, yaml};
 use crate::files::stem_of;
 use crate::testset::files::{Files, split};
 use crate::testset::kattis::entry_point;
 use crate::testset::keys::words;
+use crate::testset::manifest;
 use crate::verdict::{Expectation, Verdict};
+
+/// The keys of `problem.yaml` that describe the problem, and that a conversion does not carry.
+const DETAILS: [&str; 12] = [
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "source_url",
+    "source.url",
+    "keywords",
+    "version",
+    "credits.contributors",
+    "credits.testers",
+    "credits.translators",
+    "credits.packagers",
+    "credits.acknowledgements",
+];
 
 pub fn read(files: &Files) -> Result<Papers> {
     let problem = yaml(files, "problem.yaml");
@@ -19,8 +36,13 @@ pub fn read(files: &Files) -> Result<Papers> {
         source: text(&problem["source"]),
         author: text(&problem["author"]).or(text(&problem["credits"])),
         validator_arguments: validator_arguments(files),
+        details: stated_keys(&problem, &DETAILS),
         ..Papers::default()
     };
+    // One that `pack` made is made again.
+    if !files.has(manifest::NAME) {
+        papers.details.extend(stated_keys(&problem, &["uuid"]));
+    }
     // A validator that gives scores may accept the best known solution with less than all.
     let accepted = match words(&problem["validation"]).contains(&"score".into()) {
         true => Expectation::Credit,

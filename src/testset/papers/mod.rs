@@ -1,6 +1,7 @@
 //! What a package holds besides its tests and their checker: statements, solutions and
 //! validators. Judging a program needs none of it, so it is read only when asked for.
 
+pub mod additions;
 mod kattis;
 mod polygon;
 
@@ -8,10 +9,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use regex_lite::Regex;
 use serde_json::Value;
 
-use super::files::{Files, split};
+use super::files::{Files, companion_endings, split};
 use super::keys::items;
 use crate::files::{extension_of, stem_of};
 use crate::verdict::Expectation;
@@ -52,6 +52,8 @@ pub struct Papers {
     pub validator_arguments: Vec<Vec<String>>,
     /// Files and folders that nothing here stands for.
     pub others: Vec<String>,
+    /// What its settings say of the problem besides, such as its licence.
+    pub details: Vec<String>,
 }
 
 #[derive(Debug)]
@@ -71,6 +73,14 @@ pub struct Filed {
 }
 
 impl Wording {
+    /// Its file's ending, and its text.
+    pub fn text(&self, files: &Files) -> Result<(String, String)> {
+        Ok(match self {
+            Self::File(path) => (extension_of(path), files.text(path)?),
+            Self::Made { text, beside } => (extension_of(beside), text.clone()),
+        })
+    }
+
     pub fn on_disk(&self, files: &Files) -> Result<PathBuf> {
         match self {
             Self::File(path) => files.on_disk(path),
@@ -134,6 +144,7 @@ fn by_custom(files: &Files) -> Papers {
     let settings = ["task.yaml", "problem.yaml"].map(|path| yaml(files, path));
     let stated = |key: &str| settings.iter().find_map(|it| text(&it[key]));
     papers.title = stated("title").or(stated("nome"));
+    papers.details = stated_keys(&settings[1], &["tag"]);
 
     let right = Expectation::ACCEPTED;
     let is_main = |stem: &str| ["solution", "soluzione"].contains(&stem);
@@ -173,31 +184,45 @@ fn by_custom(files: &Files) -> Papers {
                 .map(|it| it.0.into()),
         }
     });
-    for wording in papers.statements.values_mut() {
+    for (code, wording) in &mut papers.statements {
         if let Wording::File(path) = wording
             && extension_of(&*path) == "md"
             && let Ok(page) = files.text(path)
         {
+            papers.source = papers.source.take().or_else(|| additions::credit(&page));
+            let pdfs =
+                ["statement", "additional_file"].map(|it| format!("{it}/statement.{code}.pdf"));
+            let pdf = pdfs.into_iter().find(|it| files.has(it));
+            if let Some(pdf) = pdf.filter(|_| additions::points_to_pdf(&page)) {
+                *wording = Wording::File(pdf);
+                continue;
+            }
             let is_hydros = split(path).0.is_empty() && page.contains("](file://");
             let beside = match is_hydros {
                 true => format!("additional_file/{path}"),
                 false => path.clone(),
             };
-            let text = without_additions(&page).replace("](file://", "](");
+            let text = additions::removed(&page).replace("](file://", "](");
             *wording = Wording::Made { text, beside };
         }
     }
     papers.note_others(files, &["gen/", "att/", "solution/"]);
+    let is_attachment = |path: &&str| {
+        let is_picture = companion_endings("problem.md").contains(&extension_of(path).as_str());
+        path.starts_with("additional_file/") && !is_picture
+    };
+    (papers.others).extend(files.paths().filter(is_attachment).map(String::from));
     papers
 }
 
-/// A page that `pack` wrote has the limits and the samples, which the next package adds again.
-fn without_additions(page: &str) -> String {
-    let additions = Regex::new(
-        r"(?m)^- (Time limit|Giới hạn thời gian): .*\n(- .*\n)*|^## (Sample input|Sample output|Dữ liệu vào mẫu|Kết quả mẫu) \d+\n\n```\n(?s:.*?)```\n",
-    );
-    let additions = additions.expect("the pattern is valid");
-    additions.replace_all(page, "").into_owned()
+/// Each of these keys that the settings file states, with its value.
+fn stated_keys(settings: &Value, keys: &[&str]) -> Vec<String> {
+    let stated = |key: &&str| {
+        let value = key.split('.').fold(settings, |value, part| &value[part]);
+        let value = text(value).filter(|it| !it.is_empty() && it != "unknown")?;
+        Some(format!("`{key}: {value}`"))
+    };
+    keys.iter().filter_map(stated).collect()
 }
 
 /// The name of a language that has this code, or else the code.

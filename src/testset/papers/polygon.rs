@@ -76,7 +76,10 @@ pub fn read(files: &Files) -> Result<Papers> {
         let properties = format!("{}problem-properties.json", split(&statement.path).0);
         if files.has(&properties) {
             let parts = serde_json::from_str(&files.text(&properties)?);
-            let text = joined(&parts.with_context(|| format!("cannot read {properties}"))?);
+            let parts: Value = parts.with_context(|| format!("cannot read {properties}"))?;
+            let author = parts["authorName"].as_str().filter(|it| !it.is_empty());
+            papers.author = papers.author.or(author.map(String::from));
+            let text = joined(&parts);
             let (code, beside) = (language_code(&statement.language), statement.path.clone());
             papers
                 .statements
@@ -89,7 +92,11 @@ pub fn read(files: &Files) -> Result<Papers> {
     });
     let tutorial = items(&problem.tutorials).first();
     papers.others.extend(tutorial.map(|it| it.path.clone()));
-    if files.text("problem.xml")?.contains(" cmd=") {
+    let xml = files.text("problem.xml")?;
+    papers
+        .details
+        .extend(xml.contains("<tag ").then(|| "the tags".into()));
+    if xml.contains(" cmd=") {
         papers.others.push("the generators and their script".into());
     }
     Ok(papers)

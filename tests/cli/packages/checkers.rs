@@ -282,3 +282,34 @@ fn the_shipped_comparers_agree_with_whittles_own() {
         );
     }
 }
+
+#[test]
+fn a_python_checker_takes_its_modules_along() {
+    require!("python3");
+    let desk = Desk::new();
+    let checker = "from __future__ import annotations\nimport sys\nfrom lib.words import of\n\
+                   sys.exit(of(sys.argv[2]) != of(sys.argv[3]))";
+    desk.write(
+        "p/whittle.toml",
+        "format = 1\ntests = 'tests'\nchecker = 'testlib:check.py'",
+    )
+    .write("p/check.py", checker)
+    .write(
+        "p/lib/words.py",
+        "import disk\ndef of(path): return disk.read(path).split()",
+    )
+    .write("p/disk.py", "def read(path): return open(path).read()")
+    .write("p/tests/1.in", "1\n")
+    .write("p/tests/1.ans", "1\n")
+    .write("one.py", "print(input())")
+    .write("two.py", "print(input() * 2)");
+    for format in ["kattis", "plain"] {
+        desk.run(&format!("pack p --format {format} --out {format}"))
+            .exits(0);
+        let report = desk
+            .run(&format!("test {format} one.py two.py --json"))
+            .json();
+        let verdicts = [0, 1].map(|it| report["results"][it]["verdict"].clone());
+        assert_eq!(verdicts, ["AC", "WA"], "{report}");
+    }
+}

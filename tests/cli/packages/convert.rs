@@ -14,8 +14,7 @@ fn in_c(result: &str) -> String {
 fn desk() -> Desk {
     let desk = Desk::new();
     let write = |path: &str, text: &str| desk.write(&format!("half/{path}"), text);
-    let problem =
-        "name: Half\nauthor: An\ntype: scoring\nvalidator_flags: float_absolute_tolerance 0.01\n";
+    let problem = "name: Half\nauthor: An\nlicense: cc0\ntype: scoring\nvalidator_flags: float_absolute_tolerance 0.01\n";
     write("problem.yaml", problem);
     write(".timelimit", "5");
     write("attachments/tool.txt", "a tool");
@@ -84,6 +83,11 @@ fn a_packages_own_solutions_must_get_their_listed_verdicts() {
     require!("gcc");
     let desk = desk();
     assert_eq!(scores(&desk, "half"), SCORES);
+    let groups = "half/data/secret/testdata.yaml";
+    let lenient = desk.read(groups);
+    desk.write(groups, "grader_flags: sum");
+    desk.run("test half").says("floor.c is given 20 points");
+    desk.write(groups, lenient);
     desk.write(
         "half/submissions/partially_accepted/none.c",
         in_c("puts(\"0\")"),
@@ -109,7 +113,43 @@ fn stress_finds_what_the_tests_miss_and_heeds_the_validator() {
     };
     // 13 would fail too, but is not valid.
     assert_eq!(run("--spec 'n: 1..99'").exits(1).result()["input"], "20\n");
-    assert_eq!(run("").exits(1).json()["drafted"], true);
+    let guessed = run("").exits(1);
+    assert_eq!(guessed.json()["drafted"], true);
+    // Only the package knows the answer.
+    let replay = guessed.result()["replay"].as_str().unwrap().to_owned();
+    assert!(
+        replay.contains(" half sol.c") && replay.contains("--spec"),
+        "{replay}"
+    );
+    desk.run(replay.strip_prefix("whittle ").unwrap())
+        .exits(1)
+        .prints("Wrong answer");
+}
+
+#[test]
+fn a_statement_gives_the_bounds_unless_a_test_breaks_them() {
+    let desk = Desk::new();
+    let statement = "\\section*{Input}\nThe first line holds $n$ ($1 \\le n \\le 2\\,000$). The second \
+                     line holds $n$ integers $a_1, \\ldots, a_n$ ($1 \\le a_i \\le 777$).\n";
+    desk.write("p/problem.yaml", "name: P")
+        .write("p/problem_statement/problem.en.tex", statement);
+    let add = |name: &str, input: &str| {
+        desk.write(&format!("p/data/secret/{name}.in"), input)
+            .write(&format!("p/data/secret/{name}.ans"), "1\n");
+    };
+    add("1", "3\n1 5 2\n");
+    add("2", "2\n9 4\n");
+    (desk.run("gen p --seed 1").exits(0))
+        .says("from the statement and the tests of p")
+        .says("777");
+    add("3", &format!("40000\n{}\n", ["7"; 40000].join(" ")));
+    let ran = desk.run("gen p --seed 1").exits(0);
+    assert!(!ran.stderr.contains("777"), "{ran}");
+
+    desk.write("p/input_validators/a.py", "exit(42)")
+        .write("p/input_validators/b.py", "exit(42)");
+    desk.run("gen p --seed 1")
+        .says("the validator input_validators/b.py is not run");
 }
 
 fn assert_goes_there_and_back(desk: &Desk, format: &str) {
@@ -186,8 +226,10 @@ fn what_subtasks_cannot_say_is_announced() {
 fn an_imported_folder_scores_as_its_package_did() {
     require!("gcc", "g++");
     let desk = desk();
+    desk.write("half/problem_statement/problem.svg", "<svg/>");
     desk.run("import half mine")
         .exits(0)
+        .says("lost: `license: cc0`")
         .prints("subtasks even 20 + small 30 + whole 50");
     let config = desk.read("mine/whittle.toml");
     for line in [
@@ -199,6 +241,12 @@ fn an_imported_folder_scores_as_its_package_did() {
     }
     assert_eq!(scores(&desk, "mine"), SCORES);
     desk.run_with_input("validate mine -", "91\n").exits(1);
+    assert!(desk.path("mine/statement/problem.svg").is_file());
+    let stress = "stress mine mine/solutions/floor.c --seed 1 --cases 20";
+    desk.run(stress)
+        .exits(2)
+        .says("mine has no spec and no generator; check its input.spec and uncomment `spec`");
+    desk.run(&format!("{stress} --spec 'n: 1..9'")).exits(1);
     desk.run("import half mine").exits(2).says("not empty");
 }
 

@@ -118,9 +118,9 @@ fn a_format_that_cannot_hold_the_task_says_why() {
     require!("g++", "python3");
     let desk = desk();
     let refusal = |arguments: &str, why: &str| {
-        desk.run(&format!("pack {arguments} --count 4 --out p"))
-            .exits(2)
-            .says(why);
+        let ran = desk.run(&format!("pack {arguments} --count 4 --out p"));
+        let ran = ran.exits(2).says(why);
+        assert!(!ran.stderr.contains("scores"), "{ran}");
         assert!(!desk.path("p").exists());
     };
     let talking = "double --interactor testlib:double/testlib.py";
