@@ -25,7 +25,7 @@ impl<'a> Releases<'a> {
     }
 
     /// Each build's figures from rounds 1 to `rounds`. Round 0 only fills the cache.
-    pub fn in_turns(&self, rounds: usize, measure: impl Fn(Build, usize) -> f64) -> [Vec<f64>; 2] {
+    pub fn in_turns<T>(&self, rounds: usize, measure: impl Fn(Build, usize) -> T) -> [Vec<T>; 2] {
         let mut figures = [Vec::new(), Vec::new()];
         for round in 0..=rounds {
             for (executable, figures) in self.executables.iter().zip(&mut figures) {

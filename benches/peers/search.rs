@@ -3,6 +3,9 @@
 use std::collections::HashSet;
 use std::fs;
 
+use whittle_generators::spec::SpecProblem;
+use whittle_generators::{Problem, Recipe};
+
 use crate::releases::{Build, Releases, print_times};
 use crate::throughput::median;
 use crate::workshop::{Search, Workshop, in_repository};
@@ -52,12 +55,34 @@ pub fn rates(shop: &Workshop) {
         &format!("Distinct tests with n <= 8, on `{MANY_TESTS}`"),
         tiny_tests,
     );
-    let inputs = releases.in_turns(ROUNDS, |build, round| {
+    let rates = releases.in_turns(ROUNDS, |build, round| {
         let arguments = [ONE_TEST, "solution.c", "--ref", "reference.c"];
         let search = search(build, round, &arguments);
-        search.inputs() / search.seconds
+        let distinct = match search.repeated {
+            Some(_) => search.inputs(),
+            None => distinct_inputs(round * SEED_STEP, search.cases as usize),
+        };
+        [search.inputs(), distinct].map(|count| count / search.seconds)
     });
-    print(&format!("Inputs, on `{ONE_TEST}`"), inputs);
+    for (column, name) in ["Runs", "Distinct inputs"].into_iter().enumerate() {
+        let column = |rounds: &Vec<[f64; 2]>| rounds.iter().map(|it| it[column]).collect();
+        print(
+            &format!("{name}, on `{ONE_TEST}`"),
+            rates.each_ref().map(column),
+        );
+    }
+}
+
+/// Of so many seeds in a row, which give every release the same bytes.
+fn distinct_inputs(first: usize, seeds: usize) -> f64 {
+    let problem = SpecProblem::new(ONE_TEST).unwrap();
+    let input = |seed| {
+        problem
+            .generate(&Recipe::default().with_seed(seed as u64))
+            .unwrap()
+    };
+    let inputs: HashSet<_> = (first..first + seeds).map(input).collect();
+    inputs.len() as f64
 }
 
 /// The faults of `fixtures/classics`, all of which seeds alone find.

@@ -15,8 +15,9 @@ pub fn in_repository(path: &str) -> String {
 /// What a run of `whittle stress` on one program did.
 pub struct Search {
     pub verdict: String,
-    cases: f64,
-    repeated: f64,
+    pub cases: f64,
+    /// `None` from a release that ran an input as often as its seeds gave it.
+    pub repeated: Option<f64>,
     derived: f64,
     /// Of the whole command, as its user waits for it.
     pub seconds: f64,
@@ -25,7 +26,7 @@ pub struct Search {
 impl Search {
     /// Those that really ran.
     pub fn inputs(&self) -> f64 {
-        self.cases - self.repeated + self.derived
+        self.cases - self.repeated.unwrap_or(0.0) + self.derived
     }
 }
 
@@ -97,7 +98,7 @@ impl Workshop {
         Search {
             verdict: report["results"][0]["verdict"].as_str().unwrap().into(),
             cases: report["cases"].as_f64().unwrap(),
-            repeated: report["repeated"].as_f64().unwrap_or(0.0),
+            repeated: report["repeated"].as_f64(),
             derived: report["derived"].as_f64().unwrap_or(0.0),
             seconds,
         }

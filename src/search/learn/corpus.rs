@@ -85,6 +85,14 @@ impl Corpus {
         is_new
     }
 
+    /// Whether it did anything new that only a twin could have shown.
+    pub fn has_a_new_trace(&self, lesson: &Lesson) -> bool {
+        lesson.marks.iter().any(|(mark, score)| {
+            matches!(mark, Mark::Edge { .. } | Mark::Comparison { .. })
+                && self.records.get(mark).is_none_or(|it| *score > it.score)
+        })
+    }
+
     /// What to try next, for each of the lesson's comparisons that came nearer to equal than
     /// any before without getting there.
     pub fn goals_after(&self, lesson: &Lesson) -> Vec<Goal> {
@@ -149,6 +157,7 @@ impl Corpus {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::program::Trace;
 
     #[test]
     fn the_shortest_input_with_a_rare_answer_is_picked_most() {
@@ -164,5 +173,20 @@ mod tests {
         let count = |input| picks.iter().filter(|it| &*it.input == input).count();
         assert_eq!(count("rare") + count("0"), 100);
         assert!(count("rare") > 70);
+    }
+
+    #[test]
+    fn a_new_answer_is_no_new_trace() {
+        let lesson = |answer: &str, edge| {
+            let trace = Trace {
+                edges: vec![(edge, 1)],
+                ..Trace::default()
+            };
+            Lesson::new("1", answer.as_bytes()).with_trace(0, &trace)
+        };
+        let mut corpus = Corpus::default();
+        corpus.learn(lesson("1", 0));
+        assert!(!corpus.has_a_new_trace(&lesson("1000", 0)));
+        assert!(corpus.has_a_new_trace(&lesson("1", 1)));
     }
 }

@@ -21,8 +21,6 @@ pub use watchers::Watchers;
 
 /// A longer input is too slow to edit and to watch.
 pub const LONGEST_PARENT: usize = 32 << 10;
-/// What a small idea may raise a size to.
-const SMALL_SIZES: [u64; 12] = [8, 12, 12, 20, 40, 64, 64, 130, 130, 300, 1100, 4200];
 /// Past 2^16. An edit holds its whole input, parsed, several times over.
 const LARGE_EDIT: u64 = 70_000;
 const LARGE_IMPROVISATION: u64 = 200_000;
@@ -32,8 +30,29 @@ const FIRST_CORNERS: u64 = 33;
 const FIRST_VARIATIONS: u64 = 80;
 const FIRST_HOSTILE: u64 = 60;
 const MOST_MISSES: usize = 300;
-/// After so many watched inputs with nothing new, only one in four is watched.
-const PATIENCE: u32 = 400;
+/// After so many watched inputs with no new trace, ever fewer are watched, down to one in `RAREST_WATCH`.
+const PATIENCE: u64 = 100;
+const RAREST_WATCH: u64 = 8;
+
+/// What a small idea may raise a size to.
+#[derive(Clone, Copy)]
+pub enum Sizes {
+    Small,
+    Middling,
+    Both,
+}
+
+impl Sizes {
+    fn choices(self) -> &'static [u64] {
+        const ALL: &[u64] = &[8, 12, 12, 20, 40, 64, 64, 130, 130, 300, 1100, 4200];
+        let (small, middling) = ALL.split_at(9);
+        match self {
+            Self::Small => small,
+            Self::Middling => middling,
+            Self::Both => ALL,
+        }
+    }
+}
 
 pub struct Learner<'a> {
     problem: &'a dyn Problem,
@@ -50,7 +69,7 @@ pub struct Learner<'a> {
     swept: u64,
     variations: u64,
     pub hostile: Turns,
-    lessons_since_new: u32,
+    watched_in_vain: u64,
 }
 
 impl<'a> Learner<'a> {
@@ -72,7 +91,7 @@ impl<'a> Learner<'a> {
             swept: 0,
             variations: 0,
             hostile: Turns::default(),
-            lessons_since_new: 0,
+            watched_in_vain: 0,
         }
     }
 
@@ -83,21 +102,22 @@ impl<'a> Learner<'a> {
             .extend(goals.map(|goal| (lesson.input.clone(), goal)));
         self.misses
             .drain(..self.misses.len().saturating_sub(MOST_MISSES));
-        self.lessons_since_new = match self.corpus.learn(lesson) {
+        self.watched_in_vain = match self.corpus.has_a_new_trace(&lesson) {
             true => 0,
-            false => self.lessons_since_new + u32::from(was_watched),
+            false => self.watched_in_vain + u64::from(was_watched),
         };
+        self.corpus.learn(lesson);
     }
 
     /// Watching doubles an input's cost.
     pub fn wants_to_watch(&mut self, workshop: &Workshop) -> bool {
-        !workshop.is_small_space()
-            && (self.lessons_since_new < PATIENCE || self.stream.chance(1, 4))
+        let odds = (self.watched_in_vain).clamp(PATIENCE, PATIENCE * RAREST_WATCH);
+        !workshop.is_small_space() && self.stream.chance(PATIENCE, odds)
     }
 
     /// `None` once every valid input has had its turn.
-    pub fn small_idea(&mut self, workshop: &Workshop) -> Option<Idea> {
-        let largest = *self.stream.pick(&SMALL_SIZES);
+    pub fn small_idea(&mut self, workshop: &Workshop, sizes: Sizes) -> Option<Idea> {
+        let largest = *self.stream.pick(sizes.choices());
         let odds = if self.corners < FIRST_CORNERS { 4 } else { 40 };
         if self.corners == 0 || (!workshop.is_small_space() && self.stream.chance(1, odds)) {
             self.corners += 1;

@@ -10,7 +10,7 @@ use super::round::{Care, Round, Step};
 use super::tally::Tried;
 use crate::parallel;
 use crate::search::Origin;
-use crate::search::learn::Idea;
+use crate::search::learn::{Idea, Sizes};
 
 const GENERATION: u64 = 24;
 /// Fewer derived inputs are not worth building the twins for.
@@ -91,7 +91,7 @@ impl Chase<'_> {
             if place % 8 == 3 && learner.filler.applies() && !workshop.is_small_space() {
                 return Some((learner.filled_idea(), Care::Checked));
             }
-            let idea = learner.small_idea(workshop)?;
+            let idea = learner.small_idea(workshop, Sizes::Both)?;
             Some((idea, Care::watched_if(learner.wants_to_watch(workshop))))
         };
         Some(Vec::from_iter((0..size).map_while(&mut idea))).filter(|ideas| !ideas.is_empty())

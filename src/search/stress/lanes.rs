@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-/// The first second or so of costly cases counts a quarter: most faults that need a large
+/// The first half second or so of costly cases counts a sixth: most faults that need a large
 /// input show on one of the first few.
-const HEAD_START: f64 = 0.8;
+const HEAD_START: f64 = 0.6;
 /// A lane that has found nothing to run for so many turns pays more for its time, which leaves
 /// most of its share to the others.
 const BARREN: u32 = 16;
@@ -14,8 +14,11 @@ const IDLE_PRICE: f64 = 30.0;
 pub enum Lane {
     /// Cheap seeds.
     Seeds,
-    /// Cheap derived inputs.
+    /// Small derived inputs.
     Derived,
+    /// Derived inputs of up to a few thousand items. One takes as long to make as several small
+    /// ones take to run, so in one lane they would have most of its time.
+    Middling,
     /// Inputs filled with tiny tests.
     Filled,
     /// Seeds and derived inputs that were put off for their cost.
@@ -25,9 +28,10 @@ pub enum Lane {
 }
 
 impl Lane {
-    const ALL: [Self; 5] = [
+    const ALL: [Self; 6] = [
         Self::Seeds,
         Self::Derived,
+        Self::Middling,
         Self::Filled,
         Self::Costly,
         Self::Extreme,
@@ -37,15 +41,16 @@ impl Lane {
         match self {
             Self::Seeds => 36.0,
             Self::Derived => 38.0,
+            Self::Middling => 8.0,
             Self::Filled => 150.0,
-            Self::Costly => 18.0,
+            Self::Costly => 12.0,
             Self::Extreme => 8.0,
         }
     }
 }
 
 #[derive(Default)]
-pub struct Lanes([Account; 5]);
+pub struct Lanes([Account; 6]);
 
 #[derive(Default)]
 struct Account {
@@ -91,12 +96,12 @@ impl Lanes {
         let (least, discounted) = match lane {
             Lane::Costly => (0.5, HEAD_START),
             Lane::Extreme => (0.1, 0.0),
-            Lane::Seeds | Lane::Derived | Lane::Filled => (0.0, 0.0),
+            Lane::Seeds | Lane::Derived | Lane::Middling | Lane::Filled => (0.0, 0.0),
         };
         let turn = (account.seconds / f64::from(account.turns.max(1))).max(least);
         // Half of the coming turn counts too, so that cheap work has had its share before a long one.
         let seconds = account.seconds + turn * f64::from(account.running) + least / 2.0;
-        (seconds - 0.75 * seconds.min(discounted)) / lane.share()
+        (seconds - seconds.min(discounted) * 5.0 / 6.0) / lane.share()
     }
 }
 
@@ -106,14 +111,14 @@ mod tests {
 
     #[test]
     fn costly_work_gets_its_share_and_no_more() {
-        let (mut lanes, mut spent) = (Lanes::default(), [0.0; 5]);
+        let (mut lanes, mut spent) = (Lanes::default(), [0.0; 6]);
         while spent.iter().sum::<f64>() < 100.0 {
             let lane = lanes.enter(|lane| lane != Lane::Filled).unwrap();
             let took = if lane == Lane::Costly { 0.4 } else { 0.001 };
             lanes.leave(lane, Duration::from_secs_f64(took), true);
             spent[lane as usize] += took;
         }
-        assert!((17.0..20.0).contains(&spent[Lane::Costly as usize]));
-        assert!(spent[Lane::Seeds as usize] > 35.0 && spent[Lane::Filled as usize] == 0.0);
+        assert!((11.0..13.0).contains(&spent[Lane::Costly as usize]));
+        assert!(spent[Lane::Seeds as usize] > 34.0 && spent[Lane::Filled as usize] == 0.0);
     }
 }

@@ -16,7 +16,7 @@ use super::lanes::{Lane, Lanes};
 use super::round::{Care, Case, Outcome, Round, Step};
 use super::tally::Tried;
 use crate::search::Origin;
-use crate::search::learn::Idea;
+use crate::search::learn::{Idea, Sizes};
 
 /// So many seeds go first, in order: they find most faults, and a seed is the best replay.
 const OPENING: u64 = 32;
@@ -139,6 +139,7 @@ impl Clock<'_> {
         state.lanes.enter(|lane| match lane {
             Lane::Seeds => !is_dry,
             Lane::Derived => hunt.learns() && !is_dry && !state.has_no_ideas,
+            Lane::Middling => hunt.learns() && !is_dry && !state.has_no_ideas && !is_small_space,
             Lane::Filled => fills && !is_dry,
             Lane::Costly => has_costly,
             Lane::Extreme => !state.skipped.is_empty() || (hunt.learns() && !state.has_no_hostile),
@@ -155,7 +156,8 @@ impl Clock<'_> {
                 drop(state);
                 self.seed(round, position, false, cancel)
             }
-            Lane::Derived => self.small_idea(round),
+            Lane::Derived => self.small_idea(round, Sizes::Small),
+            Lane::Middling => self.small_idea(round, Sizes::Middling),
             Lane::Filled => self.filled(round),
             Lane::Costly => self.costly(round),
             Lane::Extreme => self.extreme(round),
@@ -236,12 +238,12 @@ impl Clock<'_> {
         Ok(step)
     }
 
-    fn small_idea(&self, round: &Round) -> Result<Step> {
+    fn small_idea(&self, round: &Round, sizes: Sizes) -> Result<Step> {
         let (Some(workshop), Some(mut learner)) = (self.hunt.workshop(), self.hunt.learner())
         else {
             return nothing();
         };
-        let idea = learner.small_idea(workshop);
+        let idea = learner.small_idea(workshop, sizes);
         let care = Care::watched_if(learner.wants_to_watch(workshop));
         drop(learner);
         let Some(idea) = idea else {
