@@ -125,7 +125,8 @@ impl Row {
             Expectation::SomePoints => {
                 // Where a checker's points have no stated top, no test can fall short of it.
                 let is_open = self.cells.iter().any(|it| it.mark.points.is_some());
-                (fails || is_open) && self.score > 0.0
+                // Kattis's validators may accept with no points.
+                (fails || is_open) && (self.score > 0.0 || self.meets(Expectation::Credit))
             }
             Expectation::Crash => self.got(Verdict::RuntimeError) || self.got(Verdict::MemoryLimit),
             Expectation::Failure => fails,

@@ -393,3 +393,23 @@ fn a_test_that_groups_share_by_a_link_runs_once_on_the_same_terms() {
         assert_eq!(desk.read("log"), "...", "{programs}");
     }
 }
+
+#[test]
+fn a_partly_accepted_solution_may_score_nothing_but_not_be_rejected() {
+    require!("python3");
+    let validator = "import sys
+said = input()
+open(sys.argv[3] + '/score.txt', 'w').write('10' if said == 'best' else '0')
+sys.exit(42 if said in ('best', 'poor') else 43)";
+    let others = [
+        ("output_validators/score.py", validator),
+        ("data/secret/testdata.yaml", "range: 0 10"),
+    ];
+    let problem = "type: scoring\nvalidation: custom score";
+    let desk = kattis(problem, &others, &["data/secret/1: 1 > best"]);
+    for (word, code) in [("poor", 0), ("wrong", 1), ("best", 1)] {
+        let solution = "p/submissions/partially_accepted/say.py";
+        desk.write(solution, format!("input()\nprint('{word}')"));
+        desk.run("test p --time-limit 10s").exits(code);
+    }
+}

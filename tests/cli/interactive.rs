@@ -576,3 +576,25 @@ print('! 1')"
     let log = desk.read("log");
     assert!(log.ends_with("2 2 3 4 "), "{log}");
 }
+
+#[test]
+fn the_output_limit_stops_a_flood_but_not_a_long_conversation() {
+    require!("python3");
+    let desk = Desk::new();
+    let judge = SHORT_INTERACTOR.replace("exit(0 if", "exit(42 if");
+    let judge = judge.replace("\"not the number\"", "43");
+    desk.write("p/output_validators/judge.py", judge)
+        .write(
+            "p/problem.yaml",
+            "validation: custom interactive\nlimits: {output: 1}",
+        )
+        .write("p/data/secret/1.in", "1 1\n")
+        .write("p/data/secret/1.ans", "");
+    for (name, rounds, blanks) in [("long.py", 60, 50_000), ("flood.py", 1, 3_000_000)] {
+        let asks =
+            format!("for _ in range({rounds}): print('? 1', ' ' * {blanks}, flush=True); input()");
+        desk.write(name, format!("input()\n{asks}\nprint('! 1')"));
+    }
+    let ran = desk.run("test p long.py flood.py --time-limit 10s --json");
+    assert_eq!(verdicts(&ran), [["AC"], ["OLE"]]);
+}

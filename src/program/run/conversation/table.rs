@@ -51,6 +51,7 @@ pub(super) struct Table<'a> {
 struct Link {
     /// By [`Speaker`].
     wires: [Wire; 2],
+    /// By the solution, since the jury last spoke. A long conversation is no flood.
     bytes_said: u64,
     /// Over so many of the wires, the speaker can now end the other's input by closing its output.
     released: usize,
@@ -183,6 +184,8 @@ impl<'a> Table<'a> {
                 if speaker == Speaker::Solution {
                     link.bytes_said += said.len() as u64;
                     self.has_leftovers |= is_unheard && !said.trim_ascii().is_empty();
+                } else {
+                    link.bytes_said = 0;
                 }
                 // What follows the outcome would only push it out of view.
                 if let (Some(transcript), None) = (&mut self.transcript, self.dismissed) {
