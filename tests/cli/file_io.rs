@@ -84,6 +84,7 @@ fn an_output_that_is_a_link_or_a_pipe_is_not_followed() {
 }
 
 /// Programs whose files have names that no reading of the source would find. `OP` is the operator.
+#[cfg(target_os = "linux")]
 const BUILT_NAMES: [(&str, &str); 5] = [
     (
         "stringize.c",
