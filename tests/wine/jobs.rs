@@ -59,7 +59,7 @@ fn stress_finds_and_shrinks_the_same_case_as_linux() {
 #[test]
 fn a_seed_gives_the_same_bytes() {
     let bottle = Bottle::new();
-    let reals = "'n: 1..50; repeat n { x: 0.001..9.999, p: 2..1e9 prime }; tree n { u v }'";
+    let reals = "'n: 1..50; repeat n { x: 0.001..9.999, p: 2..1e9 prime }; tree n { u v: edge }'";
     for problem in ["maze", "tomek", "lights", "colour", SPEC, reals] {
         for seed in [1, 48213007] {
             let arguments = format!("gen {problem} --seed {seed}");
