@@ -92,7 +92,8 @@ impl Chase<'_> {
                 return Some((learner.filled_idea(), Care::Checked));
             }
             let idea = learner.small_idea(workshop, Sizes::Both)?;
-            Some((idea, Care::watched_if(learner.wants_to_watch(workshop))))
+            // Here inputs are the budget and time is not, so each one is learnt from in full.
+            Some((idea, Care::watched_if(!workshop.is_small_space())))
         };
         Some(Vec::from_iter((0..size).map_while(&mut idea))).filter(|ideas| !ideas.is_empty())
     }
