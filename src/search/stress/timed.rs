@@ -138,7 +138,8 @@ impl Clock<'_> {
         let has_costly = !state.costly_seeds.is_empty() || !state.costly_derived.is_empty();
         state.lanes.enter(|lane| match lane {
             Lane::Seeds => !is_dry,
-            Lane::Derived => hunt.learns() && !is_dry && !state.has_no_ideas,
+            // A sweep has an end of its own.
+            Lane::Derived => hunt.learns() && (!is_dry || is_small_space) && !state.has_no_ideas,
             Lane::Middling => hunt.learns() && !is_dry && !state.has_no_ideas && !is_small_space,
             Lane::Filled => fills && !is_dry,
             Lane::Costly => has_costly,
@@ -273,7 +274,7 @@ impl Clock<'_> {
             return nothing();
         };
         let step = match self.make(round, &idea, Care::Checked) {
-            Some(case) => round.try_derived(&case, &round.is_over)?,
+            Some(case) => self.try_claimed(round, case)?,
             None => nothing()?,
         };
         let Step::Continue(outcome) = step else {
@@ -326,7 +327,7 @@ impl Clock<'_> {
             .and_then(|(workshop, mut learner)| learner.hostile.full_idea(workshop));
         self.state().has_no_hostile = idea.is_none();
         let case = idea.and_then(|idea| self.make(round, &idea, Care::CheckedIfQuick));
-        case.map_or_else(nothing, |case| round.try_derived(&case, &round.is_over))
+        case.map_or_else(nothing, |case| self.try_claimed(round, case))
     }
 
     /// `None` unless the idea gives a new input.
@@ -336,14 +337,20 @@ impl Clock<'_> {
     }
 
     fn run_derived(&self, round: &Round, case: Case) -> Result<Step> {
+        let bulk = Bulk::of(&case.measure);
+        let step = self.try_claimed(round, case)?;
+        if let Step::Continue(Outcome { took, .. }) = step {
+            self.state().derived_costs.record(bulk, took);
+        }
+        Ok(step)
+    }
+
+    /// It counts as seen already, so it must not be lost if another worker's failure calls it off,
+    /// or comes first.
+    fn try_claimed(&self, round: &Round, case: Case) -> Result<Step> {
         let step = round.try_derived(&case, &round.is_over);
-        let mut state = self.state();
-        match step {
-            Ok(Step::Continue(Outcome { took, .. })) => {
-                state.derived_costs.record(Bulk::of(&case.measure), took);
-            }
-            // It counts as seen, but another worker's failure may have called it off or come first.
-            _ => state.costly_derived.push_front(case),
+        if !matches!(step, Ok(Step::Continue(_))) {
+            self.state().costly_derived.push_front(case);
         }
         step
     }
