@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use whittle_generators::spec::SpecProblem;
 use whittle_generators::{Problem, Recipe};
 
 use crate::standalone::assert_verdicts;
@@ -37,6 +38,31 @@ fn a_condition_sees_its_whole_list() {
         ("repeat 2 { a[2]: 1..9 }; sum max(a) <= 10", "", &["5 5;1 5"], &["1 5;1 6"]),
         ("repeat 2 { a[1..9]: 1..9 }; sum len(a) <= 5", "", &["1 1 1 1;1"], &["1 1 1;1 1 1"]),
     ]);
+}
+
+#[test]
+fn tokens_of_different_fields_compare_as_they_are_written() {
+    const LETTER_AND_STRING: &str = "c: char a-d; s: string a-c 1..6";
+    let with = |condition| format!("{LETTER_AND_STRING}; where {condition}");
+    #[rustfmt::skip]
+    assert_verdicts("tokens", &[
+        (&with("count(s, c) == 2"), "", &["b;abb"], &["a;abb", "d;abb"]),
+        (&with("s[1] == c"), "", &["b;ba"], &["a;ba"]),
+        (&with("c > s[1]"), "", &["d;ca", "b;ac"], &["b;ba", "a;c"]),
+        ("c: char a-c, d: char b-d; where c == d", "", &["b b", "c c"], &["a b", "c d"]),
+        ("c: char a-c, d: char a-z; where c < d", "", &["a b", "c z"], &["b b", "c a"]),
+        ("x: \"up\" \"down\" \"left\", y: \"left\" \"up\"; where x != y", "", &["up left", "down up"], &["up up", "left left"]),
+        ("c: char a-c, d: char b-d; where c in {\"a\", d}", "", &["a d", "c c"], &["b c"]),
+        ("a[2]: char a-c; c: char b-d; where c in a", "", &["a b;b"], &["a b;c", "a c;d"]),
+        ("a[2]: char a-c; s: string a-c 1..2; where count(a, s[1]) == 1", "", &["a b;b"], &["a b;c"]),
+    ]);
+    let counted = problem(&with("count(s, c) == 2"));
+    for seed in 0..20 {
+        let input = counted.generate(&recipe(seed)).unwrap();
+        assert_eq!(input.matches(&input[..1]).count(), 3, "{input}");
+    }
+    let refusal = SpecProblem::new("c: char a-c, d: char b-d; where c < d").err();
+    assert!(refusal.unwrap().message.contains("no common order"));
 }
 
 #[test]

@@ -159,8 +159,8 @@ impl Parser {
             }
             let right = self.bitwise()?;
             let link = match is_mirrored {
-                true => right.clone().with(operator, left, place)?,
-                false => left.with(operator, right.clone(), place)?,
+                true => self.compared(right.clone(), operator, left, place)?,
+                false => self.compared(left, operator, right.clone(), place)?,
             };
             all = Some(match all {
                 Some(all) => all.with(Binary::And, link, place)?,

@@ -114,7 +114,7 @@ impl Parser {
         if value.places > places {
             return Err(place.error("this has more decimal places than the array"));
         }
-        let value = Box::new(value.scaled_to(places));
+        let value = Box::new(self.coded_as(id, value).scaled_to(places));
         Ok(Term::whole(Expr::Count(id, value)))
     }
 

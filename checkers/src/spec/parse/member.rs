@@ -57,7 +57,11 @@ impl Parser {
         let is_negated = self.cursor.eat("not");
         self.cursor.take();
         let test = if values.len() == 1 && self.cursor.peek().is("{") {
-            let (value, parts) = (values.remove(0), self.set()?);
+            let (value, mut parts) = (values.remove(0), self.set()?);
+            if let Some(id) = self.field_of(&value) {
+                let coded = |part: [Term; 2]| part.map(|end| self.coded_as(id, end));
+                parts = parts.into_iter().map(coded).collect();
+            }
             let ends = parts.as_flattened().iter().map(|end| end.places);
             let places = ends.fold(value.places, u32::max);
             let parts = parts
@@ -88,7 +92,7 @@ impl Parser {
                 let message = format!("`{}` is not a list of such values", variable.name);
                 return Err(place.error(message).with_help(help));
             }
-            cells.push((id, value.scaled_to(places)));
+            cells.push((id, self.coded_as(id, value).scaled_to(places)));
         }
         if is_tuple {
             self.cursor.expect(")", help)?;

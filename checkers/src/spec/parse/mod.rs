@@ -10,6 +10,7 @@ mod order;
 mod subscript;
 
 mod subtask;
+mod symbol;
 mod tokens;
 
 pub use self::field::Target;
