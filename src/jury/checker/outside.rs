@@ -65,17 +65,16 @@ impl Outside {
     }
 
     pub(super) fn vouch(&self) -> Result<()> {
-        let finding = match self.said_of_a_file.get() {
+        if self.is_proven.load(Relaxed) {
+            return Ok(());
+        }
+        match self.said_of_a_file.get() {
             Some(said) if !self.has_accepted.load(Relaxed) => {
                 Err(self.caller.program().fault(&format!(
                     "rejects the tests' own answers, and has accepted no output at all: {said}"
                 )))
             }
             _ => self.trust().vouch(&self.caller),
-        };
-        match self.is_proven.load(Relaxed) {
-            true => Ok(()),
-            false => finding,
         }
     }
 
