@@ -94,6 +94,46 @@ fn a_solutions_own_read_and_write_do_not_disturb_its_host() {
 }
 
 #[test]
+fn a_case_may_use_every_core_though_its_host_keeps_to_one() {
+    require!("gcc", "python3");
+    let sums = Sums::new();
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let cores = status.lines().find(|it| it.starts_with("Cpus_allowed:"));
+    let cores = cores.unwrap().split_whitespace().last().unwrap();
+    let in_c = format!(
+        r#"FILE *status = fopen("/proc/self/status", "r");
+        while (fscanf(status, "%63s", path) == 1 && __builtin_strcmp(path, "Cpus_allowed:"));
+        fscanf(status, "%63s", path);
+        if (__builtin_strcmp(path, "{cores}")) return 1;
+        int a, b;"#
+    );
+    let in_python = format!("assert 'Cpus_allowed:\\t{cores}' in open('/proc/self/status').read()");
+    sums.write("tells.c", TELLS_C.replace("int a, b;", &in_c))
+        .write("tells.py", format!("{TELLS_PYTHON}\n{in_python}"));
+    for program in ["tells.c", "tells.py"] {
+        assert_eq!(starts(&sums, program, "").matches('w').count(), 6);
+    }
+}
+
+#[test]
+fn a_warm_script_has_exit_and_the_installed_packages() {
+    require!("python3");
+    let sums = Sums::new();
+    let mut make = sums.command("python3");
+    make.args(["-m", "venv", "--without-pip", "env"]);
+    Ran::of(make, "").exits(0);
+    let mut ask = sums.command(&sums.path("env/bin/python").to_string_lossy());
+    ask.args(["-c", "import site; print(site.getsitepackages()[0])"]);
+    let packages = Ran::of(ask, "").exits(0).stdout;
+    std::fs::write(format!("{}/installed.py", packages.trim()), "").unwrap();
+    for ending in ["exit()", "def late():\n    import installed\nlate()"] {
+        sums.write("tells.py", format!("{TELLS_PYTHON}\n{ending}"));
+        let starts = starts(&sums, "env/bin/python tells.py", "");
+        assert_eq!(starts.matches('w').count(), 6, "{ending}: {starts}");
+    }
+}
+
+#[test]
 fn what_does_not_fit_a_host_starts_plainly() {
     require!("gcc", "javac", "python3");
     let sums = Sums::new();

@@ -5,9 +5,10 @@
 //!
 //! The warm hosts in `program/run/hosts` all speak one protocol, in the machine's byte order:
 //!
-//! - A request, on descriptor 60, is two 32-bit numbers and then as many bytes as the first says:
+//! - A request, on descriptor 60, is three 32-bit numbers and then as many bytes as the first says:
 //!   the program's arguments, each ended by a zero byte. If the second number is not 0, the case's
-//!   standard input and output are the FIFOs `.whittle-in` and `.whittle-out` in its folder.
+//!   standard input and output are the FIFOs `.whittle-in` and `.whittle-out` in its folder. If the
+//!   third is not negative, a host that forks moves to that core. The case may use every core.
 //! - A reply, on descriptor 61, is four 64-bit numbers: the status as `wait` gives it, CPU time in
 //!   microseconds, peak memory in KiB, and whether the host is fit for another case.
 //! - A host sends one reply unasked, when it is ready. One that does not suit the program exits.
@@ -30,7 +31,9 @@ use super::watch::Watch;
 use super::wire::OUTPUT_NAME;
 use super::{Scratch, Wire, start_helper, status_of};
 use crate::platform::meter::Meter;
-use crate::platform::{Activity, Breach, Event, Exit, Launch, Opening, Plug, Role, StreamEnds};
+use crate::platform::{
+    Activity, Breach, Budget, Event, Exit, Launch, Opening, Plug, Role, StreamEnds,
+};
 
 /// How long a cancelled or interrupted run may go unnoticed.
 const TICK: Timespec = Timespec {
@@ -74,26 +77,22 @@ impl Launcher {
         })
     }
 
-    /// Gives the next run this input, empty outputs and an empty folder.
-    pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
-        self.reset_sparing(input, &[])
+    /// Gives the next run this input, empty outputs and an empty folder, but for the files that
+    /// the caller then writes again. Making them anew would be a quarter of a small case's cost.
+    pub fn reset(&mut self, input: &[u8], rewritten: &[&str]) -> io::Result<()> {
+        self.errors = StreamEnds::default();
+        (self.is_wired, self.named_wires) = (false, 0);
+        self.scratch.clear(rewritten)?;
+        self.streams.reset(input)
     }
 
-    /// For a run with wires, whose caller then writes these files again. Making files and FIFOs
-    /// anew would be a quarter of the cost of a small case.
+    /// For a run with wires, which keeps a FIFO too.
     pub fn reset_for_wires(&mut self, input: &[u8], rewritten: &[&str]) -> io::Result<()> {
-        self.reset_sparing(input, &[rewritten, &[OUTPUT_NAME]].concat())
+        self.reset(input, &[rewritten, &[OUTPUT_NAME]].concat())
     }
 
     pub fn has_wires(&self) -> bool {
         self.is_wired || self.named_wires > 0
-    }
-
-    fn reset_sparing(&mut self, input: &[u8], spared: &[&str]) -> io::Result<()> {
-        self.errors = StreamEnds::default();
-        (self.is_wired, self.named_wires) = (false, 0);
-        self.scratch.clear(spared)?;
-        self.streams.reset(input)
     }
 
     pub fn start(&mut self, launch: &Launch) -> io::Result<()> {
@@ -104,8 +103,25 @@ impl Launcher {
 
     /// Has a warm host run a case. Says whether the arguments could be passed.
     pub fn request(&mut self, arguments: &[String]) -> io::Result<bool> {
+        self.request_on(None, arguments)
+    }
+
+    /// Has a warm host run a case, and waits for it. `None` if the arguments could not be passed.
+    pub fn serve(&mut self, arguments: &[String], budget: &Budget) -> io::Result<Option<Event>> {
+        #[cfg(target_os = "linux")]
+        let held = super::linux::HeldCore::take();
+        let core = cfg_select! {
+            target_os = "linux" => held.as_ref().map(|it| it.number),
+            _ => None,
+        };
+        let is_passed = self.request_on(core, arguments)?;
+        is_passed.then(|| self.wait(budget)).transpose()
+    }
+
+    fn request_on(&mut self, core: Option<u32>, arguments: &[String]) -> io::Result<bool> {
         let words: String = arguments.iter().map(|word| format!("{word}\0")).collect();
-        let header = [words.len() as u32, self.is_wired.into()].map(u32::to_ne_bytes);
+        let core = core.unwrap_or(u32::MAX);
+        let header = [words.len() as u32, self.is_wired.into(), core].map(u32::to_ne_bytes);
         let request = [header.as_flattened(), words.as_bytes()].concat();
         // A longer request could block on the pipe, and would not fit the C host's buffer.
         if request.len() > 4096 {

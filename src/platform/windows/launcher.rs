@@ -18,7 +18,7 @@ use super::pipe::Pipe;
 use super::process::Process;
 use super::{Scratch, Wire, duration_of};
 use crate::platform::meter::Meter;
-use crate::platform::{Activity, Breach, Event, Exit, Launch, Opening, Plug, StreamEnds};
+use crate::platform::{Activity, Breach, Budget, Event, Exit, Launch, Opening, Plug, StreamEnds};
 
 /// How long a cancelled or interrupted run may go unnoticed.
 const TICK_MS: u32 = 10;
@@ -81,7 +81,7 @@ impl Launcher {
     }
 
     /// Gives the next run this input, empty outputs and an empty folder.
-    pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
+    pub fn reset(&mut self, input: &[u8], _rewritten: &[&str]) -> io::Result<()> {
         (self.state, self.errors) = (State::Idle, StreamEnds::default());
         (self.plugs, self.has_wires) = ([None, None], false);
         self.scratch.clear()?;
@@ -94,8 +94,8 @@ impl Launcher {
         Ok(())
     }
 
-    pub fn reset_for_wires(&mut self, input: &[u8], _rewritten: &[&str]) -> io::Result<()> {
-        self.reset(input)
+    pub fn reset_for_wires(&mut self, input: &[u8], rewritten: &[&str]) -> io::Result<()> {
+        self.reset(input, rewritten)
     }
 
     pub fn has_wires(&self) -> bool {
@@ -127,6 +127,10 @@ impl Launcher {
     /// There is no warm host to take the arguments.
     pub fn request(&mut self, _arguments: &[String]) -> io::Result<bool> {
         Ok(false)
+    }
+
+    pub fn serve(&mut self, _arguments: &[String], _budget: &Budget) -> io::Result<Option<Event>> {
+        Ok(None)
     }
 
     /// What the program is doing, and the time since the last look.

@@ -44,7 +44,7 @@ impl Builder {
         let (at, host) = match family {
             Family::Python => (
                 plain.command.len() - 1,
-                vec![self.python_host(&plain.command[0])?],
+                vec!["-S".to_owned(), self.python_host(&plain.command[0])?],
             ),
             Family::Java | Family::Kotlin => {
                 let at = plain

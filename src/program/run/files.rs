@@ -69,17 +69,23 @@ impl<'a> Files<'a> {
 
     pub fn lay_out(&self, launcher: &mut Launcher) -> io::Result<()> {
         let [is_shunned, _] = self.shuns_streams;
-        launcher.reset(if is_shunned { b"" } else { self.job.input })?;
+        // A file that goes in and comes back is a twin's record.
+        let mut rewritten = self.rewritable();
+        rewritten.retain(|name| self.job.collect.contains(name));
+        launcher.reset(if is_shunned { b"" } else { self.job.input }, &rewritten)?;
         self.write_files(launcher)
     }
 
     /// For a warm host in a conversation.
     pub fn lay_out_again(&self, launcher: &mut Launcher) -> io::Result<()> {
-        // With `collects_all`, the files are a program's own, and may be links to each other.
-        let files = self.job.files.iter().filter(|_| !self.job.collects_all);
-        let names: Vec<_> = files.map(|(name, _)| *name).collect();
-        launcher.reset_for_wires(self.job.input, &names)?;
+        launcher.reset_for_wires(self.job.input, &self.rewritable())?;
         self.write_files(launcher)
+    }
+
+    /// With `collects_all`, the files are a program's own, and may be links to each other.
+    fn rewritable(&self) -> Vec<&'a str> {
+        let files = self.job.files.iter().filter(|_| !self.job.collects_all);
+        files.map(|(name, _)| *name).collect()
     }
 
     fn write_files(&self, launcher: &Launcher) -> io::Result<()> {

@@ -4,6 +4,7 @@
 //! streams of a plain start, and is killed together with a case that has to be stopped.
 
 use std::sync::Mutex;
+use std::thread::{self, ThreadId};
 use std::time::Duration;
 
 use super::{RunError, new_launcher};
@@ -17,7 +18,8 @@ const MOST_SPOILT: u64 = 4;
 pub(super) struct Hosts(Mutex<Pool>);
 
 struct Pool {
-    idle: Vec<Host>,
+    /// Each with the thread that used it last, on whose core it waits.
+    idle: Vec<(Host, ThreadId)>,
     is_open: bool,
     cases: u64,
     spoilt: u64,
@@ -57,7 +59,12 @@ impl Hosts {
         {
             let mut pool = self.0.lock().unwrap();
             if !pool.is_open || !pool.idle.is_empty() {
-                return Ok(pool.idle.pop());
+                let own = thread::current().id();
+                let at = pool.idle.iter().rposition(|(_, user)| *user == own);
+                let idle = at
+                    .map(|at| pool.idle.remove(at))
+                    .or_else(|| pool.idle.pop());
+                return Ok(idle.map(|(host, _)| host));
             }
         }
         let host = Host::start(&launch(), budget)?;
@@ -75,7 +82,7 @@ impl Hosts {
             drop(pool);
             self.stop();
         } else if pool.is_open && host.state == State::Ready {
-            pool.idle.push(host);
+            pool.idle.push((host, thread::current().id()));
         }
     }
 
@@ -94,26 +101,20 @@ impl Host {
         };
         host.launcher.start(launch)?;
         // A cancelled case still leaves its host to the next one.
-        host.answer(&Budget {
+        let greeting = host.launcher.wait(&Budget {
             cpu: START_TIME,
             wall: START_TIME,
             cancel: None,
             ..*budget
         })?;
+        host.end_of(greeting);
         Ok((host.state == State::Ready).then_some(host))
     }
 
     /// How the case ended. `None` if the host itself did, so that nothing is known of the case.
     pub fn ask(&mut self, arguments: &[String], budget: &Budget) -> Result<Option<End>, RunError> {
-        if !self.launcher.request(arguments)? {
-            return Ok(None);
-        }
-        self.answer(budget)
-    }
-
-    fn answer(&mut self, budget: &Budget) -> Result<Option<End>, RunError> {
-        let event = self.launcher.wait(budget)?;
-        Ok(self.end_of(event))
+        let event = self.launcher.serve(arguments, budget)?;
+        Ok(event.and_then(|event| self.end_of(event)))
     }
 
     pub fn is_spoilt(&self) -> bool {

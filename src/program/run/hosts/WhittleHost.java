@@ -64,7 +64,7 @@ public final class WhittleHost {
     }
 
     private static String[] readRequest(DataInputStream requests) throws IOException {
-        ByteBuffer header = ByteBuffer.allocate(8).order(ByteOrder.nativeOrder());
+        ByteBuffer header = ByteBuffer.allocate(12).order(ByteOrder.nativeOrder());
         requests.readFully(header.array());
         byte[] text = new byte[header.getInt()];
         isWired = header.getInt() != 0;

@@ -8,6 +8,7 @@
 #define _GNU_SOURCE
 #include <fcntl.h>
 #include <link.h>
+#include <sched.h>
 #include <stdint.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { REQUESTS = 60, REPLIES = 61, REQUEST_BYTES = 4096 };
+enum { REQUESTS = 60, REPLIES = 61, HEADER_BYTES = 12, REQUEST_BYTES = 4096 };
 
 typedef int main_function(int, char **, char **);
 
@@ -32,6 +33,7 @@ static char after_zeroed[256 * PAGE] __attribute__((aligned(PAGE)));
 
 static struct {
     uint32_t length, is_wired;
+    int32_t core;
     char text[REQUEST_BYTES];
 } request;
 static char *arguments[REQUEST_BYTES + 2];
@@ -63,7 +65,7 @@ static void reply(int status, const struct rusage *usage, int is_fit) {
 
 static void read_request(char *name) {
     ssize_t size = syscall(SYS_read, REQUESTS, &request, sizeof request);
-    if (size < 8 || size != 8 + (ssize_t)request.length) _exit(1);
+    if (size < HEADER_BYTES || size != HEADER_BYTES + (ssize_t)request.length) _exit(1);
     argument_count = 0;
     arguments[argument_count++] = name;
     for (char *word = request.text; word < request.text + request.length; word += strlen(word) + 1)
@@ -78,21 +80,34 @@ static void plug_in(const char *name, int access, int place) {
     syscall(SYS_close, wire);
 }
 
+static void move_to_asked_core(void) {
+    static int32_t core = -1;
+    if (request.core < 0 || request.core == core) return;
+    core = request.core;
+    cpu_set_t only = {0};
+    CPU_SET(core, &only);
+    syscall(SYS_sched_setaffinity, 0, sizeof only, &only);
+}
+
 /* Returns only in a fork, which goes on to be the program. */
 static void serve(char *name) {
     struct rusage usage = {0};
     int status = 0;
+    cpu_set_t allowed = {0};
+    syscall(SYS_sched_getaffinity, 0, sizeof allowed, &allowed);
     unsetenv("WHITTLE_HOST");
     prepare_libraries();
     reply(status, &usage, 1);
     for (;;) {
         read_request(name);
+        move_to_asked_core();
         pid_t child = _Fork ? _Fork() : fork();
         if (child == 0) break;
         if (child < 0 || syscall(SYS_wait4, child, &status, 0, &usage) < 0) _exit(1);
         /* The host adopts orphans, so any child that it still has was left by the case. */
         reply(status, &usage, syscall(SYS_wait4, -1, NULL, WNOHANG, NULL) < 0);
     }
+    syscall(SYS_sched_setaffinity, 0, sizeof allowed, &allowed);
     syscall(SYS_close, REQUESTS);
     syscall(SYS_close, REPLIES);
     if (request.is_wired) {

@@ -8,9 +8,12 @@ from __future__ import annotations
 
 import atexit
 import gc
+import opcode
 import os
+import site
 import sys
-from _struct import pack
+from _struct import pack, unpack
+from types import CodeType
 
 REQUESTS, REPLIES = 60, 61
 
@@ -20,6 +23,27 @@ SAFE_TO_IMPORT = """
     fractions functools graphlib heapq io itertools json math numpy operator queue random re
     statistics string struct threading time types typing
 """
+
+
+def imported_by(code: CodeType) -> set[str]:
+    names = set()
+    carried = 0
+    for operation, byte in zip(code.co_code[::2], code.co_code[1::2]):
+        argument = carried | byte
+        carried = argument << 8 if operation == opcode.EXTENDED_ARG else 0
+        if opcode.opname[operation] == "IMPORT_NAME":
+            names.add(code.co_names[argument].partition(".")[0])
+    inner = [part for part in code.co_consts if isinstance(part, CodeType)]
+    return names.union(*map(imported_by, inner))
+
+
+def set_up_site(code: CodeType) -> None:
+    """The host starts with -S: installed packages' hooks can double the cost of a fork."""
+    standard = getattr(sys, "stdlib_module_names", None)
+    if standard and imported_by(code) <= standard - {"importlib"}:
+        site.setquit()
+    else:
+        site.main()
 
 
 def import_early(names: tuple[str, ...], folder: str) -> None:
@@ -71,18 +95,27 @@ def plug_in() -> None:
 
 def serve() -> list[str]:
     """Returns only in a fork, with the arguments of its case."""
+    # PyPy cannot choose its cores.
+    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_setaffinity") else None
+    core = -1
     reply(0, 0, 0, True)
     while True:
         request = os.read(REQUESTS, 4096)
         if not request:
             os._exit(0)
+        _, is_wired, asked_core = unpack("IIi", request[:12])
+        if allowed and asked_core not in (-1, core):
+            core = asked_core
+            os.sched_setaffinity(0, [core])
         child = os.fork()
         if child == 0:
+            if allowed:
+                os.sched_setaffinity(0, allowed)
             os.close(REQUESTS)
             os.close(REPLIES)
-            if any(request[4:8]):
+            if is_wired:
                 plug_in()
-            return [os.fsdecode(word) for word in request[8:].split(b"\0")[:-1]]
+            return [os.fsdecode(word) for word in request[12:].split(b"\0")[:-1]]
         _, status, usage = os.wait4(child, 0)
         reply(
             status, usage.ru_utime + usage.ru_stime, usage.ru_maxrss, not has_children()
@@ -116,6 +149,7 @@ def main() -> None:
     with open(script, "rb") as file:
         source = file.read()
     code = compile(source, script, "exec", dont_inherit=True)
+    set_up_site(code)
     import_early(code.co_names, folder)
     sys.path[0] = folder
 
