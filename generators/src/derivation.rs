@@ -30,6 +30,9 @@ pub enum Method<'a> {
     /// With every value at one of its bounds. Corner 0 is the least input, and the first few
     /// dozen differ in which values are high.
     Corner(u64),
+    /// One dimension at its largest, the other sizes small, and plain values: many queries on a few
+    /// items. The dimensions take turns. A format with only one size has no such input.
+    Lopsided(u64),
     /// In a format of many tests: up to so many, all different.
     Fill { tests: u64 },
 }

@@ -96,6 +96,23 @@ fn python_is_watched_too() {
 }
 
 #[test]
+fn each_entry_of_a_table_is_aimed_at_though_one_has_been_met() {
+    require!("gcc");
+    let desk = Desk::new();
+    let program = |entries| {
+        format!(
+            "#include <stdio.h>\nint main() {{ long long n, entry = 1; int found = 0; scanf(\"%lld\", &n);\n\
+             for (int i = 0; i < {entries}; i++, entry = entry * 13 + i) found |= entry == n;\n\
+             printf(\"%d\\n\", found); }}"
+        )
+    };
+    desk.write("ref.c", program(12)).write("sol.c", program(11));
+    let command = "stress 'n: 1..1e18' sol.c --ref ref.c --seed 1 --cases 300 --no-shrink";
+    desk.run(&format!("{command} --no-learn")).exits(0);
+    desk.run(command).exits(1);
+}
+
+#[test]
 fn a_literal_of_the_reference_is_tried_as_a_string() {
     require!("gcc");
     let desk = Desk::new();

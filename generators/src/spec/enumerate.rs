@@ -53,6 +53,10 @@ pub fn enumerate(analysis: &Analysis, size: Option<SizeRange>) -> Result<Inputs,
 
 /// Where sizes bound the numbers, ever larger ones are tried while they give few enough inputs.
 pub fn sweep(analysis: &Analysis, size: Option<SizeRange>, most: u64) -> Option<Sweep> {
+    // The sizes alone are too many, which counting would take a tenth of a second to find.
+    if analysis.largest().min(of_size(size).high) > most.into() {
+        return None;
+    }
     let within = |size| {
         let budget = |total| WORK_FOR_SWEEP * usize::from(total <= u128::from(most));
         let inputs = count(analysis, size, budget).ok()?;

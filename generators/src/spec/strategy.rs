@@ -101,7 +101,7 @@ pub const LONE_MODES: [Mode; 16] = {
     ]
 };
 
-const RANDOM: Style = Style {
+pub const RANDOM: Style = Style {
     name: "random",
     summary: "uniform values, at every scale",
     modes: &[Mode::Uniform],

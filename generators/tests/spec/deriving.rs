@@ -44,6 +44,7 @@ fn every_derived_input_is_valid_and_repeatable() {
         for seed in 0..60 {
             let method = match seed % 10 {
                 0 | 5 => Method::Improvise,
+                6 if seed % 20 == 6 => Method::Lopsided(seed / 20),
                 2 | 3 | 8 => Method::Pursue {
                     parent: &parent,
                     goal: &goals[seed as usize / 3 % goals.len()],
@@ -113,6 +114,24 @@ fn each_dimension_and_column_has_a_scale_of_its_own() {
     assert!(count(|rows| rows[0][0] <= 8 && rows[0][1] >= 30) > 30);
     assert!(count(|rows| rows[0][0] >= 30 && rows[0][1] <= 8) > 30);
     assert!(count(|rows| rows.len() > 9 && rows[1..].iter().all(|it| it[..2] == [100, 1])) > 0);
+}
+
+#[test]
+fn each_dimension_in_turn_is_long_beside_small_others() {
+    let sizes = |source: &str, number| {
+        let method = Method::Lopsided(number);
+        derived(&problem(source), &recipe(number), method, 200).map(|it| rows(&it).remove(0))
+    };
+    for number in 0..12 {
+        let two_lists = sizes("n q: 1..2e5; a[n]: 0..9; repeat q { at: 1..n }", number).unwrap();
+        let long = 1 - number as usize % 2;
+        assert_eq!(two_lists[long], 200);
+        assert!((4..=30).contains(&two_lists[1 - long]), "{two_lists:?}");
+
+        let one_list = sizes("n q: 1..2e5; repeat q { at: 1..n }", number).unwrap();
+        assert!(one_list[0] <= 30 && one_list[1] == 200, "{one_list:?}");
+        assert_eq!(sizes("n: 1..2e5; a[n]: 0..9", number), None);
+    }
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! The inputs worth editing: for each mark, the shortest of those that did best on it.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::iter::repeat_n;
 use std::sync::Arc;
 
 use whittle_generators::{Goal, Stream};
@@ -11,12 +12,16 @@ use super::lesson::{Lesson, Mark};
 const HANDY_BYTES: f64 = 200.0;
 /// Weights are worked out again after this many picks.
 const PICKS_PER_WEIGHING: u32 = 12;
+/// Numbers up to this need no aiming at.
+const MET_BY_CHANCE: u64 = 100;
 
 #[derive(Default)]
 pub struct Corpus {
     records: HashMap<Mark, Record>,
     /// By the number of the lesson that brought them.
     holders: BTreeMap<u64, Holder>,
+    /// The comparisons that have been aimed at, each with the logarithm of its numbers.
+    scales: HashSet<(Mark, u32)>,
     lessons: u64,
     picks_until_weighing: u32,
 }
@@ -85,23 +90,17 @@ impl Corpus {
         is_new
     }
 
-    /// Whether it did anything new that only a twin could have shown.
-    pub fn has_a_new_trace(&self, lesson: &Lesson) -> bool {
-        lesson.marks.iter().any(|(mark, score)| {
-            matches!(mark, Mark::Edge { .. } | Mark::Comparison { .. })
-                && self.records.get(mark).is_none_or(|it| *score > it.score)
-        })
-    }
-
     /// What to try next, for each of the lesson's comparisons that came nearer to equal than
-    /// any before without getting there.
-    pub fn goals_after(&self, lesson: &Lesson) -> Vec<Goal> {
+    /// any before without getting there, or that met a number of the input at a new scale.
+    pub fn goals_after(&mut self, lesson: &Lesson) -> Vec<Goal> {
         let misses = (lesson.marks.iter())
             .filter(|(mark, score)| matches!(mark, Mark::Comparison { .. }) && *score < 0);
         let mut goals = Vec::new();
         for (&(mark, score), &pair) in misses.zip(&lesson.compared) {
+            let is_new_scale = self.is_new_scale(mark, pair, &lesson.input);
             let record = self.records.get(&mark);
             if record.is_some_and(|record| score <= record.score) {
+                goals.extend(repeat_n(Goal::Meet(pair), 2 * usize::from(is_new_scale)));
                 continue;
             }
             goals.extend([Goal::Meet(pair), Goal::Meet(pair)]);
@@ -111,6 +110,17 @@ impl Corpus {
             }));
         }
         goals
+    }
+
+    /// A loop may compare the input with each entry of a table, and one match says nothing of the rest.
+    fn is_new_scale(&mut self, mark: Mark, pair: [i64; 2], input: &str) -> bool {
+        let least = pair[0].unsigned_abs().min(pair[1].unsigned_abs());
+        if least <= MET_BY_CHANCE || self.scales.contains(&(mark, least.ilog2())) {
+            return false;
+        }
+        let spelled = pair.map(|number| number.to_string());
+        (input.split_ascii_whitespace()).any(|token| spelled.iter().any(|it| it == token))
+            && self.scales.insert((mark, least.ilog2()))
     }
 
     /// Most likely a short one with a rare mark, which has not been picked much.
@@ -157,7 +167,6 @@ impl Corpus {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::program::Trace;
 
     #[test]
     fn the_shortest_input_with_a_rare_answer_is_picked_most() {
@@ -173,20 +182,5 @@ mod tests {
         let count = |input| picks.iter().filter(|it| &*it.input == input).count();
         assert_eq!(count("rare") + count("0"), 100);
         assert!(count("rare") > 70);
-    }
-
-    #[test]
-    fn a_new_answer_is_no_new_trace() {
-        let lesson = |answer: &str, edge| {
-            let trace = Trace {
-                edges: vec![(edge, 1)],
-                ..Trace::default()
-            };
-            Lesson::new("1", answer.as_bytes()).with_trace(0, &trace)
-        };
-        let mut corpus = Corpus::default();
-        corpus.learn(lesson("1", 0));
-        assert!(!corpus.has_a_new_trace(&lesson("1000", 0)));
-        assert!(corpus.has_a_new_trace(&lesson("1", 1)));
     }
 }

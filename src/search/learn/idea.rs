@@ -18,6 +18,8 @@ const SMALL_SPACE: u64 = 2000;
 const TYPE_LIMITS: [i128; 2] = [1 << 31, 1 << 32];
 /// The largest size that is pursued.
 const LARGEST_GOAL: u64 = 5000;
+/// Enough queries to take a few items through most of their states, and yet cheap.
+const LONG_SIDE: u64 = 600;
 
 pub enum Idea {
     /// The input at this place in the sweep.
@@ -36,6 +38,10 @@ pub enum Idea {
     Corner {
         number: u64,
         largest: u64,
+    },
+    Lopsided {
+        number: u64,
+        seed: u64,
     },
     Improvise {
         seed: u64,
@@ -124,6 +130,7 @@ impl<'a> Workshop<'a> {
                 ref goal,
             } => (seed, LARGEST_GOAL, Method::Pursue { parent, goal }),
             Idea::Corner { number, largest } => (number, largest, Method::Corner(number)),
+            Idea::Lopsided { number, seed } => (seed, LONG_SIDE, Method::Lopsided(number)),
             Idea::Improvise { seed, largest } => (seed, largest, Method::Improvise),
             Idea::Fill {
                 seed,

@@ -26,13 +26,12 @@ const LARGE_EDIT: u64 = 70_000;
 const LARGE_IMPROVISATION: u64 = 200_000;
 /// So many come early. Of a few values, they are all the corners there are.
 const FIRST_CORNERS: u64 = 33;
+/// So many come early too, since no seed has such proportions.
+const FIRST_LOPSIDED: u64 = 24;
 /// So many are mostly improvised: there is little to edit yet, and seeds have left the most undone.
 const FIRST_VARIATIONS: u64 = 80;
 const FIRST_HOSTILE: u64 = 60;
 const MOST_MISSES: usize = 300;
-/// After so many watched inputs with no new trace, ever fewer are watched, down to one in `RAREST_WATCH`.
-const PATIENCE: u64 = 100;
-const RAREST_WATCH: u64 = 8;
 
 /// What a small idea may raise a size to.
 #[derive(Clone, Copy)]
@@ -66,10 +65,10 @@ pub struct Learner<'a> {
     /// How many of the workshop's goals have had a turn.
     pursued: usize,
     corners: u64,
+    lopsided: u64,
     swept: u64,
     variations: u64,
     pub hostile: Turns,
-    watched_in_vain: u64,
 }
 
 impl<'a> Learner<'a> {
@@ -88,31 +87,30 @@ impl<'a> Learner<'a> {
             misses: Vec::new(),
             pursued: 0,
             corners: 0,
+            lopsided: 0,
             swept: 0,
             variations: 0,
             hostile: Turns::default(),
-            watched_in_vain: 0,
         }
     }
 
-    pub fn learn(&mut self, lesson: Lesson, was_watched: bool) {
+    pub fn learn(&mut self, lesson: Lesson) {
         self.filler.examine(self.problem, &lesson);
         let goals = self.corpus.goals_after(&lesson).into_iter();
         self.misses
             .extend(goals.map(|goal| (lesson.input.clone(), goal)));
         self.misses
             .drain(..self.misses.len().saturating_sub(MOST_MISSES));
-        self.watched_in_vain = match self.corpus.has_a_new_trace(&lesson) {
-            true => 0,
-            false => self.watched_in_vain + u64::from(was_watched),
-        };
         self.corpus.learn(lesson);
     }
 
-    /// Watching doubles an input's cost.
-    pub fn wants_to_watch(&mut self, workshop: &Workshop) -> bool {
-        let odds = (self.watched_in_vain).clamp(PATIENCE, PATIENCE * RAREST_WATCH);
-        !workshop.is_small_space() && self.stream.chance(PATIENCE, odds)
+    /// For an input that the twins will watch. Only they can tell whether a near miss came nearer.
+    pub fn watched_idea(&mut self, workshop: &Workshop, sizes: Sizes) -> Option<Idea> {
+        if !self.misses.is_empty() && self.stream.chance(1, 3) {
+            let (seed, (parent, goal)) = (self.stream.word(), self.misses.pop()?);
+            return Some(Idea::Pursue { seed, parent, goal });
+        }
+        self.small_idea(workshop, sizes)
     }
 
     /// `None` once every valid input has had its turn.
@@ -133,6 +131,16 @@ impl<'a> Learner<'a> {
                 self.swept += 1;
                 return Some(Idea::Swept(self.swept - 1));
             }
+        }
+        let odds = if self.lopsided < FIRST_LOPSIDED {
+            2
+        } else {
+            40
+        };
+        if self.stream.chance(1, odds) {
+            self.lopsided += 1;
+            let (number, seed) = (self.lopsided - 1, self.stream.word());
+            return Some(Idea::Lopsided { number, seed });
         }
         if self.stream.chance(1, 3)
             && let Some(idea) = self.pursuit(workshop)
@@ -157,17 +165,11 @@ impl<'a> Learner<'a> {
         self.filler.idea(&mut self.stream)
     }
 
-    /// A near miss, or a literal that has not had its turn.
+    /// The next literal that has not had its turn.
     fn pursuit(&mut self, workshop: &Workshop) -> Option<Idea> {
-        let literal = workshop.goals.get(self.pursued);
-        let (parent, goal) =
-            match literal.filter(|_| self.misses.is_empty() || self.stream.chance(1, 2)) {
-                Some(goal) => {
-                    self.pursued += 1;
-                    (self.corpus.pick(&mut self.stream)?.input, goal.clone())
-                }
-                None => self.misses.pop()?,
-            };
+        let goal = workshop.goals.get(self.pursued)?.clone();
+        self.pursued += 1;
+        let parent = self.corpus.pick(&mut self.stream)?.input;
         let seed = self.stream.word();
         Some(Idea::Pursue { seed, parent, goal })
     }

@@ -91,9 +91,11 @@ impl Chase<'_> {
             if place % 8 == 3 && learner.filler.applies() && !workshop.is_small_space() {
                 return Some((learner.filled_idea(), Care::Checked));
             }
-            let idea = learner.small_idea(workshop, Sizes::Both)?;
             // Here inputs are the budget and time is not, so each one is learnt from in full.
-            Some((idea, Care::watched_if(!workshop.is_small_space())))
+            Some(match workshop.is_small_space() {
+                true => (learner.small_idea(workshop, Sizes::Both)?, Care::Checked),
+                false => (learner.watched_idea(workshop, Sizes::Both)?, Care::Watched),
+            })
         };
         Some(Vec::from_iter((0..size).map_while(&mut idea))).filter(|ideas| !ideas.is_empty())
     }

@@ -150,7 +150,7 @@ impl<'a> Hunt<'a> {
             _ => {}
         }
         if let (Some(lesson), Some(mut learner)) = (outcome.lesson, self.learner()) {
-            learner.learn(lesson, outcome.was_watched);
+            learner.learn(lesson);
         }
         outcome.tried
     }

@@ -16,6 +16,8 @@ pub enum Lane {
     Seeds,
     /// Small derived inputs.
     Derived,
+    /// Small derived inputs that the twins run too, which doubles their cost or more.
+    Watched,
     /// Derived inputs of up to a few thousand items. One takes as long to make as several small
     /// ones take to run, so in one lane they would have most of its time.
     Middling,
@@ -28,9 +30,10 @@ pub enum Lane {
 }
 
 impl Lane {
-    const ALL: [Self; 6] = [
+    const ALL: [Self; 7] = [
         Self::Seeds,
         Self::Derived,
+        Self::Watched,
         Self::Middling,
         Self::Filled,
         Self::Costly,
@@ -40,7 +43,8 @@ impl Lane {
     fn share(self) -> f64 {
         match self {
             Self::Seeds => 36.0,
-            Self::Derived => 38.0,
+            Self::Derived => 24.0,
+            Self::Watched => 14.0,
             Self::Middling => 8.0,
             Self::Filled => 150.0,
             Self::Costly => 12.0,
@@ -50,7 +54,7 @@ impl Lane {
 }
 
 #[derive(Default)]
-pub struct Lanes([Account; 6]);
+pub struct Lanes([Account; Lane::ALL.len()]);
 
 #[derive(Default)]
 struct Account {
@@ -96,7 +100,7 @@ impl Lanes {
         let (least, discounted) = match lane {
             Lane::Costly => (0.5, HEAD_START),
             Lane::Extreme => (0.1, 0.0),
-            Lane::Seeds | Lane::Derived | Lane::Middling | Lane::Filled => (0.0, 0.0),
+            _ => (0.0, 0.0),
         };
         let turn = (account.seconds / f64::from(account.turns.max(1))).max(least);
         // Half of the coming turn counts too, so that cheap work has had its share before a long one.
@@ -111,7 +115,7 @@ mod tests {
 
     #[test]
     fn costly_work_gets_its_share_and_no_more() {
-        let (mut lanes, mut spent) = (Lanes::default(), [0.0; 6]);
+        let (mut lanes, mut spent) = (Lanes::default(), [0.0; Lane::ALL.len()]);
         while spent.iter().sum::<f64>() < 100.0 {
             let lane = lanes.enter(|lane| lane != Lane::Filled).unwrap();
             let took = if lane == Lane::Costly { 0.4 } else { 0.001 };

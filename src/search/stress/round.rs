@@ -58,7 +58,6 @@ pub(super) struct Outcome {
     /// The fingerprint of an input that is yet to be marked as seen.
     pub unclaimed: Option<u64>,
     pub lesson: Option<Lesson>,
-    pub was_watched: bool,
     /// By the jury and the solutions, without the twins.
     pub took: Duration,
 }
@@ -74,23 +73,12 @@ pub(super) struct Hit {
 /// Go on to the next case; or stop at a hit, or for want of time or of inputs.
 pub(super) type Step<T = Outcome> = ControlFlow<Option<Hit>, T>;
 
-impl Care {
-    pub fn watched_if(is_wanted: bool) -> Self {
-        if is_wanted {
-            Self::Watched
-        } else {
-            Self::Checked
-        }
-    }
-}
-
 impl From<Tried> for Outcome {
     fn from(tried: Tried) -> Self {
         Self {
             tried,
             unclaimed: None,
             lesson: None,
-            was_watched: false,
             took: Duration::ZERO,
         }
     }
@@ -271,7 +259,6 @@ impl Round<'_> {
         }
         Ok(Step::Continue(Outcome {
             lesson: self.lesson(case, &answer.flatten().unwrap_or(output), cancel)?,
-            was_watched: case.care == Care::Watched,
             took,
             ..tried.into()
         }))

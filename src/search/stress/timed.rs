@@ -140,7 +140,9 @@ impl Clock<'_> {
             Lane::Seeds => !is_dry,
             // A sweep has an end of its own.
             Lane::Derived => hunt.learns() && (!is_dry || is_small_space) && !state.has_no_ideas,
-            Lane::Middling => hunt.learns() && !is_dry && !state.has_no_ideas && !is_small_space,
+            Lane::Watched | Lane::Middling => {
+                hunt.learns() && !is_dry && !state.has_no_ideas && !is_small_space
+            }
             Lane::Filled => fills && !is_dry,
             Lane::Costly => has_costly,
             Lane::Extreme => !state.skipped.is_empty() || (hunt.learns() && !state.has_no_hostile),
@@ -157,8 +159,9 @@ impl Clock<'_> {
                 drop(state);
                 self.seed(round, position, false, cancel)
             }
-            Lane::Derived => self.small_idea(round, Sizes::Small),
-            Lane::Middling => self.small_idea(round, Sizes::Middling),
+            Lane::Derived => self.small_idea(round, Sizes::Small, Care::Checked),
+            Lane::Watched => self.small_idea(round, Sizes::Small, Care::Watched),
+            Lane::Middling => self.small_idea(round, Sizes::Middling, Care::Checked),
             Lane::Filled => self.filled(round),
             Lane::Costly => self.costly(round),
             Lane::Extreme => self.extreme(round),
@@ -239,13 +242,15 @@ impl Clock<'_> {
         Ok(step)
     }
 
-    fn small_idea(&self, round: &Round, sizes: Sizes) -> Result<Step> {
+    fn small_idea(&self, round: &Round, sizes: Sizes, care: Care) -> Result<Step> {
         let (Some(workshop), Some(mut learner)) = (self.hunt.workshop(), self.hunt.learner())
         else {
             return nothing();
         };
-        let idea = learner.small_idea(workshop, sizes);
-        let care = Care::watched_if(learner.wants_to_watch(workshop));
+        let idea = match care {
+            Care::Watched => learner.watched_idea(workshop, sizes),
+            _ => learner.small_idea(workshop, sizes),
+        };
         drop(learner);
         let Some(idea) = idea else {
             self.state().has_no_ideas = true;

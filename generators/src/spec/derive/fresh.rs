@@ -6,7 +6,7 @@ use crate::spec::analysis::{Analysis, Counted};
 use crate::spec::build::{Filling, Leaning, Leanings, Mode, build_leaning};
 use crate::spec::case::Tests;
 use crate::spec::interval::{Interval, of_size};
-use crate::spec::strategy::{MAX, MIN, MIXED, ROTATION, Tier};
+use crate::spec::strategy::{MAX, MIN, MIXED, RANDOM, ROTATION, Tier};
 use crate::{Derivation, Hints, Stream};
 
 /// For each item of the largest size.
@@ -67,6 +67,49 @@ pub fn cornered(
             (false, _) => Leaning::Values {
                 mode: if is_high { Mode::Top } else { Mode::Bottom },
                 reach: i128::MAX,
+            },
+        }
+    };
+    let each = (0..analysis.traits.len()).map(lean).collect();
+    leaning_so(analysis, derivation, aim, each, stream)
+}
+
+pub fn lopsided(
+    analysis: &Analysis,
+    derivation: &Derivation,
+    number: u64,
+    stream: &mut Stream,
+) -> Option<String> {
+    let is_size = |&id: &usize| {
+        let traits = &analysis.traits[id];
+        (traits.is_dimension || is_followed(analysis, id))
+            && !matches!(traits.counts, Counted::Tests(_))
+    };
+    let sizes = Vec::from_iter((0..analysis.traits.len()).filter(is_size));
+    // The count of queries is most often the last.
+    let dimensions = (sizes.iter().rev()).filter(|&&id| analysis.traits[id].is_dimension);
+    let turn = (number as usize).checked_rem(dimensions.clone().count())?;
+    let long = *{ dimensions }.nth(turn).filter(|_| sizes.len() > 1)?;
+
+    let allowed = of_size(derivation.recipe.size);
+    let aim = Aim::draw(analysis, &RANDOM, Tier::Between(2, 8), allowed, stream);
+    let lean = |id: usize| {
+        let traits = &analysis.traits[id];
+        let few = by_digits(stream, 4, 30);
+        match traits.counts {
+            Counted::Tests(_) => Leaning::Size(1),
+            _ if id == long => Leaning::Size(aim.allowed.high.min(derivation.largest.into())),
+            _ if traits.is_dimension => Leaning::Size(few),
+            _ if sizes.contains(&id) => Leaning::Values {
+                mode: Mode::Top,
+                reach: few,
+            },
+            _ => Leaning::Values {
+                mode: Mode::Uniform,
+                reach: match traits.among {
+                    Some(_) => i128::MAX,
+                    None => *stream.pick(&[few, 100, i128::MAX]),
+                },
             },
         }
     };

@@ -46,6 +46,7 @@ pub fn derive(analysis: &Analysis, derivation: &Derivation) -> Option<String> {
             }
         }
         Method::Corner(number) => fresh::cornered(analysis, derivation, number, &mut stream)?,
+        Method::Lopsided(number) => fresh::lopsided(analysis, derivation, number, &mut stream)?,
         Method::Fill { tests } => fresh::filled(analysis, derivation, tests, &mut stream)?,
     };
     is_within_size(analysis, derivation, &input).then_some(input)
