@@ -122,7 +122,7 @@ fn a_warm_script_has_exit_and_the_installed_packages() {
     let mut make = sums.command("python3");
     make.args(["-m", "venv", "--without-pip", "env"]);
     Ran::of(make, "").exits(0);
-    let mut ask = sums.command(&sums.path("env/bin/python").to_string_lossy());
+    let mut ask = sums.command(sums.path("env/bin/python"));
     ask.args(["-c", "import site; print(site.getsitepackages()[0])"]);
     let packages = Ran::of(ask, "").exits(0).stdout;
     std::fs::write(format!("{}/installed.py", packages.trim()), "").unwrap();

@@ -1,21 +1,9 @@
 //! Whose work is whose, and what one bad file may cost.
 
-use std::io::{Cursor, Write};
-
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
+use serde_json::Value;
 
 use super::*;
 use crate::support::require;
-
-fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
 
 #[test]
 fn one_sheet_has_the_marks_of_the_single_runs_however_work_is_handed_in() {

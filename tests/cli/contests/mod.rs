@@ -4,6 +4,11 @@ mod handing_in;
 mod pages;
 mod regrading;
 
+use std::io::{Cursor, Write};
+
+use zip::ZipWriter;
+use zip::write::SimpleFileOptions;
+
 use crate::support::Desk;
 
 /// In C, which starts in a hundredth of Python's time.
@@ -41,6 +46,15 @@ fn contest() -> Desk {
         );
     }
     desk
+}
+
+fn zipped(files: &[(&str, &[u8])]) -> Vec<u8> {
+    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    for (name, bytes) in files {
+        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
+        zip.write_all(bytes).unwrap();
+    }
+    zip.finish().unwrap().into_inner()
 }
 
 /// The lines of the CSV, with `-` for work that was not handed in.

@@ -1,6 +1,8 @@
 //! Marks are remembered for as long as all that they rest on stays the same.
 
 use super::*;
+#[cfg(unix)]
+use crate::support::Ran;
 use crate::support::require;
 
 #[test]
