@@ -244,12 +244,13 @@ impl<'a> Explorer<'a> {
             if !has_ended || run.ending == Ending::Exited(0) {
                 let mut lesson = Lesson::new(kept, &run.output);
                 lesson.marks.retain(|_| has_ended);
+                let cost = bench.rates.with_printing(trace.cost, &run.output);
                 let sighting = Sighting {
                     lesson: lesson.with_trace(0, &trace),
-                    cost: Some(trace.cost),
+                    cost: Some(cost),
                     edges: has_ended.then(|| trace.edges.iter().map(|it| it.0).collect()),
                 };
-                return Ok((Some(sighting), work(trace.cost)));
+                return Ok((Some(sighting), work(cost)));
             }
         }
         let reply = bench.jury.reference.ask(&input, Attempt::default());

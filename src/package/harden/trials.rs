@@ -69,6 +69,8 @@ pub struct Trial<'a> {
     bench: &'a Bench<'a>,
     mutants: &'a Mutants,
     input: Vec<u8>,
+    /// The reference's steps, with its printing.
+    cost: u64,
     pub survey: Survey,
 }
 
@@ -90,21 +92,22 @@ impl<'a> Trial<'a> {
         };
         let bytes = input.bytes()?.into_owned();
         let survey = mutants.survey(&bytes, leash(steps))?;
-        budget.spend(rates.running(input.size, survey.as_ref().map_or(steps, |it| it.cost)));
+        let cost =
+            (survey.as_ref()).map_or(steps, |it| rates.with_printing(it.cost, &it.run.output));
+        budget.spend(rates.running(input.size, cost));
         let survey = survey.filter(|it| it.run.ending == Ending::Exited(0));
         Ok(survey.map(|survey| Self {
             bench,
             mutants,
             input: bytes,
+            cost,
             survey,
         }))
     }
 
     /// About what one mutant's run takes.
     pub fn work(&self) -> Work {
-        self.bench
-            .rates
-            .running(self.input.len() as u64, self.survey.cost)
+        self.bench.rates.running(self.input.len() as u64, self.cost)
     }
 
     /// Their fates, for as many as the budget pays for.
@@ -139,7 +142,7 @@ impl<'a> Trial<'a> {
         let fails = run.ending != Ending::Exited(0) || (run.output != *right && is_rejected());
         // Its own steps may depend on addresses, once it reads out of bounds.
         let has_ended = trace.is_some_and(|it| !it.is_over_budget);
-        let cost = if has_ended { self.survey.cost } else { steps };
+        let cost = self.cost.max(if has_ended { 0 } else { steps });
         let fate = match run.ending {
             Ending::CpuLimit | Ending::WallLimit | Ending::MemoryLimit => Fate::Hangs,
             _ if fails => Fate::Fails,

@@ -28,6 +28,8 @@ pub struct Rates {
 impl Rates {
     /// To make a byte, validate it, measure it and store it.
     const PER_BYTE_MADE: Work = 70;
+    /// Many programs flush every line, and no step counts that.
+    const PER_LINE_PRINTED: Work = 500;
 
     /// `watched` is the reference, if it has a twin.
     pub fn of(jury: &Jury, watched: Option<&Built>) -> Rates {
@@ -52,6 +54,12 @@ impl Rates {
 
     pub fn running(&self, bytes: u64, steps: u64) -> Work {
         self.per_run + bytes * self.per_byte_read + steps * self.per_step
+    }
+
+    /// A run's steps, with as many more as its output is worth.
+    pub fn with_printing(&self, steps: u64, output: &[u8]) -> u64 {
+        let lines = output.iter().filter(|&&byte| byte == b'\n').count() as u64;
+        steps + self.steps_in(lines * Self::PER_LINE_PRINTED)
     }
 
     pub fn steps_in(&self, work: Work) -> u64 {

@@ -86,6 +86,21 @@ fn a_rare_branch_gets_a_test_and_what_is_left_is_reported() {
 }
 
 #[test]
+fn lines_that_the_reference_prints_count_as_effort() {
+    require!("gcc");
+    let [one_line, many_lines] = ["' '", "'\\n'"].map(|filler| {
+        let printing = format!(
+            "static char text[60000]; __builtin_memset(text, {filler}, sizeof text - 1); puts(text);\n\
+             printf("
+        );
+        let desk = desk_with("right.c", &RIGHT_C.replace("printf(", &printing), "");
+        let ran = desk.run("pack p --format plain --count 2 --harden --out hard --json");
+        ran.exits(0).json()["hardening"]["candidates"].as_u64().unwrap()
+    });
+    assert!(2 * many_lines < one_line, "{many_lines} and {one_line}");
+}
+
+#[test]
 fn python_is_hardened_in_each_subtask_and_alike_on_any_number_of_jobs() {
     require!("python3");
     let subtasks = subtask("small", 30, "n <= 3") + &subtask("large", 70, "");
