@@ -69,7 +69,10 @@ impl Streams {
     /// Sets the next run's input and forgets the last run's output.
     pub fn reset(&mut self, input: &[u8]) -> io::Result<()> {
         self.input.write_all_at(input, 0)?;
-        self.input.set_len(input.len() as u64)?;
+        // Truncating costs ten times as much as asking.
+        if self.input.metadata()?.len() > input.len() as u64 {
+            self.input.set_len(input.len() as u64)?;
+        }
         self.input.rewind()?;
         mark_unread(&self.input)?;
         self.output.set_len(0)?;

@@ -43,8 +43,8 @@ impl Lane {
     fn share(self) -> f64 {
         match self {
             Self::Seeds => 36.0,
-            Self::Derived => 24.0,
-            Self::Watched => 14.0,
+            Self::Derived => 26.0,
+            Self::Watched => 12.0,
             Self::Middling => 8.0,
             Self::Filled => 150.0,
             Self::Costly => 12.0,
