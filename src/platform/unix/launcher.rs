@@ -8,9 +8,10 @@
 //! - A request, on descriptor 60, is three 32-bit numbers and then as many bytes as the first says:
 //!   the program's arguments, each ended by a zero byte. If the second number is not 0, the case's
 //!   standard input and output are the FIFOs `.whittle-in` and `.whittle-out` in its folder. If the
-//!   third is not negative, a host that forks moves to that core. The case may use every core.
+//!   third is not negative, the host moves to that core. The case may use every core.
 //! - A reply, on descriptor 61, is four 64-bit numbers: the status as `wait` gives it, CPU time in
-//!   microseconds, peak memory in KiB, and whether the host is fit for another case.
+//!   microseconds, peak memory in KiB, and the host's state: 0 if it is unfit for another case,
+//!   2 if it is fit and can move to a core, and else 1.
 //! - A host sends one reply unasked, when it is ready. One that does not suit the program exits.
 
 use std::io::{self, Read, Write};
@@ -24,6 +25,7 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+use super::affinity::HeldCore;
 use super::channel::{Channel, Order, Report};
 use super::launcher_process::ROLE;
 use super::streams::Streams;
@@ -51,6 +53,7 @@ pub struct Launcher {
     /// Whether the next run's standard streams are wires, and how many others it has.
     is_wired: bool,
     named_wires: usize,
+    host_can_move: bool,
     pub scratch: Scratch,
     /// Those of the last run, if it was traced.
     pub openings: Vec<Opening>,
@@ -67,6 +70,7 @@ impl Launcher {
             watch: Watch::new(process.id(), Role::Program),
             is_wired: false,
             named_wires: 0,
+            host_can_move: false,
             process,
             channel: Channel::new(ours),
             streams,
@@ -108,13 +112,8 @@ impl Launcher {
 
     /// Has a warm host run a case, and waits for it. `None` if the arguments could not be passed.
     pub fn serve(&mut self, arguments: &[String], budget: &Budget) -> io::Result<Option<Event>> {
-        #[cfg(target_os = "linux")]
-        let held = super::linux::HeldCore::take();
-        let core = cfg_select! {
-            target_os = "linux" => held.as_ref().map(|it| it.number),
-            _ => None,
-        };
-        let is_passed = self.request_on(core, arguments)?;
+        let held = self.host_can_move.then(HeldCore::take).flatten();
+        let is_passed = self.request_on(held.as_ref().map(|it| it.number), arguments)?;
         is_passed.then(|| self.wait(budget)).transpose()
     }
 
@@ -211,7 +210,9 @@ impl Launcher {
     fn read_reply(&mut self) -> io::Result<Event> {
         let mut reply = [[0; 8]; 4];
         self.streams.replies.read_exact(reply.as_flattened_mut())?;
-        Ok(match reply.map(u64::from_ne_bytes) {
+        let reply = reply.map(u64::from_ne_bytes);
+        self.host_can_move = reply[3] == 2;
+        Ok(match reply {
             [.., 0] => Event::Unfit,
             [status, cpu_micros, memory_kib, _] => Event::Served(Exit {
                 status: status_of(status as i32),

@@ -1,5 +1,6 @@
 //! The platform on any Unix. `linux` adds to it, where that is the system.
 
+mod affinity;
 mod channel;
 mod interrupt;
 mod launcher;

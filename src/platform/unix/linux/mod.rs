@@ -1,7 +1,6 @@
 //! What only Linux has: adopting orphans, tracing, and confinement without root or namespaces, by
 //! Landlock for files and seccomp for system calls.
 
-mod affinity;
 mod calls;
 mod files;
 #[cfg(all(target_env = "gnu", target_feature = "crt-static"))]
@@ -16,7 +15,6 @@ use rustix::process::{Signal, getpid, set_child_subreaper, set_parent_process_de
 use rustix::thread::{CapabilitySet, capabilities, set_capabilities, set_no_new_privs};
 
 use crate::platform::{Confinement, Launch, Role};
-pub(super) use affinity::HeldCore;
 pub(super) use trace::Tracer;
 pub(super) use waits::activity;
 

@@ -19,7 +19,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-enum { REQUESTS = 60, REPLIES = 61, HEADER_BYTES = 12, REQUEST_BYTES = 4096 };
+enum { REQUESTS = 60, REPLIES = 61, HEADER_BYTES = 12, REQUEST_BYTES = 4096, FIT_TO_MOVE = 2 };
 
 typedef int main_function(int, char **, char **);
 
@@ -59,7 +59,7 @@ static void prepare_libraries(void) {
 static void reply(int status, const struct rusage *usage, int is_fit) {
     int64_t seconds = usage->ru_utime.tv_sec + usage->ru_stime.tv_sec;
     int64_t micros = usage->ru_utime.tv_usec + usage->ru_stime.tv_usec;
-    int64_t words[] = {status, seconds * 1000000 + micros, usage->ru_maxrss, is_fit};
+    int64_t words[] = {status, seconds * 1000000 + micros, usage->ru_maxrss, is_fit ? FIT_TO_MOVE : 0};
     if (syscall(SYS_write, REPLIES, words, sizeof words) != sizeof words) _exit(1);
 }
 

@@ -16,6 +16,8 @@ from _struct import pack, unpack
 from types import CodeType
 
 REQUESTS, REPLIES = 60, 61
+# PyPy cannot choose its cores.
+CAN_MOVE = hasattr(os, "sched_setaffinity")
 
 # Importing these has no effect that a case could see. `random` reseeds itself in a fork.
 SAFE_TO_IMPORT = """
@@ -70,7 +72,8 @@ def make_forks_cheap() -> None:
 
 
 def reply(status: int, cpu_seconds: float, memory_kib: int, is_fit: bool) -> None:
-    os.write(REPLIES, pack("4q", status, int(cpu_seconds * 1e6), memory_kib, is_fit))
+    state = 1 + CAN_MOVE if is_fit else 0
+    os.write(REPLIES, pack("4q", status, int(cpu_seconds * 1e6), memory_kib, state))
 
 
 def has_children() -> bool:
@@ -95,8 +98,7 @@ def plug_in() -> None:
 
 def serve() -> list[str]:
     """Returns only in a fork, with the arguments of its case."""
-    # PyPy cannot choose its cores.
-    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_setaffinity") else None
+    allowed = tuple(os.sched_getaffinity(0)) if CAN_MOVE else ()
     core = -1
     reply(0, 0, 0, True)
     while True:
@@ -104,7 +106,7 @@ def serve() -> list[str]:
         if not request:
             os._exit(0)
         _, is_wired, asked_core = unpack("IIi", request[:12])
-        if allowed and asked_core not in (-1, core):
+        if asked_core not in (-1, core):
             core = asked_core
             os.sched_setaffinity(0, [core])
         child = os.fork()
