@@ -18,8 +18,9 @@ use workshop::{Workshop, in_repository};
 
 type Part = fn(&Workshop);
 
-const PARTS: [(&str, Part); 8] = [
+const PARTS: [(&str, Part); 9] = [
     ("throughput", throughput::compare),
+    ("small-cases", throughput::beside_the_release),
     ("last-release", last_release::compare),
     ("search-rates", search::rates),
     ("classic-faults", search::classic_faults),

@@ -2,6 +2,7 @@
 
 use std::process::Command;
 
+use crate::throughput::median;
 use crate::workshop::Workshop;
 
 /// Gives one of the two builds' commands, for these arguments.
@@ -41,4 +42,10 @@ impl<'a> Releases<'a> {
 
 pub fn print_times(name: &str, [old, new]: [f64; 2]) {
     println!("| {name} | {old:.3} s | {new:.3} s | {:.2} |", new / old);
+}
+
+/// The median of each build's rounds.
+pub fn print_rates(name: &str, rates: [Vec<f64>; 2]) {
+    let [old, new] = rates.map(median);
+    println!("| {name} | {old:.0} | {new:.0} | {:.2} |", new / old);
 }

@@ -6,11 +6,10 @@ use std::fs;
 use whittle_generators::spec::SpecProblem;
 use whittle_generators::{Problem, Recipe};
 
-use crate::releases::{Build, Releases, print_times};
-use crate::throughput::median;
+use crate::releases::{Build, Releases, print_rates, print_times};
 use crate::workshop::{Search, Workshop, in_repository};
 
-const ROUNDS: usize = 3;
+const ROUNDS: usize = 5;
 const ONE_TEST: &str = "n: 1..2e5; a[n]: -1e9..1e9";
 const MANY_TESTS: &str = "t: 1..1e4; repeat t { n: 1..2e5; a[n]: 1..1e9 }; sum n <= 2e5";
 
@@ -35,10 +34,6 @@ pub fn rates(shop: &Workshop) {
         assert_eq!(search.verdict, "AC");
         search
     };
-    let print = |name: &str, rates: [Vec<f64>; 2]| {
-        let [old, new] = rates.map(median);
-        println!("| {name} | {old:.0} | {new:.0} | {:.2} |", new / old);
-    };
 
     let tiny_tests = releases.in_turns(ROUNDS, |build, round| {
         shop.write("hashes", "");
@@ -51,7 +46,7 @@ pub fn rates(shop: &Workshop) {
         let hashes = fs::read(log).unwrap();
         hashes.chunks(8).collect::<HashSet<_>>().len() as f64 / seconds
     });
-    print(
+    print_rates(
         &format!("Distinct tests with n <= 8, on `{MANY_TESTS}`"),
         tiny_tests,
     );
@@ -66,7 +61,7 @@ pub fn rates(shop: &Workshop) {
     });
     for (column, name) in ["Runs", "Distinct inputs"].into_iter().enumerate() {
         let column = |rounds: &Vec<[f64; 2]>| rounds.iter().map(|it| it[column]).collect();
-        print(
+        print_rates(
             &format!("{name}, on `{ONE_TEST}`"),
             rates.each_ref().map(column),
         );

@@ -5,6 +5,7 @@
 
 use std::time::Duration;
 
+use crate::releases::{Build, Releases, print_rates};
 use crate::workshop::{Workshop, in_repository};
 
 pub const SPEC: &str = "n: 1..16; a[n][n]: 0..1; b[n][n]: 0..1";
@@ -12,6 +13,8 @@ pub const SPEC: &str = "n: 1..16; a[n][n]: 0..1; b[n][n]: 0..1";
 /// Each tool is measured this many times, in turn, for about this long.
 pub const ROUNDS: usize = 3;
 pub const ROUND: Duration = Duration::from_secs(3);
+/// Two releases differ by little more than the noise.
+const RELEASE_ROUNDS: usize = 7;
 
 const BASH_LOOP: &str = r#"for ((seed = 1; seed <= $2; seed++)); do
     ./generator $seed > in && "$1" < in > out && ./reference < in > ans && cmp -s out ans || exit 1
@@ -80,6 +83,18 @@ pub fn compare(shop: &Workshop) {
     }
 }
 
+/// The peers' rate is the same for both builds, so this is also the ratio of their ratios to it.
+pub fn beside_the_release(shop: &Workshop) {
+    let Some(releases) = Releases::open_table(shop, "Cases a second") else {
+        return;
+    };
+    let budget = ["--time", &format!("{}s", ROUND.as_secs())];
+    for work in prepare(shop) {
+        let rate = |build: Build, _| rate_of(build, shop, &work, &budget);
+        print_rates(work.name, releases.in_turns(RELEASE_ROUNDS, rate));
+    }
+}
+
 /// Builds what the peers need, and lists the work that the installed tools allow.
 pub fn prepare(shop: &Workshop) -> Vec<Work> {
     let solution = |name: &str| in_repository(&format!("fixtures/lights/solutions/{name}"));
@@ -136,7 +151,11 @@ pub fn prepare(shop: &Workshop) -> Vec<Work> {
 }
 
 fn our_rate(shop: &Workshop, work: &Work, budget: &[&str]) -> f64 {
-    let mut stress = shop.whittle(&["stress", "--size", "1..5", "--seed", "1"]);
+    rate_of(&|arguments| shop.whittle(arguments), shop, work, budget)
+}
+
+fn rate_of(build: Build, shop: &Workshop, work: &Work, budget: &[&str]) -> f64 {
+    let mut stress = build(&["stress", "--size", "1..5", "--seed", "1"]);
     stress.args(&work.ours).args(budget);
     let search = shop.search(stress);
     assert_eq!(search.verdict, "AC");
