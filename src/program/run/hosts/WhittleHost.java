@@ -177,6 +177,14 @@ public final class WhittleHost {
             super(WhittleHost.class.getClassLoader());
         }
 
+        /** Asking the parents for a class that is known to be the program's costs an exception. */
+        @Override
+        protected synchronized Class<?> loadClass(String name, boolean resolve) throws ClassNotFoundException {
+            if (!classes.containsKey(name)) return super.loadClass(name, resolve);
+            Class<?> loaded = findLoadedClass(name);
+            return loaded != null ? loaded : findClass(name);
+        }
+
         @Override
         protected Class<?> findClass(String name) throws ClassNotFoundException {
             byte[] bytes = classes.computeIfAbsent(name, FreshLoader::read);
