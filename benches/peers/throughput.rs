@@ -6,7 +6,7 @@
 use std::time::Duration;
 
 use crate::releases::{Build, Releases, print_rates};
-use crate::workshop::{Workshop, in_repository};
+use crate::workshop::{Search, Workshop, in_repository};
 
 pub const SPEC: &str = "n: 1..16; a[n][n]: 0..1; b[n][n]: 0..1";
 
@@ -90,8 +90,16 @@ pub fn beside_the_release(shop: &Workshop) {
     };
     let budget = ["--time", &format!("{}s", ROUND.as_secs())];
     for work in prepare(shop) {
-        let rate = |build: Build, _| rate_of(build, shop, &work, &budget);
-        print_rates(work.name, releases.in_turns(RELEASE_ROUNDS, rate));
+        let searches = releases.in_turns(RELEASE_ROUNDS, |build, _| {
+            search(build, shop, &work, &budget)
+        });
+        let rates = |count: fn(&Search) -> f64| {
+            let rate = |search: &Search| count(search) / search.seconds;
+            searches.each_ref().map(|it| it.iter().map(rate).collect())
+        };
+        // The peers and the first release run a repeated input again, and count it.
+        print_rates(work.name, rates(|it| it.cases + it.derived));
+        print_rates("The same, less the repeats skipped", rates(Search::inputs));
     }
 }
 
@@ -151,15 +159,16 @@ pub fn prepare(shop: &Workshop) -> Vec<Work> {
 }
 
 fn our_rate(shop: &Workshop, work: &Work, budget: &[&str]) -> f64 {
-    rate_of(&|arguments| shop.whittle(arguments), shop, work, budget)
+    let search = search(&|arguments| shop.whittle(arguments), shop, work, budget);
+    search.inputs() / search.seconds
 }
 
-fn rate_of(build: Build, shop: &Workshop, work: &Work, budget: &[&str]) -> f64 {
+fn search(build: Build, shop: &Workshop, work: &Work, budget: &[&str]) -> Search {
     let mut stress = build(&["stress", "--size", "1..5", "--seed", "1"]);
     stress.args(&work.ours).args(budget);
     let search = shop.search(stress);
     assert_eq!(search.verdict, "AC");
-    search.inputs() / search.seconds
+    search
 }
 
 /// A short trial says how many cases fill a round.

@@ -18,7 +18,7 @@ pub struct Search {
     pub cases: f64,
     /// `None` from a release that ran an input as often as its seeds gave it.
     pub repeated: Option<f64>,
-    derived: f64,
+    pub derived: f64,
     /// Of the whole command, as its user waits for it.
     pub seconds: f64,
 }

@@ -80,7 +80,7 @@ fn main() -> Outcome {
         );
         match options.part {
             Part::Wrong => submissions::find_wrong(&tasks, &all.left_out, &options)?,
-            Part::Accepted => submissions::spare_accepted(&tasks, &options)?,
+            Part::Accepted => submissions::spare_accepted(&tasks, &all.wrong_fixes, &options)?,
             Part::Specs => {}
         }
     }

@@ -21,12 +21,13 @@ pub fn find_wrong(tasks: &[Task], left_out: &Reasons, options: &Options) -> Outc
     Ok(())
 }
 
-/// Lists each blame with its shrunk input: only reading the two programs says whether it is just.
-pub fn spare_accepted(tasks: &[Task], options: &Options) -> Outcome {
-    let (mut judged, mut blamed, mut over_limit, mut unjudged) = (0, 0, 0, 0);
+/// Lists each new blame with its shrunk input: only reading the two programs says whether it is just.
+pub fn spare_accepted(tasks: &[Task], wrong_fixes: &Reasons, options: &Options) -> Outcome {
+    let (mut judged, mut known, mut blamed, mut over_limit, mut unjudged) = (0, 0, 0, 0, 0);
     for Task { spec, submissions } in tasks {
         let wanted = submissions.iter().filter(|it| options.wants(&it.id));
-        let wanted: Vec<_> = wanted.collect();
+        let mut wanted: Vec<_> = wanted.collect();
+        wanted.sort_by_key(|it| wrong_fixes.contains_key(&it.id));
         let Some((reference, others @ [_, ..])) = wanted.split_first() else {
             continue;
         };
@@ -46,6 +47,10 @@ pub fn spare_accepted(tasks: &[Task], options: &Options) -> Outcome {
             match verdict {
                 "AC" => continue,
                 "TLE" | "MLE" => over_limit += 1,
+                _ if wrong_fixes.contains_key(&submission.id) => {
+                    known += 1;
+                    continue;
+                }
                 _ => blamed += 1,
             }
             let (id, evidence) = (&submission.id, result.evidence());
@@ -53,7 +58,7 @@ pub fn spare_accepted(tasks: &[Task], options: &Options) -> Outcome {
         }
     }
     println!(
-        "Accepted submissions blamed: {blamed} of {judged}. Over a limit: {over_limit}. Not judged: {unjudged}."
+        "Accepted submissions blamed: {blamed} of {judged}, and {known} that are known to be wrong. Over a limit: {over_limit}. Not judged: {unjudged}."
     );
     Ok(())
 }

@@ -35,6 +35,7 @@ pub struct Tasks {
     pypy: Vec<String>,
     unfit: Reasons,
     pub left_out: Reasons,
+    pub wrong_fixes: Reasons,
 }
 
 pub struct Task {
