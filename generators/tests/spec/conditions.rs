@@ -53,6 +53,15 @@ fn tokens_of_different_fields_compare_as_they_are_written() {
         ("c: char a-c, d: char a-z; where c < d", "", &["a b", "c z"], &["b b", "c a"]),
         ("x: \"up\" \"down\" \"left\", y: \"left\" \"up\"; where x != y", "", &["up left", "down up"], &["up up", "left left"]),
         ("c: char a-c, d: char b-d; where c in {\"a\", d}", "", &["a d", "c c"], &["b c"]),
+        ("c: char a-c, d: char b-d; where c in {d, \"b\"}", "", &["b d", "c c"], &["a d"]),
+        ("c: char c-e, d e: char a-z; where c in {d..e}", "", &["d a z", "c c c"], &["c d z", "e a d"]),
+        ("c: char a-c, d: char b-d; where c < d", "", &["a b", "c d"], &["b b", "c b"]),
+        ("c: char a-c, d: char b-d; where c - \"a\" == d - \"b\"", "", &["a b", "c d"], &["a c", "b b"]),
+        ("c: char a-c, d: char b-d; where d != \"d\" and \"b\" == c", "", &["b b"], &["a b"]),
+        ("c e: char a-c, d: char b-d; where max(c, e) == d", "", &["a b b"], &["a b c", "a a b"]),
+        ("a[2]: char a-c; c: char b-d; where max(a) == c", "", &["a b;b"], &["a b;c"]),
+        (&with("s[1] - 96 == c"), "", &["b;a", "d;c"], &["a;a"]),
+        ("a[2]: char b-d; s: string a-c 1..2; where a[count(s, \"a\")] == \"b\"", "", &["b c;a"], &["c b;a"]),
         ("a[2]: char a-c; c: char b-d; where c in a", "", &["a b;b"], &["a b;c", "a c;d"]),
         ("a[2]: char a-c; s: string a-c 1..2; where count(a, s[1]) == 1", "", &["a b;b"], &["a b;c"]),
     ]);
@@ -61,8 +70,14 @@ fn tokens_of_different_fields_compare_as_they_are_written() {
         let input = counted.generate(&recipe(seed)).unwrap();
         assert_eq!(input.matches(&input[..1]).count(), 3, "{input}");
     }
-    let refusal = SpecProblem::new("c: char a-c, d: char b-d; where c < d").err();
-    assert!(refusal.unwrap().message.contains("no common order"));
+    let refusal = |spec: &str| SpecProblem::new(spec).err().unwrap().message;
+    for rule in ["c < d", "max(c, d) == c", "c in {d..\"a\"}"] {
+        let spec = format!("c: \"b\" \"a\", d: char a-d; where {rule}");
+        assert!(refusal(&spec).contains("no common order"), "{rule}");
+    }
+    let nested = (0..20).fold("1".to_owned(), |index, _| format!("(s[1] == a[{index}])"));
+    let spec = format!("a[2]: char a-c; s: string a-c 1..2; where {nested}");
+    assert!(refusal(&spec).contains("nested too deep"));
 }
 
 #[test]

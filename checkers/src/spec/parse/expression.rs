@@ -13,11 +13,22 @@ const MAX_OPERANDS: usize = 100;
 pub struct Term {
     pub expr: Expr,
     pub places: u32,
+    /// The word or the string whose token this is. Arithmetic makes it a plain number.
+    pub field: Option<VariableId>,
 }
 
 impl Term {
+    pub fn new(expr: Expr, places: u32) -> Self {
+        let field = None;
+        Self {
+            expr,
+            places,
+            field,
+        }
+    }
+
     pub fn whole(expr: Expr) -> Self {
-        Self { expr, places: 0 }
+        Self::new(expr, 0)
     }
 
     pub fn scaled_to(self, places: u32) -> Expr {
@@ -56,7 +67,7 @@ impl Term {
             return Err(place.error(format!("this {cause}")).with_help(help));
         }
         let expr = left.with(operator, right);
-        Ok(Term { expr, places })
+        Ok(Term::new(expr, places))
     }
 }
 
@@ -142,7 +153,9 @@ impl Parser {
         if let Some(comparison) = self.string_comparison() {
             return Ok(Term::whole(comparison));
         }
+        self.look_past_a_quoted_token();
         let mut left = self.bitwise()?;
+        self.last_symbolic = left.field.or(self.last_symbolic);
         if self.is_at_in() {
             return self.membership(vec![left]);
         }
@@ -166,7 +179,19 @@ impl Parser {
                 Some(all) => all.with(Binary::And, link, place)?,
                 None => link,
             });
+            self.last_symbolic = right.field.or(self.last_symbolic);
             left = right;
+        }
+    }
+
+    /// In `"a" <= c`, the token is one of the field that follows.
+    fn look_past_a_quoted_token(&mut self) {
+        if matches!(self.cursor.peek().class, Class::Quoted(_))
+            && relation(self.cursor.ahead(1)).is_some()
+            && let Some(id) = self.find_list(self.cursor.ahead(2))
+            && matches!(self.spec.variables[id].kind, Kind::Word(_) | Kind::Text(_))
+        {
+            self.last_symbolic = Some(id);
         }
     }
 
@@ -254,8 +279,8 @@ impl Parser {
                 let expr = Expr::Constant(value);
                 let next = self.cursor.peek();
                 match next.is_name() && !next.spaced {
-                    true => Term { expr, places }.with(Binary::Multiply, self.signed()?, place),
-                    false => Ok(Term { expr, places }),
+                    true => Term::new(expr, places).with(Binary::Multiply, self.signed()?, place),
+                    false => Ok(Term::new(expr, places)),
                 }
             }
             Class::Quoted(text) => {
@@ -363,15 +388,17 @@ impl Parser {
             }
             false => Expr::Variable(id),
         };
-        Ok(Term { expr, places })
+        let field = (is_text || self.words_of(id).is_some()).then_some(id);
+        Ok(Term {
+            expr,
+            places,
+            field,
+        })
     }
 }
 
 pub fn absolute(term: Term) -> Term {
-    Term {
-        expr: Expr::Unary(Unary::Abs, Box::new(term.expr)),
-        ..term
-    }
+    Term::new(Expr::Unary(Unary::Abs, Box::new(term.expr)), term.places)
 }
 
 /// The comparison that a token stands for, and whether its sides swap.

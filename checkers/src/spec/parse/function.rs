@@ -77,7 +77,11 @@ impl Parser {
             }
         }
         while self.cursor.eat(",") {
-            term = term.with(operator, self.bitwise()?, place)?;
+            let next = self.bitwise()?;
+            term = match operator {
+                Binary::Min | Binary::Max => self.extreme(term, operator, next, place)?,
+                _ => term.with(operator, next, place)?,
+            };
         }
         Ok(term)
     }
@@ -93,13 +97,24 @@ impl Parser {
             return Err(place.error(message).with_help(help));
         }
         let expr = Expr::Previous(id);
-        Ok(Term { expr, places })
+        let field = self.words_of(id).map(|_| id);
+        Ok(Term {
+            expr,
+            places,
+            field,
+        })
     }
 
     fn summary(&mut self, summary: Summary) -> Parsed<Term> {
         let (id, places) = self.variable(true)?;
         let expr = Expr::Summary(summary, id);
-        Ok(Term { expr, places })
+        let is_a_member = matches!(summary, Summary::Min | Summary::Max);
+        let field = (is_a_member && self.words_of(id).is_some()).then_some(id);
+        Ok(Term {
+            expr,
+            places,
+            field,
+        })
     }
 
     fn count(&mut self, place: Place) -> Parsed<Term> {
@@ -114,7 +129,7 @@ impl Parser {
         if value.places > places {
             return Err(place.error("this has more decimal places than the array"));
         }
-        let value = Box::new(self.coded_as(id, value).scaled_to(places));
+        let value = Box::new(self.coded_as(id, value, place)?.scaled_to(places));
         Ok(Term::whole(Expr::Count(id, value)))
     }
 

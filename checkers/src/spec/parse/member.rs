@@ -18,11 +18,15 @@ impl Parser {
     /// The lowest and highest value of each part.
     pub fn set(&mut self) -> Parsed<Vec<[Term; 2]>> {
         self.cursor.take();
-        let mut parts = Vec::new();
+        let (mut parts, tested) = (Vec::new(), self.last_symbolic);
+        let end = |parser: &mut Self| {
+            parser.last_symbolic = tested;
+            parser.bitwise()
+        };
         while parts.is_empty() || self.cursor.eat(",") {
-            let low = self.bitwise()?;
+            let low = end(self)?;
             let high = if self.cursor.eat("..") {
-                self.bitwise()?
+                end(self)?
             } else {
                 low.clone()
             };
@@ -57,21 +61,43 @@ impl Parser {
         let is_negated = self.cursor.eat("not");
         self.cursor.take();
         let test = if values.len() == 1 && self.cursor.peek().is("{") {
-            let (value, mut parts) = (values.remove(0), self.set()?);
-            if let Some(id) = self.field_of(&value) {
-                let coded = |part: [Term; 2]| part.map(|end| self.coded_as(id, end));
-                parts = parts.into_iter().map(coded).collect();
-            }
-            let ends = parts.as_flattened().iter().map(|end| end.places);
-            let places = ends.fold(value.places, u32::max);
-            let parts = parts
-                .into_iter()
-                .map(|part| part.map(|end| end.scaled_to(places)));
-            Expr::Among(Box::new(value.scaled_to(places)), parts.collect())
+            self.among(values.remove(0))?
         } else {
             self.row(values)?
         };
         Ok(Term::whole(if is_negated { test.negated() } else { test }))
+    }
+
+    fn among(&mut self, value: Term) -> Parsed<Expr> {
+        let place = self.cursor.place();
+        let is_unlike = |parser: &Self, part: &[Term; 2]| {
+            (part.iter()).any(|end| parser.unlike_fields(&value, end).is_some())
+        };
+        let (unlike, parts): (Vec<_>, Vec<_>) =
+            (self.set()?.into_iter()).partition(|part| is_unlike(self, part));
+        let ends = parts.as_flattened().iter().map(|end| end.places);
+        let places = ends.fold(value.places, u32::max);
+        let scaled = |part: [Term; 2]| part.map(|end| end.scaled_to(places));
+        let parts = Vec::from_iter(parts.into_iter().map(scaled));
+        let mut tests = Vec::new();
+        if !parts.is_empty() {
+            tests.push(Expr::Among(
+                Box::new(value.clone().scaled_to(places)),
+                parts,
+            ));
+        }
+        for [low, high] in unlike {
+            let compared = |left, operator, right| self.compared(left, operator, right, place);
+            tests.push(match low.expr == high.expr {
+                true => compared(value.clone(), Binary::Equal, low)?.expr,
+                false => (compared(low, Binary::AtMost, value.clone())?.expr).with(
+                    Binary::And,
+                    compared(value.clone(), Binary::AtMost, high)?.expr,
+                ),
+            });
+        }
+        let any = (tests.into_iter()).reduce(|any, test| any.with(Binary::Or, test));
+        Ok(any.expect("a set has a part"))
     }
 
     fn row(&mut self, values: Vec<Term>) -> Parsed<Expr> {
@@ -92,7 +118,7 @@ impl Parser {
                 let message = format!("`{}` is not a list of such values", variable.name);
                 return Err(place.error(message).with_help(help));
             }
-            cells.push((id, self.coded_as(id, value).scaled_to(places)));
+            cells.push((id, self.coded_as(id, value, place)?.scaled_to(places)));
         }
         if is_tuple {
             self.cursor.expect(")", help)?;

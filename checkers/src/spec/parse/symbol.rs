@@ -5,10 +5,17 @@ use std::collections::HashMap;
 
 use super::expression::Term;
 use super::{Parsed, Parser};
+use crate::InputError;
 use crate::spec::{Binary, Expr, Kind, Place, VariableId};
 
 /// The code of a token that the other field cannot have.
 const ABSENT: i128 = -1;
+
+/// Recoding copies its value, so nesting would multiply an expression at each level.
+const LARGEST_RECODED: usize = 100;
+
+/// For each token, one code and another.
+type Codes = Vec<(i128, i128)>;
 
 impl Parser {
     /// `left operator right`, by their tokens where both have some.
@@ -19,62 +26,66 @@ impl Parser {
         right: Term,
         place: Place,
     ) -> Parsed<Term> {
-        let (Some(first), Some(second)) = (self.field_of(&left), self.field_of(&right)) else {
+        let Some(fields) = self.unlike_fields(&left, &right) else {
             return left.with(operator, right, place);
         };
-        let is_text = |id: VariableId| self.spec.variables[id].text().is_some();
         let is_order = matches!(operator, Binary::Less | Binary::AtMost);
-        if is_order && !self.can_be_ordered(first, second) {
-            let [first, second] = [first, second].map(|id| &self.spec.variables[id].name);
-            return Err(place
-                .error(format!(
-                    "the tokens of `{first}` and `{second}` have no common order"
-                ))
-                .with_help("give them the same tokens, or compare them with `==` or `!=`"));
+        if is_order && !self.are_in_byte_order(fields) {
+            return Err(self.no_common_order(fields, place));
         }
-        match is_text(first) {
-            true => left.with(operator, self.coded_as(first, right), place),
-            false => self.coded_as(second, left).with(operator, right, place),
+        if !is_order && fields.iter().all(|&id| self.words_of(id).is_some()) {
+            return (self.coded_as(fields[1], left, place)?).with(operator, right, place);
         }
+        let as_byte = |term: Term| match term.field.and_then(|id| self.words_of(id)) {
+            Some(words) => recoded(&term.expr, &bytes_of(words).collect(), place),
+            None => require_small(&term.expr, place).map(|()| term),
+        };
+        as_byte(left)?.with(operator, as_byte(right)?, place)
+    }
+
+    /// The `min` or `max` of two tokens is a token.
+    pub fn extreme(&self, left: Term, operator: Binary, right: Term, place: Place) -> Parsed<Term> {
+        if let Some(fields) = self.unlike_fields(&left, &right) {
+            return Err(self.no_common_order(fields, place));
+        }
+        let fields = left.field.into_iter().chain(right.field);
+        Ok(Term {
+            field: fields.max_by_key(|&id| self.words_of(id).map(<[_]>::len)),
+            ..left.with(operator, right, place)?
+        })
     }
 
     /// If `value` is a token, the code that the field `model` has for it.
-    pub fn coded_as(&self, model: VariableId, value: Term) -> Term {
-        let Some(codes) = self
-            .field_of(&value)
-            .and_then(|id| self.recoding(id, model))
-        else {
-            return value;
-        };
-        let part = |run: &[(i128, i128)]| {
-            let ((low, code), (high, _)) = (run[0], run[run.len() - 1]);
-            let ends = vec![[low, high].map(Expr::Constant)];
-            let is_in_run = Expr::Among(Box::new(value.expr.clone()), ends);
-            is_in_run.with(
-                Binary::Multiply,
-                value.expr.clone().plus(code - low - ABSENT),
-            )
-        };
-        let runs = codes.chunk_by(|before, next| *next == (before.0 + 1, before.1 + 1));
-        Term::whole(total(&Vec::from_iter(runs.map(part))).plus(ABSENT))
+    pub fn coded_as(&self, model: VariableId, value: Term, place: Place) -> Parsed<Term> {
+        match value.field.and_then(|id| self.recoding(id, model)) {
+            Some(codes) => recoded(&value.expr, &codes, place),
+            None => Ok(value),
+        }
     }
 
-    /// The word or the string whose token this is.
-    pub fn field_of(&self, term: &Term) -> Option<VariableId> {
-        let (Expr::Variable(id) | Expr::Previous(id) | Expr::Element(id, _)) = term.expr else {
-            return None;
-        };
-        match self.spec.variables[id].kind {
-            Kind::Word(_) => Some(id),
-            // A string's own value is its length.
-            Kind::Text(_) if matches!(term.expr, Expr::Element(..)) => Some(id),
+    /// The fields of two tokens, if they give one token different codes.
+    pub fn unlike_fields(&self, left: &Term, right: &Term) -> Option<[VariableId; 2]> {
+        let (first, second) = (left.field?, right.field?);
+        self.recoding(first, second).map(|_| [first, second])
+    }
+
+    fn no_common_order(&self, fields: [VariableId; 2], place: Place) -> InputError {
+        let [first, second] = fields.map(|id| &self.spec.variables[id].name);
+        let message = format!("the tokens of `{first}` and `{second}` have no common order");
+        (place.error(message))
+            .with_help("give them the same tokens, or compare them with `==` or `!=`")
+    }
+
+    pub fn words_of(&self, id: VariableId) -> Option<&[String]> {
+        match &self.spec.variables[id].kind {
+            Kind::Word(words) => Some(words),
             _ => None,
         }
     }
 
     /// For each token that both can have, the field's code and the model's. `None` where the
     /// field's own codes will do.
-    fn recoding(&self, field: VariableId, model: VariableId) -> Option<Vec<(i128, i128)>> {
+    fn recoding(&self, field: VariableId, model: VariableId) -> Option<Codes> {
         match [field, model].map(|id| &self.spec.variables[id].kind) {
             [Kind::Word(words), Kind::Text(_)] => Some(bytes_of(words).collect()),
             [Kind::Text(_), Kind::Word(words)] => {
@@ -89,14 +100,35 @@ impl Parser {
         }
     }
 
-    fn can_be_ordered(&self, first: VariableId, second: VariableId) -> bool {
-        match [first, second].map(|id| &self.spec.variables[id].kind) {
-            [Kind::Word(first), Kind::Word(second)] => have_one_order(first, second),
-            [Kind::Word(words), _] | [_, Kind::Word(words)] => {
-                bytes_of(words).count() == words.len()
-            }
-            _ => true,
-        }
+    /// Two lists have an order of their own, which the bytes must keep.
+    fn are_in_byte_order(&self, fields: [VariableId; 2]) -> bool {
+        let lists = Vec::from_iter(fields.into_iter().filter_map(|id| self.words_of(id)));
+        let is_fit = |words: &&[String]| {
+            bytes_of(words).count() == words.len() && (lists.len() == 1 || words.is_sorted())
+        };
+        lists.iter().all(is_fit)
+    }
+}
+
+fn recoded(token: &Expr, codes: &Codes, place: Place) -> Parsed<Term> {
+    require_small(token, place)?;
+    let part = |run: &[(i128, i128)]| {
+        let ((low, code), (high, _)) = (run[0], run[run.len() - 1]);
+        let ends = vec![[low, high].map(Expr::Constant)];
+        let is_in_run = Expr::Among(Box::new(token.clone()), ends);
+        is_in_run.with(Binary::Multiply, token.clone().plus(code - low - ABSENT))
+    };
+    let runs = codes.chunk_by(|before, next| *next == (before.0 + 1, before.1 + 1));
+    let code = total(&Vec::from_iter(runs.map(part))).plus(ABSENT);
+    Ok(Term::whole(code))
+}
+
+fn require_small(token: &Expr, place: Place) -> Parsed<()> {
+    let mut parts = 0;
+    token.walk(&mut |_| parts += 1);
+    match parts <= LARGEST_RECODED {
+        true => Ok(()),
+        false => Err(place.error("this comparison of tokens is nested too deep")),
     }
 }
 
