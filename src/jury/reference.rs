@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 use std::hash::{BuildHasher, RandomState};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use crate::event::{Concern, Events};
 use super::official::{Appointer, Official, Role, succeeded};
 use crate::files::excerpt;
 use crate::problem;
-use crate::program::{Built, Intake, Run};
+use crate::program::{Built, Intake, Job, Run};
 
 /// `None` when the problem has no reference.
 pub type Answer = Option<Vec<u8>>;
@@ -28,6 +29,7 @@ pub struct Reference {
     interactor: Option<Arc<Referee>>,
     /// Whether the program talks with the interactor as a solution does, or reads the hidden input.
     talks: OnceLock<bool>,
+    quick_warm_answers: AtomicU64,
 }
 
 /// Whether the program has ever given two answers.
@@ -43,6 +45,9 @@ struct Variety {
 
 /// One answer to this many inputs is no longer chance.
 const MONOTONOUS: usize = 10;
+/// Of the warm answers that take at most `QUICK`, these are asked for again cold.
+const SAMPLED: [u64; 4] = [1, 64, 1024, 16_384];
+const QUICK: Duration = Duration::from_millis(100);
 
 impl Reference {
     pub(super) fn new(appointer: &Appointer, referee: Option<Arc<Referee>>) -> Self {
@@ -53,6 +58,7 @@ impl Reference {
             variety: Mutex::default(),
             interactor: referee.filter(|it| it.is_interactor()),
             talks: OnceLock::new(),
+            quick_warm_answers: AtomicU64::new(0),
         }
     }
 
@@ -70,8 +76,9 @@ impl Reference {
         self.program.as_ref().map(|program| program.limits.time)
     }
 
+    /// From a cold start, since it is kept or shown with no second look.
     pub fn answer(&self, input: &(impl AsRef<[u8]> + ?Sized)) -> Result<Answer> {
-        self.ask(input, Attempt::default())?.required()
+        self.ask(input, Attempt::COLD)?.required()
     }
 
     /// A program gets the very bytes, which in another judge's test need not be UTF-8.
@@ -91,6 +98,7 @@ impl Reference {
         }
         let job = attempt.job(bytes);
         let run = program.run_expecting(&job, |run| succeeded(run) || is_exhausted(run))?;
+        let run = self.cold_if_sampled(program, &job, run)?;
         if succeeded(&run) {
             if run.intake != Intake::Taken && run.output.trim_ascii().is_empty() {
                 return Err(program.fault(
@@ -115,6 +123,20 @@ impl Reference {
         } else {
             Err(self.failure(program, &run, input).into())
         }
+    }
+
+    /// A failure is always checked cold, but a warm answer that is wrong may agree with a wrong solution.
+    fn cold_if_sampled(&self, program: &Official, job: &Job, run: Run) -> Result<Run> {
+        let is_sampled = || SAMPLED.contains(&(self.quick_warm_answers.fetch_add(1, Relaxed) + 1));
+        if !(run.warm && succeeded(&run) && run.cpu <= QUICK && is_sampled()) {
+            return Ok(run);
+        }
+        let cold = program.run(&Job { cold: true, ..*job })?;
+        if is_exhausted(&cold) || (succeeded(&cold) && cold.output == run.output) {
+            return Ok(run);
+        }
+        self.distrust_warm_starts()?;
+        Ok(cold)
     }
 
     /// The answer is then the interactor's log. `None` if the program is not one that talks.

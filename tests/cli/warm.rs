@@ -126,7 +126,17 @@ fn a_warm_script_has_exit_and_the_installed_packages() {
     ask.args(["-c", "import site; print(site.getsitepackages()[0])"]);
     let packages = Ran::of(ask, "").exits(0).stdout;
     std::fs::write(format!("{}/installed.py", packages.trim()), "").unwrap();
-    for ending in ["exit()", "def late():\n    import installed\nlate()"] {
+    sums.write("front/ahead.py", "");
+    let hook = format!("import sys; sys.path.insert(0, {:?})", sums.path("front"));
+    std::fs::write(format!("{}/front.pth", packages.trim()), hook).unwrap();
+    for ending in [
+        "help, license, exit()",
+        "def late():\n    import installed\nlate()",
+        "__import__('installed')",
+        "exec('import installed')",
+        "import ahead",
+        "assert sys.prefix.endswith('env')",
+    ] {
         sums.write("tells.py", format!("{TELLS_PYTHON}\n{ending}"));
         let starts = starts(&sums, "env/bin/python tells.py", "");
         assert_eq!(starts.matches('w').count(), 6, "{ending}: {starts}");
@@ -145,12 +155,27 @@ fn what_does_not_fit_a_host_starts_plainly() {
     sums.write("hook.java", TELLS_JAVA.replace("System.exit(0);", hook));
     assert_eq!(starts(&sums, "hook.java", ""), "cccccc");
 
-    sums.write(
-        "own/tells.py",
-        format!("import heapq\nassert heapq.MINE\n{TELLS_PYTHON}"),
-    )
-    .write("own/heapq.py", "MINE = 1");
-    assert_eq!(starts(&sums, "own/tells.py", ""), "cccccc");
+    for module in ["heapq", "opcode"] {
+        let script = format!("{module}/tells.py");
+        sums.write(&script, format!("import {module}\n{TELLS_PYTHON}"))
+            .write(&format!("{module}/{module}.py"), "");
+        assert_eq!(starts(&sums, &script, ""), "cccccc");
+    }
+}
+
+#[test]
+fn a_reference_that_differs_when_warm_passes_no_wrong_program() {
+    require!("python3");
+    let sums = Sums::new();
+    let is_cold = "not __import__('sys')._getframe().f_back";
+    sums.write("two.py", format!("print(int(input()) + ({is_cold}))"))
+        .write("echo.py", "print(input())");
+    sums.run("stress 'n: 1..1e9' echo.py --ref two.py --seed 1 --cases 20 --json")
+        .gives("WA");
+    let solved = sums
+        .write("in", "5\n")
+        .run("solve 'n: 1..9' in --ref two.py");
+    assert_eq!(solved.exits(0).stdout, "6\n");
 }
 
 #[test]

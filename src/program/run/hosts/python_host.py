@@ -27,8 +27,14 @@ SAFE_TO_IMPORT = """
 """
 
 
-def imported_by(code: CodeType) -> set[str]:
-    names = set()
+# With any of these names, a script may need packages that no `import` of its own shows.
+SIGNS_OF_PACKAGES = """
+    __import__ eval exec importlib pkgutil prefix runpy site sysconfig
+"""
+
+
+def modules_of(code: CodeType) -> set[str]:
+    names = set(SIGNS_OF_PACKAGES.split()).intersection(code.co_names)
     carried = 0
     for operation, byte in zip(code.co_code[::2], code.co_code[1::2]):
         argument = carried | byte
@@ -36,20 +42,26 @@ def imported_by(code: CodeType) -> set[str]:
         if opcode.opname[operation] == "IMPORT_NAME":
             names.add(code.co_names[argument].partition(".")[0])
     inner = [part for part in code.co_consts if isinstance(part, CodeType)]
-    return names.union(*map(imported_by, inner))
+    return names.union(*map(modules_of, inner))
 
 
 def set_up_site(code: CodeType) -> None:
     """The host starts with -S: installed packages' hooks can double the cost of a fork."""
-    standard = getattr(sys, "stdlib_module_names", None)
-    if standard and imported_by(code) <= standard - {"importlib"}:
+    standard = set(getattr(sys, "stdlib_module_names", ())) - set(
+        SIGNS_OF_PACKAGES.split()
+    )
+    # Python 3.15 puts flags in the argument of IMPORT_NAME.
+    if standard and sys.version_info < (3, 15) and modules_of(code) <= standard:
         site.setquit()
+        site.setcopyright()
+        site.sethelper()
     else:
         site.main()
 
 
 def import_early(names: tuple[str, ...], folder: str) -> None:
-    already_there = set(sys.modules)
+    # A plain start has not imported these two.
+    already_there = set(sys.modules) - {"opcode", "types"}
     # `os.wait4` imports `resource` on first use.
     for name in {"resource", *set(SAFE_TO_IMPORT.split()).intersection(names)}:
         try:
@@ -96,6 +108,14 @@ def plug_in() -> None:
         os.close(wire)
 
 
+def keep_to(cores: tuple[int, ...]) -> None:
+    """A system that refuses makes the host slower, and nothing else."""
+    try:
+        os.sched_setaffinity(0, cores)
+    except OSError:
+        return
+
+
 def serve() -> list[str]:
     """Returns only in a fork, with the arguments of its case."""
     allowed = tuple(os.sched_getaffinity(0)) if CAN_MOVE else ()
@@ -108,11 +128,11 @@ def serve() -> list[str]:
         _, is_wired, asked_core = unpack("IIi", request[:12])
         if asked_core not in (-1, core):
             core = asked_core
-            os.sched_setaffinity(0, [core])
+            keep_to((core,))
         child = os.fork()
         if child == 0:
-            if allowed:
-                os.sched_setaffinity(0, allowed)
+            if core != -1:
+                keep_to(allowed)
             os.close(REQUESTS)
             os.close(REPLIES)
             if is_wired:
@@ -151,9 +171,10 @@ def main() -> None:
     with open(script, "rb") as file:
         source = file.read()
     code = compile(source, script, "exec", dont_inherit=True)
+    del sys.path[0]
     set_up_site(code)
     import_early(code.co_names, folder)
-    sys.path[0] = folder
+    sys.path.insert(0, folder)
 
     host = sys.modules["__main__"]
     module = sys.modules["__main__"] = type(sys)("__main__")
