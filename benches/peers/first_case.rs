@@ -16,12 +16,17 @@ pub fn measure(shop: &Workshop) {
     ours();
     shop.wait_for_background_builds();
     let plain = || shop.run("g++", &["-O2", "edited.cpp", "-o", "edited"]);
-    let (ours, plain) = (0..ROUNDS).map(|_| (ours(), plain().as_secs_f64())).unzip();
-    let (ours, plain) = (median(ours), median(plain));
+    let (edited, plain) = (0..ROUNDS).map(|_| (ours(), plain().as_secs_f64())).unzip();
+    let (edited, plain) = (median(edited), median(plain));
     println!(
-        "First case after an edit: {ours:.2} s, {:.0}% of g++ -O2's {plain:.2} s (medians of {ROUNDS})\n",
-        100.0 * ours / plain
+        "First case after an edit: {edited:.2} s, {:.0}% of g++ -O2's {plain:.2} s (medians of {ROUNDS})\n",
+        100.0 * edited / plain
     );
+
+    let unlearning = || after_an_edit(shop, shop.whittle(&["stress", "lights", "--no-learn"]));
+    let (with, without) = (0..2 * ROUNDS).map(|_| (ours(), unlearning())).unzip();
+    let ratio = least(with) / least(without);
+    println!("With learning, it takes {ratio:.2} times as long as with --no-learn\n");
 
     let Some(releases) = Releases::open_table(shop, "The first case after an edit") else {
         return;
