@@ -31,7 +31,7 @@ pub use script::Script;
 use validator::Validator;
 
 /// The jury's side broke. No solution is to blame.
-#[derive(Debug, thiserror::Error)]
+#[derive(Debug, Clone, thiserror::Error)]
 #[error("{0}")]
 pub struct JuryError(pub String);
 

@@ -153,7 +153,8 @@ fn a_small_space_is_gone_through_whole_and_no_input_twice() {
         let desk = Desk::new();
         logging(&desk, "");
         let command = "stress 'n: 1..60' cat --ref log.py --seed 1 --jobs 1 --sandbox off";
-        let ran = desk.run(&format!("{command} {budget}")).exits(0);
+        // Some warm answers would be asked for again, cold.
+        let ran = desk.run(&format!("{command} --cold {budget}")).exits(0);
         ran.prints("had no second run")
             .prints("That is the whole of the 60 valid inputs.");
         let mut inputs: Vec<u32> = desk
@@ -414,6 +415,22 @@ fn crashes_beyond_the_reference_are_found_on_any_number_of_threads_and_again_onc
             assert_eq!(ran.json()["results"][index]["verdict"], "RE", "{ran}");
         }
     }
+}
+
+#[test]
+fn a_few_seeds_that_are_all_beyond_the_reference_still_run_for_crashes() {
+    require!("gcc", "python3");
+    let desk = Desk::new();
+    let shallow = "n = int(input())\nif n > 8: raise RecursionError\nprint(n)";
+    desk.write("x.c", dawdling("abort()"))
+        .write("ref.py", shallow);
+    let stress =
+        "stress 'n: 1..100; a[n]: 0..9' --ref ref.py --seed 69089106 --cases 1 --no-shrink";
+    let crashed = desk.run(&format!("{stress} 'x.c 100' --json")).exits(3);
+    assert_eq!(crashed.result()["verdict"], "RE", "{crashed}");
+    let unchecked = desk.run(&format!("{stress} x.c")).exits(3);
+    assert!(!unchecked.stderr.contains("host.py"), "{unchecked}");
+    unchecked.says("RecursionError").says("(n = 100)");
 }
 
 #[test]

@@ -10,8 +10,11 @@ use super::Schedule;
 use super::bulk::Bulk;
 use super::ceiling::Ceiling;
 use super::pace::{Bounds, Pace};
-use crate::jury::{Answer, Attempt, Depth, Jury, JuryError};
+use crate::jury::{Answer, Attempt, Depth, Jury, JuryError, Reply};
 use crate::search::Origin;
+
+/// So few seeds may all give large inputs.
+const FEW_SEEDS: u64 = 16;
 
 pub struct Answerer<'a> {
     jury: &'a Jury,
@@ -19,6 +22,8 @@ pub struct Answerer<'a> {
     validator: Pace,
     reference: Pace,
     depth: Depth<'a>,
+    /// How the reference failed on the easiest of few inputs, which still run for crashes.
+    pub first_failure: Option<JuryError>,
 }
 
 impl<'a> Answerer<'a> {
@@ -31,12 +36,13 @@ impl<'a> Answerer<'a> {
             let has_ceiling = is_program && schedule.exhaustive.is_none();
             Pace::new(has_ceiling.then(|| Ceiling::new(first_wait, schedule.jobs)))
         };
-        let answerer = Self {
+        let mut answerer = Self {
             jury,
             schedule,
             validator: pace(jury.setup.validator.is_some()),
             reference: pace(jury.setup.reference.is_some()),
             depth: Depth::new(jury, schedule.recipe.subtask.as_deref()),
+            first_failure: None,
         };
         if jury.setup.guesses_inputs() {
             answerer.time_the_shortest_sample()?;
@@ -173,7 +179,7 @@ impl<'a> Answerer<'a> {
 
     /// A program that cannot handle the easiest input ahead, given all its time, is broken.
     /// One that can has shown how long it takes to start.
-    fn try_an_easy_input(&self) -> Result<()> {
+    fn try_an_easy_input(&mut self) -> Result<()> {
         let jury = self.jury;
         let can_forecast = jury.generator.forecast(&self.schedule.recipe)?.is_some();
         let most = if can_forecast { 256 } else { 8 };
@@ -220,15 +226,16 @@ impl<'a> Answerer<'a> {
         };
         if let Some(input) = input {
             let (started, redrawn) = (Instant::now(), jury.setup.measure(&input));
-            match jury.reference.ask(&input, Default::default())? {
-                crate::jury::Reply::Beyond(error) if redrawn.scale <= measure.scale => {
-                    return Err(error.into());
+            let reply = jury.reference.ask(&input, Default::default())?;
+            let is_answered = matches!(reply, Reply::Given(_));
+            (self.reference).record(Bulk::of(&redrawn), started.elapsed(), is_answered);
+            if let Reply::Beyond(error) = reply
+                && redrawn.scale <= measure.scale
+            {
+                match self.schedule.cases.is_some_and(|it| it <= FEW_SEEDS) {
+                    true => self.first_failure = Some(error),
+                    false => return Err(error.into()),
                 }
-                reply => self.reference.record(
-                    Bulk::of(&redrawn),
-                    started.elapsed(),
-                    reply.given().is_some(),
-                ),
             }
         }
         Ok(())

@@ -103,7 +103,8 @@ impl Search {
         let ran = different(chase.tally) - before;
         chase.tally.whole = hunt.whole_space().filter(|&all| all == ran);
         chase.tally.elapsed = started.elapsed();
-        outcome
+        outcome?;
+        (hunt.answerer.first_failure.clone()).map_or(Ok(()), |failure| Err(failure.into()))
     }
 }
 

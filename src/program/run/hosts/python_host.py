@@ -199,6 +199,11 @@ def main() -> None:
             isinstance(request.code, int) and request.code == 0
         ):
             raise
+    except Exception as error:  # noqa: BLE001
+        # As a plain start reports it, without the host's frames.
+        own = error.__traceback__ and error.__traceback__.tb_next
+        sys.excepthook(type(error), error.with_traceback(own), own)
+        sys.exit(1)
     # Modules that the case imported may hold state that only a full shutdown puts away.
     if takes_shortcuts and len(sys.modules) == module_count:
         exit_quickly(namespace)
