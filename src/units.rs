@@ -1,5 +1,6 @@
 //! Times, memory sizes and counts, as people write and read them.
 
+use std::borrow::Borrow;
 use std::time::Duration;
 
 pub const MIB: u64 = 1 << 20;
@@ -40,6 +41,16 @@ pub fn parse_memory(text: &str) -> Result<u64, String> {
 pub fn counted(count: u64, noun: &str) -> String {
     let plural = if count == 1 { "" } else { "s" };
     format!("{} {noun}{plural}", indicatif::HumanCount(count))
+}
+
+/// The first few names, and a count of the rest: `a, b (+3)`.
+pub fn some_of<T: Borrow<str>>(names: &[T], separator: &str) -> String {
+    const NAMED: usize = 6;
+    let (named, rest) = names.split_at(names.len().min(NAMED));
+    match rest.len() {
+        0 => named.join(separator),
+        more => format!("{} (+{more})", named.join(separator)),
+    }
 }
 
 /// A score as it is shown, and never as `-0`.

@@ -100,6 +100,14 @@ pub fn stem_of(path: &Path) -> String {
         .into_owned()
 }
 
+/// `Sum.INP` as people who work on Windows may have typed it.
+pub fn spellings(name: &str) -> BTreeSet<String> {
+    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
+    let cases = |part: &str| [part.to_owned(), part.to_lowercase(), part.to_uppercase()];
+    let with_extensions = |stem| cases(extension).map(|extension| format!("{stem}{extension}"));
+    cases(stem).into_iter().flat_map(with_extensions).collect()
+}
+
 /// Names that Windows takes for files and Excel for sheets: at most `longest` UTF-16 units, and
 /// unlike each other and the `taken` ones, which are in lower case.
 pub fn distinct_names<'a>(

@@ -10,13 +10,13 @@ use whittle_generators::{Recipe, Refusal, SizeRange, Stream};
 use super::model::PackedTest;
 use super::subtasks;
 pub use super::subtasks::arrange;
-use crate::event::{Concern, Progress};
+use crate::event::Progress;
 use crate::files::{Blob, Spool};
 use crate::jury::{Depth, Jury, JuryError, Script};
 use crate::parallel;
 use crate::problem::{Materials, ScriptLine, Setup};
 use crate::testset::manifest::{Provenance, Scoring};
-use crate::testset::{Checking, Test, TestSet};
+use crate::testset::{Checking, Test, TestSet, warning_of_unused};
 use crate::units;
 
 pub const USUAL_SEED: u64 = 1;
@@ -129,7 +129,9 @@ pub fn test_set(tests: &[PackedTest], scoring: &Scoring) -> TestSet {
 /// have one yet.
 pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<PackedTest>> {
     jury.events.progress(Progress::Packing("making the tests"));
-    warn_of_unused(jury, &materials.unused);
+    if !materials.unused.is_empty() {
+        jury.events.tell(warning_of_unused(&materials.unused));
+    }
     let mut tests = own_tests(jury, materials, brief)?;
     let mut seen = HashSet::<_>::from_iter(tests.iter().map(|test| test.input.hash.clone()));
     let Some(room) = brief.count.checked_sub(tests.len()) else {
@@ -171,20 +173,6 @@ pub fn choose(jury: &Jury, materials: &Materials, brief: &Brief) -> Result<Vec<P
         jury.setup.name
     );
     Ok(tests)
-}
-
-fn warn_of_unused(jury: &Jury, paths: &[String]) {
-    const NAMED: usize = 5;
-    let more = match paths.len() {
-        0 => return,
-        1..=NAMED => String::new(),
-        count => format!(" and {} more", count - NAMED),
-    };
-    let text = format!(
-        "no test is made of {}{more}; name a test's files like 1.in and 1.ans",
-        paths[..paths.len().min(NAMED)].join(", ")
-    );
-    jury.events.warn(Concern::Tests, text);
 }
 
 /// The samples alone, with their answers.

@@ -8,6 +8,7 @@ use whittle_generators::Coverage;
 use crate::files;
 use crate::jury::Jury;
 use crate::testset::{Group, TestSet};
+use crate::units;
 
 pub struct Review {
     coverage: Vec<Coverage>,
@@ -78,17 +79,8 @@ impl Review {
 }
 
 fn never_reached(topic: &[Coverage]) -> Option<String> {
-    const NAMED: usize = 5;
     let missed = topic.iter().filter(|goal| goal.hits == 0);
     let labels: Vec<_> = missed.map(|goal| goal.label.as_str()).collect();
-    let more = match labels.len() {
-        0 => return None,
-        1..=NAMED => String::new(),
-        count => format!("; and {} more", count - NAMED),
-    };
-    let named = labels[..labels.len().min(NAMED)].join("; ");
-    Some(format!(
-        "no test reaches, of {}: {named}{more}",
-        topic[0].topic.to_lowercase()
-    ))
+    let (topic, named) = (topic[0].topic.to_lowercase(), units::some_of(&labels, "; "));
+    (!labels.is_empty()).then(|| format!("no test reaches, of {topic}: {named}"))
 }

@@ -7,7 +7,7 @@ use crate::grade::class::{Fate, Remark};
 use crate::grade::sheet::Sheet;
 use crate::grade::{Cell, Row, Standing};
 use crate::problem::Lang;
-use crate::units::hundredths;
+use crate::units::{hundredths, some_of};
 use crate::verdict::Verdict;
 
 macro_rules! words {
@@ -198,7 +198,6 @@ impl Words {
 
     /// A line for each fate, with the files that share it.
     pub fn remarks<'a>(&self, remarks: impl IntoIterator<Item = &'a Remark>) -> Vec<String> {
-        const NAMED: usize = 6;
         let mut groups: Vec<(&Fate, Vec<&str>)> = Vec::new();
         for Remark { file, fate } in remarks {
             match groups.iter_mut().find(|(known, _)| *known == fate) {
@@ -207,14 +206,7 @@ impl Words {
             }
         }
         let line = |(fate, files): (&Fate, Vec<&str>)| {
-            let (named, rest) = files.split_at(files.len().min(NAMED));
-            let more = (!rest.is_empty()).then(|| format!(" (+{})", rest.len()));
-            format!(
-                "{}{}: {}",
-                named.join(", "),
-                more.unwrap_or_default(),
-                self.fate(fate)
-            )
+            format!("{}: {}", some_of(&files, ", "), self.fate(fate))
         };
         groups.into_iter().map(line).collect()
     }

@@ -40,7 +40,7 @@ use files::File;
 pub use files::{Files, companion_endings};
 use keys::Doubts;
 use manifest::Manifest;
-pub use plain::{Pair, is_named_after, pairs};
+pub use plain::{Pair, is_named_after, pairs, warning_of_unused};
 use scheme::Member;
 pub use scheme::{Group, Mark, Scheme};
 use settings::file_io;

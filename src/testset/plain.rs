@@ -1,5 +1,6 @@
 //! Pairs inputs with answers by their names alone.
 
+use std::borrow::Borrow;
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
@@ -8,6 +9,7 @@ use super::{Test, TestSet};
 use crate::event::{Concern, Note};
 use crate::files::{extension_of, stem_of};
 use crate::program::is_source;
+use crate::units;
 
 /// The first is preferred: beside an `.ans`, an `.out` is some program's output.
 const ANSWER_WORDS: [&str; 12] = [
@@ -103,14 +105,7 @@ pub fn survey(files: &Files, set: &mut TestSet) {
     }
     let left_out = left_out(&Vec::from_iter(files.paths()));
     if !left_out.is_empty() {
-        const NAMED: usize = 6;
-        let more = (left_out.len() > NAMED).then(|| format!(" (+{})", left_out.len() - NAMED));
-        let text = format!(
-            "{}{}: left out, as each test needs an input, and all must be named in one way",
-            left_out[..left_out.len().min(NAMED)].join(", "),
-            more.unwrap_or_default()
-        );
-        set.doubts.0.push(Note::warning(Concern::Tests, text));
+        set.doubts.0.push(warning_of_unused(&left_out));
     }
     let sources = files.paths().map(Path::new).filter(|path| is_source(path));
     let stems: Vec<_> = sources.map(stem_of).collect();
@@ -122,6 +117,14 @@ pub fn survey(files: &Files, set: &mut TestSet) {
             .max_by_key(|stem| stem.len())
             .cloned();
     }
+}
+
+pub fn warning_of_unused<T: Borrow<str>>(paths: &[T]) -> Note {
+    let text = format!(
+        "{}: left out, as each test needs an input, and all must be named in one way, like 1.in and 1.ans",
+        units::some_of(paths, ", ")
+    );
+    Note::warning(Concern::Tests, text)
 }
 
 /// The files that look like a test's and are in none: named in another way, or with no input.

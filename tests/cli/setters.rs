@@ -107,7 +107,7 @@ fn a_hand_made_test_counts_in_the_subtask_that_its_folder_names() {
         .write("tests/left/03", "6 6\n");
     pack()
         .exits(0)
-        .says("no test is made of tests/left/2.txt;")
+        .says("tests/left/2.txt: left out")
         .says("03: left out");
     assert_eq!(packed(&desk, "file"), [placed("3 7", "left")]);
 

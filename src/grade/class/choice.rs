@@ -11,6 +11,7 @@ use super::{Class, Fate, Paper, Person};
 use crate::files;
 use crate::problem::{CONFIG_NAME, Setup};
 use crate::program::Source;
+use crate::units;
 
 /// Names that say nothing of the task.
 const NAMELESS: [&str; 8] = [
@@ -205,14 +206,13 @@ impl Wanted {
 
     /// Why the person has no file for the task.
     pub fn lack(&self, person: &Person) -> String {
-        const NAMED: usize = 8;
-        let labels = Vec::from_iter(person.papers.iter().take(NAMED).map(|it| &*it.label));
+        let labels = Vec::from_iter(person.papers.iter().map(|it| &*it.label));
         let mut reason = match labels.is_empty() {
             true => "there is no source file".to_owned(),
             false => format!(
                 "no file is named {}, only {}",
                 self.name(),
-                labels.join(", ")
+                units::some_of(&labels, ", ")
             ),
         };
         if person.remarks.iter().any(|it| it.fate == Fate::Link) {

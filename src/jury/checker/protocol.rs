@@ -1,7 +1,6 @@
 //! How each judge calls a checker, and reads its reply.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
 use anyhow::{Error, Result};
 
@@ -193,8 +192,9 @@ impl Caller {
 /// The names under which a Themis checker looks for the input, and for the outputs.
 pub fn themis_names(setup: &Setup) -> [BTreeSet<String>; 2] {
     let io = setup.io.as_ref();
-    let name =
-        |file: Option<&str>, ending| spellings(file.unwrap_or(&format!("{}.{ending}", setup.name)));
+    let name = |file: Option<&str>, ending| {
+        windows_paths(file.unwrap_or(&format!("{}.{ending}", setup.name)))
+    };
     [
         name(io.and_then(|io| io.input.file()), "INP"),
         name(io.and_then(|io| io.output.file()), "OUT"),
@@ -202,12 +202,8 @@ pub fn themis_names(setup: &Setup) -> [BTreeSet<String>; 2] {
 }
 
 /// Themis's checkers are written for Windows, where case is ignored and `\` joins a path.
-fn spellings(name: &str) -> BTreeSet<String> {
-    let (stem, ending) = (files::stem_of(Path::new(name)), files::extension_of(name));
-    let mut names = BTreeSet::from([name.to_owned()]);
-    for stem in [stem.to_uppercase(), stem.to_lowercase(), stem] {
-        names.extend([ending.to_uppercase(), ending.clone()].map(|it| format!("{stem}.{it}")));
-    }
+fn windows_paths(name: &str) -> BTreeSet<String> {
+    let mut names = files::spellings(name);
     let joined: Vec<_> = names.iter().map(|name| format!("\\{name}")).collect();
     names.extend(joined);
     names

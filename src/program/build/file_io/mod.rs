@@ -9,6 +9,7 @@ use std::str::FromStr;
 
 use super::BuildOptions;
 use crate::files::excerpt::mentions;
+use crate::files::spellings;
 pub(super) use detect::detect;
 
 /// Where the user says that programs read and write.
@@ -203,16 +204,6 @@ impl FileUse {
             "it opens {path}, which is outside its working folder, so no case can be passed that way; use a plain file name"
         ))
     }
-}
-
-/// `SUM.INP` as people who work on Windows may have typed it.
-fn spellings(name: &str) -> Vec<String> {
-    let (stem, extension) = name.split_at(name.rfind('.').unwrap_or(name.len()));
-    let cases = |part: &str| [part.to_lowercase(), part.to_uppercase()];
-    cases(stem)
-        .iter()
-        .flat_map(|stem| cases(extension).map(|extension| format!("{stem}{extension}")))
-        .collect()
 }
 
 /// The path without any `./`, unless it leaves the folder that it starts in.
