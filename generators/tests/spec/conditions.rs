@@ -54,6 +54,8 @@ fn tokens_of_different_fields_compare_as_they_are_written() {
         ("x: \"up\" \"down\" \"left\", y: \"left\" \"up\"; where x != y", "", &["up left", "down up"], &["up up", "left left"]),
         ("c: char a-c, d: char b-d; where c in {\"a\", d}", "", &["a d", "c c"], &["b c"]),
         ("c: char a-c, d: char b-d; where c in {d, \"b\"}", "", &["b d", "c c"], &["a d"]),
+        ("a[2]: char a-c; d: char b-d; where d != \"d\" and \"b\" in a", "", &["a b;b"], &["a a;b"]),
+        ("a[2]: char a-c; b[i in 1..2]: char b-d where b not in {a[i-1], \"d\"}", "", &["a a;d b"], &["b a;d b", "a a;b d"]),
         ("c: char c-e, d e: char a-z; where c in {d..e}", "", &["d a z", "c c c"], &["c d z", "e a d"]),
         ("c: char a-c, d: char b-d; where c < d", "", &["a b", "c d"], &["b b", "c b"]),
         ("c: char a-c, d: char b-d; where c - \"a\" == d - \"b\"", "", &["a b", "c d"], &["a c", "b b"]),
@@ -71,7 +73,12 @@ fn tokens_of_different_fields_compare_as_they_are_written() {
         assert_eq!(input.matches(&input[..1]).count(), 3, "{input}");
     }
     let refusal = |spec: &str| SpecProblem::new(spec).err().unwrap().message;
-    for rule in ["c < d", "max(c, d) == c", "c in {d..\"a\"}"] {
+    for rule in [
+        "c < d",
+        "max(c, d) == c",
+        "d == max(\"b\", c)",
+        "c in {d..\"a\"}",
+    ] {
         let spec = format!("c: \"b\" \"a\", d: char a-d; where {rule}");
         assert!(refusal(&spec).contains("no common order"), "{rule}");
     }

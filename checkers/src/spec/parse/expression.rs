@@ -285,7 +285,10 @@ impl Parser {
             }
             Class::Quoted(text) => {
                 self.cursor.take();
-                Ok(Term::whole(Expr::Constant(self.symbol(&text, place)?)))
+                Ok(Term {
+                    field: self.last_symbolic,
+                    ..Term::whole(Expr::Constant(self.symbol(&text, place)?))
+                })
             }
             Class::Sign(open @ ("(" | "{")) => {
                 self.cursor.take();

@@ -70,25 +70,18 @@ impl Parser {
 
     fn among(&mut self, value: Term) -> Parsed<Expr> {
         let place = self.cursor.place();
-        let is_unlike = |parser: &Self, part: &[Term; 2]| {
-            (part.iter()).any(|end| parser.unlike_fields(&value, end).is_some())
-        };
-        let (unlike, parts): (Vec<_>, Vec<_>) =
-            (self.set()?.into_iter()).partition(|part| is_unlike(self, part));
-        let ends = parts.as_flattened().iter().map(|end| end.places);
-        let places = ends.fold(value.places, u32::max);
-        let scaled = |part: [Term; 2]| part.map(|end| end.scaled_to(places));
-        let parts = Vec::from_iter(parts.into_iter().map(scaled));
-        let mut tests = Vec::new();
-        if !parts.is_empty() {
-            tests.push(Expr::Among(
-                Box::new(value.clone().scaled_to(places)),
-                parts,
-            ));
+        let parts = self.set()?;
+        let ends = || parts.as_flattened().iter();
+        if ends().all(|end| self.unlike_fields(&value, end).is_none()) {
+            let places = ends().map(|end| end.places).fold(value.places, u32::max);
+            let scaled = |part: [Term; 2]| part.map(|end| end.scaled_to(places));
+            let parts = parts.into_iter().map(scaled).collect();
+            return Ok(Expr::Among(Box::new(value.scaled_to(places)), parts));
         }
-        for [low, high] in unlike {
-            let compared = |left, operator, right| self.compared(left, operator, right, place);
-            tests.push(match low.expr == high.expr {
+        let compared = |left, operator, right| self.compared(left, operator, right, place);
+        let mut tests = Vec::new();
+        for [low, high] in parts {
+            tests.push(match (&low.expr, low.field) == (&high.expr, high.field) {
                 true => compared(value.clone(), Binary::Equal, low)?.expr,
                 false => (compared(low, Binary::AtMost, value.clone())?.expr).with(
                     Binary::And,
