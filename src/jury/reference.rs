@@ -46,7 +46,7 @@ struct Variety {
 /// One answer to this many inputs is no longer chance.
 const MONOTONOUS: usize = 10;
 /// Of the warm answers that take at most `QUICK`, these are asked for again cold.
-const SAMPLED: [u64; 4] = [1, 64, 1024, 16_384];
+const SAMPLED: [u64; 5] = [2, 8, 64, 1024, 16_384];
 const QUICK: Duration = Duration::from_millis(100);
 
 impl Reference {
@@ -131,8 +131,13 @@ impl Reference {
         if !(run.warm && succeeded(&run) && run.cpu <= QUICK && is_sampled()) {
             return Ok(run);
         }
-        let cold = program.run(&Job { cold: true, ..*job })?;
-        if is_exhausted(&cold) || (succeeded(&cold) && cold.output == run.output) {
+        let run_cold = || program.run(&Job { cold: true, ..*job });
+        let cold = run_cold()?;
+        // One that draws among several right answers differs from itself, however it starts.
+        if is_exhausted(&cold)
+            || (succeeded(&cold)
+                && (cold.output == run.output || cold.output != run_cold()?.output))
+        {
             return Ok(run);
         }
         self.distrust_warm_starts()?;

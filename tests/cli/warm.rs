@@ -179,6 +179,18 @@ fn a_reference_that_differs_when_warm_passes_no_wrong_program() {
 }
 
 #[test]
+fn a_reference_that_draws_its_answer_keeps_its_warm_starts() {
+    require!("python3");
+    let sums = Sums::new();
+    let draws = "import random\nprint(input(), random.random())";
+    sums.write("draws.py", draws)
+        .write("echo.py", "print(input(), 0)");
+    let command = "stress 'n: 1..1e9' echo.py --ref draws.py --seed 1 --cases 10";
+    let ran = sums.run(&format!("{command} --checker float:1")).exits(0);
+    assert!(!ran.stderr.contains("warm"), "{ran}");
+}
+
+#[test]
 fn nothing_leaks_from_one_case_to_the_next() {
     require!("g++", "python3", "pypy3", "javac");
     let sums = Sums::new();
