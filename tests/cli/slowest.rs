@@ -49,7 +49,7 @@ fn a_sound_program_passes_however_short_the_time() {
         .write("broken.c", "int main( {");
     let ran = desk
         .run(&format!(
-            "slowest {ARRAY} sound.c --time 1ms --where 'n <= 77' --json"
+            "slowest {ARRAY} sound.c --time 1ms --seed 1 --jobs 1 --where 'n <= 77' --json"
         ))
         .exits(0);
     let result = ran.result();
@@ -119,7 +119,7 @@ fn a_crash_is_not_passed_over_in_silence() {
     );
     let report = desk
         .run(&format!(
-            "slowest {ARRAY} equal.c --time 1ms --jobs 2 --json"
+            "slowest {ARRAY} equal.c --time 1ms --seed 1 --jobs 2 --json"
         ))
         .json();
     assert_eq!(report["warnings"][0]["kind"], "failure", "{report}");
