@@ -50,7 +50,7 @@ fn the_commands_in_the_manual_do_what_it_shows() {
     let path = format!(
         "{}:{}",
         Path::new(WHITTLE).parent().unwrap().display(),
-        std::env::var("PATH").unwrap()
+        crate::support::search_path()
     );
     let mut commands_run = 0;
     for page in pages() {

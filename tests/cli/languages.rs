@@ -1,7 +1,7 @@
 //! Each language for real, and the habits of real solutions.
 
 use crate::sums::Sums;
-use crate::support::{is_installed, require};
+use crate::support::{Ran, is_installed, require, search_path};
 
 /// Warm, cold and under the strict sandbox.
 fn is_accepted(tool: &str, program: &str) {
@@ -136,6 +136,25 @@ fn a_compile_error_names_the_users_own_file() {
             "{result}"
         );
     }
+}
+
+#[test]
+fn a_version_managers_shim_is_asked_once_for_the_real_python() {
+    require!("python3");
+    let sums = Sums::new();
+    let (log, real) = (sums.absolute("log"), which::which("python3").unwrap());
+    sums.write_script(
+        "shims/python3",
+        &format!("echo >> '{log}'; exec {real:?} \"$@\""),
+    );
+    sums.write("echo.py", "print(input())");
+    let mut stress = sums.whittle("stress 'n: 1..1e9' echo.py --ref cat --seed 1 --cases 5 --cold");
+    stress.env(
+        "PATH",
+        format!("{}:{}", sums.absolute("shims"), search_path()),
+    );
+    Ran::of(stress, "").exits(0);
+    assert_eq!(sums.read("log"), "\n");
 }
 
 #[test]

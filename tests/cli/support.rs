@@ -49,6 +49,22 @@ pub fn fixture(path: &str) -> String {
     format!("{}/fixtures/{path}", env!("CARGO_MANIFEST_DIR"))
 }
 
+/// PATH, with the system's Python first. Most of the tests' time goes to starting Python, and a
+/// version manager's can take ten times as long.
+pub fn search_path() -> String {
+    let (system, path) = (
+        Path::new("/usr/bin/python3"),
+        std::env::var("PATH").unwrap(),
+    );
+    let first = Path::new(env!("CARGO_TARGET_TMPDIR")).join("system-python");
+    if cfg!(target_os = "linux") && system.exists() {
+        fs::create_dir_all(&first).unwrap();
+        // Another test may have made it.
+        let _ = std::os::unix::fs::symlink(system, first.join("python3"));
+    }
+    format!("{}:{path}", first.display())
+}
+
 pub struct Desk(TempDir);
 
 impl Desk {
@@ -89,6 +105,7 @@ impl Desk {
         let mut command = Command::new(program);
         command
             .current_dir(self.0.path())
+            .env("PATH", search_path())
             .env("XDG_CACHE_HOME", shared.join("cache"))
             .env("XDG_CONFIG_HOME", self.path(".config"));
         command
