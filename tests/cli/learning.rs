@@ -401,7 +401,7 @@ fn an_input_that_another_failure_called_off_is_still_run() {
 fn crashes_beyond_the_reference_are_found_on_any_number_of_threads_and_again_once_saved() {
     require!("gcc", "python3");
     let desk = Desk::new();
-    let shallow = "n = int(input())\nif n > 8: raise RecursionError\nprint(n)";
+    let shallow = "n = int(input())\nif n > 12: raise RecursionError\nprint(n)";
     desk.write("x.c", dawdling("abort()"))
         .write("ref.py", shallow);
     let stress = "stress 'n: 1..100; a[n]: 0..9' 'x.c 17' 'x.c 100' --ref ref.py --no-learn --no-shrink --json";
@@ -421,7 +421,7 @@ fn crashes_beyond_the_reference_are_found_on_any_number_of_threads_and_again_onc
 fn a_few_seeds_that_are_all_beyond_the_reference_still_run_for_crashes() {
     require!("gcc", "python3");
     let desk = Desk::new();
-    let shallow = "n = int(input())\nif n > 8: raise RecursionError\nprint(n)";
+    let shallow = "n = int(input())\nif n > 12: raise RecursionError\nprint(n)";
     desk.write("x.c", dawdling("abort()"))
         .write("ref.py", shallow);
     let stress =

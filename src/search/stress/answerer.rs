@@ -10,6 +10,7 @@ use super::Schedule;
 use super::bulk::Bulk;
 use super::ceiling::Ceiling;
 use super::pace::{Bounds, Pace};
+use super::timed::TINY;
 use crate::jury::{Answer, Attempt, Depth, Jury, JuryError, Reply};
 use crate::search::Origin;
 
@@ -22,7 +23,7 @@ pub struct Answerer<'a> {
     validator: Pace,
     reference: Pace,
     depth: Depth<'a>,
-    /// How the reference failed on the easiest of few inputs, which still run for crashes.
+    /// How the reference failed on the easiest of a few large inputs, which still run for crashes.
     pub first_failure: Option<JuryError>,
 }
 
@@ -232,7 +233,8 @@ impl<'a> Answerer<'a> {
             if let Reply::Beyond(error) = reply
                 && redrawn.scale <= measure.scale
             {
-                match self.schedule.cases.is_some_and(|it| it <= FEW_SEEDS) {
+                let is_few = self.schedule.cases.is_some_and(|it| it <= FEW_SEEDS);
+                match is_few && redrawn.scale.size > TINY {
                     true => self.first_failure = Some(error),
                     false => return Err(error.into()),
                 }

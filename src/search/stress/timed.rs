@@ -23,7 +23,7 @@ const OPENING: u64 = 32;
 /// Slow programs get few cases, and the corners must be among them.
 const LONGEST_OPENING: Duration = Duration::from_secs(2);
 /// Sizes up to this are taken to be cheap until they prove otherwise.
-const TINY: u64 = 12;
+pub const TINY: u64 = 12;
 const TRIFLE: Duration = Duration::from_millis(3);
 const OPENING_TRIFLE: Duration = Duration::from_millis(100);
 /// Costly inputs that find so many waiting are never run.
