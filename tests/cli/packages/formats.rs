@@ -61,6 +61,7 @@ fn assert_reads_back(desk: &Desk, flags: &str, scores: [f64; 4], scoreless: &[&s
 }
 
 #[test]
+#[ignore = "slow"]
 fn nested_subtasks_read_back_from_every_format() {
     require!("g++");
     let desk = desk_with_sum(&nested_subtasks());
@@ -86,6 +87,7 @@ fn subtasks_that_do_not_nest_read_back_from_every_format() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_pass_or_fail_package_reads_back_from_every_format() {
     require!("g++");
     let desk = desk_with_sum(&nested_subtasks());

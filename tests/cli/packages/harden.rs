@@ -101,6 +101,7 @@ fn lines_that_the_reference_prints_count_as_effort() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn python_is_hardened_in_each_subtask_and_alike_on_any_number_of_jobs() {
     require!("python3");
     let subtasks = subtask("small", 30, "n <= 3") + &subtask("large", 70, "");

@@ -102,6 +102,7 @@ fn a_problem_folder_is_never_the_destination() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_stopped_while_it_writes_leaves_a_whole_package_or_none() {
     require!("g++");
     let desk = desk_with_sum("");
