@@ -397,13 +397,18 @@ fn an_input_that_another_failure_called_off_is_still_run() {
     }
 }
 
-#[test]
-fn crashes_beyond_the_reference_are_found_on_any_number_of_threads_and_again_once_saved() {
-    require!("gcc", "python3");
+fn desk_with_a_shallow_reference() -> Desk {
     let desk = Desk::new();
     let shallow = "n = int(input())\nif n > 12: raise RecursionError\nprint(n)";
     desk.write("x.c", dawdling("abort()"))
         .write("ref.py", shallow);
+    desk
+}
+
+#[test]
+fn crashes_beyond_the_reference_are_found_on_any_number_of_threads_and_again_once_saved() {
+    require!("gcc", "python3");
+    let desk = desk_with_a_shallow_reference();
     let stress = "stress 'n: 1..100; a[n]: 0..9' 'x.c 17' 'x.c 100' --ref ref.py --no-learn --no-shrink --json";
     for flags in [
         "--seed 20 --cases 10 --jobs 1",
@@ -420,10 +425,7 @@ fn crashes_beyond_the_reference_are_found_on_any_number_of_threads_and_again_onc
 #[test]
 fn a_few_seeds_that_are_all_beyond_the_reference_still_run_for_crashes() {
     require!("gcc", "python3");
-    let desk = Desk::new();
-    let shallow = "n = int(input())\nif n > 12: raise RecursionError\nprint(n)";
-    desk.write("x.c", dawdling("abort()"))
-        .write("ref.py", shallow);
+    let desk = desk_with_a_shallow_reference();
     let stress =
         "stress 'n: 1..100; a[n]: 0..9' --ref ref.py --seed 69089106 --cases 1 --no-shrink";
     let crashed = desk.run(&format!("{stress} 'x.c 100' --json")).exits(3);
